@@ -1,0 +1,92 @@
+// Package finding holds the plain data that a review produces.
+package finding
+
+// Severity says how much a finding matters. A lower value is more severe.
+type Severity string
+
+// The severities.
+const (
+	P0 Severity = "P0" // the test stays green while the feature is broken
+	P1 Severity = "P1" // the test can fail, but is flaky, misleading or hard to diagnose
+	P2 Severity = "P2" // upkeep
+)
+
+// Verdict says how sure a finding is.
+type Verdict string
+
+// The verdicts.
+const (
+	Confirmed Verdict = "confirmed" // the source proves it
+	Candidate Verdict = "candidate" // one fact is left open, and Question names it
+)
+
+// Attribution says what a diff has to do with a finding. It is empty outside diff mode.
+type Attribution string
+
+// The attributions.
+const (
+	Introduced  Attribution = "introduced"
+	Worsened    Attribution = "worsened"
+	PreExisting Attribution = "pre-existing"
+)
+
+// Location is a range in a file. Lines and columns start at 1, columns count code points, and the end is exclusive.
+// The scanner gives File relative to the snapshot's root.
+type Location struct {
+	File      string `json:"file"`
+	Line      int    `json:"line"`
+	Column    int    `json:"column"`
+	EndLine   int    `json:"endLine"`
+	EndColumn int    `json:"endColumn"`
+}
+
+// Evidence is a place that a finding rests on, such as a link of its helper chain.
+type Evidence struct {
+	Location
+	Note string `json:"note"`
+}
+
+// Edit replaces a range of the finding's file.
+type Edit struct {
+	Location
+	NewText string `json:"newText"`
+}
+
+// Repair is a known change that mends a finding.
+type Repair struct {
+	Edits []Edit `json:"edits"`
+	// Safe means that it has one right answer and never asks less of the test. Others are only suggested.
+	Safe bool `json:"safe"`
+	// Before and After are the whole lines that the edits touch, from FirstLine on, for showing as a diff.
+	FirstLine int    `json:"firstLine"`
+	Before    string `json:"before"`
+	After     string `json:"after"`
+}
+
+// TestRef names a test.
+type TestRef struct {
+	File  string `json:"file"`
+	Line  int    `json:"line"`
+	Title string `json:"title"`
+}
+
+// Finding is one defect, at its anchor. The scanner masks credential values in all of its text.
+type Finding struct {
+	ID       string   `json:"id"`
+	Name     string   `json:"name"`
+	Severity Severity `json:"severity"`
+	Verdict  Verdict  `json:"verdict"`
+	Also     []string `json:"also"` // other patterns that describe the same defect
+	Location
+	Test          string      `json:"test"`            // title of the test that holds the anchor; empty in a helper
+	Tests         []TestRef   `json:"tests,omitempty"` // every test that the defect affects
+	Message       string      `json:"message"`
+	Question      string      `json:"question,omitempty"`      // for a candidate: the fact that the source does not settle
+	Justification string      `json:"justification,omitempty"` // the JUSTIFIED reason that made a P0 a candidate
+	Fix           string      `json:"fix"`
+	Repair        *Repair     `json:"repair,omitempty"`
+	Source        string      `json:"source"` // the anchor's first line; masking keeps its columns
+	Fingerprint   string      `json:"fingerprint"`
+	Evidence      []Evidence  `json:"evidence"`
+	Attribution   Attribution `json:"attribution,omitempty"`
+}

@@ -1,0 +1,36 @@
+package finding
+
+// Review is the outcome of one scan.
+type Review struct {
+	Findings    []Finding
+	Systemic    []Systemic
+	Limitations []Limitation
+	Files       []string // the E2E files in scope
+	Context     []string // files read only as evidence
+	Frameworks  []string // "Playwright", "Cypress"
+	Suites      []string // titles of the top-level suites and tests in scope
+	Tests       int      // how many tests are in scope
+	Diff        *Diff    // nil in full mode
+}
+
+// Diff describes the change under review.
+type Diff struct {
+	Range   string   // what was compared, in words
+	Changed []string // the E2E files that it touches
+}
+
+// Systemic is an issue of the whole suite.
+type Systemic struct {
+	Title    string     `json:"title"`
+	Message  string     `json:"message"`
+	Evidence []Evidence `json:"evidence"`
+}
+
+// Limitation is something that the review could not see.
+type Limitation struct {
+	File    string `json:"file,omitempty"`
+	Line    int    `json:"line,omitempty"`
+	Message string `json:"message"`
+	// Incomplete means that part of the review could not be done, so that it must not look clean.
+	Incomplete bool `json:"incomplete,omitempty"`
+}

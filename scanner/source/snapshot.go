@@ -1,0 +1,65 @@
+package source
+
+import (
+	"fmt"
+	"sync"
+)
+
+// Snapshot is one state of a project: the working tree, a revision, the index, or one of those under editor buffers.
+// Paths are relative to the root, with forward slashes. It is safe for concurrent use.
+type Snapshot interface {
+	// Root is the absolute folder that paths are relative to.
+	Root() string
+	// List gives every file that is not ignored, sorted.
+	List() ([]string, error)
+	// Read gives a file's bytes as saved, or an error that wraps fs.ErrNotExist.
+	Read(path string) ([]byte, error)
+}
+
+// Files reads and decodes each file of a snapshot once.
+type Files struct {
+	Snapshot
+	opened Memo[string, opened]
+}
+
+type opened struct {
+	file *File
+	err  error
+}
+
+// NewFiles wraps a snapshot.
+func NewFiles(snapshot Snapshot) *Files { return &Files{Snapshot: snapshot} }
+
+// Open gives the decoded file at path.
+func (f *Files) Open(path string) (*File, error) {
+	result := f.opened.Get(path, func() opened {
+		saved, err := f.Read(path)
+		if err != nil {
+			return opened{err: err}
+		}
+		text, err := Decode(saved)
+		if err != nil {
+			return opened{err: fmt.Errorf("decode %s: %w", path, err)}
+		}
+		return opened{file: &File{Path: path, Text: text}}
+	})
+	return result.file, result.err
+}
+
+// Memo computes one value per key, once, however many goroutines ask. The zero value is ready.
+type Memo[K comparable, V any] struct{ entries sync.Map }
+
+// Get gives the value for key, calling compute if nobody has yet.
+func (m *Memo[K, V]) Get(key K, compute func() V) V {
+	type entry struct {
+		once  sync.Once
+		value V
+	}
+	stored, ok := m.entries.Load(key)
+	if !ok {
+		stored, _ = m.entries.LoadOrStore(key, new(entry))
+	}
+	found, _ := stored.(*entry)
+	found.once.Do(func() { found.value = compute() })
+	return found.value
+}
