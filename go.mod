@@ -6,6 +6,7 @@ require (
 	github.com/tree-sitter/go-tree-sitter v0.25.0
 	github.com/tree-sitter/tree-sitter-typescript v0.23.2
 	golang.org/x/text v0.44.0
+	golang.org/x/tools v0.53.0
 )
 
 require github.com/mattn/go-pointer v0.0.1 // indirect
