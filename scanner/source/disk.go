@@ -1,0 +1,106 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"sync"
+	"syscall"
+)
+
+// disk is the working tree.
+type disk struct {
+	root     string
+	list     func() ([]string, error)
+	realRoot func() (string, error)
+	folders  Memo[string, error] // why a folder may not be read from
+}
+
+// NewDisk gives the working tree at an absolute root. Its list includes the named files and folders, which are
+// relative to the root, even where git ignores them.
+func NewDisk(root string, named ...string) Snapshot {
+	return &disk{
+		root:     root,
+		list:     sync.OnceValues(func() ([]string, error) { return listProject(root, named) }),
+		realRoot: sync.OnceValues(func() (string, error) { return filepath.EvalSymlinks(root) }),
+	}
+}
+
+func (d *disk) Root() string { return d.root }
+
+func (d *disk) List() ([]string, error) { return d.list() }
+
+func (d *disk) Read(file string) ([]byte, error) {
+	saved, err := d.read(file)
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, fmt.Errorf("%s: %w", file, pathError.Err)
+	}
+	return saved, err
+}
+
+func (d *disk) read(file string) ([]byte, error) {
+	if !filepath.IsLocal(file) {
+		return nil, noFile(file)
+	}
+	file = path.Clean(file)
+	info, err := d.stat(file)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, noFile(file)
+	}
+	if err := CheckSize(file, info.Size()); err != nil {
+		return nil, err
+	}
+	// O_NONBLOCK spares the four calls with which os would set and clear it.
+	opened, err := os.OpenFile(filepath.Join(d.root, file), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	saved := make([]byte, info.Size())
+	_, err = io.ReadFull(opened, saved)
+	if err = errors.Join(err, opened.Close()); err != nil {
+		return nil, &fs.PathError{Path: file, Err: err}
+	}
+	return saved, nil
+}
+
+// stat follows links only while they stay in the root. Unlike os.Root, it checks each folder once, not once per file.
+func (d *disk) stat(file string) (fs.FileInfo, error) {
+	if folder := path.Dir(file); folder != "." {
+		err := d.folders.Get(folder, func() error {
+			info, err := d.stat(folder)
+			if err == nil && !info.IsDir() {
+				return noFile(folder)
+			}
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	absolute := filepath.Join(d.root, file)
+	info, err := os.Lstat(absolute)
+	if err != nil || info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) == 0 {
+		return info, err
+	}
+	root, err := d.realRoot()
+	if err != nil {
+		return nil, err
+	}
+	target, err := filepath.EvalSymlinks(absolute)
+	if err != nil { // a loop, or a link to nothing
+		return nil, noFile(file)
+	}
+	if relative, err := filepath.Rel(root, target); err != nil || !filepath.IsLocal(relative) {
+		return nil, noFile(file)
+	}
+	return os.Stat(target)
+}
+
+func noFile(file string) error { return &fs.PathError{Path: file, Err: fs.ErrNotExist} }

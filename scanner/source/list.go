@@ -1,0 +1,126 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// listProject gives the files that git does not ignore, and whatever the user named.
+func listProject(root string, named []string) ([]string, error) {
+	listed, err := listFolder(root, ".")
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range named {
+		name = path.Clean(name)
+		info, err := os.Stat(filepath.Join(root, name))
+		switch {
+		case err != nil || !filepath.IsLocal(name):
+			continue
+		case info.IsDir() && len(Below(listed, name)) > 0, !info.IsDir() && Listed(listed, name):
+			continue
+		}
+		var hidden []string
+		if !info.IsDir() {
+			hidden = []string{name}
+		}
+		if around := hiddenFolder(listed, name, named); around != name || info.IsDir() {
+			more, err := listFolder(root, around)
+			if err == nil && info.IsDir() && len(Below(more, name)) == 0 {
+				more, err = walk(root, name)
+			}
+			if err != nil {
+				return nil, err
+			}
+			hidden = append(hidden, more...)
+		}
+		listed = sortedSet(append(listed, hidden...))
+	}
+	return listed, nil
+}
+
+// hiddenFolder widens a name that git hides to the outermost folder that it hides entirely, because the name's
+// imports are there. It does not where that would bring more files into a folder that is named too.
+func hiddenFolder(listed []string, name string, named []string) string {
+	if InDependencies(name) || slices.ContainsFunc(named, func(other string) bool { return other != name && Within(other, name) }) {
+		return name
+	}
+	for folder := range Folders(name) {
+		if len(Below(listed, folder)) > 0 {
+			break
+		}
+		name = folder
+	}
+	return name
+}
+
+// listFolder asks git, and walks where git knows nothing. The result is sorted and relative to the root.
+func listFolder(root, folder string) ([]string, error) {
+	if gitTopLevel(filepath.Join(root, folder)) != "" {
+		if listed, err := askGit(root, folder); err != nil || len(listed) > 0 {
+			return listed, err
+		}
+	}
+	return walk(root, folder)
+}
+
+func askGit(root, folder string) ([]string, error) {
+	// A repository's core.fsmonitor is a command, and scanning runs none of the project's.
+	command := exec.Command("git", "-c", "core.fsmonitor=false",
+		"ls-files", "-z", "--cached", "--others", "--exclude-standard", "--exclude="+dependencies)
+	command.Dir = filepath.Join(root, folder)
+	// In a hook these name the hook's repository, which need not be the one asked about.
+	command.Env = append(slices.DeleteFunc(command.Environ(), func(setting string) bool {
+		name, _, _ := strings.Cut(setting, "=")
+		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE"
+	}), "LC_ALL=C")
+	var complaint strings.Builder
+	command.Stderr = &complaint
+	output, err := command.Output()
+	if errors.Is(err, exec.ErrNotFound) || err != nil && strings.Contains(complaint.String(), "not a git repository") {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, fmt.Errorf("git cannot list %s (%w): %s", command.Dir, err, strings.TrimSpace(complaint.String()))
+	}
+	var listed []string
+	for file := range strings.SplitSeq(string(output), "\x00") {
+		if file == "" || strings.HasSuffix(file, "/") || InDependencies(file) { // a final slash marks a nested repository
+			continue
+		}
+		if folder != "." {
+			file = folder + "/" + file
+		}
+		listed = append(listed, file)
+	}
+	return sortedSet(listed), nil
+}
+
+// walk follows no link below the folder. Like git, it passes over inner folders that it may not open.
+func walk(root, folder string) ([]string, error) {
+	var listed []string
+	err := fs.WalkDir(os.DirFS(root), folder, func(file string, entry fs.DirEntry, err error) error {
+		switch {
+		case file == folder:
+			return err
+		case !entry.IsDir():
+			listed = append(listed, file)
+		case entry.Name() == dependencies || entry.Name() == ".git":
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return sortedSet(listed), err
+}
+
+func sortedSet(files []string) []string {
+	slices.Sort(files)
+	return slices.Compact(files)
+}

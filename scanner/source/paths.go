@@ -1,0 +1,46 @@
+package source
+
+import (
+	"iter"
+	"path"
+	"slices"
+	"strings"
+)
+
+// Within reports whether file is the folder or lies below it. The folder "." holds everything.
+func Within(folder, file string) bool {
+	rest, found := strings.CutPrefix(file, folder)
+	return folder == "." || found && (rest == "" || rest[0] == '/')
+}
+
+// Below gives the part of a sorted list of files that lies in a folder, at any depth.
+func Below(sorted []string, folder string) []string {
+	if folder == "." {
+		return sorted
+	}
+	first, _ := slices.BinarySearch(sorted, folder+"/")
+	end, _ := slices.BinarySearch(sorted, folder+string('/'+1))
+	return sorted[first:end:end]
+}
+
+// Listed reports whether a sorted list holds the file.
+func Listed(sorted []string, file string) bool {
+	_, found := slices.BinarySearch(sorted, file)
+	return found
+}
+
+// Folders yields the folders around a file, from its own up to ".".
+func Folders(file string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for folder := path.Dir(file); yield(folder) && folder != path.Dir(folder); {
+			folder = path.Dir(folder)
+		}
+	}
+}
+
+// InDependencies reports whether a path leads through node_modules.
+func InDependencies(file string) bool {
+	return strings.Contains(file, dependencies) && slices.Contains(strings.Split(file, "/"), dependencies)
+}
+
+const dependencies = "node_modules"
