@@ -1,5 +1,7 @@
 package finding
 
+import "slices"
+
 // Review is the outcome of one scan.
 type Review struct {
 	Findings    []Finding
@@ -11,6 +13,16 @@ type Review struct {
 	Suites      []string // titles of the top-level suites and tests in scope
 	Tests       int      // how many tests are in scope
 	Diff        *Diff    // nil in full mode
+
+	// The review service fills in the rest.
+	Scope     []string // the files and folders asked for
+	Runners   []string // the Playwright and Cypress configs that run the files in scope
+	Baselined int      // how many findings the baseline hides
+}
+
+// Incomplete reports whether part of the review could not be done.
+func (r *Review) Incomplete() bool {
+	return slices.ContainsFunc(r.Limitations, func(l Limitation) bool { return l.Incomplete })
 }
 
 // Diff describes the change under review.

@@ -1,0 +1,125 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"e2e-review/scanner/finding"
+)
+
+// scopeAndEvidence gives the header. Every field is always there, and says only what really happened.
+func (r *Report) scopeAndEvidence() []string {
+	const filesShown = 20
+	mode, diffRange, changed := "full mode", "N/A", "N/A"
+	if r.Diff != nil {
+		mode, diffRange, changed = "diff mode", Prose(r.Diff.Range), inline(r, r.paths(r.Diff.Changed), filesShown, Code)
+	}
+	var checks []string
+	for _, f := range filter(r.Findings, counts) {
+		checks = append(checks, r.rule(f).Checks...)
+	}
+	lines := []string{
+		"## Review Scope and Evidence",
+		field("Mode", mode),
+		field("Behavior under review", inline(r, r.Suites, listShown, func(title string) string { return Code(clip(title, titleLimit)) })),
+		field("Diff base/range", diffRange),
+		field("Changed E2E artifacts", changed),
+		field("Context-only files consulted", inline(r, r.paths(r.Context), listShown, Code)),
+		field("Static evidence", r.staticEvidence()),
+		field("Runtime evidence", cmp.Or(Prose(r.Runtime.Evidence), r.notExecuted())),
+		field("Independent verification", cmp.Or(Prose(r.Runtime.Independent), recommended(distinct(checks)))),
+		field("Limitations/exclusions", r.limitationCount()),
+	}
+	return append(lines, nested(bullets(r, r.limitations(), listShown, func(l finding.Limitation) string {
+		text := Prose(l.Message)
+		if l.File != "" {
+			text = Code(r.place(l.File, l.Line)) + ": " + text
+		}
+		if l.Incomplete {
+			text = "**Not reviewed:** " + text
+		}
+		return text
+	}))...)
+}
+
+func (r *Report) staticEvidence() string {
+	s := Summarize(r.Review)
+	analysed := plural(s.Tests, "test") + " in " + plural(s.Files, "E2E file")
+	if len(r.Frameworks) > 0 {
+		analysed += " (" + strings.Join(r.Frameworks, ", ") + ")"
+	}
+	return fmt.Sprintf("source analysis of %s; %s, %s", analysed, plural(s.Total-s.Candidates, "confirmed finding"), plural(s.Candidates, "candidate"))
+}
+
+func (r *Report) notExecuted() string {
+	commands := r.runCommands()
+	if len(commands) == 0 {
+		return "not executed"
+	}
+	return "not executed; these tests run with " + inline(r, commands, testsShown, Code)
+}
+
+func (r *Report) limitationCount() string {
+	switch {
+	case r.Incomplete():
+		return "**the review is incomplete**; " + plural(len(r.Limitations), "limitation")
+	case len(r.Limitations) > 0:
+		return plural(len(r.Limitations), "limitation")
+	}
+	return "none"
+}
+
+// reviewSummary gives the totals and priorities, which count confirmed findings.
+func (r *Report) reviewSummary() []string {
+	findings := r.ranked(confirmed)
+	groups := byPattern(findings)
+	slices.SortStableFunc(groups, func(a, b []finding.Finding) int {
+		return cmp.Or(cmp.Compare(a[0].Severity, b[0].Severity), cmp.Compare(weight(b), weight(a)))
+	})
+	lines := []string{"## Review Summary", "| Sev | Count | Top Issue | Affected Files |", "|---|---|---|---|"}
+	for _, severity := range severities {
+		hits := slices.Concat(filter(groups, func(group []finding.Finding) bool { return group[0].Severity == severity })...)
+		top := "none"
+		if len(hits) > 0 {
+			top = r.labelMarkdown(hits[0])
+		}
+		files := inline(r, r.paths(filesOf(hits)), testsShown, func(file string) string {
+			return Code(strings.ReplaceAll(file, "|", `\u007c`)) // a bar ends a cell, even in code
+		})
+		lines = append(lines, fmt.Sprintf("| %s | %d | %s | %s |", severity, len(hits), top, files))
+	}
+	lines = append(lines, "", fmt.Sprintf("**Total: %d issues across %d files.**", len(findings), len(filesOf(findings))))
+	s := Summarize(r.Review)
+	notes := append([]string{s.falseGreenSentence()}, s.notes()...)
+	if s.Candidates > 0 {
+		notes = append(notes, "Outside this total, and needing context: "+plural(s.Candidates, "candidate")+".")
+	}
+	if text := strings.TrimSpace(strings.Join(notes, " ")); text != "" {
+		lines = append(lines, "", text)
+	}
+	return append(append(lines, "", "### Top 3 Priorities"), r.priorities(groups)...)
+}
+
+// weight counts the tests that mending these findings would help.
+func weight(findings []finding.Finding) int {
+	total := 0
+	for _, f := range findings {
+		total += max(len(f.Tests), 1)
+	}
+	return total
+}
+
+func (r *Report) priorities(groups [][]finding.Finding) []string {
+	if len(groups) == 0 {
+		return []string{"none"}
+	}
+	var lines []string
+	for i, group := range groups[:min(len(groups), 3)] {
+		first := slices.MaxFunc(group, func(a, b finding.Finding) int { return cmp.Compare(len(a.Tests), len(b.Tests)) })
+		lines = append(lines, fmt.Sprintf("%d. **%s %s** (%s). Start at %s: %s", i+1, first.Severity, r.labelMarkdown(first),
+			plural(len(group), "hit"), Code(r.place(first.File, first.Line)), Prose(first.Fix)))
+	}
+	return lines
+}

@@ -1,0 +1,244 @@
+// Package report writes a review in each output format.
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"e2e-review/scanner/finding"
+)
+
+// Report is a review, and how to show it.
+type Report struct {
+	*finding.Review
+	Rules   []finding.Rule         // in catalogue order
+	Help    func(id string) string // a rule's explanation in Markdown; may be nil
+	Version string
+
+	// Root is the folder that the review's paths start from, and Dir the one that shown paths start from.
+	// With no Dir, paths are shown as they are.
+	Root, Dir string
+
+	All      bool    // shorten no list
+	Color    bool    // text: use terminal colours
+	Width    int     // text: wrap sentences at this many cells; 0 for never
+	MaxBytes int     // Markdown: leave out the last findings to stay within this size; 0 for no limit
+	Runtime  Runtime // Markdown: what was really run
+}
+
+// Runtime states, in sentences with code in backticks, what was executed. An empty part reads "not executed".
+type Runtime struct {
+	Evidence     string            // for "Runtime evidence"
+	Independent  string            // for "Independent verification"
+	Verification map[string]string // for each finding's "Verification", by fingerprint
+}
+
+// Format is one kind of output.
+type Format struct {
+	Name  string
+	Write func(io.Writer, *Report) error
+}
+
+// Formats lists every output format, the default first.
+var Formats = []Format{
+	{"text", Text}, {"markdown", Markdown}, {"json", JSON}, {"sarif", SARIF}, {"github", GitHub}, {"gitlab", GitLab},
+}
+
+const noDiff = "no in-scope E2E diff"
+
+// emptyDiff reports whether the change under review has nothing to do with E2E tests.
+func (r *Report) emptyDiff() bool {
+	return r.Diff != nil && len(r.Diff.Changed) == 0 && !slices.ContainsFunc(r.Findings, counts) && !r.Incomplete()
+}
+
+// path gives a file of the review as seen from Dir.
+func (r *Report) path(file string) string {
+	if r.Dir == "" || file == "" {
+		return file
+	}
+	shown := filepath.Join(r.Root, file)
+	if relative, err := filepath.Rel(r.Dir, shown); err == nil { // it fails across Windows drives
+		shown = relative
+	}
+	return filepath.ToSlash(shown)
+}
+
+func (r *Report) paths(files []string) []string { return each(files, r.path) }
+
+// place gives path:line, or the path alone when there is no line.
+func (r *Report) place(file string, line int) string {
+	if line == 0 {
+		return r.path(file)
+	}
+	return fmt.Sprintf("%s:%d", r.path(file), line)
+}
+
+func (r *Report) ruleIndex(id string) int {
+	return slices.IndexFunc(r.Rules, func(rule finding.Rule) bool { return rule.ID == id })
+}
+
+// rule gives the rule behind a finding.
+func (r *Report) rule(f finding.Finding) finding.Rule {
+	if index := r.ruleIndex(f.ID); index >= 0 {
+		return r.Rules[index]
+	}
+	return finding.Rule{ID: f.ID, Name: f.Name, Title: f.Name, Severity: f.Severity, Fix: f.Fix}
+}
+
+// label gives a finding's ID and its rule's title.
+func (r *Report) label(f finding.Finding) string { return f.ID + " " + r.rule(f).Title }
+
+// ranked gives the findings that keep accepts, most urgent first.
+func (r *Report) ranked(keep func(finding.Finding) bool) []finding.Finding {
+	kept := filter(r.Findings, keep)
+	slices.SortStableFunc(kept, func(a, b finding.Finding) int {
+		return cmp.Or(cmp.Compare(urgency(a), urgency(b)), cmp.Compare(r.ruleIndex(a.ID), r.ruleIndex(b.ID)))
+	})
+	return kept
+}
+
+// limitations gives those that leave the review incomplete first.
+func (r *Report) limitations() []finding.Limitation {
+	return append(filter(r.Limitations, func(l finding.Limitation) bool { return l.Incomplete }),
+		filter(r.Limitations, func(l finding.Limitation) bool { return !l.Incomplete })...)
+}
+
+// shorten gives the first items of a long list, and how many it left out.
+func shorten[T any](r *Report, items []T, limit int) (shown []T, more int) {
+	if r.All || len(items) <= limit+1 {
+		return items, 0
+	}
+	return items[:limit], len(items) - limit
+}
+
+// urgency orders findings: what counts before what is advisory, then by severity, then confirmed before candidate.
+func urgency(f finding.Finding) int {
+	rank := 2 * slices.Index(severities, f.Severity)
+	if f.Verdict == finding.Candidate {
+		rank++
+	}
+	if !counts(f) {
+		rank += 2 * len(severities)
+	}
+	return rank
+}
+
+// level is how loudly a CI host should show a finding.
+type level int
+
+const (
+	levelError level = iota
+	levelWarning
+	levelNote
+	levelAdvisory
+)
+
+func levelOf(f finding.Finding) level {
+	switch {
+	case !counts(f):
+		return levelAdvisory
+	case f.Severity == finding.P0 && confirmed(f):
+		return levelError
+	case f.Severity == finding.P0 && f.Justification == "", f.Severity == finding.P1 && confirmed(f):
+		return levelWarning
+	}
+	return levelNote
+}
+
+var severities = []finding.Severity{finding.P0, finding.P1, finding.P2}
+
+func counts(f finding.Finding) bool    { return f.Attribution != finding.PreExisting }
+func advisory(f finding.Finding) bool  { return !counts(f) }
+func confirmed(f finding.Finding) bool { return counts(f) && f.Verdict == finding.Confirmed }
+func candidate(f finding.Finding) bool { return counts(f) && f.Verdict == finding.Candidate }
+func anyFinding(finding.Finding) bool  { return true }
+
+// grade gives a finding's severity, and its verdict unless it is confirmed.
+func grade(f finding.Finding) string {
+	if f.Verdict == finding.Candidate {
+		return string(f.Severity) + " candidate"
+	}
+	return string(f.Severity)
+}
+
+// otherTests gives the tests that a finding affects, unless that is only the test that holds it.
+func otherTests(f finding.Finding) []finding.TestRef {
+	if f.Test != "" && len(f.Tests) == 1 && f.Tests[0].File == f.File {
+		return nil
+	}
+	return f.Tests
+}
+
+// story tells a finding in plain lines, for hosts that show one message. Its paths start at the root.
+func story(f finding.Finding) []string {
+	lines := []string{f.Message}
+	add := func(label, text string) {
+		if text != "" {
+			lines = append(lines, label+": "+text)
+		}
+	}
+	add("Test", clip(f.Test, titleLimit))
+	if tests := otherTests(f); len(tests) > 0 {
+		add("Affects", plural(len(tests), "test"))
+	}
+	for _, e := range f.Evidence[:min(len(f.Evidence), evidenceLimit)] {
+		add(fmt.Sprintf("%s:%d", e.File, e.Line), e.Note)
+	}
+	add("To settle", f.Question)
+	add("Justified", f.Justification)
+	add("Attribution", string(f.Attribution))
+	add("Fix", f.Fix)
+	return each(lines, sentence)
+}
+
+// runs splits findings where key changes.
+func runs[K comparable](findings []finding.Finding, key func(finding.Finding) K) [][]finding.Finding {
+	var groups [][]finding.Finding
+	for i, f := range findings {
+		if i == 0 || key(f) != key(findings[i-1]) {
+			groups = append(groups, nil)
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], f)
+	}
+	return groups
+}
+
+// byPattern splits ranked findings into those of one pattern, severity and verdict.
+func byPattern(ranked []finding.Finding) [][]finding.Finding {
+	return runs(ranked, func(f finding.Finding) string { return grade(f) + f.ID })
+}
+
+func filesOf(findings []finding.Finding) []string {
+	return distinct(each(findings, func(f finding.Finding) string { return f.File }))
+}
+
+func distinct(values []string) []string { return slices.Compact(slices.Sorted(slices.Values(values))) }
+
+func filter[T any](items []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+}
+
+// each maps a slice. The result is never nil, so JSON shows it as a list.
+func each[T, U any](items []T, convert func(T) U) []U {
+	converted := make([]U, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func writeLines(w io.Writer, lines []string) error {
+	_, err := io.WriteString(w, strings.Join(lines, "\n")+"\n")
+	return err
+}
