@@ -1,0 +1,195 @@
+package suite
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+
+	"e2e-review/scanner/syntax"
+)
+
+// traitsOf is empty for a file that is no source, is minified, or cannot be read.
+func (s *Suite) traitsOf(file string) *traits {
+	return s.traits.Get(file, func() *traits {
+		if !isSource(file) {
+			return &traits{}
+		}
+		opened, err := s.files.Open(file)
+		if err != nil || isMinified(opened.Text) {
+			return &traits{minified: err == nil}
+		}
+		t := readTraits(opened.Text)
+		if t.usesCy && t.mayBindCy {
+			if tree, err := syntax.Parse(opened); err == nil {
+				t.usesCy = usesGlobalCy(tree)
+			}
+		}
+		return t
+	})
+}
+
+// ownFramework is the framework of a file that is an E2E file whoever imports it.
+func (s *Suite) ownFramework(file string) Framework {
+	if !isSource(file) {
+		return None
+	}
+	return s.owns.Get(file, func() Framework {
+		_, err := s.files.Open(file)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return None
+		case err != nil:
+			return s.presumedFramework(file)
+		case !s.mayBeE2E(file) && !s.inTestPlace(file, true):
+			return None
+		}
+		if framework := s.directFramework(file); framework != None {
+			return framework
+		}
+		return s.importedFramework(file)
+	})
+}
+
+// presumedFramework judges a file that cannot be read by its path, so that a spec is refused and not passed over.
+func (s *Suite) presumedFramework(file string) Framework {
+	if isCypressName(file) {
+		return Cypress
+	}
+	at := s.placeOf(file)
+	inE2EFolder := hasWord(path.Dir(relative(at.root, file)), e2eWords)
+	if !isSpecName(file) || at.application && !isE2EName(file) && !inE2EFolder {
+		return None
+	}
+	configs := s.configsAround(file)
+	for _, found := range configs {
+		if found.folderOf(file) != "" {
+			return found.framework
+		}
+	}
+	if len(configs) == 0 {
+		return Playwright
+	}
+	return None
+}
+
+var (
+	supportEntry      = regexp.MustCompile(`(^|/)cypress/support/(e2e|component|index)\.\w+$`)
+	defaultSpecFolder = regexp.MustCompile(`(^|/)cypress/(e2e|integration|component)/`)
+)
+
+// directFramework is the framework that a file itself shows.
+func (s *Suite) directFramework(file string) Framework {
+	if found := s.configAt(file); found != nil {
+		return found.framework
+	}
+	t := s.traitsOf(file)
+	switch {
+	case t.otherRunner:
+		return None
+	case t.playwrightTest && !t.hasGlobalTests() && (!t.unitTestTool || t.declared&wordTest != 0):
+		return Playwright
+	case (t.usesCy || t.usesCypress) && (!t.probesCy || t.usesCy && t.isSpec() || s.placeOf(file).testFolder):
+		return Cypress
+	case t.isMochaStyle() && (isCypressName(file) || t.cypressPackage || !t.unitTestTool && s.inCypressFolder(file)):
+		return Cypress
+	case s.isSupportEntry(file):
+		return Cypress
+	}
+	return None
+}
+
+func (s *Suite) inCypressFolder(file string) bool {
+	if defaultSpecFolder.MatchString(file) {
+		return true
+	}
+	// A pattern such as src/**/*.cy.ts leaves the unit tests beside its specs to another runner.
+	return !s.placeOf(file).application && slices.ContainsFunc(s.configsAround(file), func(c *config) bool {
+		folder := c.folderOf(file)
+		return c.framework == Cypress && folder != "" && folder != path.Dir(c.file)
+	})
+}
+
+// importedFramework is the framework of the files from which a file takes its test, fixtures or Page Objects.
+func (s *Suite) importedFramework(file string) Framework {
+	t := s.traitsOf(file)
+	if t.isUnitTest() {
+		return None
+	}
+	framework := s.reach(file)
+	switch {
+	case framework == Playwright && t.hasGlobalTests(), framework == Cypress && t.isSpec() && !t.isMochaStyle():
+		return None // a unit test of an E2E helper
+	case framework == Cypress && t.isSpec() && hasSuffixWord(file, []string{"test"}) && !s.inCypressFolder(file):
+		return None
+	case framework == None && t.isSpec() && !t.hasGlobalTests() && t.takesPage && !s.importsUnitTest(file):
+		return Playwright // its test comes from a package that wraps Playwright's
+	}
+	return framework
+}
+
+func (s *Suite) importsUnitTest(file string) bool {
+	return slices.ContainsFunc(s.Imports(file), func(imported string) bool { return s.traitsOf(imported).otherRunner })
+}
+
+// reach searches the imports of a file that shows no framework, nearest first, for one that does. It looks at the
+// application's files that tests import, but not at what those import in turn.
+func (s *Suite) reach(file string) Framework {
+	queue, seen := []string{file}, map[string]bool{file: true}
+	for i := 0; i < len(queue); i++ {
+		for _, imported := range s.Imports(queue[i]) {
+			if seen[imported] || s.isPlainApplication(imported) {
+				continue
+			}
+			seen[imported] = true
+			if framework := s.directFramework(imported); framework != None {
+				return framework
+			}
+			if _, barren := s.barren.Load(imported); !barren && s.mayPassOn(imported) {
+				queue = append(queue, imported)
+			}
+		}
+	}
+	for _, searched := range queue {
+		s.barren.Store(searched, true)
+	}
+	return None
+}
+
+func (s *Suite) isPlainApplication(file string) bool {
+	return !isSource(file) || s.isApplication(file) && !s.mayBeE2E(file)
+}
+
+func (s *Suite) mayBeE2E(file string) bool {
+	return s.sniffed.Get(file, func() bool {
+		opened, err := s.files.Open(file)
+		return err == nil && mentionsTests(opened.Text)
+	})
+}
+
+// mayPassOn reports whether a file could hand on what it imports from an E2E file.
+func (s *Suite) mayPassOn(file string) bool {
+	t := s.traitsOf(file)
+	return !t.isUnitTest() && (t.reexports || t.drivesPage || t.bound != 0 || s.inTestPlace(file, true))
+}
+
+// isHelper reports whether a module that is no E2E file by itself becomes one because importer imports it.
+func (s *Suite) isHelper(module, importer string) bool {
+	if !isSource(module) {
+		return false
+	}
+	if _, err := s.files.Open(module); err != nil {
+		return !errors.Is(err, fs.ErrNotExist) && s.onTestSide(module, importer)
+	}
+	t := s.traitsOf(module)
+	switch {
+	case t.minified || t.otherRunner || t.hasGlobalTests() && t.unitTestTool:
+		return false
+	case t.playwrightLibrary:
+		return true
+	case s.placeOf(module).root != s.placeOf(importer).root:
+		return false
+	}
+	return t.drivesPage || s.onTestSide(module, importer) || !s.isApplication(module) && s.mayPassOn(module) && s.reach(module) != None
+}

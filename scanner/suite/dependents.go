@@ -1,0 +1,70 @@
+package suite
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+)
+
+// Dependents gives the E2E files that import any of the files, directly or not, and the specs that a config or a
+// Cypress support file among those serves. The result is sorted, and holds none of the files themselves.
+func (s *Suite) Dependents(paths []string) []string {
+	importers := s.importers(paths)
+	reached := map[string]bool{}
+	for queue := slices.Clone(paths); len(queue) > 0; queue = queue[1:] {
+		for _, dependent := range slices.Concat(importers[queue[0]], s.served(queue[0])) {
+			if !reached[dependent] {
+				reached[dependent] = true
+				queue = append(queue, dependent)
+			}
+		}
+	}
+	for _, changed := range paths {
+		delete(reached, changed)
+	}
+	return filter(slices.Sorted(maps.Keys(reached)), func(file string) bool { return s.Framework(file) != None })
+}
+
+// importers turns round the imports that start at E2E files. It enters the application only if a target lies there.
+func (s *Suite) importers(targets []string) map[string][]string {
+	e2eFiles := maps.Clone(s.everyE2EFile())
+	throughApplication := false
+	for _, target := range targets {
+		maps.Copy(e2eFiles, s.members(s.areaOf(target)))
+		throughApplication = throughApplication || e2eFiles[target] == None && (isSource(target) || path.Ext(target) == ".json")
+	}
+	importers := map[string][]string{}
+	for level := slices.Collect(maps.Keys(e2eFiles)); len(level) > 0; {
+		var next []string
+		for _, file := range filter(level, func(file string) bool { return len(s.Imports(file)) > 0 }) {
+			for _, imported := range s.Imports(file) {
+				if throughApplication && e2eFiles[imported] == None && importers[imported] == nil {
+					next = append(next, imported)
+				}
+				importers[imported] = append(importers[imported], file)
+			}
+		}
+		level = next
+	}
+	return importers
+}
+
+// served gives the specs that depend on a file without importing it.
+func (s *Suite) served(file string) []string {
+	found := s.configAt(file)
+	if found == nil {
+		if s.ownFramework(file) != Cypress || s.traitsOf(file).isSpec() || !s.traitsOf(file).extendsCypress && !s.isSupportEntry(file) {
+			return nil
+		}
+		return filter(s.Around(file), func(other string) bool { return s.traitsOf(other).isSpec() })
+	}
+	key := suiteKey{s.areaOf(file), found.framework, file}
+	return filter(s.suiteFiles(key), func(other string) bool { return s.traitsOf(other).isSpec() })
+}
+
+// isSupportEntry reports whether Cypress loads a file before every spec.
+func (s *Suite) isSupportEntry(file string) bool {
+	return strings.Contains(file, "cypress/support/") && supportEntry.MatchString(file) ||
+		slices.ContainsFunc(s.configsAround(file), func(c *config) bool { return slices.Contains(c.supportFiles, file) })
+}

@@ -1,0 +1,213 @@
+// Package suite knows which files of a project are E2E files, and how they hang together. It reads lazily, and
+// parses only where tokens leave a doubt.
+//
+// A file is an E2E file by itself when it shows a framework, or imports its test, fixtures or Page Objects from one
+// that does. Any other module is one when such a file imports it and it is on the test side.
+package suite
+
+import (
+	"maps"
+	"path"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"e2e-review/scanner/resolve"
+	"e2e-review/scanner/source"
+)
+
+// Suite answers questions about the E2E files of a snapshot. It is safe for concurrent use. Callers must not
+// change the slices that it gives.
+type Suite struct {
+	files    *source.Files
+	resolver *resolve.Resolver
+	listed   []string
+
+	sniffed      source.Memo[string, bool]
+	traits       source.Memo[string, *traits]
+	imports      source.Memo[string, []string]
+	owns         source.Memo[string, Framework]
+	places       source.Memo[string, place]
+	testPackages source.Memo[string, bool]
+	configs      source.Memo[string, *config]
+	nearConfigs  source.Memo[string, []*config]
+	areas        source.Memo[area, map[string]Framework]
+	suites       source.Memo[suiteKey, []string]
+	barren       sync.Map // files whose imports lead to no framework
+	configNames  func() map[string][]string
+	namedConfigs func() []*config
+	everyE2EFile func() map[string]Framework
+}
+
+// area is the part of a package in which E2E files are looked for.
+type area struct {
+	root       string
+	everywhere bool // also among the application's files
+}
+
+type suiteKey struct {
+	area
+	framework Framework
+	config    string
+}
+
+// New reads nothing but the snapshot's list.
+func New(files *source.Files, resolver *resolve.Resolver) (*Suite, error) {
+	listed, err := files.List()
+	if err != nil {
+		return nil, err
+	}
+	s := &Suite{files: files, resolver: resolver, listed: listed}
+	s.configNames = sync.OnceValue(s.indexConfigNames)
+	s.namedConfigs = sync.OnceValue(s.readNamedConfigs)
+	s.everyE2EFile = sync.OnceValue(func() map[string]Framework {
+		return s.withImports(filter(listed, func(file string) bool { return s.isSeed(file, false) }))
+	})
+	return s, nil
+}
+
+// InScope gives the E2E files under the files and folders, sorted. It includes specs that cannot be read.
+func (s *Suite) InScope(paths []string) []string {
+	var candidates []string
+	for _, name := range paths {
+		if name = path.Clean(name); source.Listed(s.listed, name) {
+			candidates = append(candidates, name)
+		}
+		candidates = append(candidates, source.Below(s.listed, name)...)
+	}
+	return filter(sortedSet(candidates), func(file string) bool { return s.Framework(file) != None })
+}
+
+// Framework gives None for a file that is not an E2E file.
+func (s *Suite) Framework(file string) Framework {
+	if framework := s.ownFramework(file); framework != None || !isSource(file) {
+		return framework
+	}
+	if framework := s.members(s.areaOf(file))[file]; framework != None {
+		return framework
+	}
+	if s.mayBeE2E(file) && s.traitsOf(file).playwrightLibrary {
+		return s.everyE2EFile()[file] // another package's tests may import it
+	}
+	return None
+}
+
+func (s *Suite) areaOf(file string) area {
+	at := s.placeOf(file)
+	return area{root: at.root, everywhere: at.application && (at.testFolder || s.ownFramework(file) != None)}
+}
+
+// members gives the E2E files that are found in an area, with those that they import.
+func (s *Suite) members(searched area) map[string]Framework {
+	return s.areas.Get(searched, func() map[string]Framework {
+		return s.withImports(filter(source.Below(s.listed, searched.root), func(file string) bool {
+			return isSource(file) && s.placeOf(file).root == searched.root && s.isSeed(file, searched.everywhere)
+		}))
+	})
+}
+
+func (s *Suite) isSeed(file string, everywhere bool) bool {
+	return isSource(file) && s.inTestPlace(file, everywhere) && s.ownFramework(file) != None
+}
+
+// withImports adds to some E2E files all those that they import, directly or not.
+func (s *Suite) withImports(seeds []string) map[string]Framework {
+	found := make(map[string]Framework, len(seeds))
+	for _, seed := range seeds {
+		found[seed] = s.ownFramework(seed)
+	}
+	for queue := slices.Clone(seeds); len(queue) > 0; queue = queue[1:] {
+		for _, imported := range s.Imports(queue[0]) {
+			if _, known := found[imported]; known {
+				continue
+			}
+			framework := s.ownFramework(imported)
+			if framework == None && s.isHelper(imported, queue[0]) {
+				framework = found[queue[0]]
+			}
+			if framework != None {
+				found[imported] = framework
+				queue = append(queue, imported)
+			}
+		}
+	}
+	return found
+}
+
+// Around gives every E2E file of the suite that a file belongs to, sorted: those of its framework and its config.
+func (s *Suite) Around(file string) []string {
+	key := suiteKey{s.areaOf(file), s.Framework(file), s.Config(file)}
+	if key.framework == None {
+		return nil
+	}
+	around := s.suites.Get(key, func() []string { return s.suiteFiles(key) })
+	if source.Listed(around, file) {
+		return around
+	}
+	// It lies where nothing suggested a suite, so its neighbours are the best guess.
+	neighbours := filter(source.Below(s.listed, path.Dir(file)), func(other string) bool {
+		return path.Dir(other) == path.Dir(file) && s.ownFramework(other) == key.framework
+	})
+	return sortedSet(slices.AppendSeq(append(slices.Clone(around), file), maps.Keys(s.withImports(neighbours))))
+}
+
+func (s *Suite) suiteFiles(key suiteKey) []string {
+	areas := []area{key.area}
+	if found := s.configAt(key.config); found != nil {
+		areas = append(areas, area{root: s.placeOf(found.file).root})
+		for _, folder := range found.folders {
+			areas = append(areas, area{root: s.resolver.PackageRoot(folder + "/spec")})
+		}
+	}
+	var seeds []string
+	for _, each := range areas {
+		for file, framework := range s.members(each) {
+			// Configs in one folder are variants of one suite.
+			if s.ownFramework(file) == key.framework && path.Dir(s.configFor(file, framework)) == path.Dir(key.config) {
+				seeds = append(seeds, file)
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(s.withImports(sortedSet(seeds))))
+}
+
+// Imports gives the project files that a file imports, in source order.
+func (s *Suite) Imports(file string) []string {
+	return s.imports.Get(file, func() (imported []string) {
+		seen := map[string]bool{}
+		for _, specifier := range s.traitsOf(file).imports {
+			if isPlaywrightTest(specifier) || isPlaywrightLibrary(specifier) || specifier == "cypress" {
+				continue
+			}
+			if target, ok := s.resolver.Resolve(file, specifier); ok && !seen[target] {
+				seen[target] = true
+				imported = append(imported, target)
+			}
+		}
+		return imported
+	})
+}
+
+// filter keeps the order of files, and tests them on all cores.
+func filter(files []string, keep func(string) bool) []string {
+	kept := make([]string, len(files))
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(files)) {
+		workers.Go(func() {
+			for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
+				if keep(files[i]) {
+					kept[i] = files[i]
+				}
+			}
+		})
+	}
+	workers.Wait()
+	return slices.DeleteFunc(kept, func(file string) bool { return file == "" })
+}
+
+func sortedSet(files []string) []string {
+	slices.Sort(files)
+	return slices.Compact(files)
+}
