@@ -1,0 +1,88 @@
+package git
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"e2e-review/scanner/source"
+)
+
+// commonLine is how many deleted files may hold a line before it says nothing about which one was moved.
+const commonLine = 100
+
+// pairRenames joins each deleted file with an added one that shares at least half of its lines.
+// Git does that only for files that it tracks; this covers untracked files and plain patches.
+func (c *Change) pairRenames() {
+	var deleted, added []int
+	for i, file := range c.Files {
+		switch {
+		case file.New == "":
+			deleted = append(deleted, i)
+		case file.Old == "":
+			added = append(added, i)
+		}
+	}
+	if len(deleted) == 0 || len(added) == 0 {
+		return
+	}
+	for _, pair := range c.similarFiles(deleted, added) {
+		from, to := &c.Files[pair.from], &c.Files[pair.to]
+		if from.Old != "" && to.Old == "" {
+			to.Old, from.Old = from.Old, ""
+		}
+	}
+	c.Files = slices.DeleteFunc(c.Files, func(file FileChange) bool { return file.Path() == "" })
+}
+
+type similarPair struct {
+	from, to int // indexes in Change.Files
+	score    float64
+}
+
+// similarFiles gives the pairs that could be renames, likeliest first.
+func (c *Change) similarFiles(deleted, added []int) []similarPair {
+	holders, sizes := map[string][]int{}, map[int]int{}
+	for _, from := range deleted {
+		lines := distinctLines(c.Base, c.Files[from].Old)
+		sizes[from] = len(lines)
+		for _, line := range lines {
+			holders[line] = append(holders[line], from)
+		}
+	}
+	var pairs []similarPair
+	for _, to := range added {
+		lines, shared := distinctLines(c.Head, c.Files[to].New), map[int]int{}
+		for _, line := range lines {
+			if len(holders[line]) <= commonLine {
+				for _, from := range holders[line] {
+					shared[from]++
+				}
+			}
+		}
+		for from, count := range shared {
+			score := float64(count) / float64(max(sizes[from], len(lines)))
+			if score < 0.5 {
+				continue
+			}
+			if path.Base(c.Files[from].Old) == path.Base(c.Files[to].New) {
+				score += 0.01 // settles a tie between copies
+			}
+			pairs = append(pairs, similarPair{from, to, score})
+		}
+	}
+	slices.SortFunc(pairs, func(a, b similarPair) int {
+		return cmp.Or(cmp.Compare(b.score, a.score), a.from-b.from, a.to-b.to)
+	})
+	return pairs
+}
+
+func distinctLines(snapshot source.Snapshot, path string) []string {
+	lines, _ := readLines(snapshot, path) // a file that cannot be read resembles no other
+	for i, line := range lines {
+		lines[i] = strings.TrimSpace(line)
+	}
+	slices.Sort(lines)
+	return slices.DeleteFunc(slices.Compact(lines), func(line string) bool { return line == "" })
+}

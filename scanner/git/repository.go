@@ -1,0 +1,156 @@
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// repository runs git in a snapshot's root, which may be a subfolder of the work tree.
+type repository struct {
+	ctx       context.Context // bounds every process, also those that snapshots start later
+	root      string
+	gitDir    string
+	commonDir string
+	shallow   bool
+	env       []string
+	objects   objectReader
+
+	submodulesLock sync.Mutex
+	submodules     map[string]*repository // nil for one that is not checked out
+}
+
+// locationVariables are set by git for its hooks. They name the repository as seen from the hook's own folder.
+var locationVariables = []string{
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_IMPLICIT_WORK_TREE",
+}
+
+func openRepository(ctx context.Context, root string) (*repository, error) {
+	r := &repository{ctx: ctx, root: root, submodules: map[string]*repository{}}
+	r.objects.repository = r
+	r.env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return slices.Contains(locationVariables, name)
+	})
+	// A partial clone downloads what it lacks. Older gits don't know the first switch, so no protocol is allowed either.
+	r.env = append(r.env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_OPTIONAL_LOCKS=0", "LC_ALL=C")
+
+	answer, err := r.run("rev-parse", "--is-shallow-repository", "--absolute-git-dir", "--git-common-dir", "--show-toplevel")
+	switch {
+	case errors.Is(err, exec.ErrNotFound):
+		return nil, errors.New("git is not on the PATH: install it, or review a diff file with --patch")
+	case err != nil && strings.Contains(err.Error(), "not a git repository"):
+		return nil, fmt.Errorf("%s is not in a git repository: run `git init` there, or review a diff file with --patch", root)
+	case err != nil:
+		return nil, err
+	}
+	facts := strings.SplitN(strings.TrimSuffix(answer, "\n"), "\n", 4)
+	if len(facts) < 4 {
+		return nil, fmt.Errorf("%s is not in a git work tree: run `git worktree add` to make one", root)
+	}
+	r.shallow, r.gitDir, r.commonDir = facts[0] == "true", facts[1], absolute(root, facts[2])
+	r.keepHookIndex(facts[3])
+	return r, nil
+}
+
+// keepHookIndex honours the index that `git commit -a` or `git commit PATH` hands to its hooks,
+// unless it belongs to another repository, as when a superproject's hook reviews a submodule.
+func (r *repository) keepHookIndex(top string) {
+	name := os.Getenv("GIT_INDEX_FILE")
+	if name == "" {
+		return
+	}
+	index := absolute(top, name)
+	if _, err := os.Stat(index); err != nil {
+		return
+	}
+	itsHead, notInGitDir := os.Stat(filepath.Join(filepath.Dir(index), "HEAD"))
+	ourHead, _ := os.Stat(filepath.Join(r.gitDir, "HEAD"))
+	if notInGitDir != nil || os.SameFile(itsHead, ourHead) {
+		r.env = append(r.env, "GIT_INDEX_FILE="+index)
+	}
+}
+
+func absolute(folder, name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(folder, name)
+}
+
+func (r *repository) command(args ...string) *exec.Cmd {
+	settings := []string{"-c", "core.fsmonitor=false", "-c", "diff.autoRefreshIndex=true"}
+	command := exec.CommandContext(r.ctx, "git", append(settings, args...)...)
+	command.Dir, command.Env = r.root, r.env
+	return command
+}
+
+func (r *repository) run(args ...string) (string, error) {
+	output, err := r.command(args...).Output()
+	if r.ctx.Err() != nil {
+		return "", r.ctx.Err()
+	}
+	if exit, failed := errors.AsType[*exec.ExitError](err); failed {
+		return "", fmt.Errorf("git %s: %w: %s", args[0], err, bytes.TrimSpace(exit.Stderr))
+	}
+	return string(output), err
+}
+
+// records runs a command that ends each record with a NUL.
+func (r *repository) records(args ...string) ([]string, error) {
+	output, err := r.run(args...)
+	if err != nil {
+		return nil, r.explainMissing(err)
+	}
+	return strings.FieldsFunc(output, func(c rune) bool { return c == 0 }), nil
+}
+
+func (r *repository) isPartial() bool {
+	packs, _ := os.ReadDir(filepath.Join(r.commonDir, "objects", "pack")) // a repository may have no packs
+	return slices.ContainsFunc(packs, func(pack os.DirEntry) bool { return filepath.Ext(pack.Name()) == ".promisor" })
+}
+
+func (r *repository) explainMissing(err error) error {
+	if r.ctx.Err() != nil || !r.isPartial() {
+		return err
+	}
+	return fmt.Errorf("this partial clone lacks files that the review needs, and a scan never uses the network: "+
+		"run `git fetch --refetch --no-filter` (%w)", err)
+}
+
+func (r *repository) hasState(name string) bool {
+	_, err := os.Stat(filepath.Join(r.gitDir, name))
+	return err == nil
+}
+
+// submodule opens the repository that is checked out at a path, if there is one.
+func (r *repository) submodule(path string) *repository {
+	r.submodulesLock.Lock()
+	defer r.submodulesLock.Unlock()
+	opened, tried := r.submodules[path]
+	if folder := filepath.Join(r.root, path); !tried {
+		if _, err := os.Stat(filepath.Join(folder, ".git")); err == nil {
+			opened, _ = openRepository(r.ctx, folder)
+		}
+		r.submodules[path] = opened
+	}
+	return opened
+}
+
+func (r *repository) close() {
+	r.objects.close()
+	r.submodulesLock.Lock()
+	defer r.submodulesLock.Unlock()
+	for _, submodule := range r.submodules {
+		if submodule != nil {
+			submodule.close()
+		}
+	}
+}

@@ -1,0 +1,141 @@
+package git
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"e2e-review/scanner/source"
+)
+
+const (
+	linkMode      = "120000"
+	submoduleMode = "160000"
+	maxLinks      = 40 // as many as Linux follows
+)
+
+type entry struct{ mode, id string }
+
+// tree is the snapshot of a commit or of the index. Git is asked for its entries only when they are needed.
+type tree struct {
+	repository *repository
+	entries    func() (map[string]entry, error)
+	paths      func() ([]string, error)
+	submodules source.Memo[string, *tree]
+}
+
+func (r *repository) tree(entries func() (map[string]entry, error)) *tree {
+	t := &tree{repository: r, entries: sync.OnceValues(entries)}
+	t.paths = sync.OnceValues(t.list)
+	return t
+}
+
+func (r *repository) commitTree(id string) *tree {
+	return r.tree(func() (map[string]entry, error) { return r.entries(2, "ls-tree", "-r", "-z", id) })
+}
+
+func (r *repository) indexEntries() (map[string]entry, error) {
+	return r.entries(1, "ls-files", "--stage", "-z")
+}
+
+// entries reads a listing whose records hold the mode first, the ID in the given field, and the path after a tab.
+func (r *repository) entries(idField int, args ...string) (map[string]entry, error) {
+	records, err := r.records(args...)
+	entries := make(map[string]entry, len(records))
+	for _, record := range records {
+		facts, name, _ := strings.Cut(record, "\t")
+		fields := strings.Fields(facts)
+		if len(fields) != 3 {
+			return nil, fmt.Errorf("git %s: unexpected record %q", args[0], record)
+		}
+		entries[name] = entry{mode: fields[0], id: fields[idField]}
+	}
+	return entries, err
+}
+
+// Root is the folder in the working tree that paths are relative to.
+func (t *tree) Root() string { return t.repository.root }
+
+// List gives the files and links.
+func (t *tree) List() ([]string, error) {
+	return t.paths()
+}
+
+func (t *tree) list() ([]string, error) {
+	entries, err := t.entries()
+	paths := make([]string, 0, len(entries))
+	for name, found := range entries {
+		if found.mode != submoduleMode && !source.InDependencies(name) {
+			paths = append(paths, name)
+		}
+	}
+	slices.Sort(paths)
+	return paths, err
+}
+
+// Read follows links and enters submodules, as reading from the disk does.
+func (t *tree) Read(name string) ([]byte, error) {
+	content, err := t.read(path.Clean(name), maxLinks)
+	if limit, tooLarge := errors.AsType[*source.LimitError](err); tooLarge {
+		return nil, &source.LimitError{Path: name, Limit: limit.Limit}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return content, nil
+}
+
+func (t *tree) read(name string, linksLeft int) ([]byte, error) {
+	entries, err := t.entries()
+	if err != nil {
+		return nil, err
+	}
+	at, rest := name, ""
+	for entries[at].mode == "" {
+		slash := strings.LastIndexByte(at, '/')
+		if slash < 0 {
+			return nil, fs.ErrNotExist
+		}
+		at, rest = name[:slash], name[slash+1:]
+	}
+	switch found := entries[at]; {
+	case found.mode == submoduleMode && rest != "":
+		if inner := t.submodule(at, found.id); inner != nil {
+			return inner.read(rest, linksLeft)
+		}
+	case found.mode == linkMode && linksLeft > 0:
+		target, err := t.blob(found.id)
+		if err != nil {
+			return nil, err
+		}
+		linked := absolute(filepath.Join(t.Root(), path.Dir(at)), string(target))
+		if inRoot, err := filepath.Rel(t.Root(), linked); err == nil {
+			return t.read(path.Join(filepath.ToSlash(inRoot), rest), linksLeft-1)
+		}
+	case strings.HasPrefix(found.mode, "100") && rest == "":
+		return t.blob(found.id)
+	}
+	return nil, fs.ErrNotExist
+}
+
+func (t *tree) blob(id string) ([]byte, error) {
+	_, content, err := t.repository.objects.read(id)
+	if errors.Is(err, errNoObject) {
+		err = t.repository.explainMissing(err)
+	}
+	return content, err
+}
+
+func (t *tree) submodule(path, commit string) *tree {
+	return t.submodules.Get(path, func() *tree {
+		if inner := t.repository.submodule(path); inner != nil {
+			return inner.commitTree(commit)
+		}
+		return nil
+	})
+}

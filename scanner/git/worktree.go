@@ -1,0 +1,87 @@
+package git
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+	"sync"
+
+	"e2e-review/scanner/source"
+)
+
+func (r *repository) compareWorkTree(change *Change, base string, workTree source.Snapshot) error {
+	var untracked []string
+	var listErr error
+	var listing sync.WaitGroup
+	listing.Go(func() {
+		untracked, listErr = r.records("ls-files", "-z", "--others", "--exclude-standard", "--exclude=node_modules")
+	})
+	deltas, err := r.deltas(base)
+	listing.Wait()
+	if err := cmp.Or(err, listErr); err != nil {
+		return err
+	}
+	files := withUntracked(changedFiles(deltas), untracked)
+	before := workTreeBase{tree: r.commitTree(base), workTree: workTree, written: map[string]bool{}}
+	after := source.Overlay{Base: workTree, Changed: map[string][]byte{}}
+	for _, file := range files {
+		before.written[file.New] = true
+	}
+	for _, file := range files {
+		if !before.written[file.Old] && file.Old != "" {
+			after.Changed[file.Old] = nil // the index may still list it
+		}
+	}
+	change.Base, change.Head = before, after
+	change.setFiles(files)
+	change.pairRenames()
+	return nil
+}
+
+func withUntracked(files []FileChange, untracked []string) []FileChange {
+	deleted := map[string]int{}
+	for i, file := range files {
+		if file.New == "" {
+			deleted[file.Old] = i
+		}
+	}
+	for _, path := range untracked {
+		if i, onlyUntracked := deleted[path]; onlyUntracked {
+			files[i].New = path
+		} else if !strings.HasSuffix(path, "/") { // a nested repository
+			files = append(files, FileChange{New: path})
+		}
+	}
+	return files
+}
+
+// workTreeBase is a commit, plus the files that the working tree shows but git ignores, such as generated helpers.
+// Were those on one side only, whatever depends on them would look changed.
+type workTreeBase struct {
+	*tree
+	workTree source.Snapshot
+	written  map[string]bool // the paths that the change wrote
+}
+
+// List gives the commit's files and the ignored ones that the working tree lists.
+func (b workTreeBase) List() ([]string, error) {
+	committed, err := b.tree.List()
+	if err != nil {
+		return nil, err
+	}
+	present, err := b.workTree.List()
+	paths := slices.Concat(committed, slices.DeleteFunc(slices.Clone(present), func(path string) bool { return b.written[path] }))
+	slices.Sort(paths)
+	return slices.Compact(paths), err
+}
+
+// Read prefers the commit.
+func (b workTreeBase) Read(path string) ([]byte, error) {
+	content, err := b.tree.Read(path)
+	if errors.Is(err, fs.ErrNotExist) && !b.written[path] {
+		return b.workTree.Read(path)
+	}
+	return content, err
+}
