@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"e2e-review/scanner/source"
 )
 
 // runCommands gives the commands, to be typed in Dir, that run the tests in scope.
@@ -29,8 +31,8 @@ func (r *Report) runCommands() []string {
 
 func (r *Report) playwrightCommand(config string) []string {
 	words := []string{"npx", "playwright", "test"}
-	if path.Dir(r.path(config)) != "." {
-		words = append(words, "--config", r.path(config))
+	if path.Dir(r.Path(config)) != "." {
+		words = append(words, "--config", r.Path(config))
 	}
 	for _, scope := range r.scopeBelow(config) {
 		// Playwright reads these as regular expressions, and looks for them in each spec's absolute path.
@@ -41,14 +43,14 @@ func (r *Report) playwrightCommand(config string) []string {
 
 func (r *Report) cypressCommand(config string) []string {
 	words := []string{"npx", "cypress", "run"}
-	if project := path.Dir(r.path(config)); project != "." {
+	if project := path.Dir(r.Path(config)); project != "." {
 		words = append(words, "--project", project)
 	}
 	specs := each(r.scopeBelow(config), func(scope string) string {
 		if slices.Contains(r.Files, scope) {
-			return r.path(scope)
+			return r.Path(scope)
 		}
-		return path.Join(r.path(scope), "**/*")
+		return path.Join(r.Path(scope), "**/*")
 	})
 	if len(specs) > 0 {
 		words = append(words, "--spec", strings.Join(specs, ","))
@@ -63,7 +65,7 @@ func (r *Report) scopeBelow(config string) []string {
 	}
 	folder := path.Dir(config)
 	return filter(r.Scope, func(scope string) bool {
-		return scope != "." && (folder == "." || strings.HasPrefix(scope, folder+"/"))
+		return scope != folder && source.Within(folder, scope)
 	})
 }
 

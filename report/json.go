@@ -40,7 +40,7 @@ func (r *Report) Document() Document {
 			return issue
 		}),
 		Limitations: each(r.Limitations, func(l finding.Limitation) finding.Limitation {
-			l.File = r.path(l.File)
+			l.File = r.Path(l.File)
 			return l
 		}),
 	}
@@ -57,11 +57,11 @@ func (r *Report) findingDocument(f finding.Finding) finding.Finding {
 	if utf8.RuneCountInString(f.Source) > sentenceLimit {
 		f.Source = sourceLine(f)
 	}
-	f.File = r.path(f.File)
+	f.File = r.Path(f.File)
 	f.Also = append([]string{}, f.Also...)
 	f.Evidence = each(f.Evidence, r.evidenceDocument)
 	f.Tests = each(f.Tests, func(test finding.TestRef) finding.TestRef {
-		test.File = r.path(test.File)
+		test.File = r.Path(test.File)
 		return test
 	})
 	if f.Repair != nil {
@@ -76,7 +76,7 @@ func (r *Report) findingDocument(f finding.Finding) finding.Finding {
 }
 
 func (r *Report) evidenceDocument(e finding.Evidence) finding.Evidence {
-	e.File = r.path(e.File)
+	e.File = r.Path(e.File)
 	return e
 }
 

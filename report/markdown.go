@@ -67,7 +67,7 @@ func (r *Report) confirmedBlocks() []string {
 }
 
 func (r *Report) heading(f finding.Finding) string {
-	return fmt.Sprintf("%s %s — %s", f.Severity, literal(r.path(f.File)), r.labelMarkdown(f))
+	return fmt.Sprintf("%s %s — %s", f.Severity, literal(r.Path(f.File)), r.labelMarkdown(f))
 }
 
 func (r *Report) labelMarkdown(f finding.Finding) string { return f.ID + " " + Prose(r.rule(f).Title) }

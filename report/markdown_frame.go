@@ -30,7 +30,7 @@ func (r *Report) scopeAndEvidence() []string {
 		field("Static evidence", r.staticEvidence()),
 		field("Runtime evidence", cmp.Or(Prose(r.Runtime.Evidence), r.notExecuted())),
 		field("Independent verification", cmp.Or(Prose(r.Runtime.Independent), recommended(distinct(checks)))),
-		field("Limitations/exclusions", r.limitationCount()),
+		field("Limitations/exclusions", r.exclusions()),
 	}
 	return append(lines, nested(bullets(r, r.limitations(), listShown, func(l finding.Limitation) string {
 		text := Prose(l.Message)
@@ -61,14 +61,16 @@ func (r *Report) notExecuted() string {
 	return "not executed; these tests run with " + inline(r, commands, testsShown, Code)
 }
 
-func (r *Report) limitationCount() string {
-	switch {
-	case r.Incomplete():
-		return "**the review is incomplete**; " + plural(len(r.Limitations), "limitation")
-	case len(r.Limitations) > 0:
-		return plural(len(r.Limitations), "limitation")
+func (r *Report) exclusions() string {
+	var parts []string
+	if r.Incomplete() {
+		parts = append(parts, "**the review is incomplete**")
 	}
-	return "none"
+	parts = append(parts, items(r, r.Exclusions, listShown, Prose)...)
+	if len(r.Limitations) > 0 {
+		parts = append(parts, plural(len(r.Limitations), "limitation"))
+	}
+	return cmp.Or(strings.Join(parts, "; "), "none")
 }
 
 // reviewSummary gives the totals and priorities, which count confirmed findings.

@@ -55,8 +55,8 @@ func (r *Report) emptyDiff() bool {
 	return r.Diff != nil && len(r.Diff.Changed) == 0 && !slices.ContainsFunc(r.Findings, counts) && !r.Incomplete()
 }
 
-// path gives a file of the review as seen from Dir.
-func (r *Report) path(file string) string {
+// Path gives a file of the review as seen from Dir.
+func (r *Report) Path(file string) string {
 	if r.Dir == "" || file == "" {
 		return file
 	}
@@ -67,14 +67,14 @@ func (r *Report) path(file string) string {
 	return filepath.ToSlash(shown)
 }
 
-func (r *Report) paths(files []string) []string { return each(files, r.path) }
+func (r *Report) paths(files []string) []string { return each(files, r.Path) }
 
 // place gives path:line, or the path alone when there is no line.
 func (r *Report) place(file string, line int) string {
 	if line == 0 {
-		return r.path(file)
+		return r.Path(file)
 	}
-	return fmt.Sprintf("%s:%d", r.path(file), line)
+	return fmt.Sprintf("%s:%d", r.Path(file), line)
 }
 
 func (r *Report) ruleIndex(id string) int {

@@ -16,6 +16,7 @@ type Summary struct {
 	Candidates  int `json:"candidates"`
 	PreExisting int `json:"preExisting"`
 	Baselined   int `json:"baselined"`
+	TurnedOff   int `json:"turnedOff"`
 	Files       int `json:"files"`
 	Tests       int `json:"tests"`
 	// FalseGreen counts the tests in scope that a confirmed P0 affects, FalseGreenCandidates those that only a
@@ -27,7 +28,10 @@ type Summary struct {
 
 // Summarize counts a review.
 func Summarize(review *finding.Review) Summary {
-	s := Summary{Baselined: review.Baselined, Files: len(review.Files), Tests: review.Tests, Incomplete: review.Incomplete()}
+	s := Summary{
+		Baselined: review.Baselined, TurnedOff: review.TurnedOff,
+		Files: len(review.Files), Tests: review.Tests, Incomplete: review.Incomplete(),
+	}
 	bySeverity := map[finding.Severity]int{}
 	for _, f := range review.Findings {
 		switch {
@@ -63,7 +67,8 @@ func falseGreen(review *finding.Review, keep func(finding.Finding) bool) int {
 	return len(tests)
 }
 
-func (s Summary) line() string {
+// Line gives the totals on one line.
+func (s Summary) Line() string {
 	line := fmt.Sprintf("Summary: %d total hit(s), %d P0", s.Total, s.P0)
 	for _, part := range []struct {
 		count int
@@ -97,6 +102,9 @@ func (s Summary) notes() []string {
 	if s.Baselined > 0 {
 		uncounted = append(uncounted, plural(s.Baselined, "finding")+" in the baseline")
 	}
+	if s.TurnedOff > 0 {
+		uncounted = append(uncounted, plural(s.TurnedOff, "finding")+" turned off in the config")
+	}
 	if len(uncounted) > 0 {
 		notes = append(notes, "Not counted: "+strings.Join(uncounted, ", ")+".")
 	}
@@ -104,4 +112,13 @@ func (s Summary) notes() []string {
 		notes = append(notes, "This review is incomplete: see its limitations.")
 	}
 	return notes
+}
+
+// FirstGap names the first thing that leaves the review incomplete.
+func (r *Report) FirstGap() (gap string, incomplete bool) {
+	if !r.Incomplete() {
+		return "", false
+	}
+	first := r.limitations()[0]
+	return strings.TrimPrefix(r.place(first.File, first.Line)+": "+first.Message, ": "), true
 }

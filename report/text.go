@@ -34,6 +34,8 @@ func Text(w io.Writer, r *Report) error {
 	if r.emptyDiff() {
 		t.Line(noDiff)
 		t.Line("")
+	} else if len(r.Files) == 0 && r.Diff == nil && !r.Incomplete() {
+		t.Line("No E2E file is in scope.")
 	}
 	for _, group := range byPattern(r.ranked(t.shows)) {
 		t.group(group)
@@ -113,7 +115,7 @@ func (t *text) hit(f finding.Finding) {
 func indentOf(code string) string { return code[:len(code)-len(strings.TrimLeft(code, " \t"))] }
 
 func (t *text) anchor(f finding.Finding) string {
-	return t.Paint(Plain(fmt.Sprintf("%s:%d:%d", t.path(f.File), f.Line, f.Column)), color.Underline)
+	return t.Paint(Plain(fmt.Sprintf("%s:%d:%d", t.Path(f.File), f.Line, f.Column)), color.Underline)
 }
 
 // source shows the anchor's line with its span marked.
@@ -202,7 +204,7 @@ func (t *text) summary() {
 	} else if s.Total > 0 {
 		shade = color.FgYellow
 	}
-	t.Line(t.Paint(s.line(), color.Bold, shade))
+	t.Line(t.Paint(s.Line(), color.Bold, shade))
 	for _, note := range slices.Concat([]string{s.falseGreenSentence()}, s.notes()) {
 		t.Paragraph("", "", note)
 	}

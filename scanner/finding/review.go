@@ -15,9 +15,11 @@ type Review struct {
 	Diff        *Diff    // nil in full mode
 
 	// The review service fills in the rest.
-	Scope     []string // the files and folders asked for
-	Runners   []string // the Playwright and Cypress configs that run the files in scope
-	Baselined int      // how many findings the baseline hides
+	Scope      []string // the files and folders asked for
+	Runners    []string // the Playwright and Cypress configs that run the files in scope
+	Exclusions []string // what flags and configs leave out, in words
+	TurnedOff  int      // how many findings a config turns off
+	Baselined  int      // how many findings the baseline hides
 }
 
 // Incomplete reports whether part of the review could not be done.

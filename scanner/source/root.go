@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-var projectFile = regexp.MustCompile(`^(package\.json|[jt]sconfig\.json|cypress\.json|(playwright|cypress)\.config\.[cm]?[jt]s)$`)
+var projectFile = regexp.MustCompile(`^(package\.json|e2e-review\.json|[jt]sconfig\.json|cypress\.json|(playwright|cypress)\.config\.[cm]?[jt]s)$`)
 
 // FindRoot gives the absolute folder of the project that holds a file or folder: git's top level, else the outermost
 // folder with a project file, else the working directory if it holds the path, else the path's own folder.

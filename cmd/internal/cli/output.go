@@ -1,0 +1,115 @@
+package cli
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"e2e-review/report"
+	"e2e-review/scanner/baseline"
+	"e2e-review/scanner/config"
+	"e2e-review/scanner/suggest"
+)
+
+// outputFlags are the flags that say how and where to report. Any command that reports can declare them.
+type outputFlags struct {
+	format, output string
+	all            bool
+}
+
+// destination is a checked outputFlags.
+type destination struct {
+	format report.Format
+	file   string // "" for stdout
+	all    bool
+}
+
+func (f *outputFlags) declare(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.format, "format", report.Formats[0].Name, "the report's `FORMAT`: "+strings.Join(formatNames(), ", "))
+	flags.StringVar(&f.output, "output", "", "write the report to `FILE` instead of stdout")
+	flags.BoolVar(&f.all, "all", false, "show every finding, and shorten no list")
+	completeFlag(cmd, "format", oneOf(formatNames()))
+}
+
+func formatNames() []string {
+	var names []string
+	for _, format := range report.Formats {
+		names = append(names, format.Name)
+	}
+	return names
+}
+
+func (f *outputFlags) destination() (destination, error) {
+	index := slices.Index(formatNames(), strings.ToLower(f.format))
+	if index < 0 {
+		return destination{}, suggest.Unknown("format", f.format, formatNames())
+	}
+	out := destination{format: report.Formats[index], all: f.all}
+	if f.output != "-" {
+		out.file = f.output
+	}
+	return out, checkOverwrite(out.file)
+}
+
+var script = regexp.MustCompile(`\.[cm]?[jt]sx?$`)
+
+// checkOverwrite keeps a report off the user's work, as in `--output tests/*.ts` with the report's name forgotten.
+func checkOverwrite(file string) error {
+	info, err := os.Stat(file)
+	switch {
+	case err != nil: // writing will tell
+		return nil //nolint:nilerr // there is nothing to overwrite
+	case info.IsDir():
+		return fmt.Errorf("--output needs a file, and %q is a folder", file)
+	case script.MatchString(file), filepath.Base(file) == config.FileName, info.Mode().IsRegular() && isBaseline(file):
+		return fmt.Errorf("--output would overwrite %q, which is no report; name another file", file)
+	}
+	return nil
+}
+
+func isBaseline(file string) bool {
+	saved, err := os.ReadFile(file)
+	if err == nil {
+		_, err = baseline.Parse(file, saved)
+	}
+	return err == nil
+}
+
+// write reports a review. Where that does not reach the user's eyes, stderr gets the gist.
+func (a *App) write(out destination, r *report.Report) error {
+	r.All = out.all
+	var err error
+	if out.file == "" {
+		screen := terminalFor(a.Stdout)
+		r.Color, r.Width = screen.Color, screen.Width
+		err = out.format.Write(a.Stdout, r)
+	} else if err = writeFile(out, r); err == nil {
+		a.tell("%s (report in %s)", report.Summarize(r.Review).Line(), out.file)
+	}
+	if gap, incomplete := r.FirstGap(); incomplete && err == nil {
+		a.tell("e2e-review: the review is incomplete: %s", gap)
+	}
+	return err
+}
+
+func writeFile(out destination, r *report.Report) error {
+	var content bytes.Buffer
+	if err := out.format.Write(&content, r); err != nil {
+		return err
+	}
+	err := os.MkdirAll(filepath.Dir(out.file), 0o777)
+	if err == nil {
+		err = os.WriteFile(out.file, content.Bytes(), 0o666)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write the report: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,131 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"e2e-review/cmd/internal/review"
+	"e2e-review/scanner/config"
+)
+
+// scanOptions holds the flags of scan.
+type scanOptions struct {
+	requestFlags
+	outputFlags
+	writeBaseline string
+}
+
+func (a *App) scanCommand() *cobra.Command {
+	var options scanOptions
+	cmd := &cobra.Command{
+		Use:   "scan [PATH...]",
+		Short: "Review the E2E tests in files and folders",
+		Long: `Review the Playwright and Cypress tests in files and folders, by default the current one.
+
+Exit status: 0 nothing reaches the threshold, 1 a finding does, 2 the review could not be done.`,
+		Example: `  e2e-review scan tests/
+  e2e-review scan --only 4,15 --all
+  e2e-review scan --format sarif --output e2e-review.sarif`,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if err := refuseEmptyFlags(cmd); err != nil {
+				return err
+			}
+			return a.scan(cmd.Context(), &options, paths)
+		},
+	}
+	cmd.Flags().SortFlags = false
+	options.outputFlags.declare(cmd)
+	options.requestFlags.declare(a, cmd)
+	cmd.Flags().StringVar(&options.writeBaseline, "write-baseline", "", "record the present findings in `FILE`")
+	return cmd
+}
+
+func (a *App) scan(ctx context.Context, options *scanOptions, paths []string) error {
+	request, err := options.request(paths)
+	if err != nil {
+		return err
+	}
+	out, err := options.destination()
+	if err != nil {
+		return err
+	}
+	progress := a.startProgress()
+	request.Progress = progress.update
+	result, err := a.review(ctx, options, request)
+	progress.stop()
+	if err != nil {
+		return err
+	}
+	if err := a.write(out, &result.Report); err != nil {
+		return err
+	}
+	if options.writeBaseline != "" {
+		a.tellBaseline(options.writeBaseline, result)
+		return nil
+	}
+	return verdict(result)
+}
+
+// review runs the kind of review that the flags ask for.
+func (a *App) review(ctx context.Context, options *scanOptions, request review.Request) (*review.Result, error) {
+	if options.writeBaseline != "" {
+		return a.Service.WriteBaseline(ctx, request, options.writeBaseline)
+	}
+	return a.Service.Review(ctx, request)
+}
+
+func (a *App) tellBaseline(file string, result *review.Result) {
+	a.tell("Recorded %d finding(s) in %s.", result.Baselined, file)
+	if len(result.Findings) > 0 {
+		a.tell("A baseline cannot hide a focused test (#7): remove each `.only`.")
+	}
+}
+
+// verdict gives the exit status of a review that has been reported.
+func verdict(result *review.Result) error {
+	switch {
+	case result.Incomplete():
+		return statusNotDone
+	case result.Failed:
+		return statusFindings
+	}
+	return nil
+}
+
+// refuseEmptyFlags catches an unset variable in a script, which would silently bring back the default.
+func refuseEmptyFlags(cmd *cobra.Command) (err error) {
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if flag.Value.String() == "" {
+			err = fmt.Errorf("--%s needs a value", flag.Name)
+		}
+	})
+	return err
+}
+
+// requestFlags are the flags that say which findings count. Any command that reviews can declare them.
+type requestFlags struct {
+	only, ignore     []string
+	failOn, baseline string
+}
+
+func (f *requestFlags) declare(a *App, cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.failOn, "fail-on", "", "the `LEVEL` that fails the run: p0 (default), p0-candidate, p1, p2 or none")
+	flags.StringArrayVar(&f.only, "only", nil, "report only these patterns: `IDS` such as 4f,9")
+	flags.StringArrayVar(&f.ignore, "ignore", nil, "leave out the patterns with these `IDS`")
+	flags.StringVar(&f.baseline, "baseline", "", "hide the findings recorded in `FILE`")
+	completeFlag(cmd, "fail-on", oneOf(config.Thresholds))
+	completeFlag(cmd, "only", a.completeIDs)
+	completeFlag(cmd, "ignore", a.completeIDs)
+}
+
+func (f *requestFlags) request(paths []string) (request review.Request, err error) {
+	request = review.Request{Paths: paths, Only: f.only, Ignore: f.ignore, Baseline: f.baseline}
+	if f.failOn != "" {
+		request.FailOn, err = config.ParseThreshold(f.failOn)
+	}
+	return request, err
+}

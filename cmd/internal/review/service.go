@@ -1,0 +1,79 @@
+// Package review is the one service behind every front end: it finds the project, scans it, and applies the user's
+// selection, configs and baselines.
+//
+// Service.Review does all of that for the working tree. Other modes put its steps together themselves: Service.Open,
+// then Project.Load and State.Scan for each snapshot, then State.Finish.
+package review
+
+import (
+	"context"
+
+	"e2e-review/patterns/manual"
+	"e2e-review/report"
+	"e2e-review/scanner"
+	"e2e-review/scanner/config"
+	"e2e-review/scanner/finding"
+)
+
+// Service reviews projects. It is safe for concurrent use.
+type Service struct {
+	Version    string
+	Patterns   []*scanner.Pattern
+	Weakenings []finding.Rule // the rules of diff mode
+	Scan       func(context.Context, scanner.Request) (*finding.Review, error)
+}
+
+// Request says what to review. Its paths are absolute or start at Dir.
+type Request struct {
+	Dir     string            // where reported paths start too; "" is the working directory
+	Paths   []string          // files and folders; none is Dir
+	Buffers map[string][]byte // unsaved content by path, laid over the working tree; nil content removes the file
+
+	Only, Ignore []string         // IDs or names, as users write them
+	FailOn       config.Threshold // "" leaves it to the config
+	Baseline     string           // a baseline file to use instead of the config's
+
+	Progress func(done, total int) // may be nil; called from any goroutine
+}
+
+// Result is a finished review, ready for any format. Its findings' paths start at Root.
+type Result struct {
+	report.Report
+	Failed bool // a finding reaches the threshold
+}
+
+// Review reviews the working tree.
+func (s *Service) Review(ctx context.Context, request Request) (*Result, error) {
+	project, err := s.Open(request)
+	if err != nil {
+		return nil, err
+	}
+	state, err := project.Load(project.WorkingTree)
+	if err != nil {
+		return nil, err
+	}
+	review, err := state.scanWhole(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return state.Finish(review), nil
+}
+
+// Rules gives the patterns, then the weakenings.
+func (s *Service) Rules() config.Catalogue {
+	rules := make(config.Catalogue, 0, len(s.Patterns)+len(s.Weakenings))
+	for _, pattern := range s.Patterns {
+		rules = append(rules, pattern.Rule)
+	}
+	return append(rules, s.Weakenings...)
+}
+
+// Help explains a rule in Markdown, with its examples. It gives "" for an unknown ID.
+func (s *Service) Help(id string) string {
+	rule, known := s.Rules().Rule(id)
+	if !known {
+		return ""
+	}
+	page, _ := manual.Lookup(id) // without a page, the rule's own facts remain
+	return page.Markdown(rule)
+}

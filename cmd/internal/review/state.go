@@ -1,0 +1,113 @@
+package review
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"e2e-review/scanner"
+	"e2e-review/scanner/baseline"
+	"e2e-review/scanner/config"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/source"
+)
+
+// State is a project at one snapshot, with the settings that hold there.
+type State struct {
+	*Project
+	Snapshot source.Snapshot
+	Config   config.Tree
+	Baseline baseline.Baseline
+}
+
+// Load reads a snapshot's configs, and the baselines that they name. A baseline that the request names is read
+// from the disk instead.
+func (p *Project) Load(snapshot source.Snapshot) (*State, error) {
+	state, err := p.configure(snapshot)
+	if err != nil {
+		return nil, err
+	}
+	if state.Baseline, err = state.readBaselines(); err != nil {
+		return nil, err
+	}
+	return state, nil
+}
+
+func (p *Project) configure(snapshot source.Snapshot) (*State, error) {
+	tree, err := config.Load(snapshot, p.Scope, p.service.Rules())
+	if err != nil {
+		return nil, err
+	}
+	return &State{Project: p, Snapshot: snapshot, Config: tree}, nil
+}
+
+// Scan gives every finding in scope, before selection, configs and baselines.
+func (s *State) Scan(ctx context.Context) (*finding.Review, error) {
+	return s.service.Scan(ctx, s.ScanRequest())
+}
+
+// ScanRequest gives what Scan asks of the scanner.
+func (s *State) ScanRequest() scanner.Request {
+	request := scanner.Request{Snapshot: s.Snapshot, Paths: s.Scope, Patterns: s.service.Patterns, Progress: s.request.Progress}
+	for _, c := range s.Config.All() {
+		request.AssertingHelpers = append(request.AssertingHelpers, c.AssertingHelpers...)
+	}
+	return request
+}
+
+// scanWhole scans in full mode, where a folder without an E2E file must not look green.
+func (s *State) scanWhole(ctx context.Context) (*finding.Review, error) {
+	review, err := s.Scan(ctx)
+	if err != nil {
+		return nil, err
+	}
+	nothingRead := len(review.Files) == 0 && !review.Incomplete()
+	for _, folder := range s.Scope {
+		if !s.isBare(folder, review) {
+			continue
+		}
+		cause := "holds no Playwright or Cypress file"
+		if c := s.Config.For(path.Join(folder, config.FileName)); len(c.Exclude) > 0 {
+			cause += " that " + s.shown(c.File) + " does not exclude"
+		}
+		if nothingRead {
+			return nil, fmt.Errorf("%q %s; name the folder of your E2E tests", s.shown(folder), cause)
+		}
+		review.Limitations = append(review.Limitations, finding.Limitation{File: folder, Message: "This folder " + cause + ".", Incomplete: true})
+	}
+	return review, nil
+}
+
+// isBare reports whether a path is a folder in which the scan met no E2E file.
+func (s *State) isBare(folder string, review *finding.Review) bool {
+	info, err := os.Stat(filepath.Join(s.Root, folder))
+	return err == nil && info.IsDir() &&
+		!slices.ContainsFunc(review.Files, func(file string) bool { return source.Within(folder, file) }) &&
+		!slices.ContainsFunc(review.Limitations, func(l finding.Limitation) bool { return l.Incomplete && source.Within(folder, l.File) })
+}
+
+var runnerConfig = regexp.MustCompile(`^(playwright|cypress)\.config\.[cm]?[jt]s$`)
+
+// runners gives the Playwright and Cypress configs nearest above some files.
+func (s *State) runners(files []string) []string {
+	listed, _ := s.Snapshot.List() // the scan has listed it already
+	byFolder := map[string][]string{}
+	for _, file := range listed {
+		if runnerConfig.MatchString(path.Base(file)) {
+			byFolder[path.Dir(file)] = append(byFolder[path.Dir(file)], file)
+		}
+	}
+	var configs []string
+	for _, file := range files {
+		for folder := range source.Folders(file) {
+			if configs = append(configs, byFolder[folder]...); len(byFolder[folder]) > 0 {
+				break
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(configs)))
+}

@@ -1,0 +1,85 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/suggest"
+)
+
+// FocusedTest is the pattern that nothing may hide.
+const FocusedTest = "#7"
+
+// ErrFocusedTest answers an attempt to hide it.
+var ErrFocusedTest = errors.New("#7 cannot be turned off, because a focused test stops the others from running")
+
+// Catalogue is every rule that a user can name.
+type Catalogue []finding.Rule
+
+// Expand gives the IDs that a word selects: an ID with or without '#', a number for all its letters, or a name.
+func (c Catalogue) Expand(word string) ([]string, error) {
+	key := keyOf(word)
+	var ids, names []string
+	for _, rule := range c {
+		if key == keyOf(rule.ID) || key == family(rule.ID) || key == rule.Name {
+			ids = append(ids, rule.ID)
+		}
+		names = append(names, rule.Name)
+	}
+	if len(ids) > 0 {
+		return ids, nil
+	}
+	meant := suggest.Closest(key, names)
+	if slices.ContainsFunc(c, func(rule finding.Rule) bool { return family(rule.ID) == family(key) }) {
+		meant = "#" + family(key)
+	}
+	if meant != "" {
+		return nil, fmt.Errorf("unknown pattern %q; did you mean %q?", word, meant)
+	}
+	return nil, fmt.Errorf("unknown pattern %q; `e2e-review explain` lists them all", word)
+}
+
+// ExpandAll gives the IDs that lists of words select. Commas or spaces part the words.
+func (c Catalogue) ExpandAll(lists []string) ([]string, error) {
+	var all []string
+	for word := range strings.FieldsSeq(strings.ReplaceAll(strings.Join(lists, " "), ",", " ")) {
+		ids, err := c.Expand(word)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, ids...)
+	}
+	if len(all) == 0 && len(lists) > 0 {
+		return nil, errors.New("no pattern is named; write IDs such as 4f,9")
+	}
+	return all, nil
+}
+
+// Rule gives the rule with an ID, written with or without '#' and in any letter case.
+func (c Catalogue) Rule(id string) (finding.Rule, bool) {
+	for _, rule := range c {
+		if keyOf(rule.ID) == keyOf(id) {
+			return rule, true
+		}
+	}
+	return finding.Rule{}, false
+}
+
+func keyOf(word string) string {
+	return strings.ToLower(strings.TrimPrefix(strings.TrimSpace(word), "#"))
+}
+
+// family gives the number of the pattern that an ID belongs to.
+func family(id string) string {
+	key := keyOf(id)
+	if key == "3b" { // a pattern of its own, and no part of #3
+		return key
+	}
+	if number := strings.TrimRight(key, "abcdefghijklmnopqrstuvwxyz"); number != "" {
+		return number
+	}
+	return key
+}
