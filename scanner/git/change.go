@@ -4,7 +4,6 @@ package git
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
@@ -16,6 +15,7 @@ type Change struct {
 	Base, Head source.Snapshot
 	Range      string       // what is compared, in words
 	Files      []FileChange // sorted by Path
+	HeadCommit string       // the full ID, when Head is a commit
 
 	repository *repository // nil for a patch
 }
@@ -71,15 +71,7 @@ func readLines(snapshot source.Snapshot, path string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return splitLines(file.Text), nil
-}
-
-func splitLines(text string) []string {
-	var lines []string
-	for line := range strings.Lines(text) {
-		lines = append(lines, strings.TrimRight(line, "\r\n"))
-	}
-	return lines
+	return source.SplitLines(file.Text), nil
 }
 
 // setFiles records the changed files that are the project's own.

@@ -35,7 +35,7 @@ func Diff(ctx context.Context, workTree source.Snapshot, revisions string) (*Cha
 		}
 		since := fmt.Sprintf(" since its merge base with %s (%s)", base.name, abbreviate(fork))
 		if isRange {
-			change.Range = head.String() + since
+			change.Range, change.HeadCommit = head.String()+since, head.id
 			return r.compareCommits(change, fork, head.id)
 		}
 		change.Range = "the working tree" + since

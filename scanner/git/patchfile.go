@@ -38,7 +38,7 @@ func parsePatch(saved []byte) ([]filePatch, error) {
 	if err != nil {
 		return nil, err
 	}
-	lines := splitLines(text)
+	lines := source.SplitLines(text)
 	if slices.ContainsFunc(lines, func(line string) bool { return strings.HasPrefix(line, "@@@ -") }) {
 		return nil, errors.New("it is the combined diff of a merge: make it with `git diff BASE HEAD`")
 	}
@@ -242,7 +242,7 @@ func parseHunks(lines []string) ([]patchHunk, error) {
 func newPatchHunk(parsed *diff.Hunk) (hunk patchHunk, whole bool) {
 	before, after := int(parsed.OrigLines), int(parsed.NewLines)
 	hunk.oldAt, hunk.newAt = int(parsed.OrigStartLine)-min(before, 1), int(parsed.NewStartLine)-min(after, 1)
-	for _, line := range splitLines(string(parsed.Body)) {
+	for _, line := range source.SplitLines(string(parsed.Body)) {
 		switch {
 		case strings.HasPrefix(line, `\`): // "No newline at end of file", in another language
 			continue

@@ -59,3 +59,12 @@ func (f *File) LineSpan(line int) Span {
 
 // Slice gives the text of a span.
 func (f *File) Slice(s Span) string { return f.Text[s.Start:s.End] }
+
+// SplitLines gives a text's lines without their ends.
+func SplitLines(text string) []string {
+	var lines []string
+	for line := range strings.Lines(text) {
+		lines = append(lines, strings.TrimRight(line, "\r\n"))
+	}
+	return lines
+}

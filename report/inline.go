@@ -1,0 +1,18 @@
+package report
+
+import "e2e-review/scanner/finding"
+
+// Counted gives the findings that are not pre-existing, most urgent first.
+func (r *Report) Counted() []finding.Finding { return r.ranked(counts) }
+
+// Relevant reports whether the review has anything to say: not so for a change that leaves E2E tests alone.
+func (r *Report) Relevant() bool { return !r.emptyDiff() }
+
+// InlineMarkdown gives one finding as a comment that stands by itself.
+func (r *Report) InlineMarkdown(f finding.Finding) string {
+	headline := "**" + grade(f) + "** " + r.labelMarkdown(f)
+	if f.Test != "" {
+		headline += ", in " + Code(clip(f.Test, titleLimit))
+	}
+	return headline + "\n\n" + r.FindingMarkdown(f)
+}
