@@ -4,15 +4,20 @@
 #include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 // The part of tree-sitter's api.h in use. Its Go binding compiles the library but does not export the header.
 typedef struct { uint32_t context[4]; const void *id, *tree; } TSNode;
 typedef struct { const void *tree, *id; uint32_t context[3]; } TSTreeCursor;
+typedef struct { uint32_t row, column; } TSPoint;
+typedef struct { void *payload; const char *(*read)(void *, uint32_t, TSPoint, uint32_t *); int encoding; void *decode; } TSInput;
+typedef struct { void *payload; uint32_t current_byte_offset; bool has_error; } TSParseState;
+typedef struct { void *payload; bool (*progress_callback)(TSParseState *); } TSParseOptions;
 void ts_set_allocator(void *, void *, void *, void *);
 void *ts_parser_new(void);
 void ts_parser_delete(void *);
 bool ts_parser_set_language(void *, const void *);
-void *ts_parser_parse_string(void *, const void *, const char *, uint32_t);
+void *ts_parser_parse_with_options(void *, const void *, TSInput, TSParseOptions);
 void ts_tree_delete(void *);
 TSNode ts_tree_root_node(const void *);
 uint32_t ts_node_descendant_count(TSNode);
@@ -32,10 +37,39 @@ bool ts_tree_cursor_goto_parent(TSTreeCursor *);
 // The binding routes every malloc through Go, which makes parsing half as slow again.
 void use_libc_allocator(void) { ts_set_allocator(NULL, NULL, NULL, NULL); }
 
-Flat flatten(Grammar grammar, const char *text, uint32_t length) {
+// CPU time, unlike the clock, does not depend on what else the machine is doing.
+static int64_t cpu_time(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+typedef struct {
+  const char *text;
+  uint32_t length, polls;
+  int64_t deadline;
+} Job;
+
+static const char *read_text(void *payload, uint32_t offset, TSPoint point, uint32_t *length) {
+  const Job *job = payload;
+  *length = offset < job->length ? job->length - offset : 0;
+  return *length ? job->text + offset : "";
+}
+
+static bool is_overdue(TSParseState *state) {
+  Job *job = state->payload;
+  // Reading the time is a system call, and only the recovery from an error takes long.
+  return (state->has_error || ++job->polls % 8 == 0) && cpu_time() > job->deadline;
+}
+
+Flat flatten(Grammar grammar, const char *text, uint32_t length, int64_t budget) {
+  int64_t start = cpu_time();
+  Job job = {.text = text, .length = length, .deadline = start + budget};
   void *parser = ts_parser_new();
   ts_parser_set_language(parser, grammar.language);
-  void *tree = ts_parser_parse_string(parser, NULL, text, length);
+  void *tree = ts_parser_parse_with_options(parser, NULL, (TSInput){&job, read_text}, (TSParseOptions){&job, is_overdue});
+  ts_parser_delete(parser);
+  if (!tree) return (Flat){.spent = cpu_time() - start};
   TSNode root = ts_tree_root_node(tree);
   bool damaged = ts_node_has_error(root);
   uint32_t capacity = ts_node_descendant_count(root);
@@ -77,6 +111,6 @@ Flat flatten(Grammar grammar, const char *text, uint32_t length) {
   memmove(records + flat.nodes, records + capacity - flat.comments, flat.comments * sizeof(Record));
   ts_tree_cursor_delete(&cursor);
   ts_tree_delete(tree);
-  ts_parser_delete(parser);
+  flat.spent = cpu_time() - start;
   return flat;
 }

@@ -26,10 +26,11 @@ typedef struct {
 } Grammar;
 
 typedef struct {
-  Record *records;  // the nodes, then the comments; the caller frees it
+  Record *records;  // the nodes, then the comments; the caller frees it. NULL if the budget ran out
   uint32_t nodes, comments;
   uint32_t depth;
+  int64_t spent;  // nanoseconds of CPU time
 } Flat;
 
 void use_libc_allocator(void);
-Flat flatten(Grammar grammar, const char *text, uint32_t length);
+Flat flatten(Grammar grammar, const char *text, uint32_t length, int64_t budget);

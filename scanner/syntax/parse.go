@@ -8,10 +8,12 @@ package syntax
 import "C"
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 	"unsafe"
 
 	sitter "github.com/tree-sitter/go-tree-sitter"
@@ -26,27 +28,77 @@ var (
 	tsxGrammar        = sync.OnceValue(func() C.Grammar { return describe(typescript.LanguageTSX()) })
 )
 
+// MaxDepth is how deep a file's tree may be. A chain of calls takes two levels for each.
+const MaxDepth = 10_000
+
+// All the parsing of one file may take this much CPU time, which is over ten times what real code needs.
+const (
+	baseBudget    = 2 * time.Second
+	budgetPerByte = 3 * time.Microsecond
+)
+
 // Parse reads a file. A syntax error costs only its own region, which Tree.Errors names.
+// A file that is nested too deeply, or that ties the parser up, gives a *source.LimitError.
 func Parse(file *source.File) (*Tree, error) {
-	return parseText(file, file.Text), nil
+	return parseWithin(file, baseBudget+time.Duration(len(file.Text))*budgetPerByte)
 }
 
-// parseText parses text, which has the length and layout of the file's own.
-func parseText(file *source.File, text string) *Tree {
+func parseWithin(file *source.File, budget time.Duration) (*Tree, error) {
+	p := &parser{file: file, budget: budget}
+	first, ok := p.parse(joinCommentRuns(file.Text))
+	if !ok {
+		return nil, &source.LimitError{Path: file.Path, Limit: fmt.Sprintf("parsing time limit of %v", budget.Round(time.Second))}
+	}
+	best := first
+	if first.depth <= MaxDepth {
+		best = p.mend(first)
+	}
+	if best.depth > MaxDepth {
+		return nil, &source.LimitError{Path: file.Path, Limit: fmt.Sprintf("nesting limit of %d levels", MaxDepth)}
+	}
+	return best.finish(), nil
+}
+
+// parser parses versions of one file's text.
+type parser struct {
+	file   *source.File
+	budget time.Duration // what is left
+}
+
+// draft is the tree of a text that stands in for the file's own.
+type draft struct {
+	*Tree
+	text   string
+	depth  int
+	errors []Node
+	holes  []source.Span // broken regions that were blanked in text
+}
+
+// parse fails once the budget is spent. The tree's nodes can be read only if text has the layout of the file's own.
+func (p *parser) parse(text string) (draft, bool) {
+	if p.budget <= 0 {
+		return draft{}, false
+	}
 	useLibcAllocator()
 	grammar := tsxGrammar // it reads JavaScript too
-	if strings.HasSuffix(path.Ext(file.Path), "ts") {
+	if strings.HasSuffix(path.Ext(p.file.Path), "ts") {
 		grammar = typeScriptGrammar
 	}
-	flat := C.flatten(grammar(), (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(len(text)))
+	flat := C.flatten(grammar(), (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(len(text)), C.int64_t(p.budget))
+	p.budget -= time.Duration(flat.spent)
+	if flat.records == nil {
+		return draft{}, false
+	}
 	defer C.free(unsafe.Pointer(flat.records))
 	records := unsafe.Slice((*record)(unsafe.Pointer(flat.records)), flat.nodes+flat.comments)
-	tree := &Tree{File: file, records: slices.Clone(records[:flat.nodes])}
+	tree := &Tree{File: p.file, records: slices.Clone(records[:flat.nodes])}
 	for _, comment := range slices.Backward(records[flat.nodes:]) {
 		tree.Comments = append(tree.Comments, comment.span())
 	}
-	return tree
+	return draft{Tree: tree, text: text, depth: int(flat.depth), errors: tree.Errors()}, true
 }
+
+func isTypeScript(file string) bool { return strings.Contains(path.Ext(file), "ts") }
 
 // describe tells the C side what each symbol and field of a grammar becomes. Its tables live as long as the process.
 func describe(raw unsafe.Pointer) C.Grammar {
