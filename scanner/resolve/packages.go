@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -162,6 +163,7 @@ var outputFolders = []string{"dist", "build", "lib", "out", "esm", "es", "cjs", 
 
 // firstTarget gives the first of a package's entry files that exists, or else the source that it is built from.
 func (r *Resolver) firstTarget(manifest *Manifest, targets []string) string {
+	sources := r.sourceFolder(manifest)
 	for _, target := range targets {
 		if target == "" {
 			continue
@@ -170,7 +172,7 @@ func (r *Resolver) firstTarget(manifest *Manifest, targets []string) string {
 		candidates := []string{built}
 		for rest, isOutput := built, true; isOutput; {
 			stem := strings.TrimSuffix(rest, path.Ext(rest))
-			candidates = append(candidates, "src/"+rest, "src/"+stem, stem, rest+"/index")
+			candidates = append(candidates, path.Join(sources, rest), path.Join(sources, stem), "src/"+stem, stem, rest+"/index")
 			var first string
 			first, rest, _ = strings.Cut(rest, "/")
 			isOutput = rest != "" && slices.Contains(outputFolders, first)
@@ -182,6 +184,14 @@ func (r *Resolver) firstTarget(manifest *Manifest, targets []string) string {
 		}
 	}
 	return ""
+}
+
+func (r *Resolver) sourceFolder(manifest *Manifest) string {
+	return r.sourceFolders.Get(manifest, func() string {
+		var config tsconfig
+		r.readJSON(path.Join(manifest.Folder, "tsconfig.json"), &config)
+		return cmp.Or(config.CompilerOptions.RootDir, "src")
+	})
 }
 
 // mapped gives the targets of a subpath in an exports or imports map.

@@ -12,13 +12,14 @@ import (
 // Resolver turns import specifiers into files of a snapshot. It never looks in node_modules, and is safe for
 // concurrent use.
 type Resolver struct {
-	files      *source.Files
-	listed     []string
-	resolved   source.Memo[importSite, destination]
-	aliasSets  source.Memo[string, []*aliases]
-	manifests  source.Memo[string, *Manifest]
-	roots      source.Memo[string, string]
-	workspaces func() map[string][]*Manifest
+	files         *source.Files
+	listed        []string
+	resolved      source.Memo[importSite, destination]
+	aliasSets     source.Memo[string, []*aliases]
+	manifests     source.Memo[string, *Manifest]
+	sourceFolders source.Memo[*Manifest, string]
+	roots         source.Memo[string, string]
+	workspaces    func() map[string][]*Manifest
 }
 
 type importSite struct{ folder, specifier string }

@@ -16,6 +16,7 @@ type tsconfig struct {
 	References      []struct{ Path string }
 	CompilerOptions struct {
 		BaseURL *string
+		RootDir string
 		Paths   map[string][]string
 	}
 }

@@ -36,14 +36,13 @@ func (s *Suite) ownFramework(file string) Framework {
 		return None
 	}
 	return s.owns.Get(file, func() Framework {
-		_, err := s.files.Open(file)
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
+		if !s.inTestPlace(file, false) && !s.mayBeE2E(file) {
 			return None
-		case err != nil:
+		}
+		if _, err := s.files.Open(file); errors.Is(err, fs.ErrNotExist) {
+			return None
+		} else if err != nil {
 			return s.presumedFramework(file)
-		case !s.mayBeE2E(file) && !s.inTestPlace(file, true):
-			return None
 		}
 		if framework := s.directFramework(file); framework != None {
 			return framework
@@ -159,13 +158,6 @@ func (s *Suite) reach(file string) Framework {
 
 func (s *Suite) isPlainApplication(file string) bool {
 	return !isSource(file) || s.isApplication(file) && !s.mayBeE2E(file)
-}
-
-func (s *Suite) mayBeE2E(file string) bool {
-	return s.sniffed.Get(file, func() bool {
-		opened, err := s.files.Open(file)
-		return err == nil && mentionsTests(opened.Text)
-	})
 }
 
 // mayPassOn reports whether a file could hand on what it imports from an E2E file.

@@ -83,6 +83,9 @@ func (c *config) readSettings(text string) {
 				if setting == "supportFile" {
 					c.supportFiles = append(c.supportFiles, path.Join(path.Dir(c.file), value))
 				}
+				if strings.Contains(value, ".cy.") && slices.Contains(applicationFolders, topFolder(value)) {
+					continue // those specs are known by name, so their neighbours need not be read
+				}
 				if glob := strings.IndexAny(value, "*?{[("); glob >= 0 {
 					value = path.Dir(value[:glob+1])
 				} else if isSource(value) {
@@ -132,7 +135,7 @@ func (c *config) folderOf(file string) string {
 // configsAround gives the configs that may govern a file, nearest first: those in the folders around it, then those
 // elsewhere that point at it.
 func (s *Suite) configsAround(file string) []*config {
-	return s.nearConfigs.Get(path.Dir(file), func() (around []*config) {
+	return s.nearConfigs.Get(folderKey(file), func() (around []*config) {
 		for folder := range source.Folders(file) {
 			for _, name := range s.configNames()[folder] {
 				if found := s.configAt(name); found != nil {
@@ -187,7 +190,7 @@ func (s *Suite) configFor(file string, framework Framework) string {
 	}
 	nearest := ""
 	for _, found := range s.configsAround(file) {
-		if found.framework != framework {
+		if found.framework != framework || s.isBaseConfig(found, file) {
 			continue
 		}
 		if found.folderOf(file) != "" && (nearest == "" || len(path.Dir(found.file)) >= len(path.Dir(nearest))) {
@@ -196,4 +199,12 @@ func (s *Suite) configFor(file string, framework Framework) string {
 		nearest = cmp.Or(nearest, found.file)
 	}
 	return nearest
+}
+
+// isBaseConfig reports whether a config that is known only by its content yields to a named one that claims the file.
+func (s *Suite) isBaseConfig(base *config, file string) bool {
+	named := s.namedConfigs()
+	return !slices.Contains(named, base) && slices.ContainsFunc(named, func(c *config) bool {
+		return c.framework == base.framework && c.folderOf(file) != ""
+	})
 }

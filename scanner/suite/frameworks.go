@@ -49,8 +49,14 @@ var unitTestTools = []string{"mocha", "@testing-library", "enzyme", "@vue/test-u
 
 // IsUnitTestPackage reports whether a specifier names another test runner, or a tool for unit tests.
 func IsUnitTestPackage(specifier string) bool {
-	return inPackages(otherRunners, specifier) ||
+	return isOtherRunner(specifier) ||
 		inPackages(unitTestTools, specifier) && !source.Within("@testing-library/cypress", specifier)
+}
+
+// isOtherRunner also knows the wrappers that are named after a runner, such as @scope/vitest.
+func isOtherRunner(specifier string) bool {
+	scope, name, _ := strings.Cut(specifier, "/")
+	return inPackages(otherRunners, specifier) || len(scope) > 1 && scope[0] == '@' && (name == "vitest" || name == "jest")
 }
 
 func inPackages(packages []string, specifier string) bool {

@@ -17,7 +17,7 @@ type place struct {
 }
 
 func (s *Suite) placeOf(file string) place {
-	return s.places.Get(path.Dir(file), func() place {
+	return s.places.Get(folderKey(file), func() place {
 		found := place{root: s.resolver.PackageRoot(file)}
 		inPackage := relative(found.root, file)
 		found.top = topFolder(inPackage)
@@ -29,16 +29,16 @@ func (s *Suite) placeOf(file string) place {
 	})
 }
 
-// isTestPackage reports whether a package holds nothing but tests: it is named so, or it depends on a runner and
-// has nothing to start, build or import.
+// isTestPackage reports whether a package holds nothing but tests: it is named so, or it has nothing
+// to start, build or import.
 func (s *Suite) isTestPackage(root string) bool {
 	return s.testPackages.Get(root, func() bool {
 		if root != "." && hasWord(root, testFolderWords) {
 			return true
 		}
 		manifest := s.resolver.Manifest(root)
-		if manifest == nil {
-			return true
+		if isApplication := slices.Contains(applicationFolders, path.Base(root)); isApplication || manifest == nil {
+			return !isApplication
 		}
 		for script := range manifest.Scripts {
 			if hasWord(strings.ReplaceAll(script, ":", "-"), []string{"start", "dev", "serve", "build"}) {
@@ -71,14 +71,24 @@ func (s *Suite) onTestSide(module, importer string) bool {
 		keepsSuite := from.application && !from.testFolder && !s.traitsOf(importer).isSpec()
 		return at.root != "." && hasWord(at.root, testFolderWords) || keepsSuite && s.isTestPackage(at.root)
 	}
-	return at.top == "." || at.top == from.top && !from.testFolder || s.isTestPackage(at.root) || s.inSpecFolder(module)
+	if at.top == "." {
+		return !s.isApplicationRootFile(module, importer)
+	}
+	return at.top == from.top && !from.testFolder || s.isTestPackage(at.root) || s.inSpecFolder(module)
+}
+
+// isApplicationRootFile recognises the package's entry, and the bundler's config that a runner's config takes over.
+func (s *Suite) isApplicationRootFile(module, importer string) bool {
+	entry, _ := s.resolver.Resolve(module, "./")
+	stem, _, _ := strings.Cut(path.Base(module), ".")
+	return module == entry && !s.isTestPackage(path.Dir(module)) || slices.Contains(applicationFolders, stem) ||
+		strings.Contains(path.Base(module), ".config.") && s.configAt(importer) != nil
 }
 
 // inSpecFolder reports whether a config sets a folder around the file aside for its tests.
 func (s *Suite) inSpecFolder(file string) bool {
-	root := s.placeOf(file).root
 	for _, config := range s.configsAround(file) {
-		if folder := config.folderOf(file); folder != "" && !source.Within(folder, root) && !s.isApplication(file) {
+		if folder := config.folderOf(file); folder != "" && !source.Within(folder, s.placeOf(file).root) && !s.isApplication(file) {
 			return true
 		}
 	}

@@ -1,27 +1,43 @@
 package suite
 
 import (
+	"bytes"
+	"errors"
+	"io/fs"
 	"strings"
-
-	"e2e-review/scanner/syntax"
 )
 
-// mentionsTests is a test on raw text that spares nearly all of an application's files from being cut into tokens.
-func mentionsTests(text string) bool {
-	// The frameworks' names share a letter that is rare in code, so one quick search finds them all.
-	return occurs(text, "y", func(before, after string) bool {
-		if rest, found := strings.CutSuffix(before, "c"); found && endsOutsideName(rest) {
-			return strings.HasPrefix(after, "press") || strings.HasPrefix(strings.TrimLeft(after, " \t\r\n"), ".")
+// mayBeE2E is a quick test that spares nearly all of an application's files from being kept, decoded and cut into tokens.
+func (s *Suite) mayBeE2E(file string) bool {
+	return s.sniffed.Get(file, func() bool {
+		saved, err := s.files.Read(file)
+		if err != nil {
+			return !errors.Is(err, fs.ErrNotExist)
 		}
-		return strings.HasPrefix(after, "wright") || strings.HasPrefix(after, "press") && strings.HasSuffix(before, "C")
-	}) || occurs(text, "test", isCalled) || occurs(text, "x", func(before, after string) bool {
-		return strings.HasPrefix(after, "pect(") && strings.HasSuffix(before, "e")
+		if isWide := bytes.IndexByte(saved[:min(len(saved), 64)], 0) >= 0; isWide || namesFramework(saved) {
+			return true
+		}
+		// The search goes by a word's rarest letter, which "test" lacks.
+		bindsTest := occurs(saved, "x", func(before, after []byte) bool { return isImported(before, "e", after, "pect") }) ||
+			(isSpecName(file) || s.placeOf(file).testFolder) &&
+				occurs(saved, "test", func(before, after []byte) bool { return isImported(before, "", after, "") })
+		return bindsTest && !occurs(saved, "vitest", isSpecifier)
 	})
 }
 
-func occurs(text, part string, accept func(before, after string) bool) bool {
-	for from := 0; ; {
-		found := strings.Index(text[from:], part)
+// namesFramework finds playwright, Cypress and cy in one pass, by the letter that they share.
+func namesFramework(saved []byte) bool {
+	return occurs(saved, "y", func(before, after []byte) bool {
+		return bytes.HasPrefix(after, []byte("wright")) || bytes.HasPrefix(after, []byte("press")) ||
+			endsInName(before, "c") && bytes.HasPrefix(bytes.TrimLeft(after, whitespace), []byte("."))
+	})
+}
+
+const whitespace = " \t\r\n"
+
+func occurs(text []byte, part string, accept func(before, after []byte) bool) bool {
+	for from, sought := 0, []byte(part); ; {
+		found := bytes.Index(text[from:], sought)
 		if found < 0 {
 			return false
 		}
@@ -32,12 +48,20 @@ func occurs(text, part string, accept func(before, after string) bool) bool {
 	}
 }
 
-func isCalled(before, after string) bool {
-	return endsOutsideName(before) && (strings.HasPrefix(after, "(") || strings.HasPrefix(after, "."))
+// isImported reports whether a word, which runs from head to tail, stands as it would in an import and not in a call.
+func isImported(before []byte, head string, after []byte, tail string) bool {
+	rest, found := bytes.CutPrefix(after, []byte(tail))
+	return found && endsInName(before, head) && len(rest) > 0 && strings.IndexByte(whitespace+",:}", rest[0]) >= 0
 }
 
-func endsOutsideName(text string) bool {
-	return text == "" || !wordChars[text[len(text)-1]] && text[len(text)-1] != '.'
+func isSpecifier(before, after []byte) bool {
+	return len(after) > 0 && isQuote(after[0]) && bytes.HasSuffix(before, []byte("from "+string(after[:1])))
+}
+
+// endsInName reports whether text ends in head, and a name starts there.
+func endsInName(text []byte, head string) bool {
+	rest, found := bytes.CutSuffix(text, []byte(head))
+	return found && (len(rest) == 0 || rest[len(rest)-1] >= 0x80 || !wordChars[rest[len(rest)-1]])
 }
 
 // isMinified reports whether text is a bundle: long lines, with hardly a space in them.
@@ -46,38 +70,3 @@ func isMinified(text string) bool {
 	return len(text) > leastSize && strings.Count(text, "\n") < len(text)/lineLength &&
 		strings.Count(text, " ") < len(text)/wordLength && strings.Count(text, "(") > len(text)/lineLength
 }
-
-// usesGlobalCy reports whether some cy.command lies outside the scope of every variable of that name.
-func usesGlobalCy(tree *syntax.Tree) bool {
-	shadowing := map[syntax.Node]bool{}
-	var uses []syntax.Node
-	tree.Root().Walk(func(n syntax.Node) bool {
-		if (n.Is(syntax.Identifier) || n.Is(syntax.Shorthand)) && n.Text() == "cy" {
-			if n.Role() == syntax.FieldObject {
-				uses = append(uses, n)
-			} else if declaresName(n) {
-				shadowing[n.Enclosing(isScope)] = true
-			}
-		}
-		return !n.Is(syntax.Ambient)
-	})
-	for _, use := range uses {
-		if !use.Enclosing(func(scope syntax.Node) bool { return shadowing[scope] }).Exists() {
-			return true
-		}
-	}
-	return false
-}
-
-func declaresName(name syntax.Node) bool {
-	switch name.Parent().Kind() {
-	case syntax.ObjectPattern, syntax.ArrayPattern, syntax.PairPattern, syntax.RestPattern,
-		syntax.ImportClause, syntax.ImportSpecifier, syntax.NamespaceImport:
-		return true
-	case syntax.Declarator, syntax.Parameter, syntax.DefaultPattern, syntax.ForEach, syntax.Arrow, syntax.Catch:
-		return name == name.Parent().First()
-	}
-	return false
-}
-
-func isScope(n syntax.Node) bool { return n.IsFunction() || n.Is(syntax.Block) || n.Is(syntax.Program) }

@@ -158,7 +158,7 @@ func (t *traits) notePackage(specifier string) {
 		t.playwrightLibrary = true
 	case PackageFramework(specifier) == Cypress:
 		t.cypressPackage = true
-	case inPackages(otherRunners, specifier):
+	case isOtherRunner(specifier):
 		t.otherRunner = true
 	case IsUnitTestPackage(specifier):
 		t.unitTestTool = true
