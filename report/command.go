@@ -36,6 +36,9 @@ func (r *Report) playwrightCommand(config string) []string {
 	}
 	for _, scope := range r.scopeBelow(config) {
 		// Playwright reads these as regular expressions, and looks for them in each spec's absolute path.
+		if shown := r.Path(scope); !strings.HasPrefix(shown, ".") {
+			scope = shown
+		}
 		words = append(words, strings.ReplaceAll(regexp.QuoteMeta(scope), `\.`, "."))
 	}
 	return words

@@ -27,7 +27,7 @@ func Code(text string) string {
 func Fence(language string, lines ...string) []string {
 	body := reveal(strings.Join(lines, "\n"))
 	ticks := ticksAround(body, 3)
-	return strings.Split(ticks+language+"\n"+body+"\n"+ticks, "\n")
+	return each(strings.Split(ticks+language+"\n"+body+"\n"+ticks, "\n"), disarm)
 }
 
 func ticksAround(text string, least int) string {

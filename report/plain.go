@@ -41,6 +41,14 @@ func reveal(text string) string {
 	return logCommands.Replace(out.String())
 }
 
+// disarm keeps GitHub Actions from running a line of its log as a command.
+func disarm(line string) string {
+	if strings.HasPrefix(strings.TrimSpace(line), "::") {
+		return strings.Replace(line, "::", `\::`, 1)
+	}
+	return line
+}
+
 var lineBreaks = strings.NewReplacer("\r\n", " ", "\n", " ", "\t", " ")
 
 // Plain makes any text one line that a terminal or a CI log shows and does not obey.
