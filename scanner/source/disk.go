@@ -34,15 +34,18 @@ func (d *disk) Root() string { return d.root }
 
 func (d *disk) List() ([]string, error) { return d.list() }
 
-func (d *disk) Read(file string) ([]byte, error) {
-	saved, err := d.read(file)
+func (d *disk) Read(file string) ([]byte, error) { return d.readInto(nil, file) }
+
+// readInto uses the buffer if the file fits.
+func (d *disk) readInto(buffer []byte, file string) ([]byte, error) {
+	saved, err := d.read(buffer, file)
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, fmt.Errorf("%s: %w", file, pathError.Err)
 	}
 	return saved, err
 }
 
-func (d *disk) read(file string) ([]byte, error) {
+func (d *disk) read(buffer []byte, file string) ([]byte, error) {
 	if !filepath.IsLocal(file) {
 		return nil, noFile(file)
 	}
@@ -62,7 +65,10 @@ func (d *disk) read(file string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	saved := make([]byte, info.Size())
+	if buffer == nil || int64(cap(buffer)) < info.Size() {
+		buffer = make([]byte, info.Size())
+	}
+	saved := buffer[:info.Size()]
 	_, err = io.ReadFull(opened, saved)
 	if err = errors.Join(err, opened.Close()); err != nil {
 		return nil, &fs.PathError{Path: file, Err: err}

@@ -108,6 +108,21 @@ func TestReadRefusesLargeFile(t *testing.T) {
 	}
 }
 
+func TestPeekLendsEachFileWhole(t *testing.T) {
+	root := project(t, "longer-name.ts", "a.ts", "big.ts")
+	must(t, os.Truncate(filepath.Join(root, "big.ts"), 1<<20))
+	files := NewFiles(NewDisk(root))
+	for _, file := range []string{"longer-name.ts", "a.ts", "big.ts"} {
+		want, err := files.Read(file)
+		must(t, err)
+		var got string
+		must(t, files.Peek(file, func(saved []byte) { got = string(saved) }))
+		if got != string(want) {
+			t.Errorf("Peek(%s) gives %d bytes, want %d", file, len(got), len(want))
+		}
+	}
+}
+
 func TestFindRoot(t *testing.T) {
 	home := project(t, "package.json", "repo/.git/HEAD", "repo/p/package.json", "repo/sub/.git", "repo/sub/a.ts",
 		"mono/tsconfig.json", "mono/p/package.json", "mono/p/a.ts", "work/t/a.ts", "loose/t/a.ts")

@@ -46,6 +46,25 @@ func (f *Files) Open(path string) (*File, error) {
 	return result.file, result.err
 }
 
+type peekBuffer [256 << 10]byte
+
+var peekBuffers = sync.Pool{New: func() any { return new(peekBuffer) }}
+
+// Peek lends a file's bytes, as saved, to look. It suits a search through many files, as it keeps none of them.
+func (f *Files) Peek(path string, look func(saved []byte)) error {
+	read := f.Read
+	if workingTree, ok := f.Snapshot.(*disk); ok {
+		buffer, _ := peekBuffers.Get().(*peekBuffer)
+		defer peekBuffers.Put(buffer)
+		read = func(path string) ([]byte, error) { return workingTree.readInto(buffer[:], path) }
+	}
+	saved, err := read(path)
+	if err == nil {
+		look(saved)
+	}
+	return err
+}
+
 // Memo computes one value per key, once, however many goroutines ask. The zero value is ready.
 type Memo[K comparable, V any] struct{ entries sync.Map }
 

@@ -36,7 +36,7 @@ func (s *Suite) ownFramework(file string) Framework {
 		return None
 	}
 	return s.owns.Get(file, func() Framework {
-		if !s.inTestPlace(file, false) && !s.mayBeE2E(file) {
+		if !s.isWorthLexing(file) {
 			return None
 		}
 		if _, err := s.files.Open(file); errors.Is(err, fs.ErrNotExist) {
@@ -53,7 +53,7 @@ func (s *Suite) ownFramework(file string) Framework {
 
 // presumedFramework judges a file that cannot be read by its path, so that a spec is refused and not passed over.
 func (s *Suite) presumedFramework(file string) Framework {
-	if isCypressName(file) {
+	if isCypressName(file) || defaultSpecFolder.MatchString(file) {
 		return Cypress
 	}
 	at := s.placeOf(file)
@@ -61,16 +61,10 @@ func (s *Suite) presumedFramework(file string) Framework {
 	if !isSpecName(file) || at.application && !isE2EName(file) && !inE2EFolder {
 		return None
 	}
-	configs := s.configsAround(file)
-	for _, found := range configs {
-		if found.folderOf(file) != "" {
-			return found.framework
-		}
+	if configs := s.configsAround(file); len(configs) > 0 {
+		return configs[0].framework
 	}
-	if len(configs) == 0 {
-		return Playwright
-	}
-	return None
+	return Playwright
 }
 
 var (
@@ -122,7 +116,7 @@ func (s *Suite) importedFramework(file string) Framework {
 		return None // a unit test of an E2E helper
 	case framework == Cypress && t.isSpec() && hasSuffixWord(file, []string{"test"}) && !s.inCypressFolder(file):
 		return None
-	case framework == None && t.isSpec() && !t.hasGlobalTests() && t.takesPage && !s.importsUnitTest(file):
+	case framework == None && t.isSpec() && t.takesPage && !s.importsUnitTest(file):
 		return Playwright // its test comes from a package that wraps Playwright's
 	}
 	return framework

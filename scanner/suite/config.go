@@ -35,11 +35,15 @@ func (s *Suite) configAt(file string) *config {
 		return nil
 	}
 	return s.configs.Get(file, func() *config {
+		isNamed := configName.MatchString(path.Base(file))
+		if !isNamed && !s.mayBeE2E(file) {
+			return nil
+		}
 		opened, err := s.files.Open(file)
 		if err != nil {
 			return nil
 		}
-		found := &config{file: file, framework: s.configuredFramework(opened)}
+		found := &config{file: file, framework: s.configuredFramework(file, isNamed)}
 		if found.framework == None {
 			return nil
 		}
@@ -53,17 +57,12 @@ func (s *Suite) configAt(file string) *config {
 	})
 }
 
-func (s *Suite) configuredFramework(file *source.File) Framework {
-	name := path.Base(file.Path)
-	isNamed := configName.MatchString(name)
-	if !isNamed && !s.mayBeE2E(file.Path) {
-		return None
-	}
-	t := s.traitsOf(file.Path)
+func (s *Suite) configuredFramework(file string, isNamed bool) Framework {
+	t := s.traitsOf(file)
 	switch {
 	case t.otherRunner || t.isSpec():
 		return None
-	case isNamed && strings.HasPrefix(name, "playwright"), t.definesConfig && t.playwrightTest:
+	case isNamed && strings.HasPrefix(path.Base(file), "playwright"), t.definesConfig && t.playwrightTest:
 		return Playwright
 	case isNamed, t.definesConfig && t.cypressPackage:
 		return Cypress

@@ -38,7 +38,8 @@ func isWord(token string) bool { return token != "" && wordChars[token[0]] }
 // lex appends the tokens of text to a buffer, and hands each comment to onComment.
 func lex(text string, cut tokens, onComment func(string)) tokens {
 	var inTemplate []bool // for each open brace, whether it began a substitution
-	for start, end := 0, 0; start < len(text); start = end {
+	var end int
+	for start := 0; start < len(text); start = end {
 		char := text[start]
 		end = start + 1
 		switch {
@@ -98,7 +99,7 @@ func startsRegex(previous string) bool {
 	case "", "return", "typeof", "case", "await", "yield", "else", "in", "of":
 		return true
 	}
-	return len(previous) == 1 && strings.Contains("(,=:[!&|?{;>+", previous)
+	return len(previous) == 1 && strings.ContainsAny(previous, "(,=:[!&|?{;>+")
 }
 
 // literalEnd finds the end of a string or regular expression, or else of its line.

@@ -4,25 +4,38 @@ import (
 	"bytes"
 	"errors"
 	"io/fs"
+	"slices"
 	"strings"
 )
+
+// isWorthLexing takes the files of a runner's own folders on trust. In a repository with a runner config, the test
+// folders that it does not name mostly hold unit tests.
+func (s *Suite) isWorthLexing(file string) bool {
+	isClaimed := func(c *config) bool { return c.file == file || c.folderOf(file) != "" }
+	return s.inTestPlace(file, false) &&
+		(len(s.namedConfigs()) == 0 || slices.ContainsFunc(s.configsAround(file), isClaimed) || hasWord(file, e2eWords)) ||
+		s.mayBeE2E(file)
+}
 
 // mayBeE2E is a quick test that spares nearly all of an application's files from being kept, decoded and cut into tokens.
 func (s *Suite) mayBeE2E(file string) bool {
 	return s.sniffed.Get(file, func() bool {
-		saved, err := s.files.Read(file)
-		if err != nil {
-			return !errors.Is(err, fs.ErrNotExist)
-		}
-		if isWide := bytes.IndexByte(saved[:min(len(saved), 64)], 0) >= 0; isWide || namesFramework(saved) {
-			return true
-		}
-		// The search goes by a word's rarest letter, which "test" lacks.
-		bindsTest := occurs(saved, "x", func(before, after []byte) bool { return isImported(before, "e", after, "pect") }) ||
-			(isSpecName(file) || s.placeOf(file).testFolder) &&
-				occurs(saved, "test", func(before, after []byte) bool { return isImported(before, "", after, "") })
-		return bindsTest && !occurs(saved, "vitest", isSpecifier)
+		found := false
+		err := s.files.Peek(file, func(saved []byte) {
+			isUTF16 := bytes.IndexByte(saved[:min(len(saved), 64)], 0) >= 0
+			found = isUTF16 || namesFramework(saved) || s.importsTestWords(file, saved)
+		})
+		return found || err != nil && !errors.Is(err, fs.ErrNotExist)
 	})
+}
+
+// importsTestWords reports whether a file may take expect or test from a file of the project.
+func (s *Suite) importsTestWords(file string, saved []byte) bool {
+	// The search goes by a word's rarest letter, which "test" lacks.
+	found := occurs(saved, "x", func(before, after []byte) bool { return isImported(before, "e", after, "pect") }) ||
+		(isSpecName(file) || s.placeOf(file).testFolder) &&
+			occurs(saved, "test", func(before, after []byte) bool { return isImported(before, "", after, "") })
+	return found && !occurs(saved, "vitest", endsSpecifier) && !occurs(saved, ":test", endsSpecifier)
 }
 
 // namesFramework finds playwright, Cypress and cy in one pass, by the letter that they share.
@@ -54,8 +67,13 @@ func isImported(before []byte, head string, after []byte, tail string) bool {
 	return found && endsInName(before, head) && len(rest) > 0 && strings.IndexByte(whitespace+",:}", rest[0]) >= 0
 }
 
-func isSpecifier(before, after []byte) bool {
-	return len(after) > 0 && isQuote(after[0]) && bytes.HasSuffix(before, []byte("from "+string(after[:1])))
+// endsSpecifier reports whether a word is the last part of what a statement imports from.
+func endsSpecifier(before, after []byte) bool {
+	if len(after) == 0 || !isQuote(after[0]) {
+		return false
+	}
+	line := before[max(len(before)-40, 0):]
+	return bytes.HasSuffix(line[:max(bytes.LastIndexByte(line, after[0]), 0)], []byte("} from "))
 }
 
 // endsInName reports whether text ends in head, and a name starts there.

@@ -87,7 +87,7 @@ func (s *Suite) Framework(file string) Framework {
 	if framework := s.members(s.areaOf(file))[file]; framework != None {
 		return framework
 	}
-	if (s.inTestPlace(file, false) || s.mayBeE2E(file)) && s.traitsOf(file).playwrightLibrary {
+	if s.isWorthLexing(file) && s.traitsOf(file).playwrightLibrary {
 		return s.everyE2EFile()[file] // another package's tests may import it
 	}
 	return None

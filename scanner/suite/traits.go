@@ -43,7 +43,7 @@ const (
 func (t *traits) isSpec() bool { return t.declared != 0 }
 
 // hasGlobalTests reports whether the runner supplies all its test functions, as Playwright does not.
-func (t *traits) hasGlobalTests() bool { return t.isSpec() && t.declared&t.bound == 0 }
+func (t *traits) hasGlobalTests() bool { return t.isSpec() && t.declared&t.bound == 0 && !t.takesPage }
 
 // isMochaStyle reports whether Cypress could run it: that has no global test.
 func (t *traits) isMochaStyle() bool { return t.isSpec() && t.declared&wordTest == 0 && !t.otherRunner }
@@ -195,7 +195,7 @@ func (t *traits) noteTestWord(cut tokens, i int, word testWords) {
 		t.bound |= word
 	case cut.at(at) == "(":
 		// A title comes first, which tells it from a call of some other function with that name.
-		if title := cut.at(at + 1); title != "" && isQuote(title[0]) || isWord(title) && opensStatement(previous) {
+		if title := cut.at(at + 1); title != "" && isQuote(title[0]) || isWord(title) && opensStatement(previous) && (cut.at(at+2) == "," || cut.at(at+2) == ".") {
 			t.declared |= word
 		}
 	case next == "," || next == "}" || next == "=" || next == "from" || next == ")" && previous == "(" ||

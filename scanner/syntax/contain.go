@@ -15,7 +15,7 @@ func (p *parser) settleConflicts(d draft) draft {
 	var markers, otherSides []source.Span
 	for _, match := range conflict.FindAllStringIndex(d.text, -1) {
 		marker := source.Span{Start: match[0], End: match[1]}
-		if last := len(markers) - 1; last >= 0 && strings.Contains("|=", d.text[markers[last].Start:][:1]) && d.text[marker.Start] != '<' {
+		if last := len(markers) - 1; last >= 0 && strings.ContainsAny(d.text[markers[last].Start:][:1], "|=") && d.text[marker.Start] != '<' {
 			otherSides = append(otherSides, source.Span{Start: markers[last].Start, End: marker.End})
 		}
 		markers = append(markers, marker)
@@ -201,7 +201,7 @@ func splitBodies(statement []line) (frame, bodies [][]line) {
 	start := 0
 	for i := 1; i < len(statement); i++ {
 		opener, end := statement[i-1], i
-		if opener.code == "" || !strings.Contains("{([", opener.code[len(opener.code)-1:]) {
+		if opener.code == "" || !strings.ContainsAny(opener.code[len(opener.code)-1:], "{([") {
 			continue
 		}
 		for end < len(statement) && statement[end].indent > opener.indent {

@@ -126,7 +126,7 @@ func typedTags(d draft) (edits []edit) {
 }
 
 func endsOperand(text string) bool {
-	return text != "" && !strings.Contains(" \t\r\n{([,;:=?&|<+-*/!", text[len(text)-1:]) && !strings.HasSuffix(text, "=>")
+	return text != "" && !strings.ContainsAny(text[len(text)-1:], " \t\r\n{([,;:=?&|<+-*/!") && !strings.HasSuffix(text, "=>")
 }
 
 var signatureStart = regexp.MustCompile(`(?m)^[ \t]*([ \t])<(?:\s*$|[^\n/]*>\((?:[^\n]*:|\s*$))`)

@@ -73,7 +73,7 @@ func typeArgumentsAsComparison(d draft, comparison Node) []edit {
 	start := comparison.First().Span().End
 	end := typeArgumentsEnd(d.text, start)
 	// With an import() type among them, mending that is enough, and keeps the rest.
-	if end == start || end == len(d.text) || !strings.Contains("(`", d.text[end:end+1]) || strings.Contains(d.text[start:end], "import(") {
+	if end == start || end == len(d.text) || !strings.ContainsAny(d.text[end:end+1], "(`") || strings.Contains(d.text[start:end], "import(") {
 		return nil
 	}
 	return blank(source.Span{Start: start, End: end})
