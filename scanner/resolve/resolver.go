@@ -1,3 +1,4 @@
+// Package resolve turns names into declarations, and import specifiers into files.
 package resolve
 
 import (
