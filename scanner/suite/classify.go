@@ -13,7 +13,7 @@ import (
 // traitsOf is empty for a file that is no source, is minified, or cannot be read.
 func (s *Suite) traitsOf(file string) *traits {
 	return s.traits.Get(file, func() *traits {
-		if !isSource(file) {
+		if !IsSource(file) {
 			return &traits{}
 		}
 		opened, err := s.files.Open(file)
@@ -32,7 +32,7 @@ func (s *Suite) traitsOf(file string) *traits {
 
 // ownFramework is the framework of a file that is an E2E file whoever imports it.
 func (s *Suite) ownFramework(file string) Framework {
-	if !isSource(file) {
+	if !IsSource(file) {
 		return None
 	}
 	return s.owns.Get(file, func() Framework {
@@ -151,7 +151,7 @@ func (s *Suite) reach(file string) Framework {
 }
 
 func (s *Suite) isPlainApplication(file string) bool {
-	return !isSource(file) || s.isApplication(file) && !s.mayBeE2E(file)
+	return !IsSource(file) || s.isApplication(file) && !s.mayBeE2E(file)
 }
 
 // mayPassOn reports whether a file could hand on what it imports from an E2E file.
@@ -162,7 +162,7 @@ func (s *Suite) mayPassOn(file string) bool {
 
 // isHelper reports whether a module that is no E2E file by itself becomes one because importer imports it.
 func (s *Suite) isHelper(module, importer string) bool {
-	if !isSource(module) {
+	if !IsSource(module) {
 		return false
 	}
 	if _, err := s.files.Open(module); err != nil {

@@ -27,7 +27,7 @@ var (
 // isConfigName reports whether a file is worth reading to see if it is a runner config.
 func isConfigName(file string) bool {
 	name := path.Base(file)
-	return name == "cypress.json" || strings.Contains(name, "conf") && isSource(name) && !hasJSX(name)
+	return name == "cypress.json" || strings.Contains(name, "conf") && IsSource(name) && !hasJSX(name)
 }
 
 func (s *Suite) configAt(file string) *config {
@@ -87,7 +87,7 @@ func (c *config) readSettings(text string) {
 				}
 				if glob := strings.IndexAny(value, "*?{[("); glob >= 0 {
 					value = path.Dir(value[:glob+1])
-				} else if isSource(value) {
+				} else if IsSource(value) {
 					value = path.Dir(value)
 				}
 				c.folders = append(c.folders, path.Join(path.Dir(c.file), value))

@@ -32,7 +32,7 @@ func (s *Suite) importers(targets []string) map[string][]string {
 	throughApplication := false
 	for _, target := range targets {
 		maps.Copy(e2eFiles, s.members(s.areaOf(target)))
-		throughApplication = throughApplication || e2eFiles[target] == None && (isSource(target) || path.Ext(target) == ".json")
+		throughApplication = throughApplication || e2eFiles[target] == None && (IsSource(target) || path.Ext(target) == ".json")
 	}
 	importers := map[string][]string{}
 	for level := slices.Collect(maps.Keys(e2eFiles)); len(level) > 0; {

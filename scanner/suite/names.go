@@ -16,7 +16,8 @@ var (
 	applicationFolders = []string{"src", "app", "lib", "server", "components"}
 )
 
-func isSource(file string) bool {
+// IsSource reports whether a file is JavaScript or TypeScript that can run.
+func IsSource(file string) bool {
 	extension := path.Ext(file)
 	stem := strings.TrimSuffix(file, extension)
 	return slices.Contains(sourceExtensions, extension) && !strings.HasSuffix(stem, ".d") && !strings.HasSuffix(stem, ".min")

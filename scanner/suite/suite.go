@@ -81,7 +81,7 @@ func (s *Suite) InScope(paths []string) []string {
 
 // Framework gives None for a file that is not an E2E file.
 func (s *Suite) Framework(file string) Framework {
-	if framework := s.ownFramework(file); framework != None || !isSource(file) {
+	if framework := s.ownFramework(file); framework != None || !IsSource(file) {
 		return framework
 	}
 	if framework := s.members(s.areaOf(file))[file]; framework != None {
@@ -102,13 +102,13 @@ func (s *Suite) areaOf(file string) area {
 func (s *Suite) members(searched area) map[string]Framework {
 	return s.areas.Get(searched, func() map[string]Framework {
 		return s.withImports(filter(source.Below(s.listed, searched.root), func(file string) bool {
-			return isSource(file) && s.placeOf(file).root == searched.root && s.isSeed(file, searched.everywhere)
+			return IsSource(file) && s.placeOf(file).root == searched.root && s.isSeed(file, searched.everywhere)
 		}))
 	})
 }
 
 func (s *Suite) isSeed(file string, everywhere bool) bool {
-	return isSource(file) && s.inTestPlace(file, everywhere) && s.ownFramework(file) != None
+	return IsSource(file) && s.inTestPlace(file, everywhere) && s.ownFramework(file) != None
 }
 
 // withImports adds to some E2E files all those that they import, directly or not.

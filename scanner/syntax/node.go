@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"iter"
+	"sort"
 
 	"e2e-review/scanner/source"
 )
@@ -193,6 +194,14 @@ func (n Node) Find(matches func(Node) bool) Node {
 // Contains reports whether inner is n or lies below it.
 func (n Node) Contains(inner Node) bool {
 	return n.tree == inner.tree && n.index <= inner.index && inner.index < n.record().after
+}
+
+// Among gives those of some nodes, which are in source order, that lie within n.
+func (n Node) Among(nodes []Node) []Node {
+	from := func(index uint32) int {
+		return sort.Search(len(nodes), func(i int) bool { return nodes[i].index >= index })
+	}
+	return nodes[from(n.index):from(n.record().after)]
 }
 
 // Enclosing gives the nearest node above n that matches.

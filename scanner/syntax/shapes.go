@@ -54,6 +54,18 @@ func (n Node) Callee() Node {
 // Argument gives a call's argument at a position, counted from 0.
 func (n Node) Argument(position int) Node { return n.Field(FieldArguments).Child(position) }
 
+// Place gives the position of an item in an array literal or pattern, counting the holes before it.
+func (n Node) Place() int {
+	place, at := 0, n.Parent().Span().Start
+	for each := range n.Parent().Children() {
+		place += strings.Count(n.tree.File.Text[at:each.Span().Start], ",")
+		if at = each.Span().End; each == n {
+			break
+		}
+	}
+	return place
+}
+
 // Receiver gives the object of a member access, or of a method call.
 func (n Node) Receiver() Node {
 	if n.Is(Call) {

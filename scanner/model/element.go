@@ -1,0 +1,126 @@
+package model
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Element gives the Locator or Cypress element that a step works on, or nil. For an assertion on a value that was
+// read from an element, it is nil: ask the value's Sources.
+func (s *Step) Element() *Value {
+	switch {
+	case s.Kind == Query || s.Kind == Locate:
+		return s.Result
+	case s.Kind >= Call || s.Kind == Mutation:
+		return nil
+	case s.Subject.Is(Locator) || s.Subject.Is(Element):
+		return s.Subject
+	case s.Subject.Is(Page) && (SelectorMethods[s.Name] || s.Name == "waitForSelector") && s.Arg(0) != nil:
+		return &Value{Kind: Locator, Op: Invoke, Text: "locator", Operands: []*Value{s.Subject, s.Arg(0)}, Node: s.Node}
+	}
+	return nil
+}
+
+// Links gives the calls that make up a locator, the last first.
+func (v *Value) Links() []*Value {
+	var links []*Value
+	for v = v.Plain(); (v.Is(Locator) || v.Is(Element)) && (v.Op == Invoke || v.Op == Access); v = v.Receiver().Plain() {
+		links = append(links, v)
+	}
+	return links
+}
+
+// Selector describes a locator without the calls that only pick among its matches.
+func (v *Value) Selector() string {
+	for v = v.Plain(); v.Receiver() != nil && (Positions[v.Text] || v.Text == "describe" || v.Text == "[]" || v.Text == "all"); {
+		v = v.Receiver().Plain()
+	}
+	return v.Describe()
+}
+
+// SameElement reports whether two locators are known to be written the same.
+func SameElement(a, b *Value) bool {
+	if a == nil || b == nil {
+		return false
+	}
+	description := a.Describe()
+	return a == b || description == b.Describe() && description != Hole
+}
+
+// IsWholePage reports whether a locator, which may be nil, stands for the page's frame, which every page has.
+func (v *Value) IsWholePage() bool {
+	if v == nil {
+		return false
+	}
+	v = v.Plain()
+	return v.Op == Invoke && (v.Text == "root" || (v.Text == "locator" || v.Text == "get") && wholePage[v.Argument(0).Constant()] && v.Argument(1).Get("hasText") == nil)
+}
+
+var wholePage = set("body html :root")
+
+var semanticSelector = regexp.MustCompile(`\[(data-(test|cy|qa|e2e|automation)|role|aria-label)|^(role|data-test\S*)=`)
+
+// IsSemantic reports whether a locator finds its element by role, label or test id.
+func (v *Value) IsSemantic() bool {
+	return slices.ContainsFunc(v.Links(), func(link *Value) bool {
+		return strings.Contains(link.Text, "ByRole") || strings.Contains(link.Text, "ByLabel") || strings.Contains(link.Text, "ByTestId") ||
+			semanticSelector.MatchString(link.Argument(0).Pattern())
+	})
+}
+
+// IsPageWide reports whether a locator's last call searches the whole page.
+func (v *Value) IsPageWide() bool { return v.Receiver().Is(Page) }
+
+var layoutSelector = regexp.MustCompile(`(?i)^(body|html|main|nav|navigation|header|banner|footer|contentinfo|aside|section|div|table|form|h1|iframe|canvas|` +
+	`[#.]_*(root|app|next|main|content|container|layout|wrapper)|\[role=.?(main|navigation|banner).?\]|\[class\*=.*\])$`)
+
+// IsLayout reports whether a locator finds only part of a page's frame, which is there in nearly any state.
+func (v *Value) IsLayout() bool {
+	links := slices.DeleteFunc(v.Links(), func(link *Value) bool { return Positions[link.Text] })
+	if len(links) != 1 || links[0].Argument(1).Get("name") != nil || links[0].Argument(1).Get("hasText") != nil ||
+		links[0].Text != "locator" && links[0].Text != "get" && links[0].Text != "getByRole" {
+		return false
+	}
+	return slices.ContainsFunc(strings.Split(links[0].Argument(0).Pattern(), ","), func(selector string) bool {
+		return layoutSelector.MatchString(strings.TrimSpace(selector))
+	})
+}
+
+var quotedInSelector = regexp.MustCompile(`["']([^"']+)["']|=([\w-]+)\]|^text=(.+)`)
+
+// Names gives the texts and ids that a locator searches for, the one that decides most first. The same element
+// has the same first name however its locator is spelt.
+func (v *Value) Names() []string {
+	var names []string
+	for _, link := range v.Links() {
+		if Positions[link.Text] || link.Op != Invoke {
+			continue
+		}
+		for _, argument := range slices.Backward(link.Operands[1:]) {
+			if argument.Is(Object) {
+				argument = cmp.Or(argument.Get("name"), argument.Get("hasText"))
+			}
+			if argument == nil || argument.Is(Undefined) {
+				continue
+			}
+			name := argument.Pattern()
+			if inner := quotedInSelector.FindAllStringSubmatch(name, -1); len(inner) > 0 && link.Text != "getByText" && link.Text != "contains" {
+				name = strings.Join(inner[len(inner)-1][1:], "")
+			}
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Typed gives the text that an action enters, or nil.
+func (s *Step) Typed() *Value {
+	if s.Kind != Action || !typing[s.Name] {
+		return nil
+	} else if s.Subject.Is(Page) {
+		return s.Arg(1)
+	}
+	return s.Arg(0)
+}

@@ -1,0 +1,88 @@
+package model
+
+import "slices"
+
+// Proofs gives the proofs in the test's own body, helpers included.
+func (t *Test) Proofs() []*Step { return Select(t.Body.Steps, (*Step).IsProof) }
+
+// Actions gives the user's gestures in the test's own body, short of clean-up.
+func (t *Test) Actions() []*Step {
+	return Select(t.Body.Steps, func(s *Step) bool {
+		return s.Kind == Action && s.InFlow() && !s.In(InTeardown|InHandler) && !passive[s.Name]
+	})
+}
+
+// passive actions change nothing in the app.
+var passive = set("focus hover blur scrollIntoView scrollIntoViewIfNeeded scrollTo selectText realHover wheel")
+
+// OwnWords gives the stems of an action's own code and target, without those of the helpers that lead to it, unless
+// it is the last thing that the innermost of them does.
+func (s *Step) OwnWords() Words {
+	text := s.Element().Describe() + " " + s.Node.Callee().Text()
+	if s.Name == "press" {
+		text += " " + s.Key()
+	}
+	for helper := range s.Ancestors() {
+		if helper.Kind == Call {
+			if slices.ContainsFunc(s.Run.Steps[s.End:helper.End], OfKind(Action)) {
+				break
+			}
+			text += " " + helper.Name
+		}
+	}
+	return StemsOf(text)
+}
+
+// PromisedActions gives the actions that bring about an outcome in the test's title.
+func (t *Test) PromisedActions() []*Step {
+	outcomes := t.Promise().Outcomes
+	if len(outcomes) == 0 {
+		return nil
+	}
+	return Select(t.Actions(), func(action *Step) bool {
+		words := action.OwnWords()
+		return slices.ContainsFunc(outcomes, func(outcome *Outcome) bool {
+			return words.HasAny(outcome.Controls) && (outcome.Name == "search" || !typing[action.Name])
+		})
+	})
+}
+
+var typing = set("fill type pressSequentially clear insertText")
+
+// TitleAction gives the action that the test's title is about, or else its last action that a proof follows, or nil.
+func (t *Test) TitleAction() *Step {
+	if promised := t.PromisedActions(); len(promised) > 0 {
+		return promised[len(promised)-1]
+	}
+	actions := t.Actions()
+	for _, action := range slices.Backward(actions) {
+		if slices.ContainsFunc(action.Following(), func(s *Step) bool { return s.Intent() == Proves }) {
+			return action
+		}
+	}
+	if len(actions) == 0 {
+		return nil
+	}
+	return actions[len(actions)-1]
+}
+
+// PrimaryAssertion gives the assertion that is meant to show the outcome in the test's title, whether or not it can
+// fail: of those after the title's action, the last that shares the most words with the title. It may be nil.
+func (t *Test) PrimaryAssertion() *Step {
+	action := t.TitleAction()
+	var primary *Step
+	best := -1
+	for _, s := range t.Body.Steps {
+		if s.Kind != Assertion || s.Intent() == NoProof || s.IsCleanUp() {
+			continue
+		}
+		score := len(t.Promise().Met(s.Words()))
+		if action != nil && s.After(action) {
+			score += len(t.Promise().Topics) + 1
+		}
+		if score >= best {
+			primary, best = s, score
+		}
+	}
+	return primary
+}

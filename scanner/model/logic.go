@@ -1,0 +1,231 @@
+package model
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Truth is the answer to a question that the source may not settle.
+type Truth int8
+
+// The answers.
+const (
+	No    Truth = -1
+	Maybe Truth = 0
+	Yes   Truth = 1
+)
+
+// TruthOf turns a settled answer into a Truth.
+func TruthOf(yes bool) Truth {
+	if yes {
+		return Yes
+	}
+	return No
+}
+
+// maxLogicDepth bounds reasoning over derived values, whose operands may be shared many times over.
+const maxLogicDepth = 8
+
+// Truthy says whether v is truthy whatever the app does.
+func (v *Value) Truthy() Truth { return v.truthy(maxLogicDepth) }
+
+func (v *Value) truthy(depth int) Truth {
+	switch {
+	case v == nil || depth == 0:
+		return Maybe
+	case v.IsNullish():
+		return No
+	case v.Known && v.Kind != Regexp:
+		return TruthOf(v.Text != "" || v.Number != 0)
+	case v.Op == Either:
+		return agreed(v, func(each *Value) Truth { return each.truthy(depth - 1) })
+	case v.Op == Unary && v.Text == "!":
+		return -v.Operands[0].truthy(depth - 1)
+	case v.Op == Binary:
+		return v.binaryTruth(depth - 1)
+	case v.Nullable:
+		return Maybe
+	case v.Kind > String && v.Kind != Builtin && v.Kind != Element, v.IsURL():
+		return Yes
+	case v.Op == Invoke && v.Text == "includes" && v.Receiver().Is(String) && v.Argument(0).isEmptyString():
+		return Yes
+	}
+	return Maybe
+}
+
+// agreed gives the answer that all alternatives share. A value that may since have changed settles nothing.
+func agreed(v *Value, ask func(*Value) Truth) Truth {
+	if len(v.Operands) < 2 {
+		return Maybe
+	}
+	first := ask(v.Operands[0])
+	if first == Maybe || slices.ContainsFunc(v.Operands[1:], func(each *Value) bool { return ask(each) != first }) {
+		return Maybe
+	}
+	return first
+}
+
+func (v *Value) binaryTruth(depth int) Truth {
+	left, right := v.Operands[0], v.Operands[1]
+	switch v.Text {
+	case "||":
+		if terms := v.Terms("||"); slices.ContainsFunc(terms, func(a *Value) bool {
+			return slices.ContainsFunc(terms, func(b *Value) bool { return Opposite(a, b) })
+		}) {
+			return Yes
+		}
+		return max(left.truthy(depth), right.truthy(depth))
+	case "&&":
+		return min(left.truthy(depth), right.truthy(depth))
+	}
+	return Compare(left, v.Text, right)
+}
+
+// maxTerms bounds the operands that Terms lists.
+const maxTerms = 16
+
+// Terms gives the operands of a run of one logical operator, or v alone.
+func (v *Value) Terms(operator string) []*Value {
+	terms := []*Value{v}
+	for i := 0; i < len(terms) && len(terms) < maxTerms; {
+		if term := terms[i]; term.Op == Binary && term.Text == operator {
+			terms = slices.Replace(terms, i, i+1, term.Operands...)
+		} else {
+			i++
+		}
+	}
+	return terms
+}
+
+var (
+	negatedOperator = map[string]string{"===": "!==", "!==": "===", "==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+)
+
+// IsComparison reports whether the operator compares two values.
+func IsComparison(operator string) bool { return negatedOperator[operator] != "" }
+
+// Compare says whether a comparison holds whatever the app does.
+func Compare(left *Value, operator string, right *Value) Truth {
+	switch operator {
+	case "!==", "!=", "<", "<=":
+		return -Compare(left, negatedOperator[operator], right)
+	case "===", "==":
+		return equal(left, right, operator == "==")
+	case ">", ">=":
+		return above(left, right, operator == ">=")
+	}
+	return Maybe
+}
+
+func equal(left, right *Value, loosely bool) Truth {
+	switch {
+	case left.IsNullish() && right.IsNullish():
+		return TruthOf(loosely || left.Kind == right.Kind)
+	case left.Known && right.Known && left.Kind == right.Kind && left.Kind != Regexp:
+		return TruthOf(left.Text == right.Text && left.Number == right.Number)
+	case left.Known && !right.Known:
+		return equal(right, left, loosely)
+	case right.Is(Bool) && right.Known && left.Is(Bool) && !left.Nullable:
+		return left.Truthy() * TruthOf(right.IsTrue())
+	case left.Op == Unary && left.Text == "typeof" && right.Known:
+		if name := left.Operands[0].fixedType(); name != "" {
+			return TruthOf(name == right.Text)
+		}
+	}
+	return Maybe
+}
+
+func above(left, right *Value, orEqual bool) Truth {
+	leftKnown, rightKnown := left.Is(Number) && left.Known, right.Is(Number) && right.Known
+	switch {
+	case leftKnown && rightKnown:
+		return TruthOf(left.Number > right.Number || orEqual && left.Number == right.Number)
+	case rightKnown && left.IsCount() && (right.Number < 0 || orEqual && right.Number == 0):
+		return Yes
+	case leftKnown && right.IsCount() && (left.Number < 0 || !orEqual && left.Number == 0):
+		return No
+	}
+	return Maybe
+}
+
+// IsCount reports whether v is a number of things, and so never negative.
+func (v *Value) IsCount() bool {
+	return v.Is(Number) && !v.Nullable && (v.Op == Access && v.Text == "length" || v.Op == Invoke && v.Text == "count")
+}
+
+// IsURL reports whether v is the page's own address.
+func (v *Value) IsURL() bool {
+	return v.Is(String) && v.Op == Invoke && v.Text == "url" && (v.Receiver().Is(Page) || v.Receiver().Is(Chain))
+}
+
+func (v *Value) isEmptyString() bool { return v.Is(String) && v.Known && v.Text == "" }
+
+// HasFixedType reports whether the language or the framework, not a type annotation, fixes what kind v is.
+func (v *Value) HasFixedType() bool {
+	if v.Op == Either {
+		return agreed(v, func(each *Value) Truth { return TruthOf(each.Op != Either && each.HasFixedType()) }) == Yes
+	}
+	return v.Kind != Unknown && v.Kind != Undefined &&
+		(v.Known || v.Step != nil && v.Step.Kind == Read || v.Op == Unary || v.Op == Binary && v.Kind == Bool)
+}
+
+func (v *Value) fixedType() string {
+	if !v.HasFixedType() || v.Nullable {
+		return ""
+	}
+	return map[Kind]string{Bool: "boolean", Number: "number", String: "string"}[v.Kind]
+}
+
+// Same reports whether two values are the same expression over the same reads.
+func Same(a, b *Value) bool { return same(a, b, maxLogicDepth*2) }
+
+func same(a, b *Value, depth int) bool {
+	switch {
+	case a == b:
+		return true
+	case a == nil || b == nil || depth == 0 || a.Kind != b.Kind || a.Op != b.Op || a.Text != b.Text:
+		return false
+	case a.Known || b.Known:
+		return a.Known == b.Known && a.Number == b.Number
+	case a.Op == Literal || a.Op == Either || a.Op == Attempt || a.Step != b.Step || a.Op == Invoke && a.Origin&Outside != 0:
+		return false
+	}
+	return slices.EqualFunc(a.Operands, b.Operands, func(x, y *Value) bool { return same(x, y, depth-1) })
+}
+
+// Opposite reports whether one of two values is truthy whenever the other is not.
+func Opposite(a, b *Value) bool { return denies(a, b) || denies(b, a) }
+
+func denies(a, b *Value) bool {
+	if a.Op == Unary && a.Text == "!" {
+		return Same(a.Operands[0], b)
+	}
+	if a.Op != Binary || b.Op != Binary || !IsComparison(a.Text) || !Same(a.Operands[0], b.Operands[0]) || !Same(a.Operands[1], b.Operands[1]) {
+		return false
+	}
+	isZeroTest := a.Operands[0].IsCount() && a.Operands[1].IsNumber(0) && a.Text == ">" && strings.HasPrefix(b.Text, "==")
+	return isZeroTest || negatedOperator[a.Text] == b.Text
+}
+
+var matchAnything = regexp.MustCompile(`^/\^?(\(?(\.|\[\\s\\S\]|\\[dswDSW])\*\??\)?|\(\?:\))/[a-z]*$|^/\^?\.\*\$/[a-z]*$`)
+
+// MatchesAnything reports whether v, as a substring or a pattern, is found in every text.
+func (v *Value) MatchesAnything() bool {
+	return v.isEmptyString() || v.Is(Regexp) && v.Known && matchAnything.MatchString(v.Text)
+}
+
+// Tested gives the value that a condition is about, without negations and comparisons with constants.
+func (v *Value) Tested() *Value {
+	for v = v.Plain(); ; v = v.Operands[0].Plain() {
+		isTest := v.Op == Unary && !v.Known || v.Op == Binary && IsComparison(v.Text) && !v.Operands[1].FromApp()
+		if !isTest {
+			return v
+		}
+	}
+}
+
+// SameText reports whether two values, which may be nil, are the same text.
+func SameText(a, b *Value) bool {
+	return a != nil && (a == b || a.Constant() != "" && a.Constant() == b.Constant())
+}

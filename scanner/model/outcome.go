@@ -1,0 +1,237 @@
+package model
+
+import (
+	"slices"
+	"strings"
+
+	"e2e-review/scanner/syntax"
+)
+
+var comparisons = map[Check]string{Equals: "===", AtLeast: ">=", Above: ">", AtMost: "<=", Below: "<"}
+
+// Outcome says whether an assertion passes whatever the app does (Yes), or always fails (No).
+func (s *Step) Outcome() Truth {
+	outcome := s.matches()
+	if outcome == Maybe {
+		outcome = s.givenConditions()
+	}
+	if s.Negated {
+		outcome = -outcome
+	}
+	if outcome == Yes && s.restsOnCallerData() {
+		return Maybe
+	}
+	return outcome
+}
+
+// matches says whether the subject meets the matcher, before any negation.
+func (s *Step) matches() Truth {
+	subject, expected := s.Subject, s.Arg(0)
+	if subject == nil {
+		return Maybe
+	}
+	switch s.Check {
+	case IsTruthy:
+		return subject.Truthy()
+	case IsDefined:
+		if subject.HasFixedType() || subject.isObject() {
+			return Yes
+		}
+	case IsNull, Exists:
+		if s.Fate == Sync && (subject.HasFixedType() && !subject.Nullable && !subject.IsNullish() || subject.isObject()) {
+			return TruthOf(s.Check == Exists)
+		}
+	case HasType:
+		if name := subject.fixedType(); name != "" && name == expected.Constant() {
+			return Yes
+		}
+	}
+	if expected == nil {
+		return Maybe
+	}
+	return s.matchesExpected(subject, expected)
+}
+
+func (s *Step) matchesExpected(subject, expected *Value) Truth {
+	switch s.Check {
+	case Equals, AtLeast, AtMost:
+		if subject == expected && subject.Kind != Undefined || s.hasSameOperands() {
+			return Yes
+		} else if s.Check == Equals && (subject.Is(Element) || subject.isObject()) && !expected.Is(Object) && expected.isText() {
+			return No
+		}
+		return Compare(subject, comparisons[s.Check], expected)
+	case Above, Below:
+		return Compare(subject, comparisons[s.Check], expected)
+	case Contains, Matches, ContainsText, HasText, HasURL, HasTitle, HasValue:
+		partial := s.Check == Contains && subject.Is(String) || s.Check == Matches || s.Check == ContainsText
+		if expected.MatchesAnything() && (partial || expected.Is(Regexp)) || partial && subject == expected {
+			return Yes
+		} else if s.Check == Contains && subject.Known && subject.Is(String) && expected.Is(String) && expected.Known {
+			return TruthOf(strings.Contains(subject.Text, expected.Text))
+		}
+	}
+	if list, item := s.AcceptedList(); list != nil && item.Is(Bool) && item.HasFixedType() &&
+		slices.ContainsFunc(list, (*Value).IsTrue) && slices.ContainsFunc(list, (*Value).IsFalse) {
+		return Yes
+	}
+	return Maybe
+}
+
+// isObject reports whether v is surely there, and is no element, whose existence Chai looks up in the page.
+func (v *Value) isObject() bool {
+	return v.Kind >= Array && v.Kind != Element && v.Kind != Builtin && !v.Nullable && v.Kind != Window &&
+		(v.Op != Either || v.Kind > Class)
+}
+
+func (v *Value) isText() bool {
+	return v.Is(String) && !v.Nullable || v.Op == Invoke && v.Text == "val" && v.Receiver().Is(Element)
+}
+
+// hasSameOperands reports whether an assertion compares a variable or a property with itself.
+func (s *Step) hasSameOperands() bool {
+	expected, subject := s.Node.Argument(0), s.SubjectNode()
+	isPlain := subject.Is(syntax.Identifier) || subject.Is(syntax.Member) && !subject.Find(func(n syntax.Node) bool { return n.Is(syntax.Call) }).Exists()
+	return !s.Polled && isPlain && subject.Text() == expected.Text()
+}
+
+// SubjectNode gives the argument of the expect call in an assertion's chain.
+func (s *Step) SubjectNode() syntax.Node {
+	for n := s.Node.Receiver(); n.Exists() && !s.Queued; n = n.Receiver() {
+		if n.Is(syntax.Call) {
+			return n.Argument(0)
+		}
+	}
+	return syntax.Node{}
+}
+
+// AcceptedList gives the list of an assertion that accepts any of several values, and the value that it looks for.
+func (s *Step) AcceptedList() (list []*Value, item *Value) {
+	var holder *Value
+	switch subject := s.Subject; {
+	case subject == nil:
+	case s.Check == OneOf:
+		holder, item = s.Arg(0), subject
+	case s.Check == Contains:
+		holder, item = subject, s.Arg(0)
+	case s.asksTruthy() && subject.Op == Invoke && subject.Text == "includes":
+		holder, item = subject.Receiver(), subject.Argument(0)
+	case s.asksTruthy() && subject.Op == Binary && subject.Text == "||":
+		for _, term := range subject.Terms("||") {
+			if term.Op != Binary || !strings.HasPrefix(term.Text, "==") || item != nil && !Same(item, term.Operands[0]) {
+				return nil, nil
+			}
+			list, item = append(list, term.Operands[1]), term.Operands[0]
+		}
+		return list, item
+	}
+	if !holder.Is(Array) || holder.Members == nil || holder.Members.Open || item == nil {
+		return nil, nil
+	}
+	return holder.Members.Items, item
+}
+
+func (s *Step) asksTruthy() bool {
+	return s.Check == IsTruthy || s.Check == Equals && s.Arg(0).IsTrue()
+}
+
+// Predicate gives the value that an assertion's matcher requires to be truthy, or nil.
+func (s *Step) Predicate() *Value {
+	switch operator := comparisons[s.Check]; {
+	case s.Subject == nil:
+		return nil
+	case s.asksTruthy():
+		return s.Subject
+	case s.Check == Equals && s.Arg(0).IsFalse():
+		return &Value{Kind: Bool, Op: Unary, Text: "!", Operands: []*Value{s.Subject}}
+	case operator != "" && s.Arg(0) != nil:
+		return &Value{Kind: Bool, Op: Binary, Text: operator, Operands: []*Value{s.Subject, s.Arg(0)}}
+	}
+	return nil
+}
+
+// givenConditions says whether the conditions around an assertion settle its predicate.
+func (s *Step) givenConditions() Truth {
+	predicate := s.Predicate()
+	if predicate == nil {
+		return Maybe
+	}
+	for arm := range s.Ancestors() {
+		if arm.Kind != Arm || arm.Subject == nil {
+			continue
+		}
+		for _, known := range arm.Subject.Conjuncts() {
+			if slices.ContainsFunc(predicate.Terms("||"), func(term *Value) bool { return Same(known, term) || follows(term, known) }) {
+				return Yes
+			} else if Opposite(known, predicate) {
+				return No
+			}
+		}
+	}
+	return Maybe
+}
+
+// follows reports whether a holds because known is the negation of its opposite.
+func follows(a, known *Value) bool {
+	return known.Op == Unary && known.Text == "!" && Opposite(a, known.Operands[0])
+}
+
+// Conjuncts gives the things that all hold when v does.
+func (v *Value) Conjuncts() []*Value {
+	for v.Op == Unary && v.Text == "!" && v.Operands[0].Op == Unary && v.Operands[0].Text == "!" {
+		v = v.Operands[0].Operands[0]
+	}
+	return v.Terms("&&")
+}
+
+// RepeatedCondition gives the branch whose condition has just seen what a visibility assertion asks for, or nil.
+func (s *Step) RepeatedCondition() *Step {
+	if s.Check != IsVisible || s.Negated || s.Name == "toBeInViewport" || !s.Subject.Is(Locator) {
+		return nil
+	}
+	for arm := range s.Ancestors() {
+		if arm.Kind != Arm || arm.Subject == nil {
+			continue
+		}
+		for _, known := range arm.Subject.Conjuncts() {
+			if read := known.Sample(); read != nil && read.Run == s.Run && read.Name == "isVisible" && SameElement(read.Subject, s.Subject) &&
+				!slices.ContainsFunc(s.Run.Steps[read.Index:s.Index], OfKind(Action, Navigation, Opaque, Script, Sleep, Command, Wait)) {
+				return arm.Parent
+			}
+		}
+	}
+	return nil
+}
+
+// restsOnCallerData reports whether an assertion is constant only because of what was written elsewhere: a helper
+// that checks its arguments, or a test of a module's constants, can fail for another caller or after an edit there.
+func (s *Step) restsOnCallerData() bool {
+	if s.Subject.Kind > Class || s.Subject.FromApp() && !s.Arg(0).FromApp() && s.Check != Equals && s.Run.Function.Contains(s.Node) {
+		return false
+	}
+	home := s.Node.Tree().Root()
+	if !s.Run.Function.Contains(s.Node) {
+		home = s.Frame().Target
+	}
+	foreign := func(v *Value) bool {
+		return v.Op == Literal && v.Kind != Unknown && v.Kind < Function && !home.Contains(v.Node) && (v.Node.Exists() || home != s.Node.Tree().Root())
+	}
+	if slices.ContainsFunc(s.Args, func(arg *Value) bool { return arg == s.Subject && home != s.Node.Tree().Root() && !s.hasSameOperands() }) {
+		return true
+	}
+	for _, operand := range append([]*Value{s.Subject}, s.Args...) {
+		if operand.FromApp() || !slices.ContainsFunc(operand.Sources(), foreign) {
+			continue
+		}
+		// A helper that drives the page and then gives a constant is no data module.
+		if home != s.Node.Tree().Root() || !slices.ContainsFunc(s.Preceding(), func(call *Step) bool { return call.Kind == Call && call.gives(operand) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Step) gives(v *Value) bool {
+	return s.Result != nil && slices.ContainsFunc(s.Inner(), func(inner *Step) bool { return inner.Kind <= Read }) &&
+		slices.Contains(s.Result.Sources(), v)
+}

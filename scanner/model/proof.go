@@ -1,0 +1,185 @@
+package model
+
+import (
+	"slices"
+	"strings"
+)
+
+// Strength is how much a step shows about the app.
+type Strength uint8
+
+// The strengths, weakest first.
+const (
+	NoProof    Strength = iota
+	Trivial             // a look at body or html, or a repeat of the enclosing condition
+	Presence            // an action or a read, which fails only if its element is missing
+	MayProve            // code that could not be read
+	Proves              // it fails when the app misbehaves
+	NeverGreen          // it throws or skips, so the way through it does not pass
+)
+
+// Intent gives what a step would show if its failure reached the runner and its predicate could be false.
+func (s *Step) Intent() Strength {
+	if !s.InFlow() {
+		return NoProof
+	}
+	switch s.Kind {
+	case Assertion, Wait, Query:
+		return s.checkIntent()
+	case Request:
+		if s.Queued && !s.Arg(0).Get("failOnStatusCode").IsFalse() {
+			return Proves
+		}
+	case Action:
+		return Presence
+	case Read:
+		if !s.Queued && s.Subject.Is(Locator) && !SightReads[s.Name] && !s.Result.IsCount() && !s.Result.Is(Array) {
+			return Presence
+		}
+	case Opaque:
+		return MayProve
+	case Script:
+		if slices.ContainsFunc(s.Inner(), func(inner *Step) bool { return inner.Kind == Throw }) {
+			return Proves
+		}
+	case Throw:
+		return Proves
+	}
+	return NoProof
+}
+
+func (s *Step) checkIntent() Strength {
+	switch {
+	case s.Kind == Query && s.Negated, s.Kind == Assertion && s.Check == Passes:
+		return NoProof // the assertion on it, or the steps in it, count instead
+	case s.Element().IsWholePage() && (s.Kind != Assertion || s.Check == IsVisible || s.Check == Exists || s.Check == IsEmpty):
+		return Trivial
+	case s.Kind == Query && s.Chained:
+		return Presence // what is chained to it says more
+	}
+	return Proves
+}
+
+// Strength gives what a step really shows.
+func (s *Step) Strength() Strength {
+	strength := s.Intent()
+	switch {
+	case strength == NoProof, s.SwallowedBy() != nil, s.Polled && s.Fate == Floating:
+		return NoProof
+	case s.Kind == Assertion && s.Outcome() == Yes:
+		return NoProof
+	case s.Kind == Assertion && s.RepeatedCondition() != nil:
+		return Trivial
+	}
+	return strength
+}
+
+// IsProof reports whether a step fails when the app misbehaves, or may do so for all that the source shows.
+func (s *Step) IsProof() bool { return s.Strength() >= MayProve }
+
+// IsAbsence reports whether an assertion holds when its element does not exist at all.
+func (s *Step) IsAbsence() bool {
+	switch s.Check {
+	case Exists:
+		return s.Negated
+	case IsVisible:
+		return s.Negated && s.Subject.Is(Locator) // Cypress's fails on a missing element
+	case HasLength:
+		return !s.Negated && s.Arg(0).IsNumber(0)
+	}
+	return false
+}
+
+// IsMerePresence reports whether a proof shows only that an element is there.
+func (s *Step) IsMerePresence() bool {
+	if s.Kind == Assertion {
+		return (s.Check == IsVisible || s.Check == Exists) && !s.Negated && s.Element() != nil
+	}
+	return (s.Kind == Query || s.Kind == Wait) && s.Element() != nil && !s.awaitsAbsence()
+}
+
+func (s *Step) awaitsAbsence() bool {
+	state, _ := s.Option("state")
+	return s.Negated || state != nil && (state.Value.Constant() == "hidden" || state.Value.Constant() == "detached")
+}
+
+// ShowsElement reports whether a step fails unless its element exists.
+func (s *Step) ShowsElement() bool {
+	return s.Element() != nil && s.Intent() >= Presence && !s.IsAbsence() && (s.Kind == Assertion || !s.awaitsAbsence())
+}
+
+// Key is the same for two steps that do or check the same thing.
+func (s *Step) Key() string {
+	if s.key == "" {
+		s.key = (&Value{Op: Invoke, Text: s.Name, Operands: append([]*Value{s.Subject}, s.Args...)}).Describe()
+		if s.Kind == Assertion && s.Negated {
+			s.key = "not " + s.key
+		}
+	}
+	return s.key
+}
+
+// AlwaysSkips reports whether a Skip step takes effect on every run.
+func (s *Step) AlwaysSkips() bool {
+	if s.Name == "step.skip" || !s.InFlow() || s.In(InHandler|InForeign) || s.Subject != nil && s.Subject.Truthy() != Yes {
+		return false
+	}
+	return len(s.Conditions()) == 0
+}
+
+// Sample gives the Playwright read that v is the result of, perhaps with a fallback for when it fails, or nil.
+func (v *Value) Sample() *Step {
+	if v = v.Plain(); v.Op == Either && v.Guard != nil && v.Guard.Op == Attempt {
+		v = v.Operands[0]
+	}
+	if v.Step == nil || v.Step.Kind != Read || v.Step.Queued || v.Step.Result != v {
+		return nil
+	}
+	return v.Step
+}
+
+// Select gives the steps that match.
+func Select(steps []*Step, matches func(*Step) bool) []*Step {
+	var found []*Step
+	for _, s := range steps {
+		if matches(s) {
+			found = append(found, s)
+		}
+	}
+	return found
+}
+
+// OfKind matches the steps of the test's own flow that have one of the kinds.
+func OfKind(kinds ...StepKind) func(*Step) bool {
+	return func(s *Step) bool { return slices.Contains(kinds, s.Kind) && s.InFlow() }
+}
+
+// ProofsAfter gives the proofs that take effect after a step, in its run.
+func (s *Step) ProofsAfter() []*Step {
+	return Select(s.Run.Steps, func(other *Step) bool { return other.Kind < Call && other.After(s) && other.IsProof() })
+}
+
+// IsCleanUp reports whether a step lies in an after hook, a fixture's teardown or a finally block.
+func (s *Step) IsCleanUp() bool { return s.In(InTeardown) }
+
+// IsOnWayTo reports whether s runs on some way that leads to a later step, and not in another arm of its branches.
+func (s *Step) IsOnWayTo(later *Step) bool {
+	for arm := range s.Ancestors() {
+		if arm.Kind == Arm && !arm.Holds(later) && arm.Parent.Holds(later) {
+			return false
+		}
+	}
+	return s.InFlow()
+}
+
+// ChecksAddressOf reports whether an assertion only finds, in the URL, the path that a navigation asked for.
+func (s *Step) ChecksAddressOf(navigation *Step) bool {
+	expected := s.Arg(0).Constant()
+	return s.Kind == Assertion && s.Subject != nil && (s.Check == HasURL || s.Subject.IsURL()) && expected != "" &&
+		strings.Contains(navigation.Arg(0).Pattern(), expected)
+}
+
+// IsLooseTruth reports whether an assertion accepts any of several things being there.
+func (s *Step) IsLooseTruth() bool {
+	return s.Kind == Assertion && s.asksTruthy() && s.Subject.FromApp()
+}

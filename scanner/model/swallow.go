@@ -1,0 +1,71 @@
+package model
+
+import "slices"
+
+// CaughtBy yields the handlers that a failure of the step would reach, nearest first, each with the step that it
+// guards: a Try, or the owner of a promise.
+func (s *Step) CaughtBy(yield func(guarded, handler *Step) bool) {
+	if s.Queued || s.Soft { // neither throws where it is written
+		return
+	}
+	synchronous := true
+	for each := s; each != nil; {
+		if each.Handler != nil && (each.Kind != Try || synchronous) && !yield(each, each.Handler) {
+			return
+		}
+		next := each.Parent
+		switch {
+		case each.Fate == Awaited && each.AwaitedIn != nil && !each.Holds(each.AwaitedIn) && each.AwaitedIn.isKept():
+			next, synchronous = each.AwaitedIn, true
+		case each.Fate != Sync:
+			synchronous = false // a try does not catch a promise that is only returned from it
+		case each.Kind == Callback && each.Queued:
+			return // a command's callback runs after the try around it has ended
+		}
+		each = next
+	}
+}
+
+// isKept reports whether a block is still part of its run, and was not dropped for being empty.
+func (s *Step) isKept() bool { return s.Index < len(s.Run.Steps) && s.Run.Steps[s.Index] == s }
+
+// SwallowedBy gives the handler that keeps the step's failure from the runner, or nil.
+func (s *Step) SwallowedBy() *Step {
+	for guarded, handler := range s.CaughtBy {
+		if handler.passesOn() {
+			continue
+		}
+		if handler.provesAlternative() || handler.Subject.Use&(Asserted|Escaped) != 0 || isRetried(guarded) {
+			return nil
+		}
+		return handler
+	}
+	return nil
+}
+
+// IsProbe reports whether the test decides something by whether the code under a handler failed.
+func (s *Step) IsProbe() bool { return s.Subject.Use&Tested != 0 }
+
+func (s *Step) passesOn() bool { return slices.ContainsFunc(s.Inner(), OfKind(Throw)) }
+
+func (s *Step) provesAlternative() bool {
+	return slices.ContainsFunc(s.Inner(), func(inner *Step) bool {
+		return inner.Kind == Skip || inner.Soft || inner.Kind != Opaque && inner.Intent() == Proves && (inner.Kind != Assertion || inner.Outcome() != Yes)
+	})
+}
+
+// isRetried reports whether a try is one round of a loop, or one of several ways, whose function throws in the end.
+func isRetried(guarded *Step) bool {
+	frame := guarded.Frame()
+	if !slices.ContainsFunc(guarded.Inner(), OfKind(Return, Jump)) && !inLoopOf(guarded, frame) {
+		return false
+	}
+	return slices.ContainsFunc(guarded.Run.Steps[guarded.End:max(frame.End, guarded.End)], func(later *Step) bool {
+		return later.Kind == Throw || later.Kind == Assertion && later.SkippedBy != nil && guarded.Holds(later.SkippedBy) && later.Outcome() != Yes
+	})
+}
+
+func inLoopOf(s, frame *Step) bool {
+	loop := s.Enclosing(Loop)
+	return loop != nil && frame.Holds(loop)
+}

@@ -1,0 +1,153 @@
+package model
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Outcome is a kind of result that a title can promise.
+type Outcome struct {
+	Name     string
+	Promises Words // the words of a title that promise it
+	Controls Words // the words of an action that brings it about; none if no one action does
+	// ProvedBy reports whether a proof is of the sort that can show it. If nil, any proof after the action can.
+	ProvedBy func(*Step) bool
+	Needs    string // that sort, in words
+}
+
+// Outcomes is all that the analysis knows of English titles.
+var Outcomes = []*Outcome{
+	{Name: "delete", Promises: StemsOf("delete remove archive discard revoke"), Controls: StemsOf("delete remove trash archive discard revoke")},
+	{
+		Name:     "save",
+		Promises: StemsOf("save submit create add update edit rename change send post publish upload invite register purchase buy book import duplicate"),
+		Controls: StemsOf("save submit create add update rename apply send post publish upload invite register confirm purchase buy book pay checkout import duplicate"),
+	},
+	{Name: "cancel", Promises: StemsOf("cancel"), Controls: StemsOf("cancel discard escape")},
+	{Name: "close", Promises: StemsOf("close dismiss hide collapse"), Controls: StemsOf("close dismiss hide collapse escape")},
+	{Name: "toggle", Promises: StemsOf("toggle switch enable disable expand"), Controls: StemsOf("toggle switch enable disable expand checkbox")},
+	{Name: "search", Promises: StemsOf("search filter"), Controls: StemsOf("search filter query")},
+	{Name: "clear", Promises: StemsOf("clear reset undo redo"), Controls: StemsOf("clear reset undo redo")},
+	{Name: "move", Promises: StemsOf("drag move resize reorder"), Controls: StemsOf("drag drop move resize up")},
+	{Name: "page", Promises: StemsOf("paginate pagination paging"), Controls: StemsOf("next previous pagination")},
+	{Name: "sign out", Promises: StemsOf("logout signout"), Controls: StemsOf("logout signout out")},
+	{
+		Name: "order", Promises: StemsOf("sort ascending descending alphabetical chronological"), Controls: StemsOf("sort order header columnheader th"),
+		ProvedBy: func(s *Step) bool {
+			return !s.IsMerePresence() || hasPosition(s.Element()) || s.Words().HasAny(orderWords)
+		},
+		Needs: "the order of anything",
+	},
+	{Name: "redirect", Promises: StemsOf("redirect"), ProvedBy: showsAddress, Needs: "the URL or the destination"},
+	{Name: "error", Promises: StemsOf("error reject"), ProvedBy: showsError, Needs: "an error or its message"},
+}
+
+var (
+	orderWords   = StemsOf("asc ascending desc descending sorted")
+	addressWords = StemsOf("url location pathname hash href navigation title heading h1 redirect")
+	errorWords   = StemsOf("error err invalid validation validity required must cannot unable fail failure wrong incorrect not no denied " +
+		"alert warning toast snackbar notification banner message msg please already exceed missing unauthorized forbidden sorry " +
+		"danger destructive red disabled status ok exception throw reject stderr helper feedback")
+)
+
+func hasPosition(element *Value) bool {
+	return slices.ContainsFunc(element.Links(), func(link *Value) bool { return Positions[link.Text] && link.Text != "first" }) ||
+		strings.Contains(element.Describe(), "-child")
+}
+
+func showsAddress(s *Step) bool {
+	return s.Check == HasURL || s.Check == HasTitle || s.Name == "waitForURL" || s.Name == "waitForNavigation" ||
+		s.Element() == nil || s.Words().HasAny(addressWords) && !strings.Contains(s.Key(), "'navigation'")
+}
+
+var sentence = regexp.MustCompile(`\pL{2,} \pL{2,} \pL{2,}`)
+
+func showsError(s *Step) bool {
+	return s.Words().HasAny(errorWords) || sentence.MatchString(s.Key()) || s.Negated || s.Check == HasURL || s.Check == LooksSame ||
+		s.Element() == nil && !s.Subject.Is(Bool)
+}
+
+var (
+	// grammar is the words of a title that name nothing in the app.
+	grammar = set("a an the and or but to of in on at by for from with without into onto as is are be been being was were has have " +
+		"had do does did can could should would will must may it its this that these those their them they there then than when " +
+		"while if after before until via per each all any both some no not only also just still again up out own my our your we i " +
+		"user users test tests check checks verify verifies ensure ensures able allow allows let lets get gets make makes use uses " +
+		"using work works working correct correctly proper properly successful successfully expected appropriate right valid new " +
+		"basic simple page pages screen view ui app application element elements component section e2e tc case flow given")
+	// showing is the words that promise only that something is on the page.
+	showing = StemsOf("show display see visible appear contain include present exist list render")
+	loading = StemsOf("load open visit render reach accessible access smoke navigate go launch start boot mount respond crash " +
+		"screenshot capture setup seed prepare cleanup teardown warm debug generate record")
+	steady   = StemsOf("not no never keep remain still stay persist preserve retain maintain prevent without unchanged cannot don doesn cancel same survive")
+	english  = set("a an the to is are should can and of in on with when for from not by it be has have does after as at no")
+	titleTag = regexp.MustCompile(`[@#][\w-]+|\[[^\]]*\]|\b[A-Z]+[-_]?\d+\b`)
+)
+
+// Title is what a title says that its test shows.
+type Title struct {
+	English  bool
+	Outcomes []*Outcome
+	Topics   Words   // the things that it names
+	Parts    []Words // the topics on each side of an "and"
+	Words    Words   // all of them
+	Steady   bool    // it promises that something does not change
+}
+
+// ReadTitle reads a test's title.
+func ReadTitle(text string) *Title {
+	text = titleTag.ReplaceAllString(text, " ")
+	for _, particle := range []string{"log", "logs", "sign", "signs"} {
+		text = strings.ReplaceAll(text, particle+" out", "logout")
+	}
+	title := &Title{Parts: []Words{nil}, Words: StemsOf(text)}
+	for _, word := range Split(text) {
+		stem := Stem(word)
+		title.English = title.English || english[word] || slices.Contains(showing, stem) || slices.Contains(loading, stem)
+		if word == "and" {
+			title.Parts = append(title.Parts, nil)
+		}
+		if !grammar[word] && !slices.Contains(showing, stem) && len(word) > 2 && unicode.IsLetter(rune(word[0])) {
+			title.Topics = append(title.Topics, stem)
+			title.Parts[len(title.Parts)-1] = append(title.Parts[len(title.Parts)-1], stem)
+		}
+	}
+	for _, outcome := range Outcomes {
+		if title.Words.HasAny(outcome.Promises) {
+			title.Outcomes, title.English = append(title.Outcomes, outcome), true
+		}
+	}
+	title.Steady = title.Words.HasAny(steady)
+	if strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) && r > unicode.MaxASCII }) {
+		title.English, title.Outcomes = false, nil
+	}
+	return title
+}
+
+// PromisesOnlyLoading reports whether the title asks no more than that a page opens.
+func (t *Title) PromisesOnlyLoading() bool {
+	return t.Words.HasAny(loading) && !t.Words.HasAny(showing[:len(showing)-1])
+}
+
+// PromisesSight reports whether the title says that something is shown.
+func (t *Title) PromisesSight() bool { return t.Words.HasAny(showing) }
+
+// Met gives the title's topics that some words meet.
+func (t *Title) Met(words Words) Words {
+	return slices.DeleteFunc(slices.Clone(t.Topics), func(topic string) bool { return !words.Has(topic) })
+}
+
+// Promise reads the test's title, once.
+func (t *Test) Promise() *Title {
+	if t.promise == nil {
+		t.promise = ReadTitle(t.Title)
+	}
+	return t.promise
+}
+
+// After gives the title's topics that follow one of some words.
+func (t *Title) After(words Words) Words {
+	return t.Topics[slices.IndexFunc(t.Topics, func(topic string) bool { return slices.Contains(words, topic) })+1:]
+}

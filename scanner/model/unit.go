@@ -1,0 +1,127 @@
+package model
+
+import (
+	"iter"
+	"slices"
+
+	"e2e-review/scanner/resolve"
+	"e2e-review/scanner/suite"
+	"e2e-review/scanner/syntax"
+)
+
+// Unit is the analysis of one E2E file: its tests, followed through helpers, and its other code, run by itself.
+type Unit struct {
+	Module    *resolve.Module
+	Framework suite.Framework
+	Tests     []*Test
+	Runs      []*Run
+	Gaps      []Gap
+	Config    *Value // what a runner config exports
+}
+
+// Gap is something that the analysis of a unit could not follow.
+type Gap struct {
+	Node    syntax.Node
+	Message string
+	Fatal   bool // a limit was passed, so the unit's review is incomplete
+}
+
+// RunKind is the reason that a function was run.
+type RunKind uint8
+
+// The kinds of run.
+const (
+	TopLevel   RunKind = iota // the file's own statements, and its suites' callbacks
+	Body                      // a test
+	Setup                     // a before hook
+	Teardown                  // an after hook
+	Fixture                   // its steps after use() are InTeardown
+	Standalone                // a function that no test of this unit calls, run on its declared types
+)
+
+// Run is the steps of one function, in order, with all that it calls. Steps[0] is the block that holds the rest.
+type Run struct {
+	Kind     RunKind
+	Name     string
+	Function syntax.Node
+	Steps    []*Step
+	Tests    []*Test // the tests that it is part of
+}
+
+// Root gives the block that holds the run's steps.
+func (r *Run) Root() *Step { return r.Steps[0] }
+
+// Test gives the test whose body the run is, or nil.
+func (r *Run) Test() *Test {
+	if r.Kind != Body {
+		return nil
+	}
+	return r.Tests[0]
+}
+
+// Group is a suite, or the file itself.
+type Group struct {
+	Title       string
+	Declaration *Step // nil for the file
+	Parent      *Group
+	Skipped     bool
+	Settings    []*Step // test.use, describe.configure and the like
+}
+
+// Test is one declared test.
+type Test struct {
+	Title       string
+	Node        syntax.Node // the call that gives the title: the declaration, or that of a wrapper around it
+	Declaration *Step
+	Group       *Group
+	Skipped     bool // always
+	MustFail    bool // test.fail
+	Before      []*Run
+	Body        *Run // nil when the test has none, or none that could be read
+	After       []*Run
+
+	promise *Title
+}
+
+// Groups yields the suites around a test, innermost first.
+func (t *Test) Groups() iter.Seq[*Group] {
+	return func(yield func(*Group) bool) {
+		for group := t.Group; group != nil && yield(group); {
+			group = group.Parent
+		}
+	}
+}
+
+// Runs gives the test's fixtures, hooks and body in order.
+func (t *Test) Runs() []*Run {
+	if t.Body == nil {
+		return nil
+	}
+	return slices.Concat(t.Before, []*Run{t.Body}, t.After)
+}
+
+// Steps yields everything that the test does, its hooks and fixtures included.
+func (t *Test) Steps() iter.Seq[*Step] {
+	return func(yield func(*Step) bool) {
+		for _, run := range t.Runs() {
+			for _, step := range run.Steps {
+				if step.InFlow() && !yield(step) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Steps yields every step of the unit.
+func (u *Unit) Steps() iter.Seq[*Step] {
+	return func(yield func(*Step) bool) {
+		for _, run := range u.Runs {
+			for _, step := range run.Steps {
+				if !yield(step) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,37 @@
+package syntax
+
+import (
+	"sort"
+	"strings"
+
+	"e2e-review/scanner/source"
+)
+
+// commentsBefore gives the comments that start before an offset.
+func (t *Tree) commentsBefore(offset int) []source.Span {
+	return t.Comments[:sort.Search(len(t.Comments), func(i int) bool { return t.Comments[i].Start >= offset })]
+}
+
+// CommentsAbove gives the unbroken run of comments, each on lines of its own, that ends directly above a line.
+func (t *Tree) CommentsAbove(line int) []source.Span {
+	if line < 2 {
+		return nil
+	}
+	before := t.commentsBefore(t.File.LineSpan(line).Start)
+	first := len(before)
+	for ; first > 0; first-- {
+		comment := before[first-1]
+		start, _ := t.File.Position(comment.Start)
+		end, _ := t.File.Position(comment.End)
+		if end != line-1 || strings.TrimSpace(t.File.Text[t.File.LineSpan(start).Start:comment.Start]) != "" {
+			break
+		}
+		line = start
+	}
+	return before[first:]
+}
+
+// CommentsIn gives the comments that start within a span.
+func (t *Tree) CommentsIn(span source.Span) []source.Span {
+	return t.commentsBefore(span.End)[len(t.commentsBefore(span.Start)):]
+}
