@@ -1,0 +1,166 @@
+package flow
+
+import (
+	"slices"
+
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/syntax"
+)
+
+// call is one call, with its receiver and arguments evaluated.
+type call struct {
+	node     syntax.Node
+	name     string
+	receiver *value
+	args     []*value
+	queued   bool // a Cypress command
+	unseen   bool // arguments past args are unknown, rather than undefined
+}
+
+func (c call) arg(position int) *value {
+	if position < len(c.args) {
+		return c.args[position]
+	} else if c.unseen {
+		return unknown()
+	}
+	return undefined()
+}
+
+// lastFunction gives the call's callback, or nil.
+func (c call) lastFunction() *value {
+	for _, arg := range slices.Backward(c.args) {
+		if arg.Is(model.Function) {
+			return arg
+		}
+	}
+	return nil
+}
+
+func (m *machine) call(node syntax.Node, s *scope) *value {
+	callee := node.Callee()
+	c := call{node: node, name: callee.Name()}
+	switch {
+	case m.callsApplication(callee, s):
+		return m.opaque(m.withArguments(c, s))
+	case node.Is(syntax.New):
+		created := m.eval(callee, s)
+		return m.instantiate(created, m.withArguments(c, s))
+	case callee.Is(syntax.Super):
+		return m.superCall(m.withArguments(c, s), s)
+	case callee.Is(syntax.ImportKeyword):
+		return promiseOf(m.require(s, m.withArguments(c, s).arg(0).Constant(), node))
+	case callee.Is(syntax.Member) || callee.Is(syntax.Subscript):
+		c.receiver = m.receiver(callee, s)
+		if c.name == "" {
+			if key := m.eval(callee.Field(syntax.FieldIndex), s); key.Known {
+				c.name = key.Constant()
+			} else if c.receiver.Kind != model.Expectation && c.receiver.Kind != model.Chain {
+				return m.apply(m.indexed(c.receiver, key, callee), m.withArguments(c, s))
+			}
+		}
+		return m.method(m.withArguments(c, s), s)
+	}
+	function := m.eval(callee, s)
+	if function.Is(model.Builtin) && function.Text == "require" {
+		return m.require(s, m.withArguments(c, s).arg(0).Constant(), node)
+	}
+	return m.apply(function, m.withArguments(c, s))
+}
+
+func (m *machine) withArguments(c call, s *scope) call {
+	list := c.node.Field(syntax.FieldArguments)
+	if list.Is(syntax.Template) {
+		c.args, c.unseen = []*value{m.eval(list, s)}, true
+		return c
+	}
+	for argument := range list.Children() {
+		if !argument.Is(syntax.Spread) {
+			c.args = append(c.args, m.eval(argument, s))
+		} else if rest := m.eval(argument.First(), s); rest.Is(model.Array) && rest.Members != nil && !rest.Members.Open {
+			c.args = append(c.args, rest.Members.Items...)
+		} else {
+			c.args, c.unseen = append(c.args, itemOf(rest)), true
+		}
+	}
+	return c
+}
+
+func (m *machine) method(c call, s *scope) *value {
+	switch owner := c.receiver; {
+	case isChoice(owner) && owner.Kind != model.Promise && owner.Kind != model.Chain:
+		return m.callEach(owner, c, func(each *value) *value {
+			c.receiver = each
+			return m.method(c, s)
+		})
+	case owner.Kind.IsPlaywright():
+		return m.playwrightMethod(c)
+	case owner.Is(model.Chain):
+		return m.command(c)
+	case owner.Is(model.Expectation):
+		return m.callMatcher(c)
+	case owner.Is(model.Function) && (c.name == "call" || c.name == "bind"):
+		if c.name == "bind" {
+			return owner
+		}
+		c.receiver, c.args = c.arg(0), c.args[min(1, len(c.args)):]
+		return m.apply(owner, c)
+	case owner.Is(model.Object) && owner.Members != nil, owner.Is(model.Class), owner.Is(model.Namespace), owner.Is(model.Builtin):
+		return m.apply(m.property(owner, c.name, c.node.Callee(), s), c)
+	case c.name == "then" || c.name == "catch" || c.name == "finally":
+		return m.promiseMethod(c)
+	}
+	return m.dataMethod(c)
+}
+
+// callEach makes a call once for each alternative of a choice.
+func (m *machine) callEach(choice *value, c call, do func(*value) *value) *value {
+	var ways []way
+	var results []*value
+	for _, each := range choice.Operands {
+		if !each.IsNullish() {
+			ways = append(ways, way{node: c.node, run: func() bool { results = append(results, do(each)); return false }})
+		}
+	}
+	if len(ways) == 1 {
+		ways[0].run()
+	} else {
+		m.branch(c.node, unknown(), ways...)
+	}
+	return orUnknown(either(choice.Guard, results...))
+}
+
+// apply calls any value.
+func (m *machine) apply(callee *value, c call) *value {
+	if function, ok := callee.Impl.(*closure); ok {
+		return m.follow(function, c)
+	} else if used, ok := callee.Impl.(*fixtureUse); ok {
+		return m.useFixture(used, c)
+	}
+	switch {
+	case isChoice(callee):
+		return m.callEach(callee, c, func(each *value) *value { return m.apply(each, c) })
+	case callee.Is(model.Builtin):
+		return m.callBuiltin(callee, c)
+	case callee.IsNullish() && c.node.ChildOfKind(syntax.OptionalChain).Exists():
+		return undefined()
+	case callee.Is(model.Function):
+		return conform(m.opaque(c), callee.Elem, false)
+	}
+	return m.unknownCall(c)
+}
+
+// opaque records a call that cannot be followed. It may assert, throw, or do anything with its arguments.
+func (m *machine) opaque(c call) *value {
+	s := m.emitCall(model.Opaque, c)
+	if slices.Contains(m.project.AssertingHelpers, c.name) {
+		s.Kind = model.Assertion
+	}
+	for _, arg := range c.args {
+		escape(arg)
+		m.settle(arg, model.Handed)
+	}
+	m.runCallbacks(c, model.InForeign)
+	s.Result = resultOf(model.Unknown, c)
+	s.Result.Origin, s.Result.Step = model.Outside, s
+	return s.Result
+}

@@ -1,0 +1,220 @@
+package flow
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/syntax"
+)
+
+// Short names for the model's types, which nearly every line here uses.
+type (
+	value = model.Value
+	step  = model.Step
+)
+
+// MaxWork is how many expressions the analysis of one file may evaluate, helpers included.
+const MaxWork = 10_000_000
+
+// stillOpen is the End of a block that is being filled.
+const stillOpen = math.MaxInt
+
+// machine analyses one unit. Nothing that it makes is shared with another, so units run in parallel.
+type machine struct {
+	project *Project
+	unit    *model.Unit
+	cursor
+
+	modules   map[*syntax.Tree]*scope
+	types     map[syntax.Node]*value
+	active    map[syntax.Node]int  // how often each function is on the stack
+	reached   map[syntax.Node]bool // the unit's own functions that have run
+	unreached []*value             // its functions and classes, in the order they were made
+	group     *group
+	declared  []*declaredTest
+	aliases   map[string]*value // Cypress's
+	lastChain *value
+	commands  map[string]customCommand
+	work      int
+}
+
+// cursor is the place where the next step goes.
+type cursor struct {
+	run     *model.Run
+	block   *step
+	frame   *frame
+	context model.Context
+	heavy   map[syntax.Node]int // how often each costly function has been followed in this run
+}
+
+// frame is one activation of a function.
+type frame struct {
+	block  *step
+	result *value
+	guard  *value // the conditions over the first return
+	exit   *step  // the latest return, break or continue under a condition
+	depth  int
+}
+
+func newMachine(project *Project, unit *model.Unit) *machine {
+	return &machine{
+		project: project, unit: unit, group: &group{Group: &model.Group{}},
+		modules: map[*syntax.Tree]*scope{}, types: map[syntax.Node]*value{},
+		active: map[syntax.Node]int{}, reached: map[syntax.Node]bool{}, aliases: map[string]*value{},
+	}
+}
+
+// record gives the steps of body as a run of the unit.
+func (m *machine) record(kind model.RunKind, function syntax.Node, body func()) *model.Run {
+	run := &model.Run{Kind: kind, Function: function}
+	m.unit.Runs = append(m.unit.Runs, run)
+	m.within(run, body)
+	return run
+}
+
+// aside runs body for its values alone.
+func (m *machine) aside(body func()) { m.within(&model.Run{Kind: model.TopLevel}, body) }
+
+func (m *machine) within(run *model.Run, body func()) {
+	outer := m.cursor
+	m.cursor = cursor{run: run, frame: &frame{}}
+	if outer.frame != nil {
+		m.frame.depth = outer.frame.depth + 1
+	}
+	if run.Kind == model.Teardown {
+		m.context = model.InTeardown
+	}
+	root := m.open(model.Callback, run.Function, "")
+	m.frame.block = root
+	body()
+	m.keep(root)
+	m.cursor = outer
+}
+
+func (m *machine) emit(kind model.StepKind, node syntax.Node, name string) *step {
+	index := len(m.run.Steps)
+	s := &step{
+		Kind: kind, Node: node, Name: name, Context: m.context, SkippedBy: m.frame.exit,
+		Run: m.run, Parent: m.block, Index: index, End: index + 1,
+	}
+	m.run.Steps = append(m.run.Steps, s)
+	return s
+}
+
+// emitCall emits the step of a framework call.
+func (m *machine) emitCall(kind model.StepKind, c call) *step {
+	s := m.emit(kind, c.node, c.name)
+	s.Subject, s.Args = c.receiver, c.args
+	return s
+}
+
+func (m *machine) open(kind model.StepKind, node syntax.Node, name string) *step {
+	return m.enter(m.emit(kind, node, name))
+}
+
+// enter makes the latest step the block that takes the next ones.
+func (m *machine) enter(block *step) *step {
+	block.End = stillOpen
+	m.block = block
+	return block
+}
+
+// keep ends a block.
+func (m *machine) keep(block *step) {
+	block.End = len(m.run.Steps)
+	m.block = block.Parent
+}
+
+// close ends a block, and drops it if nothing happened in it.
+func (m *machine) close(block *step) (kept bool) {
+	m.keep(block)
+	if slices.ContainsFunc(block.Inner(), func(s *step) bool { return s.Kind != model.Arm }) {
+		return true
+	}
+	m.run.Steps = m.run.Steps[:block.Index]
+	return false
+}
+
+// in runs body in a special context.
+func (m *machine) in(context model.Context, body func()) {
+	outer := m.context
+	m.context |= context
+	body()
+	m.context = outer
+}
+
+// neverRuns analyses code that cannot be reached, for the sake of the patterns that ask only how it is written.
+func (m *machine) neverRuns(node syntax.Node, body func()) {
+	if m.owns(node) {
+		exit := m.frame.exit
+		m.in(model.Dead, body)
+		m.frame.exit = exit
+	}
+}
+
+func (m *machine) isDead() bool { return m.context&model.Dead != 0 }
+
+func (m *machine) owns(node syntax.Node) bool { return node.Tree() == m.unit.Module.Tree }
+
+// spend counts one evaluation, and reports whether the unit may go on.
+func (m *machine) spend() bool {
+	if m.work++; m.work == MaxWork {
+		message := fmt.Sprintf("exceeds the analysis limit of %d evaluated expressions", MaxWork)
+		m.unit.Gaps = append(m.unit.Gaps, model.Gap{Node: m.unit.Module.Tree.Root(), Message: message, Fatal: true})
+	}
+	return m.work < MaxWork
+}
+
+// moment marks a point of a run, so that the conditions that began after it can be told from the rest.
+type moment struct {
+	run   *model.Run
+	index int
+}
+
+func (m *machine) now() moment { return moment{m.run, len(m.run.Steps)} }
+
+// guardSince gives the conditions that began after a moment and still hold, or nil, with the innermost such block.
+func (m *machine) guardSince(since moment) (guard *value, innermost *step) {
+	for block := m.block; block != nil && (block.Run != since.run || block.Index >= since.index); block = block.Parent {
+		if condition := m.conditionOf(block); condition != nil {
+			guard = both(guard, condition)
+			if innermost == nil {
+				innermost = block
+			}
+		}
+	}
+	return guard, innermost
+}
+
+func (m *machine) conditionOf(block *step) *value {
+	switch block.Kind {
+	case model.Arm:
+		return block.Parent.Subject
+	case model.Loop, model.Handler:
+		return block.Subject
+	case model.Try:
+		m.noteAttempt(block)
+		return block.Subject
+	case model.Callback:
+		if block.In(model.InEvent) {
+			return &value{Origin: model.App}
+		} else if block.In(model.InForeign) {
+			return &value{Origin: model.Outside}
+		}
+	}
+	return nil
+}
+
+// noteAttempt records who decides whether the steps so far in a Try succeed.
+func (m *machine) noteAttempt(try *step) {
+	for _, s := range m.run.Steps[try.Index+1:] {
+		if s.Kind == model.Opaque {
+			try.Subject.Origin |= model.Outside
+		} else if s.Kind <= model.Read {
+			try.Subject.Origin |= model.App
+			return
+		}
+	}
+}

@@ -1,0 +1,213 @@
+package flow
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/resolve"
+	"e2e-review/scanner/suite"
+	"e2e-review/scanner/syntax"
+)
+
+// exportPrefix keeps a module's exports apart from its variables, in one map.
+const exportPrefix = "export "
+
+func (m *machine) moduleScope(module *resolve.Module) *scope {
+	top := m.modules[module.Tree]
+	if top == nil {
+		top = &scope{module: module, top: map[string]*variable{}}
+		m.modules[module.Tree] = top
+	}
+	return top
+}
+
+// moduleVariable gives a top-level variable or import, evaluating its declaration on first use.
+func (m *machine) moduleVariable(top *scope, name string) *variable {
+	if v := top.top[name]; v != nil {
+		return v
+	}
+	if link, imported := top.module.Imports[name]; imported {
+		v := &variable{name: name, value: outside()} // what an import cycle sees
+		top.top[name] = v
+		v.value = m.importValue(top, link)
+		return v
+	}
+	declaration, declared := top.module.Declarations[name]
+	if !declared {
+		return nil
+	}
+	var v *variable
+	m.aside(func() {
+		v = m.declare(top, name, declaration)
+		m.declaration(declaration, top)
+	})
+	return v
+}
+
+// importValue gives what an import, a re-export or a require means.
+func (m *machine) importValue(from *scope, link resolve.Link) *value {
+	whole := m.require(from, link.Specifier, link.Node)
+	switch {
+	case link.Name == resolve.Whole:
+		return whole
+	case whole.Is(model.Namespace):
+		return m.property(whole, link.Name, link.Node, from)
+	case link.Name == "default":
+		return whole
+	}
+	return m.property(whole, link.Name, link.Node, from)
+}
+
+// require gives a whole module.
+func (m *machine) require(from *scope, specifier string, node syntax.Node) *value {
+	if known := packageValue(specifier); known != nil {
+		return known
+	}
+	importer := from.module.Path()
+	target, ok := m.project.Resolver.Resolve(importer, specifier)
+	if !ok {
+		if m.project.Resolver.IsLocal(importer, specifier) {
+			m.gap(node, fmt.Sprintf("the import `%s` could not be resolved, so what it gives may assert", specifier))
+		}
+		return &value{Kind: model.Namespace, Origin: model.Outside, Text: specifier}
+	}
+	if path.Ext(target) == ".json" {
+		return m.dataFile(target)
+	}
+	if !suite.IsSource(target) {
+		return outside()
+	}
+	module, err := m.project.Module(target)
+	if err != nil {
+		m.gap(node, fmt.Sprintf("the import `%s` could not be read: %v", specifier, err))
+		return outside()
+	}
+	top := m.moduleScope(module)
+	if _, replaced := module.Exports[resolve.Whole]; replaced {
+		return m.export(top, resolve.Whole)
+	}
+	return &value{Kind: model.Namespace, Impl: top}
+}
+
+// dataFile stands for the contents of a JSON file: the test's own data, with its path in Text.
+func (m *machine) dataFile(file string) *value { return &value{Text: file} }
+
+func (m *machine) gap(node syntax.Node, message string) {
+	m.unit.Gaps = append(m.unit.Gaps, model.Gap{Node: node, Message: message})
+}
+
+// packageValue gives the packages whose behaviour is known.
+func packageValue(specifier string) *value {
+	name := strings.TrimPrefix(specifier, "node:")
+	switch {
+	case suite.PackageFramework(specifier) == suite.Playwright:
+		return builtin("test") // the package is the test function, with the other exports as its properties
+	case name == "assert" || name == "assert/strict":
+		return builtin("assert")
+	case name == "cypress" || name == "chai" || name == "timers/promises" || model.QuietPackages[name]:
+		return builtin(name)
+	case suite.PackageFramework(specifier) == suite.Cypress:
+		return builtin("component")
+	}
+	return nil
+}
+
+// namespaceMember gives an export of an imported module.
+func (m *machine) namespaceMember(namespace *value, name string, node syntax.Node) *value {
+	if top, ok := namespace.Impl.(*scope); ok {
+		if exported := m.export(top, name); exported != nil {
+			return exported
+		} else if name == "default" {
+			return namespace
+		}
+	} else if m.unit.Framework == suite.Playwright && (name == "test" || name == "expect") &&
+		!suite.IsUnitTestPackage(namespace.Text) && namespace.Text != "expect" {
+		return builtin(name) // a package that wraps Playwright
+	}
+	if name == "default" {
+		return &value{Origin: model.Outside, Text: namespace.Text}
+	}
+	return derive(model.Unknown, model.Access, name, node, outside())
+}
+
+// export gives what a module exports under a name, or nil.
+func (m *machine) export(top *scope, name string) *value {
+	if known := top.top[exportPrefix+name]; known != nil {
+		return known.value
+	}
+	slot := &variable{} // empty while a cycle of re-exports is followed
+	top.top[exportPrefix+name] = slot
+	link, exported := top.module.Exports[name]
+	if !exported && name == "default" {
+		link, exported = top.module.Exports[resolve.Whole]
+	}
+	switch {
+	case !exported:
+		slot.value = m.starExport(top, name)
+	case link.Specifier != "":
+		slot.value = m.importValue(top, link)
+	case link.Name == "":
+		slot.value = outside()
+		m.aside(func() { slot.value = m.eval(link.Node, top) })
+	default:
+		if v := m.moduleVariable(top, link.Name); v != nil && v.value != nil && !v.unordered {
+			slot.value = v.value
+		} else if declared, isType := top.module.Types[link.Name]; isType {
+			slot.value = &value{Impl: typeDeclaration{declared, top}}
+		} else {
+			slot.value = unknown()
+		}
+	}
+	return slot.value
+}
+
+func (m *machine) starExport(top *scope, name string) *value {
+	var fallback *value
+	for _, specifier := range top.module.Stars {
+		target, ok := m.project.Resolver.Resolve(top.module.Path(), specifier)
+		if !ok || packageValue(specifier) != nil {
+			if _, isAPI := model.PlaywrightNames[name]; isAPI || testExports[name] {
+				fallback = m.importValue(top, resolve.Link{Specifier: specifier, Name: name})
+			}
+			continue
+		}
+		if file, err := m.project.Files.Open(target); err != nil || !mayExport(file.Text, name) {
+			continue
+		}
+		if module, err := m.project.Module(target); err == nil {
+			if found := m.export(m.moduleScope(module), name); found != nil {
+				return found
+			}
+		}
+	}
+	return fallback
+}
+
+// mayExport spares the parse of most files behind a barrel.
+func mayExport(code, name string) bool {
+	return strings.Contains(code, name) || strings.Contains(code, "* from") || strings.Contains(code, "export*")
+}
+
+// callsApplication reports whether a callee is imported from a file that is no E2E file. Such calls are not
+// followed, so that their files need no parse.
+func (m *machine) callsApplication(callee syntax.Node, s *scope) bool {
+	if _, isData := model.DataMethods[callee.Name()]; isData {
+		return false
+	}
+	for callee.Is(syntax.Member) {
+		callee = callee.Receiver()
+	}
+	link, imported := s.module.Imports[callee.Text()]
+	if !imported || !callee.Is(syntax.Identifier) {
+		return false
+	}
+	shadow, _ := s.local(callee.Text())
+	return shadow == nil && m.isApplication(s, link.Specifier)
+}
+
+func (m *machine) isApplication(from *scope, specifier string) bool {
+	target, ok := m.project.Resolver.Resolve(from.module.Path(), specifier)
+	return ok && packageValue(specifier) == nil && m.project.Suite.Framework(target) == suite.None
+}

@@ -1,0 +1,283 @@
+package flow
+
+import (
+	"slices"
+
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/syntax"
+)
+
+func (m *machine) object(node syntax.Node, s *scope) *value {
+	object := &value{Kind: model.Object, Node: node, Members: &model.Members{}}
+	for part := range node.Children() {
+		switch part.Kind() {
+		case syntax.Spread:
+			m.spread(object, m.eval(part.First(), s))
+		case syntax.Shorthand:
+			m.addField(object, part, m.eval(part, s), s)
+		case syntax.Pair:
+			m.addField(object, part, m.eval(part.Field(syntax.FieldValue), s), s)
+		case syntax.Method:
+			if !part.Has(syntax.Setter) {
+				m.addField(object, part, m.function(part, s), s)
+			}
+		}
+	}
+	return object
+}
+
+func (m *machine) addField(object *value, part syntax.Node, held *value, s *scope) {
+	m.settle(held, model.Handed)
+	if function, ok := held.Impl.(*closure); ok && function.home == nil && part.Contains(function.node) {
+		function.home = object
+	}
+	name := part.Name()
+	if key := part.NameNode(); key.Is(syntax.ComputedName) {
+		if name = m.eval(key.First(), s).Constant(); name == "" {
+			object.Members.Open = true
+		}
+	}
+	putField(object, model.Field{Name: name, Value: held, Node: part})
+}
+
+func putField(object *value, field model.Field) {
+	if known := object.Field(field.Name); known != nil && field.Name != "" {
+		*known = field
+	} else {
+		object.Members.Fields = append(object.Members.Fields, field)
+	}
+	if object.Members.Class == nil && !field.Value.Kind.IsPlaywright() {
+		object.Origin |= field.Value.Origin
+	}
+}
+
+func (m *machine) spread(object, from *value) {
+	if from.IsNullish() {
+		return
+	}
+	if from.Is(model.Namespace) && object.Elem == nil {
+		object.Elem = from // searched for what the object itself lacks
+	}
+	if !from.Is(model.Object) || from.Members == nil || from.Members.Open || from.Members.Class != nil {
+		object.Members.Open = true
+		object.Origin |= from.Origin
+	}
+	if from.Members != nil {
+		for _, field := range from.Members.Fields {
+			putField(object, field)
+		}
+	}
+}
+
+func (m *machine) enum(node syntax.Node, s *scope) *value {
+	enum := &value{Kind: model.Object, Node: node, Members: &model.Members{}}
+	for member := range node.Field(syntax.FieldBody).Children() {
+		held := &value{Kind: model.Number}
+		if member.Is(syntax.EnumMember) {
+			held = m.eval(member.Field(syntax.FieldValue), s)
+		}
+		putField(enum, model.Field{Name: member.Name(), Value: held, Node: member})
+	}
+	return enum
+}
+
+func (m *machine) array(node syntax.Node, s *scope) *value {
+	list := &value{Kind: model.Array, Node: node, Members: &model.Members{}}
+	for part := range node.Children() {
+		var item *value
+		if part.Is(syntax.Spread) {
+			from := m.eval(part.First(), s)
+			item, list.Guard = itemOf(from), both(list.Guard, from)
+			list.Members.Open = true
+			list.Members.NonEmpty = list.Members.NonEmpty || from.Members != nil && from.Members.NonEmpty
+		} else {
+			item, list.Members.NonEmpty = m.eval(part, s), true
+		}
+		list.Members.Items = append(list.Members.Items, item)
+		list.Origin |= item.Origin
+	}
+	return list
+}
+
+// itemAt gives the item at a position, where the list is known exactly.
+func itemAt(list *value, position int) *value {
+	if list.Is(model.Array) && list.Members != nil && !list.Members.Open && position >= 0 && position < len(list.Members.Items) {
+		return list.Members.Items[position]
+	}
+	return maybeItem(list)
+}
+
+// maybeItem gives an item that a list may not have.
+func maybeItem(list *value) *value {
+	return either(list, undefined(), itemOf(list))
+}
+
+// access evaluates a.b and a[b].
+func (m *machine) access(node syntax.Node, s *scope) *value {
+	owner := m.receiver(node, s)
+	name := node.Name()
+	if name == "" {
+		key := m.eval(node.Field(syntax.FieldIndex), s)
+		if name = key.Constant(); name == "" || !key.Known {
+			return m.indexed(owner, key, node)
+		}
+	}
+	held := m.property(owner, name, node, s)
+	if held.Node == node && node.ChildOfKind(syntax.OptionalChain).Exists() {
+		held.Nullable = true
+	}
+	return held
+}
+
+// receiver evaluates what stands before the dot.
+func (m *machine) receiver(access syntax.Node, s *scope) *value {
+	owner := access.Field(syntax.FieldObject)
+	if owner.Is(syntax.Super) {
+		return orUnknown(s.this)
+	}
+	return m.eval(owner, s)
+}
+
+func (m *machine) indexed(owner, key *value, node syntax.Node) *value {
+	switch {
+	case owner.Is(model.Array) && key.Is(model.Number) && key.Known:
+		return itemAt(owner, int(key.Number))
+	case owner.Is(model.Array):
+		return maybeItem(owner)
+	case owner.Is(model.Object) && owner.Members != nil && owner.Members.Class == nil && len(owner.Members.Fields) > 0:
+		return either(key, outside(), itemOf(valuesOf(owner)))
+	}
+	item := derive(model.Unknown, model.Invoke, "[]", node, owner, key)
+	if owner.Is(model.Element) {
+		item.Kind, item.Nullable = model.Element, true
+	} else if owner.Kind == model.Object || owner.Kind == model.Namespace {
+		item.Origin |= model.Outside
+	}
+	return item
+}
+
+func valuesOf(object *value) *value {
+	values := &value{Kind: model.Array, Origin: object.Origin, Guard: object, Members: &model.Members{Open: true}}
+	if object.Is(model.Object) && object.Members != nil {
+		for _, field := range object.Members.Fields {
+			values.Members.Items = append(values.Members.Items, field.Value)
+		}
+		values.Members.NonEmpty = len(values.Members.Items) > 0
+	}
+	return values
+}
+
+// property gives owner.name.
+func (m *machine) property(owner *value, name string, node syntax.Node, s *scope) *value {
+	if isChoice(owner) {
+		return across(owner, func(each *value) *value { return m.property(each, name, node, s) })
+	}
+	var held *value
+	switch owner.Kind {
+	case model.Object, model.Class:
+		held = m.objectProperty(owner, name, node, s)
+	case model.Namespace:
+		held = m.namespaceMember(owner, name, node)
+	case model.Builtin:
+		held = builtinProperty(owner, name, node)
+	case model.Expectation:
+		held = m.expectationWord(owner, name, node)
+	case model.Fixtures:
+		held = m.fixtureValue(owner, name)
+	case model.Page, model.Browser:
+		if kind := model.PlaywrightNames[name]; kind == model.Device || kind == model.Client {
+			held = derive(kind, model.Access, name, node, owner)
+		}
+	case model.TestInfo:
+		held = m.aliases[name]
+	case model.Window:
+		if name == "document" || name == "body" {
+			held = derive(model.Window, model.Access, name, node, owner)
+		}
+	}
+	if held != nil {
+		return held
+	}
+	held = derive(model.Unknown, model.Access, name, node, owner)
+	if name == "length" || name == "size" && owner.Is(model.Array) {
+		held.Kind, held.Text = model.Number, "length"
+	}
+	return held
+}
+
+// objectProperty gives nil for a property that may or may not be there.
+func (m *machine) objectProperty(owner *value, name string, node syntax.Node, s *scope) *value {
+	if owner.Members == nil {
+		return nil
+	}
+	mayChange := s.module.SetFields[name] || owner.Members.Open || m.moduleOf(owner.Node).SetFields[name]
+	field := owner.Field(name)
+	switch {
+	case field != nil && !node.Receiver().Is(syntax.Super):
+		if function, ok := field.Value.Impl.(*closure); ok && function.node.Has(syntax.Getter) {
+			return m.apply(field.Value, call{node: node, name: name, receiver: owner})
+		} else if mayChange {
+			return widen(field.Value)
+		}
+		return field.Value
+	case owner.Members.Class != nil:
+		return m.classMember(owner, name, node, s)
+	case owner.Elem.Is(model.Namespace):
+		return m.namespaceMember(owner.Elem, name, node)
+	case mayChange || slices.Contains([]string{"toString", "hasOwnProperty"}, name):
+		return nil
+	}
+	return undefined()
+}
+
+func (m *machine) setProperty(owner *value, target syntax.Node, held *value, how string) {
+	m.settle(held, model.Handed)
+	if owner.Members == nil || m.isDead() {
+		if owner.Kind != model.Builtin {
+			held.MarkUsed(model.Escaped)
+		}
+		return
+	}
+	name := target.Name()
+	if name == "length" {
+		how = "clear"
+	} else if name == "" || how == "change" {
+		how = "change"
+	} else {
+		how = "set property"
+	}
+	m.mutate(target, owner.Members.Shared, how, held)
+	if name == "" || owner.Is(model.Array) {
+		m.addItem(owner, held)
+		return
+	}
+	if guard, _ := m.guardSince(m.frameStart()); guard != nil || m.context&(model.InEvent|model.InForeign) != 0 {
+		held = either(both(guard, m.eventGuard()), orUnknown(owner.Get(name)), held)
+	}
+	putField(owner, model.Field{Name: name, Value: widen(held), Node: target.Parent()})
+}
+
+// addItem puts something into a container, which from then on depends on whatever led here.
+func (m *machine) addItem(list, item *value) {
+	guard, _ := m.guardSince(moment{m.run, 0})
+	list.Members.Open = true
+	if len(list.Members.Items) < maxAlternatives {
+		list.Members.Items = append(list.Members.Items, item)
+		list.Guard = both(list.Guard, guard)
+	} else {
+		m.settle(item, model.Handed)
+		item.MarkUsed(model.Escaped)
+	}
+	if list.Origin |= item.Origin; guard != nil {
+		list.Origin |= guard.Origin
+	}
+	item.MarkUsed(list.Use)
+	guard.MarkUsed(list.Use)
+}
+
+func (m *machine) frameStart() moment { return moment{m.run, m.frame.block.Index + 1} }
+
+// eventGuard stands for whatever decides whether a listener or a foreign callback runs, or is nil outside one.
+func (m *machine) eventGuard() *value {
+	return m.conditionOf(&step{Kind: model.Callback, Context: m.context})
+}

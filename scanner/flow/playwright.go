@@ -1,0 +1,82 @@
+package flow
+
+import (
+	"e2e-review/scanner/model"
+)
+
+func (m *machine) playwrightMethod(c call) *value {
+	if c.receiver.Is(model.TestInfo) {
+		return m.testInfoMethod(c)
+	}
+	method, known := model.PlaywrightMethod(c.receiver.Kind, c.name)
+	switch {
+	case !known && c.receiver.Kind == model.Response:
+		return derive(model.Unknown, model.Invoke, c.name, c.node, c.receiver)
+	case !known && (model.Housekeeping[c.name] || c.receiver.Kind != model.Page && c.receiver.Kind != model.Locator):
+		m.runCallbacks(c, model.InEvent)
+		return resultOf(model.Unknown, c)
+	case !known: // a method that a fixture added
+		return m.opaque(c)
+	case c.name == "waitForEvent" && model.PageEvents[c.arg(0).Constant()]:
+		method.Returns = model.Page
+	}
+	return m.perform(method, c)
+}
+
+// perform emits the step of a Playwright method, and gives its result.
+func (m *machine) perform(method model.Method, c call) *value {
+	result := resultOf(method.Returns, c)
+	result.Nullable = method.Nullable
+	if result.Origin = 0; method.Returns < model.Page || method.Returns == model.Response || method.Returns == model.Handle {
+		result.Origin = model.App
+	}
+	if method.List {
+		item := result
+		result = resultOf(model.Array, c)
+		item.Op, item.Text, item.Operands = model.Access, "[]", []*value{result}
+		result.Elem, result.Origin = item, model.App
+	}
+	if method.Step == model.NoStep || method.Step == model.Locate && !model.Positions[c.name] && !model.NameFinders[c.name] {
+		if method.Async {
+			return promiseOf(result)
+		}
+		return result
+	}
+	s := m.emitCall(method.Step, c)
+	s.Result, result.Step = result, s
+	if method.Step != model.Locate {
+		for _, arg := range c.args {
+			arg.MarkUsed(model.Tested)
+		}
+	}
+	if function := c.lastFunction(); function != nil {
+		m.enter(s)
+		m.runHandlers(s, c)
+		m.keep(s)
+	}
+	if method.Async {
+		return pending(s, result)
+	}
+	return result
+}
+
+// runHandlers runs the callbacks of a Playwright method in the place where Playwright would.
+func (m *machine) runHandlers(s *step, c call) {
+	fromApp := &value{Kind: model.Response, Origin: model.App}
+	switch {
+	case s.Kind == model.Script || c.name == "waitForFunction":
+		args := c.args[1:]
+		if !c.receiver.Is(model.Page) || c.name == "$eval" || c.name == "$$eval" {
+			args = []*value{{Origin: model.App}}
+		}
+		result, _ := m.callback(c.lastFunction(), c, model.InBrowser, args...)
+		m.settle(result, model.Handed)
+		s.Result.Guard = awaited(result)
+	case s.Kind == model.Intercept:
+		m.runCallbacks(c, model.InEvent, &value{Kind: model.Route}, fromApp)
+	case model.PageEvents[c.arg(0).Constant()]:
+		m.runCallbacks(c, model.InEvent, &value{Kind: model.Page})
+	default:
+		m.runCallbacks(c, model.InEvent, fromApp)
+	}
+}

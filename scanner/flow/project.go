@@ -1,0 +1,79 @@
+// Package flow works out what each test does. It runs the source abstractly: calls are followed with their arguments
+// bound, every way of a branch is taken, a loop runs once, and whatever cannot be followed becomes an Opaque step.
+package flow
+
+import (
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/resolve"
+	"e2e-review/scanner/source"
+	"e2e-review/scanner/suite"
+	"e2e-review/scanner/syntax"
+)
+
+// Project holds what the analyses of all files share. It is safe for concurrent use.
+type Project struct {
+	Files    *source.Files
+	Resolver *resolve.Resolver
+	Suite    *suite.Suite
+	// AssertingHelpers names functions and commands from outside packages that assert.
+	AssertingHelpers []string
+
+	modules  source.Memo[string, parsed]
+	members  source.Memo[syntax.Node, map[memberKey]syntax.Node]
+	commands source.Memo[string, map[string]customCommand]
+}
+
+type parsed struct {
+	module *resolve.Module
+	err    error
+}
+
+// NewProject reads nothing but the snapshot's list.
+func NewProject(snapshot source.Snapshot) (*Project, error) {
+	files := source.NewFiles(snapshot)
+	resolver, err := resolve.NewResolver(files)
+	if err != nil {
+		return nil, err
+	}
+	e2e, err := suite.New(files, resolver)
+	if err != nil {
+		return nil, err
+	}
+	return &Project{Files: files, Resolver: resolver, Suite: e2e}, nil
+}
+
+// Module parses and indexes a file, once.
+func (p *Project) Module(path string) (*resolve.Module, error) {
+	result := p.modules.Get(path, func() parsed {
+		file, err := p.Files.Open(path)
+		if err != nil {
+			return parsed{err: err}
+		}
+		tree, err := syntax.Parse(file)
+		if err != nil {
+			return parsed{err: err}
+		}
+		return parsed{module: resolve.NewModule(tree)}
+	})
+	return result.module, result.err
+}
+
+// Analyze runs an E2E file: its top level, which declares the tests, then each test, then whatever code is left.
+func (p *Project) Analyze(path string) (*model.Unit, error) {
+	module, err := p.Module(path)
+	if err != nil {
+		return nil, err
+	}
+	m := newMachine(p, &model.Unit{Module: module, Framework: p.Suite.Framework(path)})
+	top := m.moduleScope(module)
+	m.record(model.TopLevel, module.Tree.Root(), func() {
+		m.statements(module.Tree.Root(), top)
+		if p.Suite.Config(path) == path {
+			m.unit.Config = m.export(top, "default")
+		}
+	})
+	for m.runDeclaredTests(); m.runUnreached(); {
+		m.runDeclaredTests()
+	}
+	return m.unit, nil
+}

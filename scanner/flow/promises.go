@@ -1,0 +1,170 @@
+package flow
+
+import (
+	"slices"
+
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/syntax"
+)
+
+func promiseOf(result *value, parts ...*value) *value {
+	return &value{Kind: model.Promise, Elem: result, Origin: result.Origin, Operands: parts}
+}
+
+// pending makes s a step that someone must wait for.
+func pending(s *step, result *value) *value {
+	promise := promiseOf(result)
+	s.Fate, promise.Step, promise.Node = model.Floating, s, s.Node
+	return promise
+}
+
+// awaited gives what `await v` would.
+func awaited(v *value) *value {
+	switch {
+	case v.Op == model.Either && slices.ContainsFunc(v.Operands, func(each *value) bool { return each.Is(model.Promise) }):
+		return across(v, awaited)
+	case v.Is(model.Promise):
+		return orUnknown(v.Elem)
+	}
+	return v
+}
+
+// owners gives the steps whose promises are in v.
+func owners(v *value) []*step {
+	if v.Kind != model.Promise && v.Kind != model.Array && v.Op != model.Either {
+		return nil
+	}
+	var steps []*step
+	const maxParts = 1024
+	for queue, i := []*value{v}, 0; i < len(queue) && i < maxParts; i++ {
+		switch each := queue[i]; {
+		case each.Is(model.Promise) && each.Step != nil:
+			steps = append(steps, each.Step)
+		case each.Is(model.Promise) || each.Op == model.Either || each.Op == model.Invoke && each.Text == "":
+			queue = append(queue, each.Operands...)
+		case each.Is(model.Array):
+			if each.Elem != nil {
+				queue = append(queue, each.Elem)
+			}
+			if each.Members != nil {
+				queue = append(queue, each.Members.Items...)
+			}
+		}
+	}
+	return steps
+}
+
+// settle decides the fate of the promises in v that have none yet.
+func (m *machine) settle(v *value, fate model.Fate) {
+	for _, owner := range owners(v) {
+		if owner.Fate == model.Floating || fate == model.Awaited && owner.Fate != model.Awaited {
+			owner.Fate = fate
+			if owner.Run == m.run {
+				owner.AwaitedIn, owner.AwaitedAt = m.block, len(m.run.Steps)
+			}
+		}
+	}
+}
+
+func (m *machine) await(v *value) *value {
+	if !v.Is(model.Array) { // awaiting a list of promises waits for none of them
+		m.settle(v, model.Awaited)
+	}
+	return awaited(v)
+}
+
+// promiseMethod handles then, catch and finally, on a promise or on something that may be one.
+func (m *machine) promiseMethod(c call) *value {
+	promise := promiseOf(awaited(c.receiver), c.receiver)
+	promise.Node = c.node
+	if c.name == "finally" {
+		m.runCallbacks(c, model.InTeardown)
+		return promise
+	}
+	onFailure := c.arg(0)
+	if c.name == "then" {
+		if onFailure = c.arg(1); !c.arg(0).IsNullish() {
+			result, _ := m.callback(c.arg(0), c, 0, promise.Elem)
+			promise = promiseOf(awaited(result), c.receiver, result)
+		}
+	}
+	if onFailure.IsNullish() {
+		return promise
+	}
+	guarded := owners(c.receiver)
+	attempt := &value{Op: model.Attempt, Node: c.node, Origin: c.receiver.Origin}
+	if len(guarded) > 0 {
+		attempt.Origin |= model.App
+	}
+	var fallback *value
+	attempt.Step = m.handler(c.node, "catch", attempt, func() { fallback, _ = m.callback(onFailure, c, 0, errorOf(attempt)) })
+	catchWith(attempt.Step, guarded)
+	return promiseOf(either(attempt, promise.Elem, awaited(fallback)), promise, fallback)
+}
+
+func catchWith(handler *step, guarded []*step) {
+	for _, owner := range guarded {
+		if owner.Handler == nil {
+			owner.Handler = handler
+		}
+	}
+}
+
+// combine handles Promise.all, allSettled, race and any.
+func (m *machine) combine(c call) *value {
+	list := c.arg(0)
+	result := listOf(awaited(itemOf(list)))
+	if list.Is(model.Array) && list.Members != nil && !list.Members.Open {
+		result.Elem, result.Members = nil, &model.Members{NonEmpty: list.Members.NonEmpty}
+		for _, item := range list.Members.Items {
+			result.Members.Items = append(result.Members.Items, awaited(item))
+		}
+	}
+	result.Guard = list.Guard
+	switch c.name {
+	case "race", "any":
+		for _, owner := range owners(list) {
+			owner.Raced = true
+		}
+		if result.Elem != nil {
+			return promiseOf(result.Elem, list)
+		}
+		return promiseOf(orUnknown(either(nil, result.Members.Items...)), list)
+	case "allSettled":
+		attempt := &value{Op: model.Attempt, Node: c.node, Origin: model.App}
+		attempt.Step = m.handler(c.node, c.name, attempt, func() {})
+		catchWith(attempt.Step, owners(list))
+		result = derive(model.Unknown, model.Invoke, c.name, c.node, attempt, result)
+	}
+	return promiseOf(result, list)
+}
+
+// newPromise handles `new Promise(executor)`, which is a sleep when all that it does is set a timer.
+func (m *machine) newPromise(c call) *value {
+	executor, ok := c.arg(0).Impl.(*closure)
+	if !ok {
+		return promiseOf(outside())
+	}
+	timer := soleExpression(executor.node)
+	parameters := executor.node.Field(syntax.FieldParameter).Text() + executor.node.Field(syntax.FieldParameters).First().Field(syntax.FieldPattern).Text()
+	if wakes := timer.Argument(0); timer.Name() == "setTimeout" && (wakes.Text() == parameters || soleExpression(wakes).Callee().Text() == parameters) {
+		m.reached[executor.node] = true
+		return m.sleep(call{node: timer, name: "setTimeout", args: []*value{m.evalOptional(timer.Argument(1), executor.scope)}})
+	}
+	m.emitCall(model.Opaque, c) // it may reject
+	m.runCallbacks(c, model.InForeign, outside(), outside())
+	return promiseOf(outside())
+}
+
+// soleExpression gives the one thing that a function does, if it does only one.
+func soleExpression(function syntax.Node) syntax.Node {
+	body := function.Field(syntax.FieldBody)
+	if !body.Is(syntax.Block) {
+		return body.Unwrap()
+	} else if body.Child(1).Exists() {
+		return syntax.Node{}
+	}
+	return body.First().First().Unwrap()
+}
+
+func (m *machine) sleep(c call) *value { return pending(m.emitCall(model.Sleep, c), undefined()) }

@@ -1,0 +1,263 @@
+package flow
+
+import (
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/resolve"
+	"e2e-review/scanner/suite"
+	"e2e-review/scanner/syntax"
+)
+
+// scope is one block's variables. A module's own are made on first use, so that importing it costs next to nothing.
+type scope struct {
+	parent    *scope
+	module    *resolve.Module
+	variables []*variable
+	top       map[string]*variable // instead of variables, for a module
+	framework *suite.Framework     // of a module, once asked
+	this      *value
+	class     *class // whose method this is
+}
+
+type variable struct {
+	name        string
+	declaration syntax.Node
+	value       *value
+	born        moment
+	unordered   bool // it is written in a loop or a nested function
+	shared      bool // it is module-level
+	writer      *model.Run
+
+	// local is what it surely holds while the block of its latest assignment is open.
+	local   *value
+	localIn *step
+}
+
+func (s *scope) child() *scope {
+	return &scope{parent: s, module: s.module, this: s.this, class: s.class}
+}
+
+func (s *scope) own(name string) *variable {
+	if s.top != nil {
+		return s.top[name]
+	}
+	for i := len(s.variables) - 1; i >= 0; i-- {
+		if s.variables[i].name == name {
+			return s.variables[i]
+		}
+	}
+	return nil
+}
+
+// local finds a variable below the module's level, or else gives the module's scope.
+func (s *scope) local(name string) (*variable, *scope) {
+	for ; s.top == nil; s = s.parent {
+		if v := s.own(name); v != nil {
+			return v, s
+		}
+	}
+	return nil, s
+}
+
+// declare gives the scope's variable of a name, making it if need be.
+func (m *machine) declare(s *scope, name string, declaration syntax.Node) *variable {
+	if v := s.own(name); v != nil {
+		return v
+	}
+	v := &variable{name: name, declaration: declaration, born: m.now(), unordered: s.module.WrittenOutOfOrder(name, declaration)}
+	if v.shared = s.top != nil; v.shared {
+		s.top[name] = v
+	} else {
+		s.variables = append(s.variables, v)
+	}
+	return v
+}
+
+// hoist makes the scope for a list of statements, with all that it declares.
+func (m *machine) hoist(list syntax.Node, outer *scope) *scope {
+	inner := outer
+	for statement := range list.Children() {
+		resolve.EachDeclared(statement, func(name string, declaration syntax.Node) {
+			if inner == outer {
+				inner = outer.child()
+			}
+			if v := m.declare(inner, name, declaration); declaration.Is(syntax.FunctionDeclaration) {
+				v.value = m.function(declaration, inner)
+			}
+		})
+	}
+	return inner
+}
+
+func (m *machine) find(s *scope, name string) *variable {
+	v, home := s.local(name)
+	if v == nil {
+		v = m.moduleVariable(home, name)
+	}
+	return v
+}
+
+func (m *machine) identifier(node syntax.Node, s *scope) *value {
+	v := m.find(s, node.Text())
+	if v == nil {
+		return m.global(node)
+	}
+	if v.shared && v.writer != nil && v.writer != m.run && v.writer.Kind == model.Body && m.run.Kind == model.Body {
+		m.emit(model.Mutation, node, "inherit").Target = v.declaration
+	}
+	held := v.value
+	if v.localIn != nil && v.localIn.End == stillOpen {
+		held = v.local
+	}
+	if held == nil || v.unordered && held.Is(model.Undefined) {
+		held = m.typed(unknown(), v.declaration.Field(syntax.FieldType), s)
+	}
+	if v.unordered {
+		return widen(held)
+	}
+	return held
+}
+
+// write sets a variable. Under a condition it keeps the old value as an alternative.
+func (m *machine) write(v *variable, held *value, s *scope) {
+	if m.isDead() {
+		return
+	}
+	held = m.typed(held, v.declaration.Field(syntax.FieldType), s)
+	if v.born.run != m.run {
+		m.settle(held, model.Handed)
+	}
+	guard, block := m.guardSince(v.born)
+	v.writer, v.local, v.localIn = m.run, held, block
+	if guard == nil {
+		v.value = held
+	} else {
+		v.value = either(guard, v.value, held)
+	}
+}
+
+// bind gives the names of a pattern their parts of a value.
+func (m *machine) bind(pattern syntax.Node, held *value, s *scope, set func(name syntax.Node, held *value)) {
+	switch pattern.Kind() {
+	case syntax.Identifier, syntax.Shorthand:
+		set(pattern, held)
+	case syntax.DefaultPattern:
+		m.bind(pattern.Field(syntax.FieldLeft), m.orDefault(held, pattern.Field(syntax.FieldRight), s), s, set)
+	case syntax.RestPattern:
+		m.bind(pattern.First(), held, s, set)
+	case syntax.ObjectPattern:
+		for part := range pattern.Children() {
+			switch part.Kind() {
+			case syntax.PairPattern:
+				m.bind(part.Field(syntax.FieldValue), m.property(held, part.Name(), part, s), s, set)
+			case syntax.DefaultPattern:
+				m.bind(part, m.property(held, part.Field(syntax.FieldLeft).Text(), part, s), s, set)
+			case syntax.RestPattern:
+				m.bind(part, derive(model.Unknown, model.Access, "...", part, held), s, set)
+			default:
+				m.bind(part, m.property(held, part.Text(), part, s), s, set)
+			}
+		}
+	case syntax.ArrayPattern:
+		for part := range pattern.Children() {
+			if part.Is(syntax.RestPattern) {
+				m.bind(part, listOf(itemOf(held)), s, set)
+			} else {
+				m.bind(part, itemAt(held, part.Place()), s, set)
+			}
+		}
+	}
+}
+
+// define binds a pattern as new variables of the scope.
+func (m *machine) define(pattern, declaration syntax.Node, held *value, s *scope) {
+	m.bind(pattern, held, s, func(name syntax.Node, part *value) { m.declare(s, name.Text(), declaration).value = part })
+}
+
+func (m *machine) orDefault(held *value, fallback syntax.Node, s *scope) *value {
+	switch {
+	case !fallback.Exists():
+		return held
+	case held.Is(model.Undefined):
+		return m.eval(fallback, s)
+	case held.Kind == model.Unknown && held.Origin == 0:
+		// A default tells the type, but not the value, of what a caller may pass.
+		if usual := m.eval(fallback, s); usual.Kind > model.Object {
+			return usual
+		} else if usual.IsPrimitive() {
+			return widen(usual)
+		}
+	}
+	return held
+}
+
+func (m *machine) declarator(declarator syntax.Node, s *scope) {
+	pattern, initializer := declarator.Field(syntax.FieldName), declarator.Field(syntax.FieldValue)
+	if !initializer.Exists() {
+		m.define(pattern, declarator, undefined(), s)
+		return
+	}
+	held := m.typed(m.eval(initializer, s), declarator.Field(syntax.FieldType), s)
+	if s.top != nil && held.Members != nil && held.Members.Class == nil && !held.Members.Shared.Exists() {
+		held.Members.Shared = declarator
+	}
+	m.noteStored(declarator, initializer, held)
+	if isSample(held) && resolve.IsUnused(declarator) {
+		m.discard(declarator.Parent(), held)
+	}
+	if held.Is(model.Promise) && declarator.Parent().Operator() == "var" {
+		m.settle(held, model.Handed) // it outlives its block, where it is no longer followed
+	}
+	m.define(pattern, declarator, held, s)
+}
+
+func (m *machine) assign(node syntax.Node, s *scope) *value {
+	target, source := node.Field(syntax.FieldLeft).Unwrap(), node.Field(syntax.FieldRight)
+	held := m.eval(source, s)
+	if target.Is(syntax.Identifier) {
+		m.noteStored(node, source, held)
+	}
+	m.store(target, held, "set", s)
+	return held
+}
+
+// update handles x++, x += y and x ||= y.
+func (m *machine) update(node syntax.Node, s *scope) *value {
+	target := node.First().Unwrap()
+	old, operand := m.eval(target, s), number(1, node)
+	if node.Is(syntax.CompoundAssignment) {
+		operand = m.eval(node.Field(syntax.FieldRight), s)
+	}
+	held := derive(old.Kind, model.Binary, "+", node, old, operand)
+	if operator := node.Operator(); operator == "||=" || operator == "??=" || operator == "&&=" {
+		held = either(old, old, operand)
+	}
+	m.store(target, held, "change", s)
+	return held
+}
+
+// store writes to a variable, a property or a pattern. how is "set", or "change" when the old value matters.
+func (m *machine) store(target syntax.Node, held *value, how string, s *scope) {
+	if target.Is(syntax.Member) || target.Is(syntax.Subscript) {
+		m.setProperty(m.eval(target.Receiver(), s), target, held, how)
+		return
+	}
+	m.bind(target, held, s, func(name syntax.Node, part *value) {
+		v := m.find(s, name.Text())
+		if v == nil {
+			m.settle(part, model.Handed)
+			return
+		}
+		if v.shared {
+			m.mutate(target, v.declaration, how, part)
+		}
+		m.write(v, part, s)
+	})
+}
+
+// mutate records a change to module-level state.
+func (m *machine) mutate(node, declaration syntax.Node, how string, held *value) {
+	if declaration.Exists() && m.run.Kind != model.TopLevel {
+		mutation := m.emit(model.Mutation, node, how)
+		mutation.Target, mutation.Subject = declaration, held
+	}
+}

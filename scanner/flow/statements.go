@@ -1,0 +1,141 @@
+package flow
+
+import (
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/syntax"
+)
+
+// statements runs a list in its scope, and reports whether control never reaches its end.
+func (m *machine) statements(list syntax.Node, s *scope) (left bool) {
+	for statement := range list.Children() {
+		switch {
+		case list.Is(syntax.Case) && statement.Role() == syntax.FieldValue:
+		case left:
+			m.neverRuns(statement, func() { m.exec(statement, s) })
+		default:
+			left = m.exec(statement, s)
+		}
+	}
+	return left
+}
+
+// exec runs a statement, and reports whether it always returns, throws or jumps.
+func (m *machine) exec(node syntax.Node, s *scope) (left bool) {
+	switch node.Kind() {
+	case syntax.ExpressionStatement:
+		m.discard(node, m.eval(node.First(), s))
+	case syntax.Variables:
+		for declarator := range node.Children() {
+			m.declarator(declarator, s)
+		}
+	case syntax.FunctionDeclaration, syntax.ClassDeclaration, syntax.Enum:
+		m.declaration(node, s)
+	case syntax.Block:
+		return m.statements(node, m.hoist(node, s))
+	case syntax.If:
+		return m.ifStatement(node, s)
+	case syntax.Switch:
+		return m.switchStatement(node, s)
+	case syntax.For, syntax.ForEach, syntax.While:
+		m.loopStatement(node, s)
+	case syntax.Try:
+		return m.tryStatement(node, s)
+	case syntax.Return:
+		m.leave(node, m.evalOptional(node.First(), s))
+		return true
+	case syntax.Throw:
+		thrown := m.eval(node.First(), s)
+		thrown.MarkUsed(model.Asserted)
+		m.emit(model.Throw, node, "throw").Subject = thrown
+		return true
+	case syntax.Break, syntax.Continue:
+		m.jump(node)
+		return true
+	case syntax.Labeled:
+		m.exec(node.Field(syntax.FieldBody), s)
+	case syntax.Else:
+		return m.exec(node.First(), s)
+	case syntax.Export:
+		m.exec(node.Field(syntax.FieldDeclaration), s)
+		m.evalOptional(node.Field(syntax.FieldValue), s)
+	case syntax.Error:
+		m.damaged(node, s)
+	}
+	return false
+}
+
+// damaged runs what can be made out in a region with a syntax error. The rest may do anything.
+func (m *machine) damaged(region syntax.Node, s *scope) {
+	m.emit(model.Opaque, region, "syntax error")
+	for part := range region.Children() {
+		if part.Is(syntax.Call) {
+			m.settle(m.eval(part, s), model.Handed)
+		} else {
+			m.exec(part, s)
+		}
+	}
+}
+
+func (m *machine) declaration(node syntax.Node, s *scope) {
+	if node.Is(syntax.Declarator) {
+		m.declarator(node, s)
+		return
+	}
+	v := m.declare(s, node.Name(), node)
+	switch {
+	case v.value != nil:
+	case node.Is(syntax.FunctionDeclaration):
+		v.value = m.function(node, s)
+	case node.Is(syntax.ClassDeclaration):
+		v.value = m.class(node, s)
+	default:
+		v.value = m.enum(node, s)
+	}
+}
+
+// leave returns a value from the current function.
+func (m *machine) leave(node syntax.Node, result *value) {
+	if m.isDead() && !m.frame.block.In(model.Dead) {
+		m.settle(result, model.Handed)
+		return
+	}
+	guard, _ := m.guardSince(moment{m.run, m.frame.block.Index + 1})
+	if m.frame.result == nil {
+		m.frame.result, m.frame.guard = result, guard
+	} else {
+		m.frame.result = either(both(m.frame.guard, guard), m.frame.result, result)
+	}
+	if m.block != m.frame.block {
+		m.frame.exit = m.emit(model.Return, node, "return")
+		m.frame.exit.Subject = result
+	}
+}
+
+func (m *machine) jump(node syntax.Node) {
+	target := node.Enclosing(func(n syntax.Node) bool {
+		return n.Is(syntax.For) || n.Is(syntax.ForEach) || n.Is(syntax.While) || n.Is(syntax.Switch) && node.Is(syntax.Break)
+	})
+	if !target.Is(syntax.Switch) {
+		name := "break"
+		if node.Is(syntax.Continue) {
+			name = "continue"
+		}
+		m.frame.exit = m.emit(model.Jump, node, name)
+	}
+}
+
+// discard records a value that was computed only to be dropped, if it is of a kind that looks like a check.
+func (m *machine) discard(statement syntax.Node, dropped *value) {
+	expression := statement.First().Unwrap()
+	if expression.Is(syntax.Assignment) || expression.Is(syntax.CompoundAssignment) {
+		return
+	}
+	if dropped.Is(model.Expectation) {
+		m.dropExpectation(statement, dropped)
+	} else if inner := awaited(dropped); inner.Is(model.Locator) || isSample(inner) {
+		m.emit(model.Discard, statement, inner.Text).Subject = inner
+	}
+}
+
+// isSample reports whether v is what a Playwright read gave, perhaps with a fallback for when it fails.
+func isSample(v *value) bool { return awaited(v).Sample() != nil }

@@ -1,0 +1,274 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/suite"
+	"e2e-review/scanner/syntax"
+)
+
+// group is a suite with its hooks.
+type group struct {
+	*model.Group
+	parent        *group
+	before, after []*routine
+	mustFail      bool
+}
+
+// routine is a test's or a hook's function. A hook runs once, and all its tests share the steps.
+type routine struct {
+	name     string
+	function *value
+	fixtures *fixtureSet
+	node     syntax.Node
+	runs     []*model.Run // its fixtures' runs, then its own
+}
+
+type declaredTest struct {
+	*model.Test
+	routine
+	group *group
+}
+
+// testCall handles a call of the test function or of anything on it. path is what follows "test.".
+func (m *machine) testCall(callee *value, path string, c call) *value {
+	fixtures, _ := callee.Impl.(*fixtureSet)
+	first, _, _ := strings.Cut(path, ".")
+	c.name = path
+	switch first {
+	case "extend":
+		return m.extend(fixtures, c)
+	case "info":
+		return testInfo()
+	case "step":
+		return m.testStep(c)
+	case "use":
+		m.group.Settings = append(m.group.Settings, m.emitCall(model.Declare, c))
+	case "describe":
+		m.describe(c)
+	case "beforeAll", "beforeEach", "afterAll", "afterEach":
+		m.emitCall(model.Declare, c)
+		hook := &routine{name: first, function: c.arg(max(len(c.args), 1) - 1), fixtures: fixtures, node: c.node}
+		if strings.HasPrefix(first, "before") {
+			m.group.before = append(m.group.before, hook)
+		} else {
+			m.group.after = append(m.group.after, hook)
+		}
+	case "", "only":
+		m.declareTest(c, fixtures)
+	case "skip", "fixme", "fail":
+		if m.unit.Framework == suite.Cypress || len(c.args) > 1 && !c.arg(0).Is(model.Function) &&
+			(c.lastFunction() != nil || c.arg(0).Is(model.String) && c.arg(0).Origin == 0 && !c.arg(1).Is(model.String)) {
+			m.declareTest(c, fixtures)
+		} else {
+			m.skip(c)
+		}
+	case "abort":
+		m.emitCall(model.Throw, c)
+	default:
+		m.runCallbacks(c, model.InForeign)
+	}
+	return undefined()
+}
+
+func hasModifier(path string, modifiers ...string) bool {
+	return slices.ContainsFunc(strings.Split(path, "."), func(word string) bool { return slices.Contains(modifiers, word) })
+}
+
+func (m *machine) describe(c call) {
+	declaration := m.emitCall(model.Declare, c)
+	if hasModifier(c.name, "configure") {
+		m.group.Settings = append(m.group.Settings, declaration)
+		return
+	}
+	inner := &group{parent: m.group, Group: &model.Group{
+		Parent: m.group.Group, Declaration: declaration, Skipped: hasModifier(c.name, "skip", "fixme"),
+	}}
+	if len(c.args) > 1 {
+		inner.Title = titleOf(c.arg(0))
+	}
+	m.group = inner
+	if body := c.lastFunction(); body != nil {
+		m.enter(declaration)
+		result, _ := m.callback(body, c, 0)
+		m.settle(result, model.Handed)
+		m.keep(declaration)
+	}
+	m.group = inner.parent
+}
+
+// titleOf reads a title, also through a wrapper such as qase(7, 'title').
+func titleOf(title *value) string {
+	if title.Plain().Op == model.Concat && !title.Known {
+		var joined strings.Builder
+		for _, part := range title.Plain().Operands {
+			if part.Known || part.Op == model.Concat {
+				joined.WriteString(titleOf(part))
+			} else {
+				joined.WriteString(model.Hole)
+			}
+		}
+		return joined.String()
+	}
+	if !title.Known && title.Op == model.Invoke {
+		for _, part := range title.Operands {
+			if part.Is(model.String) {
+				return titleOf(part)
+			}
+		}
+	}
+	return title.Pattern()
+}
+
+func (m *machine) declareTest(c call, fixtures *fixtureSet) {
+	if m.run.Kind != model.TopLevel && m.run.Kind != model.Standalone {
+		return
+	}
+	declaration := m.emitCall(model.Declare, c)
+	test := &declaredTest{group: m.group, Test: &model.Test{
+		Title: titleOf(c.arg(0)), Node: c.node, Declaration: declaration, Group: m.group.Group,
+		Skipped: hasModifier(c.name, "skip", "fixme") || len(c.args) < 2 || m.isDead(), MustFail: hasModifier(c.name, "fail"),
+	}}
+	for wrapper := range declaration.Ancestors() {
+		if wrapper.Kind == model.Call && !test.Node.Contains(c.arg(0).Node) && wrapper.Node.Argument(0).Contains(c.arg(0).Node) {
+			test.Node = wrapper.Node
+		}
+	}
+	if len(c.args) > 1 {
+		test.routine = routine{function: c.args[len(c.args)-1], fixtures: fixtures, node: test.Node}
+	}
+	m.declared = append(m.declared, test)
+}
+
+// skip handles test.skip, fixme and fail when they mark the running test or the enclosing suite.
+func (m *machine) skip(c call) {
+	s := m.emitCall(model.Skip, c)
+	if s.Subject = nil; len(c.args) > 0 {
+		if s.Subject = c.args[0]; s.Subject.Is(model.Function) {
+			s.Subject, _ = m.callback(s.Subject, c, 0, &value{Origin: model.Environment})
+		}
+		s.Subject.MarkUsed(model.Tested)
+	}
+	if m.run.Kind == model.TopLevel {
+		m.group.Settings = append(m.group.Settings, s)
+		if s.AlwaysSkips() {
+			m.group.Skipped = m.group.Skipped || c.name != "fail"
+			m.group.mustFail = m.group.mustFail || c.name == "fail"
+		}
+	}
+}
+
+func testInfo() *value { return &value{Kind: model.TestInfo, Origin: model.Environment} }
+
+// mochaContext gives `this` in a Cypress test, or nil.
+func (m *machine) mochaContext() *value {
+	if m.unit.Framework == suite.Cypress {
+		return &value{Kind: model.TestInfo}
+	}
+	return nil
+}
+
+func (m *machine) testInfoMethod(c call) *value {
+	if c.name == "skip" || c.name == "fixme" || c.name == "fail" {
+		if c.receiver.Text == "step" {
+			c.name = "step.skip"
+		}
+		m.skip(c)
+	}
+	return derive(model.Unknown, model.Invoke, c.name, c.node, c.receiver)
+}
+
+func (m *machine) testStep(c call) *value {
+	if c.name == "step.skip" {
+		s := m.enter(m.emitCall(model.Skip, c))
+		s.Subject = nil
+		m.runCallbacks(c, model.Dead)
+		m.keep(s)
+		return promiseOf(undefined())
+	}
+	result, block := m.callback(c.arg(1), c, 0, &value{Kind: model.TestInfo, Text: "step"})
+	if block.Args = c.args; result.Is(model.Promise) {
+		return result
+	}
+	return promiseOf(result)
+}
+
+func (m *machine) runDeclaredTests() {
+	for ; len(m.declared) > 0; m.declared = m.declared[1:] {
+		m.runTest(m.declared[0])
+	}
+}
+
+func (m *machine) runTest(test *declaredTest) {
+	m.unit.Tests = append(m.unit.Tests, test.Test)
+	var groups []*group
+	for each := test.group; each != nil; each = each.parent {
+		groups = append(groups, each)
+		test.Skipped = test.Skipped || each.Skipped
+		test.MustFail = test.MustFail || each.mustFail
+	}
+	if test.function == nil {
+		return
+	}
+	for _, each := range slices.Backward(groups) {
+		for _, hook := range each.before {
+			test.Before = append(test.Before, m.runRoutine(hook, model.Setup)...)
+		}
+	}
+	runs := m.runRoutine(&test.routine, model.Body)
+	test.Before, test.Body = distinct(append(test.Before, runs[:len(runs)-1]...)), runs[len(runs)-1]
+	for _, each := range groups {
+		for _, hook := range each.after {
+			runs := m.runRoutine(hook, model.Teardown)
+			test.After = append(test.After, runs[len(runs)-1])
+		}
+	}
+	for _, run := range test.Runs() {
+		run.Tests = append(run.Tests, test.Test)
+		for _, s := range run.Steps {
+			if s.Kind == model.Skip && s.AlwaysSkips() && run.Kind != model.Teardown {
+				test.Skipped, test.MustFail = test.Skipped || s.Name != "fail", test.MustFail || s.Name == "fail"
+			}
+		}
+	}
+}
+
+func distinct(runs []*model.Run) []*model.Run {
+	var kept []*model.Run
+	for _, run := range runs {
+		if !slices.Contains(kept, run) {
+			kept = append(kept, run)
+		}
+	}
+	return kept
+}
+
+func (m *machine) runRoutine(r *routine, kind model.RunKind) []*model.Run {
+	if r.runs != nil {
+		return r.runs
+	}
+	c := call{node: r.node, name: r.name, receiver: m.mochaContext(), unseen: true}
+	fixtures := &fixtureRequest{set: r.fixtures}
+	if m.unit.Framework == suite.Playwright {
+		c.args = []*value{{Kind: model.Fixtures, Impl: fixtures}, testInfo()}
+		m.runAutomaticFixtures(fixtures)
+	}
+	function, isClosure := r.function.Impl.(*closure)
+	written := r.node
+	if isClosure && !r.node.Find(syntax.Node.IsFunction).Exists() {
+		written = function.node
+	}
+	run := m.record(kind, written, func() {
+		if isClosure {
+			m.run.Root().Target = function.node
+			m.await(m.runBody(function, c))
+		} else {
+			m.await(m.apply(r.function, c))
+		}
+	})
+	run.Name = r.name
+	r.runs = slices.Concat(fixtures.runs, []*model.Run{run})
+	return r.runs
+}

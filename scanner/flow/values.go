@@ -1,0 +1,193 @@
+package flow
+
+import (
+	"slices"
+
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/syntax"
+)
+
+// maxAlternatives bounds how many values a choice keeps apart.
+const maxAlternatives = 8
+
+func unknown() *value { return &value{} }
+
+func outside() *value { return &value{Origin: model.Outside} }
+
+func undefined() *value { return &value{Kind: model.Undefined} }
+
+func builtin(path string) *value { return &value{Kind: model.Builtin, Text: path} }
+
+func text(content string, node syntax.Node) *value {
+	return &value{Kind: model.String, Known: true, Text: content, Node: node}
+}
+
+func number(n float64, node syntax.Node) *value {
+	return &value{Kind: model.Number, Known: true, Number: n, Node: node}
+}
+
+func boolean(yes bool, node syntax.Node) *value {
+	v := &value{Kind: model.Bool, Known: true, Node: node}
+	if yes {
+		v.Number = 1
+	}
+	return v
+}
+
+func listOf(item *value) *value {
+	return &value{Kind: model.Array, Elem: item, Origin: item.Origin, Members: &model.Members{Open: true}}
+}
+
+// derive makes a value that has the origins of its operands.
+func derive(kind model.Kind, op model.Op, name string, node syntax.Node, operands ...*value) *value {
+	v := &value{Kind: kind, Op: op, Text: name, Node: node, Operands: operands}
+	for _, operand := range operands {
+		if operand != nil {
+			v.Origin |= operand.Origin
+		}
+	}
+	return v
+}
+
+// resultOf makes the value that a call gives.
+func resultOf(kind model.Kind, c call) *value {
+	operands := make([]*value, 0, len(c.args)+1)
+	return derive(kind, model.Invoke, c.name, c.node, append(append(operands, c.receiver), c.args...)...)
+}
+
+func not(v *value, node syntax.Node) *value { return derive(model.Bool, model.Unary, "!", node, v) }
+
+// both joins two conditions, either of which may be nil.
+func both(a, b *value) *value {
+	if a == nil || a == b {
+		return b
+	} else if b == nil {
+		return a
+	}
+	return derive(model.Unknown, model.Binary, "&&", syntax.Node{}, a, b)
+}
+
+// widen forgets that a value is constant, because code that runs at another time may change it.
+func widen(v *value) *value {
+	if v.Kind > model.Regexp {
+		return v
+	}
+	wide := derive(v.Kind, model.Either, "", v.Node, v.Plain())
+	if wide.Nullable = v.Nullable; v.IsNullish() {
+		wide.Kind = model.Unknown
+	}
+	return wide
+}
+
+// either gives a value that is one of several, chosen by guard. Nil options are left out.
+func either(guard *value, options ...*value) *value {
+	var alternatives []*value
+	for _, option := range options {
+		if option == nil {
+			continue
+		}
+		parts := []*value{option}
+		if option.Op == model.Either && len(option.Operands) > 1 {
+			parts, guard = option.Operands, both(guard, option.Guard)
+		}
+		for _, part := range parts {
+			if !slices.ContainsFunc(alternatives, func(known *value) bool { return isRepeat(known, part) }) {
+				alternatives = append(alternatives, part)
+			}
+		}
+	}
+	if len(alternatives) == 0 {
+		return nil
+	} else if len(alternatives) == 1 {
+		return alternatives[0]
+	}
+	v := derive(model.Unknown, model.Either, "", alternatives[len(alternatives)-1].Node, alternatives...)
+	if v.Guard = guard; guard != nil {
+		v.Origin |= guard.Origin
+	}
+	shareKind(v)
+	if len(alternatives) > maxAlternatives {
+		rest := alternatives[maxAlternatives-1:]
+		v.Operands = append(alternatives[:maxAlternatives-1:maxAlternatives-1], derive(model.Unknown, model.Invoke, "", v.Node, rest...))
+	}
+	return v
+}
+
+func isRepeat(a, b *value) bool {
+	return a == b || a.Known && model.Same(a, b) || a.IsNullish() && a.Kind == b.Kind
+}
+
+// shareKind gives a choice the kind that its alternatives have in common. An object among unknowns keeps its kind.
+func shareKind(choice *value) {
+	var elems []*value
+	sawUnknown := false
+	for _, each := range choice.Operands {
+		switch {
+		case each.Kind == model.Unknown || each.IsNullish():
+			choice.Nullable, sawUnknown = true, sawUnknown || each.Kind == model.Unknown
+		case choice.Kind == model.Unknown || choice.Kind == each.Kind:
+			choice.Kind, choice.Nullable = each.Kind, choice.Nullable || each.Nullable
+			elems = append(elems, each.Elem)
+		case min(choice.Kind, each.Kind) == model.Page && max(choice.Kind, each.Kind) == model.Locator:
+			choice.Kind, choice.Nullable = model.Locator, true // both can be searched
+		default:
+			choice.Kind = model.Unknown
+			return
+		}
+	}
+	if sawUnknown && choice.IsPrimitive() {
+		choice.Kind = model.Unknown
+	}
+	choice.Elem = either(choice.Guard, elems...)
+}
+
+// across applies f to each alternative of a choice that is not null or undefined.
+func across(choice *value, f func(*value) *value) *value {
+	var results []*value
+	for _, each := range choice.Operands {
+		if each.IsNullish() {
+			results = append(results, undefined())
+		} else {
+			results = append(results, f(each))
+		}
+	}
+	return either(choice.Guard, results...)
+}
+
+// isChoice reports whether the alternatives of v must be told apart to use it.
+func isChoice(v *value) bool {
+	return v.Op == model.Either && len(v.Operands) > 1 && !v.Kind.IsPlaywright() && v.Kind != model.Element &&
+		slices.ContainsFunc(v.Operands, func(each *value) bool { return each.Kind > model.Array })
+}
+
+// itemOf gives any one item of a list.
+func itemOf(list *value) *value {
+	if list.Op == model.Either && list.Kind == model.Array && list.Members == nil && len(list.Operands) > 1 {
+		return across(list, itemOf)
+	}
+	options := []*value{list.Elem}
+	if list.Kind == model.Array && list.Members != nil {
+		options = append(options, list.Members.Items...)
+	}
+	item := either(nil, options...)
+	if list.Kind != model.Array || item == nil {
+		item = derive(model.Unknown, model.Access, "[]", list.Node, list)
+		if list.Kind == model.Element {
+			item.Kind = model.Element
+		}
+	}
+	return widen(item)
+}
+
+// escape records that code which could not be read holds v, and may change it, await it or assert on it.
+func escape(v *value) {
+	v.MarkUsed(model.Escaped)
+	if v.Members != nil && v.Members.Class == nil && !v.Members.Open {
+		v.Members.Open = true
+		for part := range v.Parts() {
+			if part.Members != nil {
+				escape(part)
+			}
+		}
+	}
+}
