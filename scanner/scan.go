@@ -2,14 +2,17 @@
 package scanner
 
 import (
+	"context"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
 	"e2e-review/scanner/finding"
+	"e2e-review/scanner/flow"
 	"e2e-review/scanner/source"
 )
-
-// Pattern is one kind of defect.
-type Pattern struct {
-	finding.Rule
-}
 
 // Request says what to scan.
 type Request struct {
@@ -18,4 +21,85 @@ type Request struct {
 	Patterns         []*Pattern
 	AssertingHelpers []string              // names of helpers from outside packages that assert
 	Progress         func(done, total int) // may be nil; called from any goroutine
+}
+
+// Session is one scan of one snapshot. Project.Analyze gives any file's tests and their steps.
+type Session struct {
+	*flow.Project
+	request Request
+	scope   []string
+	results source.Memo[string, *result]
+	shared  source.Memo[any, any]
+}
+
+// Scan gives every unsuppressed finding, sorted, with root-relative paths and with credentials masked.
+func Scan(ctx context.Context, request Request) (*finding.Review, error) {
+	session, err := Open(request)
+	if err != nil {
+		return nil, err
+	}
+	return session.Review(ctx)
+}
+
+// Open finds the E2E files in scope.
+func Open(request Request) (*Session, error) {
+	project, err := flow.NewProject(request.Snapshot)
+	if err != nil {
+		return nil, err
+	}
+	project.AssertingHelpers = request.AssertingHelpers
+	return &Session{Project: project, request: request, scope: project.Suite.InScope(request.Paths)}, nil
+}
+
+func (s *Session) inScope(path string) bool { return source.Listed(s.scope, path) }
+
+// Review analyses the files in scope on all cores.
+func (s *Session) Review(ctx context.Context) (*finding.Review, error) {
+	if err := s.analyzeAll(ctx, s.scope); err != nil {
+		return nil, err
+	}
+	callers := s.callersOutOfScope()
+	if err := s.analyzeAll(ctx, callers); err != nil {
+		return nil, err
+	}
+	return s.assemble(callers), ctx.Err()
+}
+
+func (s *Session) analyzeAll(ctx context.Context, paths []string) error {
+	var next, done atomic.Int64
+	var workers errgroup.Group
+	for range min(runtime.GOMAXPROCS(0), len(paths)) {
+		workers.Go(func() error {
+			for i := int(next.Add(1)) - 1; i < len(paths) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+				s.result(paths[i])
+				if s.request.Progress != nil {
+					s.request.Progress(int(done.Add(1)), len(paths))
+				}
+			}
+			return ctx.Err()
+		})
+	}
+	return workers.Wait()
+}
+
+// callersOutOfScope gives the files that use a helper in scope, since a helper's defects show in its callers' tests.
+func (s *Session) callersOutOfScope() []string {
+	helpers := slices.DeleteFunc(slices.Clone(s.scope), func(path string) bool { return len(s.result(path).tests) > 0 })
+	partial := map[*string]bool{} // by the suite's list, which files of one suite share
+	helpers = slices.DeleteFunc(helpers, func(path string) bool {
+		around := s.Suite.Around(path)
+		if len(around) == 0 || s.Suite.Config(path) == path {
+			return true
+		}
+		if _, known := partial[&around[0]]; !known {
+			partial[&around[0]] = slices.ContainsFunc(around, func(other string) bool {
+				return !s.inScope(other) && s.Suite.Config(other) != other
+			})
+		}
+		return !partial[&around[0]]
+	})
+	if len(helpers) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(s.Suite.Dependents(helpers), s.inScope)
 }

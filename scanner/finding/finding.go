@@ -1,6 +1,8 @@
 // Package finding holds the plain data that a review produces.
 package finding
 
+import "cmp"
+
 // Severity says how much a finding matters. A lower value is more severe.
 type Severity string
 
@@ -86,7 +88,20 @@ type Finding struct {
 	Fix           string      `json:"fix"`
 	Repair        *Repair     `json:"repair,omitempty"`
 	Source        string      `json:"source"` // the anchor's first line; masking keeps its columns
+	Code          string      `json:"-"`      // the anchor's code without layout, for telling findings apart; never shown
 	Fingerprint   string      `json:"fingerprint"`
 	Evidence      []Evidence  `json:"evidence"`
 	Attribution   Attribution `json:"attribution,omitempty"`
+}
+
+// Compare orders findings by their place.
+func Compare(a, b *Finding) int {
+	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column),
+		cmp.Compare(a.ID, b.ID), cmp.Compare(a.EndLine, b.EndLine), cmp.Compare(a.EndColumn, b.EndColumn))
+}
+
+// Waived is a finding that a comment hides or, for a P0, makes a candidate.
+type Waived struct {
+	Finding
+	Comment Location
 }

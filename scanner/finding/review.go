@@ -5,6 +5,7 @@ import "slices"
 // Review is the outcome of one scan.
 type Review struct {
 	Findings    []Finding
+	Waived      []Waived
 	Systemic    []Systemic
 	Limitations []Limitation
 	Files       []string // the E2E files in scope

@@ -1,0 +1,47 @@
+package patterns
+
+import (
+	"slices"
+
+	"e2e-review/scanner"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
+)
+
+var blanketExceptionHandler = &scanner.Pattern{
+	Rule: finding.Rule{
+		ID: "#3b", Name: "blanket-exception-handler", Severity: finding.P0,
+		Title:  "Every application exception ignored",
+		Fix:    "Return `false` only for the one known error, matched by its message.",
+		Checks: []string{"V2"},
+	},
+	On: []model.StepKind{model.Listen},
+	Step: func(pass *scanner.Pass, step *model.Step) {
+		if step.Queued && step.Arg(0).Constant() == "uncaught:exception" && alwaysFalse(step.Result) && !slices.ContainsFunc(step.Inner(), looksAtError) {
+			pass.Report(scanner.Hit{
+				Step: step, At: step.Node.Callee(),
+				Message: "This handler returns `false` for every error, so tests pass while the application throws.",
+			})
+		}
+	},
+}
+
+func alwaysFalse(result *model.Value) bool {
+	return !slices.ContainsFunc(result.Alternatives(), func(each *model.Value) bool { return !each.IsFalse() })
+}
+
+// looksAtError reports whether a step of the handler can still fail the test on some errors.
+func looksAtError(step *model.Step) bool {
+	switch step.Kind {
+	case model.Throw, model.Mutation:
+		return true
+	case model.Assertion:
+		return step.Check != model.Exists && step.Check != model.HasType && step.Check != model.IsTruthy &&
+			step.Check != model.IsDefined && step.Check != model.HasProperty && step.Outcome() != model.Yes
+	case model.Callback:
+		return step.Parent.Kind == model.Listen && step.Parent.Subject != nil && step.Parent.Subject.Use&model.Asserted != 0
+	case model.Opaque:
+		return step.Name != "log"
+	}
+	return false
+}

@@ -1,0 +1,198 @@
+package patterns
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"e2e-review/scanner"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/syntax"
+)
+
+var conditionalAssertion = &scanner.Pattern{
+	Rule: finding.Rule{
+		ID: "#5a", Name: "conditional-assertion", Severity: finding.P0,
+		Title:  "Assertion skipped when the app misbehaves",
+		Fix:    "Set up the state that the test needs, and assert without the condition.",
+		Checks: []string{"V2"},
+	},
+	Explains: true,
+	Test:     checkConditions,
+}
+
+// checkConditions reports the first condition of a test that lets it pass without its promised proof.
+func checkConditions(pass *scanner.Pass, test *model.Test) {
+	branches := model.Select(test.Body.Steps, func(s *model.Step) bool {
+		return s.Kind == model.Branch && s.Subject.FromApp() && s.InFlow() && !s.In(model.InHandler|model.InTeardown|model.InForeign)
+	})
+	if len(branches) == 0 || test.MustFail {
+		return
+	}
+	ways := model.WeakestWays(test.Body, func(s *model.Step) model.Strength {
+		if strength := s.Strength(); strength != model.Proves && (strength != model.MayProve || seesApp(s)) || strength == model.Proves && !repeatsEarlier(s) {
+			return strength
+		}
+		return model.Trivial
+	})
+	var best *scanner.Hit
+	for _, branch := range branches {
+		if best != nil && (best.Question == "" || best.Step.Holds(branch)) {
+			continue
+		}
+		if hit := judgeBranch(test, branch, ways); hit != nil && (best == nil || hit.Question == "") {
+			best = hit
+		}
+	}
+	if best != nil {
+		pass.Report(*best)
+	}
+}
+
+// repeatsEarlier reports whether a check under a condition was already made, with nothing done since.
+func repeatsEarlier(step *model.Step) bool {
+	if step.Enclosing(model.Arm) == nil {
+		return false
+	}
+	for _, earlier := range slices.Backward(step.Preceding()) {
+		switch {
+		case !earlier.IsOnWayTo(step):
+		case earlier.Kind == step.Kind && earlier.Key() == step.Key():
+			return true
+		case earlier.Kind == model.Navigation:
+			return step.ChecksAddressOf(earlier)
+		case earlier.Kind == model.Action:
+			return false
+		}
+	}
+	return false
+}
+
+func judgeBranch(test *model.Test, branch *model.Step, ways map[*model.Step]model.Strength) *scanner.Hit {
+	arms := slices.Collect(branch.Children())
+	weak := slices.MinFunc(arms, func(a, b *model.Step) int {
+		return cmp.Or(cmp.Compare(ways[a], ways[b]), cmp.Compare(len(a.Inner()), len(b.Inner())))
+	})
+	skipped := skippedBy(test, branch, weak)
+	if len(skipped) == 0 || ways[weak] == model.NeverGreen || isNarrowing(branch) || isPolling(branch) {
+		return nil
+	}
+	kept := model.Select(test.Proofs(), func(s *model.Step) bool {
+		return !slices.Contains(skipped, s) && (!branch.Holds(s) || weak.Holds(s)) && (s.Kind != model.Opaque || seesApp(s)) &&
+			(weak.Holds(s) && !repeatsEarlier(s) || !slices.ContainsFunc(s.Conditions(), func(b *model.Step) bool { return b.Subject.FromApp() }) || s.Index > branch.Index && ways[weak] >= model.MayProve)
+	})
+	title := test.Promise()
+	met := title.Met(model.WordsOf(kept))
+	losesTopic := slices.ContainsFunc(title.Met(model.WordsOf(skipped)), func(topic string) bool { return !slices.Contains(met, topic) })
+	inTest := test.Body.Function.Contains(branch.Node)
+	hit := conditionHit(branch, skipped)
+	switch {
+	case ways[weak] >= model.MayProve:
+		if !inTest || !hasWeakerFallback(weak, skipped, kept, losesTopic) {
+			return nil
+		}
+	case len(kept) == 0 || len(met) == 0 && losesTopic && inTest && !slices.ContainsFunc(kept, showsAnything):
+		if branch.Enclosing(model.Loop) == nil && !slices.ContainsFunc(weak.Following(), model.OfKind(model.Opaque)) {
+			return hit
+		}
+	case !losesTopic && (!inTest || len(met) > 0 && !actsForTitle(test, branch)):
+		return nil
+	}
+	hit.Question = "Do the checks that remain on that path show the outcome in the title?"
+	return hit
+}
+
+// skippedBy gives the proofs, as they are meant, that do not run when a branch takes one arm.
+func skippedBy(test *model.Test, branch, taken *model.Step) []*model.Step {
+	leaves := slices.ContainsFunc(taken.Inner(), model.OfKind(model.Return, model.Jump))
+	skipped := model.Select(test.Body.Steps[branch.Index:], func(s *model.Step) bool {
+		return s.Intent() == model.Proves && !taken.Holds(s) && !s.IsCleanUp() && s.Kind != model.Throw && !s.EndsTest() &&
+			(branch.Holds(s) || leaves && slices.Contains(s.Conditions(), branch))
+	})
+	// Waits alone only accompany what the branch does, unless the test has nothing else.
+	if !slices.ContainsFunc(skipped, model.OfKind(model.Assertion)) && slices.ContainsFunc(test.Body.Steps, model.OfKind(model.Assertion)) {
+		return nil
+	}
+	return skipped
+}
+
+// hasWeakerFallback reports whether the checks left on the weak way say less about the title than those it skips.
+func hasWeakerFallback(weak *model.Step, skipped, kept []*model.Step, losesTopic bool) bool {
+	remaining := model.Select(kept, func(s *model.Step) bool { return s.Index > weak.Index })
+	if slices.ContainsFunc(remaining, showsAnything) || slices.ContainsFunc(remaining, func(s *model.Step) bool { return !s.IsMerePresence() && !s.IsLooseTruth() }) {
+		return false
+	}
+	if !slices.ContainsFunc(remaining, isSpecific) {
+		return slices.ContainsFunc(skipped, isSpecific) || losesTopic
+	}
+	return losesTopic && !slices.ContainsFunc(remaining, func(s *model.Step) bool { return !weak.Holds(s) }) && slices.ContainsFunc(weak.Parent.Inner(), model.OfKind(model.Action))
+}
+
+// actsForTitle reports whether the branch holds the last action of the test, whose effect no earlier check can show.
+func actsForTitle(test *model.Test, branch *model.Step) bool {
+	action := test.TitleAction()
+	return action != nil && slices.Contains(action.Conditions(), branch)
+}
+
+// isNarrowing reports whether an earlier assertion, throw or skip has already required what a condition asks.
+func isNarrowing(branch *model.Step) bool {
+	var asked []*model.Value
+	for _, term := range branch.Subject.Conjuncts() {
+		for _, each := range term.Terms("||") {
+			asked = append(asked, each.Tested())
+		}
+	}
+	return !slices.ContainsFunc(asked, func(value *model.Value) bool {
+		return value.FromApp() && !slices.ContainsFunc(branch.Preceding(), func(earlier *model.Step) bool { return requires(earlier, value, branch) })
+	})
+}
+
+func requires(earlier *model.Step, value *model.Value, branch *model.Step) bool {
+	if earlier.Subject == nil || !earlier.InFlow() || earlier.Holds(branch) {
+		return false
+	}
+	switch earlier.Kind {
+	case model.Assertion:
+		if list, _ := earlier.AcceptedList(); list != nil || earlier.Strength() != model.Proves {
+			return false
+		}
+		if read := value.Sample(); read != nil && earlier.ShowsElement() && earlier.Subject.Selector() == read.Element().Selector() {
+			return !slices.ContainsFunc(branch.Run.Steps[earlier.Index:branch.Index], model.OfKind(model.Action, model.Navigation)) && (model.SightReads[read.Name] || read.Name == "count" || read.Name == "boundingBox")
+		}
+	case model.Branch:
+		if !slices.ContainsFunc(earlier.Inner(), (*model.Step).EndsTest) {
+			return false
+		}
+	case model.Skip:
+	default:
+		return false
+	}
+	return model.Same(earlier.Subject.Tested(), value) || model.Same(earlier.Subject.Tested().Receiver(), value)
+}
+
+// isPolling reports whether a branch ends a loop that waits for something, in a function that throws if it never comes.
+func isPolling(branch *model.Step) bool {
+	loop := branch.Enclosing(model.Loop)
+	return loop != nil && (loop.Name == "while" || loop.Name == "for") && slices.ContainsFunc(branch.Frame().Inner(), model.OfKind(model.Throw))
+}
+
+func conditionHit(branch *model.Step, skipped []*model.Step) *scanner.Hit {
+	condition := branch.Node.Field(syntax.FieldCondition).Unwrap()
+	if !condition.Exists() {
+		condition = branch.Node.First().Unwrap()
+	}
+	hit := &scanner.Hit{Step: branch, At: condition, Around: branch.Node, Notes: notesOn(skipped, "skipped on that path")}
+	// A wrapper that only runs the test's own callbacks is not at fault: the test's use of it is.
+	if function := branch.Run.Function; !function.Contains(condition) && function.Contains(skipped[0].Node) {
+		if hit.At = branch.Site().Node; function.Contains(branch.Subject.Node) {
+			hit.At = branch.Subject.Node
+		}
+	}
+	what := fmt.Sprintf("the %d checks that depend on it are", len(skipped))
+	if len(skipped) == 1 {
+		what = "the check " + where(skipped[0].Node, hit.At) + " is"
+	}
+	hit.Message = fmt.Sprintf("The app decides `%s`. When it goes the other way, %s skipped and the test passes.", snippet(hit.At), what)
+	return hit
+}

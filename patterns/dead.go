@@ -1,0 +1,58 @@
+package patterns
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"e2e-review/scanner"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
+	"e2e-review/scanner/syntax"
+)
+
+var deadTest = &scanner.Pattern{
+	Rule: finding.Rule{
+		ID: "#11c", Name: "dead-test", Severity: finding.P2,
+		Title:  "Test skipped with no reason given",
+		Fix:    "Mend or delete the test, or say why it is skipped and link the issue.",
+		ESLint: []string{"playwright/no-skipped-test"},
+	},
+	On: []model.StepKind{model.Declare, model.Skip},
+	Step: func(pass *scanner.Pass, step *model.Step) {
+		at := step.Node
+		switch {
+		case step.Kind == model.Skip:
+			if step.Name == "fail" || !step.AlwaysSkips() || len(step.Args) > 1 || step.Arg(0).Is(model.String) || step.Run.Kind == model.Standalone {
+				return
+			}
+			if test := step.Run.Test(); test != nil && !hasCommentBeside(at) {
+				at = test.Node
+			}
+		case !strings.HasSuffix(step.Name, "skip") && !strings.HasSuffix(step.Name, "fixme"), len(step.Conditions()) > 0:
+			return
+		}
+		if !hasCommentBeside(at) && !citesReason(step) {
+			pass.Report(scanner.Hit{At: at.Callee(), Message: "This is always skipped, and nothing says why or until when."})
+		}
+	},
+}
+
+// hasCommentBeside reports whether a comment stands above a call, on its first line, or first in its callback.
+func hasCommentBeside(call syntax.Node) bool {
+	tree, head := call.Tree(), call.Tree().File.LineSpan(call.Line())
+	if body := call.Find(syntax.Node.IsFunction).Field(syntax.FieldBody); body.Exists() {
+		head.End = max(head.End, cmp.Or(body.First().Span().Start, body.Span().End))
+	}
+	return slices.ContainsFunc(slices.Concat(tree.CommentsAbove(call.Statement().Line()), tree.CommentsIn(head)), func(comment source.Span) bool {
+		return !strings.Contains(tree.File.Slice(comment), "eslint-") || strings.Contains(tree.File.Slice(comment), " -- ")
+	})
+}
+
+var reference = regexp.MustCompile(`https?://|#\d+|\b[A-Z]{2,}-\d+\b|(?i:\b(flaky|because|until|blocked|requires|not (yet )?(implemented|supported))\b)`)
+
+func citesReason(step *model.Step) bool {
+	return reference.MatchString(step.Arg(0).Pattern()) || step.Arg(1).Get("annotation") != nil
+}

@@ -1,0 +1,128 @@
+package patterns
+
+import (
+	"fmt"
+	"slices"
+
+	"e2e-review/scanner"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/syntax"
+)
+
+var danglingLocator = &scanner.Pattern{
+	Rule: finding.Rule{
+		ID: "#8a", Name: "dangling-locator", Severity: finding.P0,
+		Title:  "Locator built and never used",
+		Fix:    "Assert it, as in `await expect(locator).toBeVisible()`, or remove the statement.",
+		Checks: []string{"V2"},
+		ESLint: []string{"playwright/no-unused-locators"},
+	},
+	Explains: true,
+	On:       []model.StepKind{model.Discard},
+	Step: func(pass *scanner.Pass, step *model.Step) {
+		if step.Subject.Is(model.Locator) && !hasEffect(step) {
+			pass.Report(droppedCheck(step, step.Subject, "A Locator by itself looks nothing up, even when awaited"))
+		}
+	},
+}
+
+var discardedRead = &scanner.Pattern{
+	Rule: finding.Rule{
+		ID: "#8b", Name: "discarded-read", Severity: finding.P0,
+		Title:  "Result of a read dropped",
+		Fix:    "Assert the state with a retrying matcher, as in `await expect(locator).toBeVisible()`, or remove the statement.",
+		Checks: []string{"V2"},
+	},
+	Explains: true,
+	On:       []model.StepKind{model.Discard},
+	Step: func(pass *scanner.Pass, step *model.Step) {
+		if read := step.Subject.Sample(); read != nil && read.Element() != nil && !hasEffect(step) && !isActedOnNext(step, read.Element()) {
+			pass.Report(droppedCheck(step, read.Element(), fmt.Sprintf("The result of `%s()` is never used", read.Name)))
+		}
+	},
+}
+
+var unfinishedAssertion = &scanner.Pattern{
+	Rule: finding.Rule{
+		ID: "#8c", Name: "unfinished-assertion", Severity: finding.P0,
+		Title:  "Assertion without a called matcher",
+		Fix:    "Call a matcher, as in `await expect(locator).toBeVisible()`.",
+		Checks: []string{"V2"},
+	},
+	Explains: true,
+	On:       []model.StepKind{model.Discard},
+	Step: func(pass *scanner.Pass, step *model.Step) {
+		if !step.Subject.Is(model.Expectation) {
+			return
+		}
+		message := "`expect(...)` has no matcher, so it checks nothing."
+		if step.Name != "" {
+			message = fmt.Sprintf("The matcher `%s` is named but never called, so it checks nothing.", step.Name)
+		}
+		pass.Report(scanner.Hit{Step: step, Message: message})
+	},
+}
+
+// hasEffect reports whether the dropped value came from a helper that was called for what else it does.
+func hasEffect(discard *model.Step) bool {
+	for _, earlier := range slices.Backward(discard.Preceding()) {
+		if earlier.Parent != discard.Parent {
+			continue
+		}
+		if !discard.Node.Contains(earlier.Node) {
+			break
+		}
+		if earlier.Kind == model.Navigation || anyInner(earlier, model.Action, model.Navigation, model.Assertion, model.Wait, model.Opaque, model.Script, model.Sleep, model.Throw) {
+			return true
+		}
+	}
+	return false
+}
+
+func isActedOnNext(discard *model.Step, element *model.Value) bool {
+	next := slices.IndexFunc(discard.Following(), model.OfKind(model.Action, model.Assertion, model.Navigation))
+	return next >= 0 && discard.Following()[next].Kind == model.Action && model.SameElement(discard.Following()[next].Element(), element) &&
+		discard.Frame().Holds(discard.Following()[next])
+}
+
+// droppedCheck is a P0 when the statement stands in for a proof, and else a leftover.
+func droppedCheck(step *model.Step, element *model.Value, fact string) scanner.Hit {
+	test := step.Run.Test()
+	if test == nil || step.IsCleanUp() || !step.InFlow() || !standsInForProof(test, step, element) {
+		return scanner.Hit{Step: step, Severity: finding.P2, Message: fact + ", so this statement does nothing."}
+	}
+	hit := scanner.Hit{Step: step, Message: fact + ". It stands where a check should be, and the test passes whatever the page shows."}
+	if step.Node.Is(syntax.Variables) && len(test.Proofs()) > 0 {
+		hit.Question = "Was this value meant to be asserted?"
+	}
+	return hit
+}
+
+// standsInForProof reports whether the statement is the only look at the result of the action before it.
+func standsInForProof(test *model.Test, step *model.Step, element *model.Value) bool {
+	acts := model.OfKind(model.Action, model.Navigation)
+	later := step.Following()
+	if next := slices.IndexFunc(later, acts); next >= 0 {
+		if slices.ContainsFunc(later[next:], (*model.Step).IsProof) {
+			return isLastOfHelper(step) && !slices.ContainsFunc(later[:next], (*model.Step).IsProof) && !actsIn(step.Frame())
+		}
+		later = later[:next]
+	}
+	if slices.ContainsFunc(later, (*model.Step).IsProof) {
+		met := test.Promise().Met(model.WordsOf(test.Proofs()))
+		return slices.ContainsFunc(test.Promise().Met(model.StemsOf(element.Describe())), func(topic string) bool { return !slices.Contains(met, topic) })
+	}
+	return !slices.ContainsFunc(test.Proofs(), func(proof *model.Step) bool {
+		return model.SameElement(proof.Element(), element) && !slices.ContainsFunc(step.Run.Steps[min(proof.Index, step.Index):step.Index], acts)
+	})
+}
+
+// isLastOfHelper reports whether a helper ends with the statement.
+func isLastOfHelper(step *model.Step) bool {
+	return step.Frame().Kind == model.Call && step.Frame().End == step.End
+}
+
+func actsIn(block *model.Step) bool {
+	return anyInner(block, model.Action, model.Navigation, model.Assertion, model.Wait)
+}

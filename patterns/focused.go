@@ -1,0 +1,28 @@
+package patterns
+
+import (
+	"slices"
+	"strings"
+
+	"e2e-review/scanner"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
+)
+
+var focusedTest = &scanner.Pattern{
+	Rule: finding.Rule{
+		ID: "#7", Name: "focused-test", Severity: finding.P0,
+		Title: "Focused test hides the others",
+		Fix:   "Remove `.only`.",
+	},
+	Unsuppressible: true,
+	On:             []model.StepKind{model.Declare},
+	Step: func(pass *scanner.Pass, step *model.Step) {
+		if slices.Contains(strings.Split(step.Name, "."), "only") {
+			pass.Report(scanner.Hit{
+				Step: step, At: step.Node.Callee(),
+				Message: "`.only` keeps the other tests from running, and the run is green without them.",
+			})
+		}
+	},
+}

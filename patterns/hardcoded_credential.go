@@ -1,0 +1,127 @@
+package patterns
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"e2e-review/scanner"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
+)
+
+var hardcodedCredential = &scanner.Pattern{
+	Rule: finding.Rule{
+		ID: "#14", Name: "hardcoded-credential", Severity: finding.P1,
+		Title: "Credential in the source",
+		Fix:   "Read it from the environment, and change it if it has ever been real.",
+	},
+	On: []model.StepKind{model.Action, model.Request, model.Call, model.Opaque, model.Command, model.Declare},
+	Step: func(pass *scanner.Pass, step *model.Step) {
+		for _, secret := range secretsIn(step) {
+			for _, each := range secret.Plain().Alternatives() {
+				literal := literalBehind(each)
+				if literal == nil {
+					continue
+				}
+				pass.Mask(literal.Text)
+				if written := literal.Node.Text(); len(written) > 2 {
+					pass.Mask(written[1 : len(written)-1])
+				}
+				if literal == each && step.Kind != model.Call && signsIn(step) && !isMeantToFail(step, literal) {
+					pass.Report(scanner.Hit{Step: step, At: literal.Node, Message: "This literal is used to sign in, so anyone who can read the repository has the credential."})
+				}
+			}
+		}
+	},
+}
+
+var (
+	secretName  = regexp.MustCompile(`(?i)^(pass|pwd|.*passw(or)?d|passphrase|.*secret|.*token|.*api[-_]?key|authorization)$`)
+	secretField = model.StemsOf("password passwd pwd passphrase passcode secret token apikey")
+	otherForms  = model.StemsOf("signup register registration confirm repeat new change reset create strength")
+	failWords   = model.StemsOf("invalid wrong incorrect bad fail error reject validate validation empty short weak expired fake mock dummy " +
+		"nonexistent unknown mask toggle visibility locked unauthorized")
+)
+
+// secretsIn gives the values that a step types into a secret field, or passes under a secret's name.
+func secretsIn(step *model.Step) []*model.Value {
+	var secrets []*model.Value
+	if step.Kind == model.Action {
+		if typed := step.Typed(); typed != nil && model.StemsOf(step.Element().Describe()+" "+step.Node.Callee().Text()).HasAny(secretField) {
+			secrets = append(secrets, typed)
+		}
+		return secrets
+	}
+	var collect func(v *model.Value, depth int)
+	collect = func(v *model.Value, depth int) {
+		if v.Members == nil || v.Members.Class != nil || depth == 0 {
+			return
+		}
+		for _, field := range v.Members.Fields {
+			if field.Value.Is(model.Object) {
+				collect(field.Value, depth-1)
+			} else if field.Value.Is(model.String) && secretName.MatchString(field.Name) {
+				secrets = append(secrets, field.Value)
+			}
+		}
+	}
+	for _, arg := range step.Args {
+		collect(arg, 3)
+	}
+	if (step.Kind == model.Opaque || step.Kind == model.Call) && step.Arg(1).Is(model.String) && isSignIn(step.Name) {
+		secrets = append(secrets, step.Args[len(step.Args)-1])
+	}
+	return secrets
+}
+
+// literalBehind gives the literal that a value is, or that it falls back on, or nil.
+func literalBehind(v *model.Value) *model.Value {
+	if v = v.Plain(); v.Op == model.Binary && (v.Text == "||" || v.Text == "??") {
+		v = v.Operands[1]
+	}
+	if v.Op == model.Concat { // `Bearer ${token}`, or `${password}{enter}`
+		v = slices.MaxFunc(v.Operands, func(a, b *model.Value) int { return cmp.Compare(len(a.Text), len(b.Text)) })
+		if strings.HasSuffix(v.Text, " ") || strings.HasPrefix(v.Text, "{") {
+			return nil
+		}
+	}
+	if !v.Is(model.String) || !v.Known || strings.TrimSpace(v.Text) == "" || !v.Node.Exists() {
+		return nil
+	}
+	return v
+}
+
+var signInName = regexp.MustCompile(`(?i)(log|sign)[-_ ]?(in|on)\b|(log|sign)[-_ ]?in|authenticat|/(auth|sessions?|token)\b|httpCredentials|authorization|api[-_]?key`)
+
+func isSignIn(text string) bool { return signInName.MatchString(text) }
+
+// signsIn reports whether the step that carries a secret is part of signing in, and not of making or changing one.
+func signsIn(step *model.Step) bool {
+	if step.Kind != model.Action {
+		return isSignIn(step.Key())
+	}
+	if model.StemsOf(step.Element().Describe()).HasAny(otherForms) {
+		return false
+	}
+	submit := slices.IndexFunc(step.Following(), func(s *model.Step) bool { return s.Kind == model.Action && s.Typed() == nil })
+	if submit < 0 {
+		return strings.Contains(step.Typed().Pattern(), "{enter}") || isSignIn(step.Frame().Name)
+	}
+	context := step.Following()[submit].Key() + step.Following()[submit].Node.Text() + step.Frame().Name
+	for _, earlier := range slices.Backward(step.Preceding()) {
+		if earlier.Kind == model.Navigation && !isSignIn(context) {
+			context += earlier.Key()
+			break
+		}
+	}
+	return isSignIn(context) || step.Run.Test() != nil && isSignIn(strings.ReplaceAll(step.Run.Test().Title, "s in", " in"))
+}
+
+func isMeantToFail(step *model.Step, literal *model.Value) bool {
+	if test := step.Run.Test(); test != nil && test.Node.Contains(literal.Node) && (test.Promise().Words.HasAny(failWords) || test.Promise().Steady) {
+		return true
+	}
+	return model.StemsOf(literal.Text + " " + literal.Node.Parent().Name()).HasAny(failWords)
+}

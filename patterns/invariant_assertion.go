@@ -1,0 +1,73 @@
+package patterns
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"e2e-review/scanner"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
+)
+
+var invariantAssertion = &scanner.Pattern{
+	Rule: finding.Rule{
+		ID: "#4a", Name: "invariant-assertion", Severity: finding.P0,
+		Title:  "Assertion that holds whatever the app does",
+		Fix:    "Assert the value that the feature should produce.",
+		Checks: []string{"V2"},
+	},
+	Explains: true,
+	On:       []model.StepKind{model.Assertion},
+	Step: func(pass *scanner.Pass, step *model.Step) {
+		hit := assertionHit(step)
+		switch {
+		case assertsObject(step):
+			return
+		case step.Outcome() == model.Yes:
+			hit.Message = fmt.Sprintf("`%s` cannot fail: %s.", snippet(step.Node), whyInvariant(step))
+		case step.RepeatedCondition() != nil:
+			hit.Message = fmt.Sprintf("The condition %s has just seen this element visible, so the assertion repeats it.", where(step.RepeatedCondition().Node, step.Node))
+		case acceptsBothStatuses(step):
+			hit.Message = "The accepted statuses include both success and failure, so the assertion passes either way."
+			hit.Question = "Are both outcomes really right for this request?"
+		default:
+			return
+		}
+		pass.Report(hit)
+	},
+}
+
+func whyInvariant(step *model.Step) string {
+	subject := step.Subject
+	switch {
+	case subject.Known || subject.Origin == 0 && subject.Kind != model.Unknown:
+		if subject.Node.Exists() && !step.Node.Contains(subject.Node) {
+			return "the value is fixed " + where(subject.Node, step.Node) + ", and the app has no say in it"
+		}
+		return "it checks a constant"
+	case subject == step.Arg(0):
+		return "it compares a value with itself"
+	case subject.IsCount() || subject.Op == model.Binary && subject.Operands[0].IsCount() && subject.Truthy() == model.Yes:
+		return "a count is never negative"
+	case subject.Op == model.Binary && subject.Text == "||" && subject.Truthy() == model.Yes:
+		return "one side of the `||` is always true"
+	case step.Arg(0).MatchesAnything():
+		return "every text matches"
+	case subject.IsURL():
+		return "a page always has a URL"
+	case step.Negated && step.Check == model.Equals:
+		return "an object is never equal to a text"
+	case step.Enclosing(model.Arm) != nil && step.Predicate() != nil && step.Predicate().Truthy() == model.Maybe:
+		return "the condition around it has already established this"
+	}
+	return "this call gives a value of that type on any page"
+}
+
+func acceptsBothStatuses(step *model.Step) bool {
+	list, item := step.AcceptedList()
+	within := func(low, high float64) bool {
+		return slices.ContainsFunc(list, func(status *model.Value) bool { return status.Known && status.Number >= low && status.Number < high })
+	}
+	return !step.Negated && within(200, 300) && within(400, 600) && strings.Contains(strings.ToLower(item.Plain().Text), "status")
+}

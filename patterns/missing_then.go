@@ -1,0 +1,107 @@
+package patterns
+
+import (
+	"fmt"
+	"slices"
+
+	"e2e-review/scanner"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
+)
+
+var missingThen = &scanner.Pattern{
+	Rule: finding.Rule{
+		ID: "#2", Name: "missing-then", Severity: finding.P0,
+		Title:  "Nothing checks the effect of the action",
+		Fix:    "After the action, assert something that was not true before it.",
+		Checks: []string{"V1", "V3"},
+	},
+	Yields: true,
+	Test: func(pass *scanner.Pass, test *model.Test) {
+		if hit := missingThenOf(test); hit != nil {
+			pass.Report(*hit)
+		}
+	},
+}
+
+// missingThenOf gives the hit for a test whose title's action has no proof after it, or nil.
+func missingThenOf(test *model.Test) *scanner.Hit {
+	promised := test.PromisedActions()
+	if len(promised) == 0 || test.MustFail || isSetupProject(test) {
+		return nil
+	}
+	action := promised[len(promised)-1]
+	proofs := action.ProofsAfter()
+	hit := &scanner.Hit{Step: action.Site()}
+	if hit.Step != action {
+		hit.Notes = []scanner.Note{{At: action.Node, Text: "the action"}}
+	}
+	if len(test.Proofs()) == 0 {
+		hit.Also = []string{"#1"}
+	}
+	if len(proofs) > 0 {
+		if test.Promise().Steady || slices.ContainsFunc(proofs, func(proof *model.Step) bool { return tellsApart(test, action, proof) }) || isRepeated(promised) {
+			return nil
+		}
+		hit.Message = fmt.Sprintf("What is checked after `%s` would hold before it too, so the test passes if the action does nothing.", snippet(hit.Step.Node))
+		hit.Question = "Would one of these checks fail if the action did nothing?"
+		hit.Notes = append(hit.Notes, notesOn(proofs, "holds either way")...)
+		return hit
+	}
+	if isRepeated(promised) {
+		return nil // the same action is proven earlier, and this one puts things back
+	}
+	hit.Message = fmt.Sprintf("Nothing is checked after `%s`, so the test passes if the action has no effect.", snippet(hit.Step.Node))
+	switch {
+	case slices.ContainsFunc(action.Following(), func(s *model.Step) bool { return s.Strength() == model.Presence && !hit.Step.Holds(s) }):
+		hit.Question = "Does a later action need an element that only this action's success brings?"
+	case len(standingProofs(test)) > 0:
+		hit.Question = "Does the check in the after hook or fixture show this action's effect?"
+	case test.Promise().Steady || test.Promise().PromisesSight() && len(test.Proofs()) > 0,
+		slices.ContainsFunc(promised, func(earlier *model.Step) bool { return len(earlier.ProofsAfter()) > 0 && earlier.Site() != hit.Step }):
+		hit.Question = "Is this action what the title is about, or only clean-up?"
+	}
+	return hit
+}
+
+// isRepeated reports whether the last of the actions was already done once, with a proof after it.
+func isRepeated(actions []*model.Step) bool {
+	last := actions[len(actions)-1]
+	return slices.ContainsFunc(actions[:len(actions)-1], func(earlier *model.Step) bool {
+		return earlier.Site() != last.Site() && model.SameElement(earlier.Element(), last.Element()) &&
+			slices.ContainsFunc(last.Run.Steps[earlier.End:last.Index], func(s *model.Step) bool { return s.Kind == model.Assertion && !last.Site().Holds(s) })
+	})
+}
+
+// tellsApart reports whether a proof may differ between before and after an action.
+func tellsApart(test *model.Test, action, proof *model.Step) bool {
+	if proof.Kind == model.Opaque || slices.ContainsFunc(action.Run.Steps[action.End:max(action.End, proof.Index)], model.OfKind(model.Navigation, model.Action)) {
+		return true
+	}
+	element := proof.Element()
+	if element == nil && proof.Subject != nil && proof.Subject.Sample() != nil {
+		element = proof.Subject.Sample().Element()
+	}
+	switch {
+	case element == nil:
+		return true
+	case model.SameElement(element, action.Element()):
+		readsBack := proof.Check == model.HasValue || proof.Subject.Plain() != nil && proof.Subject.Plain().Text == "inputValue"
+		return !proof.IsMerePresence() && (!readsBack || !model.SameText(proof.Arg(0), action.Arg(0)))
+	case proof.IsMerePresence() && element.IsLayout() && len(test.Promise().Met(proof.Words())) == 0:
+		return false
+	}
+	return !proof.IsMerePresence() || !heldJustBefore(action, proof)
+}
+
+// heldJustBefore reports whether the same check passed with nothing but typing between it and the action.
+func heldJustBefore(action, proof *model.Step) bool {
+	for _, earlier := range slices.Backward(action.Preceding()) {
+		if earlier.Kind == proof.Kind && earlier.InFlow() && earlier.Key() == proof.Key() {
+			return true
+		} else if model.OfKind(model.Action, model.Navigation, model.Opaque)(earlier) {
+			break
+		}
+	}
+	return false
+}

@@ -1,0 +1,51 @@
+package patterns
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"e2e-review/scanner"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/syntax"
+)
+
+var moduleState = &scanner.Pattern{
+	Rule: finding.Rule{
+		ID: "#19", Name: "module-state", Severity: finding.P1,
+		Title:  "State shared between tests",
+		Fix:    "Make the value in each test or in a fixture, or reset it in `beforeEach`.",
+		Checks: []string{"V5"},
+	},
+	Unit: func(pass *scanner.Pass) {
+		reset := map[syntax.Node]bool{}
+		var carried []*model.Step
+		for step := range pass.Unit.Steps() {
+			switch {
+			case step.Kind != model.Mutation || step.In(model.Dead) || step.Run.Kind == model.Standalone:
+			case step.Name == "change" || step.Name == "inherit" || step.Name == "set property":
+				if step.Run.Kind == model.Body || step.Name == "change" && strings.HasSuffix(step.Run.Name, "Each") {
+					carried = append(carried, step)
+				}
+			case step.Run.Kind != model.Body:
+				reset[step.Target] = true
+			}
+		}
+		for _, step := range carried {
+			if !reset[step.Target] && (step.Name == "inherit" || !isResetFirst(step)) {
+				pass.Report(scanner.Hit{
+					Step: step, At: step.Target.NameNode(), Notes: []scanner.Note{{At: step.Node, Text: "a test relies on or changes it here"}},
+					Message: fmt.Sprintf("`%s` keeps its value from one test to the next, so a test behaves differently alone, on a retry or in another worker.", step.Target.Name()),
+				})
+			}
+		}
+	},
+}
+
+// isResetFirst reports whether a test gives the state a fresh value before it changes it.
+func isResetFirst(change *model.Step) bool {
+	return slices.ContainsFunc(change.Preceding(), func(s *model.Step) bool {
+		return s.Kind == model.Mutation && s.Target == change.Target && (s.Name == "set" || s.Name == "clear")
+	})
+}

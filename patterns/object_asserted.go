@@ -1,0 +1,37 @@
+package patterns
+
+import (
+	"e2e-review/scanner"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
+)
+
+var objectAsserted = &scanner.Pattern{
+	Rule: finding.Rule{
+		ID: "#4f", Name: "object-asserted", Severity: finding.P0,
+		Title:  "Locator or promise asserted instead of its state",
+		Fix:    "Assert the state: `await expect(locator).toBeVisible()`, await the promise first, or in Cypress chain `.should(...)`.",
+		Checks: []string{"V2"},
+	},
+	Explains: true,
+	On:       []model.StepKind{model.Assertion},
+	Step: func(pass *scanner.Pass, step *model.Step) {
+		if assertsObject(step) {
+			hit := assertionHit(step)
+			hit.Message = alwaysThere[step.Subject.Kind]
+			pass.Report(hit)
+		}
+	},
+}
+
+var alwaysThere = map[model.Kind]string{
+	model.Locator: "A Locator is an object whether or not any element matches it, so this passes on a blank page.",
+	model.Page:    "A Page is an object whatever it shows, so this always passes.",
+	model.Chain:   "A `cy` command gives a chain, not its result. The chain always exists, so this assertion always passes.",
+	model.Promise: "The promise is not awaited, and a promise is truthy whatever it resolves to, so this always passes.",
+}
+
+func assertsObject(step *model.Step) bool {
+	return step.Subject != nil && alwaysThere[step.Subject.Kind] != "" && step.Check >= model.IsTruthy && step.Check <= model.Equals &&
+		!step.Polled && step.Outcome() == model.Yes
+}

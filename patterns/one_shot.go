@@ -1,0 +1,87 @@
+package patterns
+
+import (
+	"fmt"
+	"slices"
+
+	"e2e-review/scanner"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
+)
+
+var oneShotVisibility = &scanner.Pattern{
+	Rule: finding.Rule{
+		ID: "#4c", Name: "one-shot-visibility", Severity: finding.P1,
+		Title:  "Visibility sampled once",
+		Fix:    "Use `await expect(locator).toBeVisible()` or `toBeHidden()`, which retry.",
+		Checks: []string{"V2"},
+		ESLint: []string{"playwright/prefer-web-first-assertions"},
+	},
+	On:   []model.StepKind{model.Assertion},
+	Step: oneShot(model.SightReads),
+}
+
+var oneShotState = &scanner.Pattern{
+	Rule: finding.Rule{
+		ID: "#4d", Name: "one-shot-state", Severity: finding.P1,
+		Title:  "State sampled once",
+		Fix:    "Use a retrying matcher such as `await expect(locator).toBeEnabled()` or `toBeChecked()`.",
+		Checks: []string{"V2"},
+		ESLint: []string{"playwright/prefer-web-first-assertions"},
+	},
+	On:   []model.StepKind{model.Assertion},
+	Step: oneShot(model.StateReads),
+}
+
+var oneShotContent = &scanner.Pattern{
+	Rule: finding.Rule{
+		ID: "#4e", Name: "one-shot-content", Severity: finding.P1,
+		Title:  "Content sampled once",
+		Fix:    "Use a retrying matcher such as `await expect(locator).toHaveText()` or `toHaveCount()`, or `expect.poll`.",
+		Checks: []string{"V2"},
+		ESLint: []string{"playwright/prefer-web-first-assertions", "playwright/prefer-to-have-count"},
+	},
+	On:   []model.StepKind{model.Assertion},
+	Step: oneShot(model.ContentReads),
+}
+
+// oneShot reports assertions on one of some reads.
+func oneShot(reads map[string]bool) func(*scanner.Pass, *model.Step) {
+	return func(pass *scanner.Pass, step *model.Step) {
+		read := sampledBy(step)
+		if read == nil || !reads[read.Name] || read.Subject.Is(model.Handle) || isComparedOverTime(step, read) {
+			return
+		}
+		hit := assertionHit(step)
+		hit.Message = fmt.Sprintf("`%s()` is read once, with no retry, so the result depends on how fast the page is.", read.Name)
+		if !step.Node.Contains(read.Node) {
+			hit.Notes = []scanner.Note{{At: read.Node, Text: "read here"}}
+		}
+		pass.Report(hit)
+	}
+}
+
+// sampledBy gives the read whose result an assertion checks without retrying, or nil.
+func sampledBy(step *model.Step) *model.Step {
+	if step.Polled || step.In(model.InRetry) || step.Subject == nil {
+		return nil
+	}
+	subject := step.Subject.Plain()
+	for subject.Op == model.Unary && subject.Text == "!" || subject.Op == model.Invoke && subject.Text == "trim" {
+		subject = subject.Operands[0].Plain()
+	}
+	return subject.Sample()
+}
+
+// isComparedOverTime reports whether a read is one side of a before-and-after comparison.
+func isComparedOverTime(step, read *model.Step) bool {
+	if read.Run != step.Run || slices.ContainsFunc(step.Run.Steps[read.Index:step.Index], model.OfKind(model.Action, model.Navigation)) {
+		return true
+	}
+	if slices.ContainsFunc(step.Arg(0).Sources(), func(v *model.Value) bool { return v.Step != nil && v.Step.Kind == model.Read }) {
+		return true
+	}
+	return !step.Node.Contains(read.Node) && slices.ContainsFunc(step.Following(), func(later *model.Step) bool {
+		return later.Kind == model.Assertion && slices.Contains(later.Arg(0).Sources(), read.Result)
+	})
+}

@@ -1,0 +1,37 @@
+package patterns
+
+import (
+	"slices"
+
+	"e2e-review/scanner"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
+)
+
+var oneShotURL = &scanner.Pattern{
+	Rule: finding.Rule{
+		ID: "#4h", Name: "one-shot-url", Severity: finding.P1,
+		Title:  "URL sampled once",
+		Fix:    "Use `await expect(page).toHaveURL(...)`, which retries.",
+		Checks: []string{"V2"},
+	},
+	On: []model.StepKind{model.Assertion},
+	Step: func(pass *scanner.Pass, step *model.Step) {
+		if read := sampledBy(step); read != nil && read.Result.IsURL() && !followsURLWait(read) && !isComparedOverTime(step, read) {
+			hit := assertionHit(step)
+			hit.Message = "`page.url()` is read once, so the assertion can run before the navigation has happened."
+			pass.Report(hit)
+		}
+	},
+}
+
+func followsURLWait(read *model.Step) bool {
+	for _, earlier := range slices.Backward(read.Preceding()) {
+		if earlier.Name == "waitForURL" || earlier.Check == model.HasURL {
+			return true
+		} else if model.OfKind(model.Action, model.Navigation)(earlier) {
+			return slices.ContainsFunc(earlier.Preceding(), func(s *model.Step) bool { return s.Name == "waitForURL" && s.After(earlier) })
+		}
+	}
+	return false
+}

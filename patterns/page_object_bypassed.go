@@ -1,0 +1,72 @@
+package patterns
+
+import (
+	"fmt"
+	"slices"
+
+	"e2e-review/scanner"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/syntax"
+)
+
+var pageObjectBypassed = &scanner.Pattern{
+	Rule: finding.Rule{
+		ID: "#13", Name: "page-object-bypassed", Severity: finding.P1,
+		Title: "Page Object bypassed",
+		Fix:   "Act through the Page Object, so that the locator lives in one place.",
+	},
+	Test: checkBypass,
+}
+
+func checkBypass(pass *scanner.Pass, test *model.Test) {
+	var classes []syntax.Node
+	for step := range test.Steps() {
+		if owner := step.Subject; step.Kind == model.Call && owner != nil && owner.Members != nil && owner.Members.Class != nil && !slices.Contains(classes, owner.Node) {
+			classes = append(classes, owner.Node)
+		}
+	}
+	for _, action := range test.Actions() {
+		links := action.Element().Links()
+		if len(links) != 1 || !test.Node.Contains(links[0].Node) || !test.Node.Contains(action.Node) {
+			continue
+		}
+		for _, class := range classes {
+			if twin := ownedBy(pass, class)[searchKey(links[0].Node)]; twin.Exists() {
+				pass.Report(scanner.Hit{
+					Step: action, From: action.Node.Callee(), Notes: []scanner.Note{{At: twin, Text: "the same element"}},
+					Message: fmt.Sprintf("This test uses `%s`, which already owns this element.", class.Name()),
+				})
+			}
+		}
+	}
+}
+
+// ownedBy gives the elements that a class finds by a literal.
+func ownedBy(pass *scanner.Pass, class syntax.Node) map[string]syntax.Node {
+	return scanner.Shared(pass.Session, class, func() map[string]syntax.Node {
+		owned := map[string]syntax.Node{}
+		class.Walk(func(n syntax.Node) bool {
+			if n.Is(syntax.Call) && !n.Receiver().Is(syntax.Call) && n.Argument(0).Is(syntax.String) && !n.Parent().Find(isNarrowed(n)).Exists() {
+				owned[searchKey(n)] = n
+			}
+			return true
+		})
+		return owned
+	})
+}
+
+// isNarrowed matches a call that searches on from another, which is then a container and not the element itself.
+func isNarrowed(call syntax.Node) func(syntax.Node) bool {
+	return func(n syntax.Node) bool {
+		return n.Is(syntax.Member) && n.Receiver() == call && (model.Finders[n.Name()] || model.Positions[n.Name()] || n.Name() == "filter" || n.Name() == "find" || n.Name() == "contains")
+	}
+}
+
+// searchKey is the same for two calls that search for the same thing.
+func searchKey(call syntax.Node) string {
+	if model.SelectorMethods[call.Name()] || call.Name() == "locator" {
+		return "locator " + call.Argument(0).Normalized()
+	}
+	return call.Name() + call.Field(syntax.FieldArguments).Normalized()
+}

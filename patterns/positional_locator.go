@@ -1,0 +1,55 @@
+package patterns
+
+import (
+	"fmt"
+	"slices"
+
+	"e2e-review/scanner"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/syntax"
+)
+
+var positionalLocator = &scanner.Pattern{
+	Rule: finding.Rule{
+		ID: "#10a", Name: "positional-locator", Severity: finding.P1,
+		Title:  "Element picked by position",
+		Fix:    "Find the element by its role, name or test id, or filter by its text.",
+		Checks: []string{"V5"},
+		ESLint: []string{"playwright/no-nth-methods"},
+	},
+	On: []model.StepKind{model.Locate, model.Query},
+	Step: func(pass *scanner.Pass, step *model.Step) {
+		if model.Positions[step.Name] && step.Subject != nil && !isPositionMeant(step) {
+			pass.Report(callHit(step, fmt.Sprintf("`%s` takes whichever element is in that place, so a new or reordered one changes what the test does.", step.Name)))
+		}
+	},
+}
+
+var (
+	ordinalWords = model.StemsOf("first last nth second third index position top bottom latest newest oldest")
+	orderWords   = slices.Concat(ordinalWords, model.StemsOf("sort order reorder ascending descending"))
+)
+
+func isPositionMeant(step *model.Step) bool {
+	// An index that is not written on the spot comes from a parameter or a loop.
+	if index := step.Arg(0); index != nil && step.Name != "first" && step.Name != "last" &&
+		(!index.Known || !step.Node.Contains(index.Node) && index.Node.Enclosing(syntax.Node.IsStatement).Find(isCall).Exists()) {
+		return true
+	}
+	for n := step.Node; n.Exists(); n = n.Parent() {
+		names := n.Is(syntax.Method) || n.Is(syntax.FunctionDeclaration) || n.Is(syntax.ClassField) ||
+			(n.Is(syntax.Declarator) || n.Is(syntax.Pair)) && n.Field(syntax.FieldValue).IsFunction()
+		if names && model.StemsOf(n.Name()).HasAny(ordinalWords) {
+			return true
+		}
+	}
+	if test := step.Run.Test(); test != nil && test.Node.Contains(step.Node) && test.Promise().Words.HasAny(orderWords) {
+		return true
+	}
+	return slices.ContainsFunc(step.Run.Steps, func(s *model.Step) bool {
+		return s.Kind == model.Assertion && s.Check == model.HasLength && !s.IsAbsence() && !s.Negated && model.SameElement(s.Subject, step.Subject)
+	})
+}
+
+func isCall(n syntax.Node) bool { return n.Is(syntax.Call) }

@@ -1,0 +1,39 @@
+package patterns
+
+import (
+	"slices"
+
+	"e2e-review/scanner"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
+)
+
+var selfSkippingTest = &scanner.Pattern{
+	Rule: finding.Rule{
+		ID: "#5d", Name: "self-skipping-test", Severity: finding.P1,
+		Title:  "Test skips itself when the feature is missing",
+		Fix:    "Set up what the test needs and assert it; skip only on the browser, platform or environment.",
+		Checks: []string{"V2"},
+		ESLint: []string{"playwright/no-skipped-test"},
+	},
+	On: []model.StepKind{model.Skip},
+	Step: func(pass *scanner.Pass, step *model.Step) {
+		hit := scanner.Hit{Step: step}
+		switch {
+		case step.Name == "fail":
+			return
+		case step.Name == "step.skip" && step.End > step.Index+1:
+			if !anyInner(step, model.Assertion, model.Wait) {
+				return
+			}
+			hit.At, hit.Message = step.Node.Callee(), "The checks in this skipped step never run, and the test is reported as passed."
+		case step.In(model.InHandler):
+			hit.Message = "A failure becomes a skip here, so a broken feature reads as a skipped test."
+		case step.Subject.FromApp() || slices.ContainsFunc(step.Conditions(), func(branch *model.Step) bool { return branch.Holds(step) && branch.Subject.FromApp() }):
+			hit.Message = "The test skips itself on what the app shows, so a broken feature reads as a skipped test."
+		default:
+			return
+		}
+		pass.Report(hit)
+	},
+}

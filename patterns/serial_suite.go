@@ -1,0 +1,27 @@
+package patterns
+
+import (
+	"strings"
+
+	"e2e-review/scanner"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
+)
+
+var serialSuite = &scanner.Pattern{
+	Rule: finding.Rule{
+		ID: "#10b", Name: "serial-suite", Severity: finding.P1,
+		Title:  "Tests that depend on their order",
+		Fix:    "Give each test its own data, or make the sequence one test with `test.step`.",
+		Checks: []string{"V5"},
+	},
+	On: []model.StepKind{model.Declare},
+	Step: func(pass *scanner.Pass, step *model.Step) {
+		if strings.Contains(step.Name, "serial") || step.Name == "describe.configure" && step.Arg(0).Get("mode").Constant() == "serial" {
+			pass.Report(scanner.Hit{
+				Step: step, At: step.Node.Callee(),
+				Message: "In a serial suite one failure skips all the tests after it, and no test can run alone.",
+			})
+		}
+	},
+}

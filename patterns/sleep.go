@@ -1,0 +1,96 @@
+package patterns
+
+import (
+	"fmt"
+	"slices"
+
+	"e2e-review/scanner"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
+)
+
+var sleep = &scanner.Pattern{
+	Rule: finding.Rule{
+		ID: "#9", Name: "sleep", Severity: finding.P1,
+		Title:  "Fixed sleep",
+		Fix:    "Wait for the thing itself, with a retrying assertion or `waitForResponse`.",
+		Checks: []string{"V5"},
+		ESLint: []string{"playwright/no-wait-for-timeout"},
+	},
+	On: []model.StepKind{model.Sleep},
+	Step: func(pass *scanner.Pass, step *model.Step) {
+		if !step.Queued {
+			reportSleep(pass, step)
+		}
+	},
+}
+
+var cypressSleep = &scanner.Pattern{
+	Rule: finding.Rule{
+		ID: "#9b", Name: "cypress-sleep", Severity: finding.P1,
+		Title:  "Fixed `cy.wait`",
+		Fix:    "Wait for a request with `cy.wait('@alias')`, or let a query retry.",
+		Checks: []string{"V5"},
+		ESLint: []string{"cypress/no-unnecessary-waiting"},
+	},
+	On: []model.StepKind{model.Sleep},
+	Step: func(pass *scanner.Pass, step *model.Step) {
+		if step.Queued {
+			reportSleep(pass, step)
+		}
+	},
+}
+
+var networkIdle = &scanner.Pattern{
+	Rule: finding.Rule{
+		ID: "#9c", Name: "network-idle", Severity: finding.P1,
+		Title:  "Wait for an idle network",
+		Fix:    "Wait for the element or the response that the next step needs.",
+		Checks: []string{"V5"},
+		ESLint: []string{"playwright/no-networkidle"},
+	},
+	On: []model.StepKind{model.Settle, model.Navigation, model.Wait},
+	Step: func(pass *scanner.Pass, step *model.Step) {
+		until, _ := step.Option("waitUntil")
+		if step.Kind == model.Settle && step.Arg(0).Constant() == "networkidle" || until != nil && until.Value.Constant() == "networkidle" {
+			pass.Report(callHit(step, "A quiet network does not mean that the page is ready, and a page that polls never goes quiet."))
+		}
+	},
+}
+
+func reportSleep(pass *scanner.Pass, step *model.Step) {
+	// A helper that only sleeps is judged by its callers, which may be polling.
+	isBareHelper := step.Run.Kind == model.Standalone && len(step.Run.Steps) == 2 && step.Name == "setTimeout"
+	if step.In(model.InEvent|model.InBrowser|model.InRetry) || isBareHelper || isBound(step) || isPollingPause(step) {
+		return
+	}
+	duration := "A fixed wait"
+	if step.Arg(0).Is(model.Number) && step.Arg(0).Known && step.Node.Contains(step.Arg(0).Node) {
+		duration = fmt.Sprintf("A fixed wait of %s ms", step.Arg(0).Pattern())
+	}
+	pass.Report(callHit(step, duration+" is too short on a slow run and wasted on a fast one."))
+}
+
+// isBound reports whether a sleep is raced against what the test really waits for.
+func isBound(step *model.Step) bool { return step.Raced || step.Parent.Raced }
+
+// isPollingPause reports whether a sleep lies in a bounded loop that ends as soon as something holds.
+func isPollingPause(step *model.Step) bool {
+	for block := range step.Ancestors() {
+		if block.Kind == model.Loop && (block.Name == "while" || block.Name == "for") {
+			leaves := slices.ContainsFunc(block.Inner(), func(s *model.Step) bool {
+				return s.Name == "break" || s.Kind == model.Return && s.Frame() == block.Frame()
+			})
+			return leaves || block.Name == "while" && block.Subject.FromApp() && block.Subject.Op == model.Binary
+		} else if block.Kind == model.Call && isRecursive(block) {
+			return true
+		}
+	}
+	return false
+}
+
+// isRecursive reports whether a helper calls itself, which is how Cypress tests poll.
+func isRecursive(call *model.Step) bool {
+	return slices.ContainsFunc(call.Inner(), func(s *model.Step) bool { return s.Kind == model.Call && s.Target == call.Target }) ||
+		call.Parent.Enclosing(model.Call) != nil && slices.ContainsFunc(slices.Collect(call.Ancestors()), func(s *model.Step) bool { return s.Target == call.Target })
+}

@@ -1,0 +1,119 @@
+package patterns
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"e2e-review/scanner"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/resolve"
+	"e2e-review/scanner/syntax"
+)
+
+var unusedMember = &scanner.Pattern{
+	Rule: finding.Rule{
+		ID: "#11a", Name: "unused-member", Severity: finding.P2,
+		Title: "Helper that nothing uses",
+		Fix:   "Delete it.",
+	},
+	Unit: func(pass *scanner.Pass) {
+		module := pass.Unit.Module
+		if len(pass.Unit.Tests) > 0 || pass.Unit.Config != nil || isPublished(pass, module.Path()) {
+			return
+		}
+		session := pass.Session
+		for _, declaration := range offeredBy(module) {
+			name := declaration.NameNode()
+			if !isUsedIn(module.Tree.Root(), name) {
+				pass.Report(scanner.Hit{
+					At: name, Message: fmt.Sprintf("Nothing in the suite uses `%s`.", name.Text()),
+					Unless: func() bool { return vocabularyOf(session, name.Path()).mayUse(name) },
+				})
+			}
+		}
+	},
+}
+
+// offeredBy gives a module's exported functions, and the members of its classes.
+func offeredBy(module *resolve.Module) []syntax.Node {
+	var offered []syntax.Node
+	for exported, link := range module.Exports {
+		declaration := module.Declarations[link.Name]
+		if exported == link.Name && (declaration.Is(syntax.FunctionDeclaration) || declaration.Field(syntax.FieldValue).IsFunction()) {
+			offered = append(offered, declaration)
+		}
+	}
+	for _, declaration := range module.Declarations {
+		heritage := declaration.ChildOfKind(syntax.ClassHeritage)
+		if !declaration.Is(syntax.ClassDeclaration) || heritage.ChildOfKind(syntax.Implements).Exists() || extendsPackage(module, heritage) {
+			continue
+		}
+		for member := range declaration.Field(syntax.FieldBody).Children() {
+			if (member.Is(syntax.Method) || member.Is(syntax.ClassField)) && member.NameNode().Is(syntax.PropertyName) &&
+				member.Name() != "constructor" && !member.ChildOfKind(syntax.Override).Exists() {
+				offered = append(offered, member)
+			}
+		}
+	}
+	return offered
+}
+
+// extendsPackage reports whether a class extends one from another package, which may call its members.
+func extendsPackage(module *resolve.Module, heritage syntax.Node) bool {
+	parent := heritage.ChildOfKind(syntax.Extends).First()
+	link, imported := module.Imports[parent.Text()]
+	return imported && !strings.HasPrefix(link.Specifier, ".") && !strings.Contains(link.Specifier, "/")
+}
+
+// isUsedIn reports whether a name stands anywhere but in its declaration, its export and `this.name = ...`.
+func isUsedIn(file, name syntax.Node) bool {
+	return file.Find(func(n syntax.Node) bool {
+		if n.Is(syntax.Subscript) {
+			return n.Receiver().Is(syntax.This)
+		}
+		return n != name && !n.First().Exists() && n.Name() == name.Text() && !n.Parent().Is(syntax.ExportSpecifier) &&
+			(n.Parent().Role() != syntax.FieldLeft || !n.Parent().Parent().Is(syntax.Assignment))
+	}).Exists()
+}
+
+func isPublished(pass *scanner.Pass, file string) bool {
+	root, config := pass.Resolver.PackageRoot(file), pass.Suite.Config(file)
+	manifest := pass.Resolver.Manifest(root)
+	return manifest != nil && manifest.IsLibrary() && (config == "" || pass.Resolver.PackageRoot(config) != root)
+}
+
+// vocabulary gives, for each word in a suite, the one file that holds it, or "" if several do.
+type vocabulary map[string]string
+
+// dynamicAccess stands for a call such as page[name](), which may reach any member of the classes that its file names.
+var dynamicAccess = regexp.MustCompile(`\w\[[a-zA-Z]\w*\][(.]`)
+
+func vocabularyOf(session *scanner.Session, file string) vocabulary {
+	around := session.Suite.Around(file)
+	type key struct{ suite *string }
+	return scanner.Shared(session, key{&around[0]}, func() vocabulary {
+		words := vocabulary{}
+		for _, path := range around {
+			opened, err := session.Files.Open(path)
+			if err != nil {
+				continue
+			}
+			for word := range strings.FieldsFuncSeq(opened.Text, isNotInName) {
+				if holder, seen := words[word]; !seen {
+					words[word] = path
+				} else if holder != path && holder != "" {
+					words[word] = ""
+				}
+			}
+		}
+		return words
+	})
+}
+
+func isNotInName(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '$' && r != '#'
+}
+
+func (v vocabulary) mayUse(name syntax.Node) bool { return v[name.Text()] != name.Path() }

@@ -1,0 +1,40 @@
+package patterns
+
+import (
+	"regexp"
+	"slices"
+
+	"e2e-review/scanner"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
+)
+
+var weakAttachment = &scanner.Pattern{
+	Rule: finding.Rule{
+		ID: "#4b", Name: "weak-attachment", Severity: finding.P1,
+		Title:  "Attachment checked where visibility is promised",
+		Fix:    "Use `toBeVisible()`, or assert the content.",
+		Checks: []string{"V2"},
+	},
+	Test: func(pass *scanner.Pass, test *model.Test) {
+		actions := test.Actions()
+		if len(actions) == 0 || test.Promise().Words.HasAny(attachmentWords) {
+			return
+		}
+		proofs := actions[len(actions)-1].ProofsAfter()
+		if len(proofs) == 0 || slices.ContainsFunc(proofs, func(proof *model.Step) bool {
+			return proof.Name != "toBeAttached" || proof.Negated || neverVisible.MatchString(proof.Element().Describe())
+		}) {
+			return
+		}
+		hit := assertionHit(proofs[0])
+		hit.Message = "After the action, `toBeAttached()` is the only check, and a hidden element passes it."
+		hit.Question = "Is the user meant to see this element?"
+		pass.Report(hit)
+	},
+}
+
+var (
+	attachmentWords = model.StemsOf("attach dom mount inject insert hidden invisible")
+	neverVisible    = regexp.MustCompile(`[' >](script|meta|link|style|head|title|option|template|audio|source|track|noscript)\b|type=.?(hidden|file)|sr-only|visually-hidden|aria-live|'option'`)
+)

@@ -1,0 +1,29 @@
+package patterns
+
+import (
+	"e2e-review/scanner"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
+)
+
+var zeroTimeout = &scanner.Pattern{
+	Rule: finding.Rule{
+		ID: "#4g", Name: "zero-timeout", Severity: finding.P1,
+		Title:  "Timeout of zero",
+		Fix:    "Remove `timeout: 0`, or give a real bound.",
+		Checks: []string{"V2"},
+	},
+	On: []model.StepKind{model.Assertion, model.Action, model.Query, model.Wait, model.Navigation, model.Read, model.Settle},
+	Step: func(pass *scanner.Pass, step *model.Step) {
+		if step.Kind == model.Assertion && step.Fate == model.Sync {
+			return // its arguments are expected values
+		}
+		if at := optionAt(step, "timeout", func(v *model.Value) bool { return v.IsNumber(0) }); at.Exists() {
+			message := "In Playwright `timeout: 0` means no limit, so a failure shows only as the whole test timing out."
+			if step.Queued {
+				message = "`timeout: 0` turns off Cypress's retries, so the result depends on how fast the page is."
+			}
+			pass.Report(scanner.Hit{Step: step, At: at, Message: message})
+		}
+	},
+}

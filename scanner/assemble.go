@@ -1,0 +1,127 @@
+package scanner
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/source"
+)
+
+// assemble joins the results of the files in scope, and of the callers of its helpers, into one review.
+func (s *Session) assemble(callers []string) *finding.Review {
+	review := &finding.Review{Files: s.scope}
+	var reports []*report
+	var secrets []string
+	tests := map[finding.TestRef]bool{}
+	for _, path := range slices.Concat(s.scope, callers) {
+		result, inScope := s.result(path), s.inScope(path)
+		secrets = append(secrets, result.secrets...)
+		for _, r := range result.reports {
+			// A helper's P0 belongs to the review of the tests that it makes false-green, wherever the helper lies.
+			if s.inScope(r.File) || inScope && r.Severity == finding.P0 && len(r.Tests) > 0 {
+				reports = append(reports, new(*r))
+			}
+		}
+		if !inScope {
+			review.Context = append(review.Context, path)
+			continue
+		}
+		review.Limitations = append(review.Limitations, result.limitations...)
+		review.Suites = append(review.Suites, result.suites...)
+		review.Context = append(review.Context, result.context...)
+		review.Frameworks = append(review.Frameworks, string(s.Suite.Framework(path)))
+		for _, test := range result.tests {
+			tests[test] = true
+		}
+	}
+	review.Tests = len(tests)
+	review.Frameworks = sortedSet(review.Frameworks)
+	review.Context = slices.DeleteFunc(sortedSet(review.Context), s.inScope)
+	s.addFindings(review, mergeReports(reports))
+	review.Systemic = s.systemicIssues(review.Findings)
+	slices.SortFunc(review.Limitations, func(a, b finding.Limitation) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Message, b.Message))
+	})
+	review.Limitations = slices.Compact(review.Limitations)
+	Mask(review, secrets)
+	fingerprint(review.Findings)
+	return review
+}
+
+func sortedSet(names []string) []string {
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// mergeReports makes one finding of all the reports with one anchor: the strongest, with the others in Also.
+func mergeReports(reports []*report) []*report {
+	type place struct {
+		file   string
+		anchor source.Span
+	}
+	slices.SortStableFunc(reports, func(a, b *report) int {
+		// Of equals, one that a test reaches has the better story.
+		return cmp.Or(strength(&a.Finding, &b.Finding), cmp.Compare(min(len(b.Tests), 1), min(len(a.Tests), 1)))
+	})
+	merged := map[place]*report{}
+	for _, r := range reports {
+		if r.unless != nil && r.unless() {
+			continue
+		}
+		first := merged[place{r.File, r.anchor}]
+		if first == nil {
+			r.Also, r.Tests, r.Evidence = slices.Clone(r.Also), slices.Clone(r.Tests), slices.Clone(r.Evidence)
+			merged[place{r.File, r.anchor}] = r
+			continue
+		}
+		first.Also = append(append(first.Also, r.ID), r.Also...)
+		if strength(&first.Finding, &r.Finding) == 0 {
+			first.Tests = append(first.Tests, r.Tests...)
+		}
+	}
+	return slices.Collect(maps.Values(merged))
+}
+
+func (s *Session) addFindings(review *finding.Review, reports []*report) {
+	used := map[finding.Location]bool{}
+	for _, r := range reports {
+		r.Also = slices.DeleteFunc(sortedSet(r.Also), func(id string) bool { return id == r.ID })
+		slices.SortFunc(r.Tests, func(a, b finding.TestRef) int {
+			return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Title, b.Title))
+		})
+		r.Tests = slices.Compact(r.Tests)
+		if hidden := r.waive(); !hidden {
+			review.Findings = append(review.Findings, r.Finding)
+		}
+		if r.waiver != nil {
+			used[r.waiver.at] = true
+			review.Waived = append(review.Waived, finding.Waived{Finding: r.Finding, Comment: r.waiver.at})
+		}
+	}
+	slices.SortFunc(review.Findings, func(a, b finding.Finding) int { return finding.Compare(&a, &b) })
+	slices.SortFunc(review.Waived, func(a, b finding.Waived) int { return finding.Compare(&a.Finding, &b.Finding) })
+	for _, path := range s.scope {
+		if !s.Mentions(path, "JUSTIFIED:") {
+			continue
+		}
+		if module, err := s.Module(path); err == nil {
+			review.Limitations = append(review.Limitations, staleWaivers(module.Tree, used)...)
+		}
+	}
+}
+
+// fingerprint gives each finding an identity that survives shifted lines and reformatting. Copies are numbered.
+func fingerprint(findings []finding.Finding) {
+	copies := map[string]int{}
+	for i := range findings {
+		f := &findings[i]
+		identity := fmt.Sprintf("%s\x00%s\x00%s\x00%s", f.ID, f.File, f.Test, f.Code)
+		copies[identity]++
+		sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d", identity, copies[identity]))
+		f.Fingerprint = fmt.Sprintf("%x", sum[:10])
+	}
+}

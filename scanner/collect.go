@@ -1,0 +1,194 @@
+package scanner
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
+	"e2e-review/scanner/syntax"
+)
+
+// report is a finding before those of all units are merged.
+type report struct {
+	finding.Finding
+	pattern *Pattern
+	anchor  source.Span
+	waiver  *waiver // the comment that suppresses it
+	unless  func() bool
+}
+
+// collector turns the hits in one unit into reports.
+type collector struct {
+	*result
+	seen map[hitKey]*report
+	hits []placedHit
+}
+
+type hitKey struct {
+	pattern *Pattern
+	at      syntax.Node
+}
+
+type placedHit struct {
+	Hit
+	report *report
+}
+
+// tests gives the tests that a hit affects.
+func (h Hit) tests() []*model.Test {
+	if h.Test != nil {
+		return []*model.Test{h.Test}
+	} else if h.Step != nil {
+		return h.Step.Run.Tests
+	}
+	return nil
+}
+
+func (c *collector) add(pattern *Pattern, hit Hit) {
+	if !hit.At.Exists() && hit.Step != nil {
+		hit.At = hit.Step.Node
+	} else if !hit.At.Exists() {
+		hit.At = hit.Test.Node
+	}
+	tests := hit.tests()
+	if hit.Question == "" && neverRuns(hit, tests) {
+		hit.Question = "This code does not run at present. Is it meant to run again?"
+	}
+	verdict := finding.Confirmed
+	if hit.Question != "" {
+		verdict = finding.Candidate
+	}
+	severity := cmp.Or(hit.Severity, pattern.Severity)
+	key := hitKey{pattern, hit.At}
+	known := c.seen[key]
+	if known == nil {
+		known = &report{}
+		c.seen[key] = known
+		c.reports = append(c.reports, known)
+	}
+	order := strength(&finding.Finding{Severity: severity, Verdict: verdict}, &known.Finding)
+	if known.pattern == nil || order < 0 {
+		*known = newReport(pattern, hit, severity, verdict)
+	}
+	if known.Severity == severity && known.Verdict == verdict {
+		for _, test := range tests {
+			known.Tests = append(known.Tests, RefOf(test))
+		}
+	}
+	if severity == finding.P0 {
+		c.hits = append(c.hits, placedHit{hit, known})
+	}
+}
+
+// neverRuns reports whether a hit lies in dead code, or in tests that are all skipped.
+func neverRuns(hit Hit, tests []*model.Test) bool {
+	return hit.Step != nil && hit.Step.In(model.Dead) ||
+		len(tests) > 0 && !slices.ContainsFunc(tests, func(test *model.Test) bool { return !test.Skipped })
+}
+
+// strength orders findings from the most severe and the most certain.
+func strength(a, b *finding.Finding) int {
+	return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(b.Verdict, a.Verdict))
+}
+
+func newReport(pattern *Pattern, hit Hit, severity finding.Severity, verdict finding.Verdict) report {
+	file, span := hit.At.Tree().File, hit.At.Span()
+	if hit.From.Exists() {
+		span.Start = hit.From.Span().Start
+	}
+	code := hit.At
+	if hit.Test != nil && hit.At == hit.Test.Node {
+		code = hit.At.Callee()
+		span.End = max(code.Span().End, hit.At.Argument(0).Span().End)
+	}
+	r := report{pattern: pattern, anchor: hit.At.Span(), unless: hit.Unless, Finding: finding.Finding{
+		ID: pattern.ID, Name: pattern.Name, Severity: severity, Verdict: verdict, Also: slices.Clone(hit.Also),
+		Location: Locate(file, span), Message: hit.Message, Question: hit.Question, Fix: pattern.Fix, Code: code.Normalized(),
+	}}
+	r.Source = file.Slice(file.LineSpan(r.Line))
+	if tests := hit.tests(); len(tests) > 0 && tests[0].Node.Contains(hit.At) {
+		r.Test = tests[0].Title
+	}
+	for _, note := range slices.Concat(helperChain(hit), hit.Notes) {
+		r.Evidence = append(r.Evidence, finding.Evidence{Location: Locate(note.At.Tree().File, note.At.Span()), Note: note.Text})
+	}
+	if !pattern.Unsuppressible {
+		r.waiver = waiverFor(pattern, hit, r.Line)
+	}
+	return r
+}
+
+// maxChain bounds the helper chain in a finding's evidence.
+const maxChain = 8
+
+// helperChain gives the calls that lead from a test to a step in a helper, outermost first.
+func helperChain(hit Hit) []Note {
+	var chain []Note
+	if hit.Step == nil || hit.Step.Run.Kind == model.Standalone {
+		return nil
+	}
+	for block := range hit.Step.Ancestors() {
+		if block.Kind == model.Call && block.Node != hit.At {
+			chain = append(chain, Note{block.Node, fmt.Sprintf("calls `%s`", block.Name)})
+		}
+	}
+	slices.Reverse(chain)
+	return chain[:min(len(chain), maxChain)]
+}
+
+// Locate gives the lines and columns of a span.
+func Locate(file *source.File, span source.Span) finding.Location {
+	at := finding.Location{File: file.Path}
+	at.Line, at.Column = file.Position(span.Start)
+	at.EndLine, at.EndColumn = file.Position(span.End)
+	return at
+}
+
+// finish lets findings yield to those that explain them, and names the test around each finding that lacks one.
+func (c *collector) finish(unit *model.Unit) {
+	byTest := map[*model.Test][]placedHit{}
+	for _, hit := range c.hits {
+		for _, test := range hit.tests() {
+			byTest[test] = append(byTest[test], hit)
+		}
+	}
+	yielded := map[*report]bool{}
+	for _, hit := range c.hits {
+		if hit.report.pattern.Yields && len(hit.tests()) > 0 {
+			if cause := causeOf(hit, byTest[hit.tests()[0]]); cause != nil {
+				cause.Also = append(append(cause.Also, hit.report.ID), hit.report.Also...)
+				yielded[hit.report] = true
+			}
+		}
+	}
+	c.reports = slices.DeleteFunc(c.reports, func(r *report) bool { return yielded[r] })
+	for _, r := range c.reports {
+		if r.Test == "" && r.File == unit.Module.Path() {
+			r.Test = titleAround(unit, r.anchor)
+		}
+	}
+}
+
+// causeOf gives the finding that explains why a test lacks a proof: one in its body, after the unproven action.
+func causeOf(gap placedHit, others []placedHit) *report {
+	var cause *report
+	for _, other := range others {
+		if other.report.pattern.Explains && other.Step != nil && other.Step.Run.Kind == model.Body &&
+			(gap.Step == nil || other.Step.End > gap.Step.Index) && (cause == nil || strength(&other.report.Finding, &cause.Finding) < 0) {
+			cause = other.report
+		}
+	}
+	return cause
+}
+
+func titleAround(unit *model.Unit, span source.Span) string {
+	for _, test := range unit.Tests {
+		if test.Node.Tree() == unit.Module.Tree && test.Node.Span().Contains(span) {
+			return test.Title
+		}
+	}
+	return ""
+}

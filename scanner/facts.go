@@ -1,0 +1,54 @@
+package scanner
+
+import (
+	"slices"
+	"strings"
+
+	"e2e-review/scanner/model"
+)
+
+// Fact is a small summary of a unit that suite-wide patterns keep, so that the unit's steps need not be kept.
+type Fact[T any] struct {
+	Of func(*model.Unit) T
+}
+
+// AnyFact is a Fact of any type.
+type AnyFact interface{ compute(*model.Unit) any }
+
+func (f *Fact[T]) compute(unit *model.Unit) any { return f.Of(unit) }
+
+// Across yields the fact for the files of a file's suite: for all that are in scope, and for those others that hold
+// one of the words. Only the latter cost an analysis, so that scanning one file stays quick.
+func (f *Fact[T]) Across(session *Session, file string, words ...string) func(yield func(string, T) bool) {
+	return func(yield func(string, T) bool) {
+		var others []string
+		visit := func(path string) bool {
+			fact, ok := session.result(path).facts[f].(T)
+			return !ok || yield(path, fact)
+		}
+		for _, path := range session.Suite.Around(file) {
+			if !session.inScope(path) {
+				others = append(others, path)
+			} else if !visit(path) {
+				return
+			}
+		}
+		for _, path := range others {
+			if session.Mentions(path, words...) && !visit(path) {
+				return
+			}
+		}
+	}
+}
+
+// Mentions reports whether a file's text holds any of the words.
+func (s *Session) Mentions(path string, words ...string) bool {
+	file, err := s.Files.Open(path)
+	return err == nil && slices.ContainsFunc(words, func(word string) bool { return strings.Contains(file.Text, word) })
+}
+
+// Shared computes a value once for the whole scan.
+func Shared[T any](session *Session, key any, compute func() T) T {
+	shared, _ := session.shared.Get(key, func() any { return compute() }).(T)
+	return shared
+}

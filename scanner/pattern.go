@@ -1,0 +1,69 @@
+package scanner
+
+import (
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/syntax"
+)
+
+// Pattern is one kind of defect, found by asking the model about a step, a test or a whole unit.
+type Pattern struct {
+	finding.Rule
+
+	On   []model.StepKind // the steps that Step is asked about
+	Step func(*Pass, *model.Step)
+	Test func(*Pass, *model.Test) // only for tests with a body
+	Unit func(*Pass)
+
+	Facts []AnyFact // what it needs to know of the suite's other files
+	// Yields means that the finding joins another P0 of its test that explains the same gap.
+	Yields bool
+	// Explains means that a P0 of this pattern takes a proof away, and so explains such a gap.
+	Explains bool
+	// Unsuppressible means that no comment hides it.
+	Unsuppressible bool
+}
+
+// Hit is a pattern's report of one defect.
+type Hit struct {
+	// Step is where the defect is. It gives the tests affected and the helper chain, and by default the anchor.
+	Step *model.Step
+	Test *model.Test // instead of Step, for a defect of a whole test
+	At   syntax.Node // the anchor; hits with the same anchor are one finding
+	From syntax.Node // where the marked span starts, if not at the anchor's start
+	// Around is a larger statement above which a suppression comment counts too.
+	Around syntax.Node
+
+	Message  string
+	Question string           // the fact that the source does not settle; it makes the hit a candidate
+	Severity finding.Severity // if not the pattern's
+	Also     []string
+	Notes    []Note
+	// Unless, if set, is asked once the whole scope is analysed, and withdraws the hit. It must not hold on to steps.
+	Unless func() bool
+}
+
+// Note is a place that a hit rests on.
+type Note struct {
+	At   syntax.Node
+	Text string
+}
+
+// Pass is one pattern's view of one unit.
+type Pass struct {
+	*Session
+	Unit    *model.Unit
+	pattern *Pattern
+	out     *collector
+}
+
+// Report records a hit.
+func (p *Pass) Report(hit Hit) { p.out.add(p.pattern, hit) }
+
+// Mask keeps a credential's value out of every output.
+func (p *Pass) Mask(secret string) { p.out.secrets = append(p.out.secrets, secret) }
+
+// Limit records something that the pattern could not see.
+func (p *Pass) Limit(at syntax.Node, message string) {
+	p.out.limitations = append(p.out.limitations, finding.Limitation{File: at.Path(), Line: at.Line(), Message: message})
+}

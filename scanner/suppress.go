@@ -1,0 +1,133 @@
+package scanner
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/syntax"
+)
+
+// waiver is a comment that accepts a finding.
+type waiver struct {
+	at     finding.Location
+	reason string // empty for an eslint-disable comment, which counts only for P1 and P2
+}
+
+var (
+	justified     = regexp.MustCompile(`(?m)^[/*\s]*JUSTIFIED:[ \t]*(.*?)[\s*/]*$`)
+	eslintComment = regexp.MustCompile(`(?s)^/[/*]\s*eslint-(disable-next-line|disable-line|disable|enable)\b(.*?)(?:\s--.*|\*/)?$`)
+)
+
+func reasonIn(comment string) string {
+	if match := justified.FindStringSubmatch(comment); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// waiverFor gives the comment that covers a hit, or nil.
+func waiverFor(pattern *Pattern, hit Hit, line int) *waiver {
+	tree := hit.At.Tree()
+	if len(tree.Comments) == 0 {
+		return nil
+	}
+	lines := coveredLines(hit, line)
+	for _, each := range lines {
+		for _, comment := range tree.CommentsAbove(each) {
+			if reason := reasonIn(tree.File.Slice(comment)); reason != "" {
+				return &waiver{Locate(tree.File, comment), reason}
+			}
+		}
+	}
+	return eslintWaiver(pattern, tree, lines)
+}
+
+// coveredLines gives the lines above which a comment counts: the anchor's, that of its chain and of its statement,
+// and those of the calls whose callbacks hold it, short of a test or a suite.
+func coveredLines(hit Hit, line int) []int {
+	lines := []int{line, hit.Around.Line()}
+	inStatement := true
+	for n := hit.At; n.Exists(); n = n.Parent() {
+		if n.IsFunction() && n != hit.At {
+			holder := n.Parent().Parent()
+			if inStatement = n.Parent().Is(syntax.Arguments); inStatement && declaresTests(hit, holder) {
+				break
+			}
+		} else if inStatement {
+			lines = append(lines, n.Line())
+			inStatement = !n.IsStatement() && !n.Is(syntax.ClassField) && !n.Is(syntax.Method)
+		}
+	}
+	return slices.Compact(lines)
+}
+
+func declaresTests(hit Hit, call syntax.Node) bool {
+	for _, test := range hit.tests() {
+		if test.Node == call || test.Declaration.Node == call {
+			return true
+		}
+	}
+	// Anything else that stands around tests, or is one that did not run this code, is named for a test or a suite.
+	callee := call.Callee().Text()
+	return call.Argument(1).Exists() && !strings.HasSuffix(callee, ".step") && declaring.MatchString(callee)
+}
+
+var declaring = regexp.MustCompile(`^x?(test|it|specify|context)(\.(only|skip|fixme|fail))?$|describe`)
+
+func eslintWaiver(pattern *Pattern, tree *syntax.Tree, lines []int) *waiver {
+	if len(pattern.ESLint) == 0 || !strings.Contains(tree.File.Text, "eslint-disable") {
+		return nil
+	}
+	var block *waiver
+	for _, comment := range tree.Comments {
+		match := eslintComment.FindStringSubmatch(tree.File.Slice(comment))
+		if match == nil {
+			continue
+		}
+		rules := strings.FieldsFunc(match[2], func(r rune) bool { return r == ',' || r <= ' ' })
+		named := slices.ContainsFunc(rules, func(rule string) bool { return slices.Contains(pattern.ESLint, rule) })
+		switch at := Locate(tree.File, comment); {
+		case match[1] == "disable-next-line" && named && slices.Contains(lines, at.EndLine+1),
+			match[1] == "disable-line" && named && slices.Contains(lines, at.Line):
+			return &waiver{at: at}
+		case match[1] == "disable" && named && at.Line <= lines[0]:
+			block = &waiver{at: at}
+		case match[1] == "enable" && (named || len(rules) == 0) && at.Line < lines[0]:
+			block = nil
+		}
+	}
+	return block
+}
+
+// waive applies a report's waiver, and reports whether that hides it.
+func (r *report) waive() (hidden bool) {
+	if r.waiver == nil || r.Severity == finding.P0 && r.waiver.reason == "" {
+		r.waiver = nil
+		return false
+	}
+	r.Justification = r.waiver.reason
+	if r.Severity != finding.P0 {
+		return true
+	}
+	r.Verdict, r.Question = finding.Candidate, "Does the reason in the JUSTIFIED comment hold?"
+	return false
+}
+
+// staleWaivers names the JUSTIFIED comments of a file that cover no finding.
+func staleWaivers(tree *syntax.Tree, used map[finding.Location]bool) []finding.Limitation {
+	var stale []finding.Limitation
+	for _, comment := range tree.Comments {
+		if text := tree.File.Slice(comment); strings.Contains(text, "JUSTIFIED:") && justified.MatchString(text) {
+			at, message := Locate(tree.File, comment), "this JUSTIFIED comment hides no finding, and can be removed"
+			if reasonIn(text) == "" {
+				message = "this JUSTIFIED comment gives no reason, so it suppresses nothing"
+			}
+			if !used[at] {
+				stale = append(stale, finding.Limitation{File: at.File, Line: at.Line, Message: message})
+			}
+		}
+	}
+	return stale
+}

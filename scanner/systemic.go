@@ -1,0 +1,109 @@
+package scanner
+
+import (
+	"fmt"
+	"slices"
+
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/suite"
+)
+
+// How many make an issue one of the whole suite.
+const (
+	manyUnsignedTests = 3
+	manyAffectedTests = 5
+	manyLocators      = 20
+)
+
+// traits is what the systemic issues need to know of one unit.
+type traits struct {
+	locators, semanticLocators int
+}
+
+func traitsOf(unit *model.Unit) (t traits) {
+	for step := range unit.Steps() {
+		if element := step.Element(); element != nil && step.Kind != model.Locate {
+			if t.locators++; t.semanticLocators == 0 && element.IsSemantic() {
+				t.semanticLocators++
+			}
+		}
+	}
+	return t
+}
+
+func (s *Session) systemicIssues(findings []finding.Finding) []finding.Systemic {
+	return slices.Concat(sharedDefects(findings), unsignedTests(findings), s.brittleLocators(), s.unguardedFocus())
+}
+
+func sharedDefects(findings []finding.Finding) (issues []finding.Systemic) {
+	for _, f := range findings {
+		if f.Severity == finding.P0 && f.Verdict == finding.Confirmed && len(f.Tests) >= manyAffectedTests && f.Test == "" {
+			issues = append(issues, finding.Systemic{
+				Title:    "One helper weakens many tests",
+				Message:  fmt.Sprintf("The %s in `%s` affects %d tests. One fix there mends them all.", f.ID, f.File, len(f.Tests)),
+				Evidence: []finding.Evidence{{Location: f.Location, Note: f.Name}},
+			})
+		}
+	}
+	return issues
+}
+
+func unsignedTests(findings []finding.Finding) []finding.Systemic {
+	var places []finding.Evidence
+	for _, f := range findings {
+		if f.ID == "#12" {
+			places = append(places, finding.Evidence{Location: f.Location, Note: "opens a protected route"})
+		}
+	}
+	if len(places) < manyUnsignedTests {
+		return nil
+	}
+	return []finding.Systemic{{
+		Title:    "No shared sign-in",
+		Message:  fmt.Sprintf("%d tests open a protected route signed out. Sign in once, in a setup project or `cy.session`.", len(places)),
+		Evidence: places,
+	}}
+}
+
+func (s *Session) brittleLocators() []finding.Systemic {
+	locators := 0
+	for _, path := range s.scope {
+		t := s.result(path).traits
+		if locators += t.locators; t.semanticLocators > 0 {
+			return nil
+		}
+	}
+	if locators < manyLocators {
+		return nil
+	}
+	return []finding.Systemic{{
+		Title:   "No role, label or test-id locator",
+		Message: "Every element is found by CSS, XPath or text, so a change of markup breaks tests although no behaviour changed.",
+	}}
+}
+
+func (s *Session) unguardedFocus() (issues []finding.Systemic) {
+	var configs []string
+	for _, path := range s.scope {
+		if s.Suite.Framework(path) == suite.Playwright {
+			configs = append(configs, s.Suite.Config(path))
+		}
+	}
+	for _, config := range sortedSet(configs) {
+		if config == "" || s.Mentions(config, "forbidOnly") {
+			continue
+		}
+		// Only a config that is written out in full shows that the setting is missing.
+		if unit, err := s.Analyze(config); err == nil && unit.Config.Is(model.Object) && unit.Config.Members != nil &&
+			!unit.Config.Members.Open && unit.Config.Field("forbidOnly") == nil {
+			at := unit.Config.Node
+			issues = append(issues, finding.Systemic{
+				Title:    "Playwright config without forbidOnly",
+				Message:  fmt.Sprintf("With `%s`, a stray `.only` makes CI run one test and pass. Add `forbidOnly: !!process.env.CI`.", config),
+				Evidence: []finding.Evidence{{Location: Locate(at.Tree().File, at.Span()), Note: "the config"}},
+			})
+		}
+	}
+	return issues
+}
