@@ -17,7 +17,8 @@ var blanketExceptionHandler = &scanner.Pattern{
 	},
 	On: []model.StepKind{model.Listen},
 	Step: func(pass *scanner.Pass, step *model.Step) {
-		if step.Queued && step.Arg(0).Constant() == "uncaught:exception" && alwaysFalse(step.Result) && !slices.ContainsFunc(step.Inner(), looksAtError) {
+		if step.Queued && step.Arg(0).Constant() == "uncaught:exception" && alwaysFalse(step.Result) &&
+			!isCheckedLater(step.Subject) && !slices.ContainsFunc(step.Inner(), looksAtError) {
 			pass.Report(scanner.Hit{
 				Step: step, At: step.Node.Callee(),
 				Message: "This handler returns `false` for every error, so tests pass while the application throws.",
@@ -38,10 +39,12 @@ func looksAtError(step *model.Step) bool {
 	case model.Assertion:
 		return step.Check != model.Exists && step.Check != model.HasType && step.Check != model.IsTruthy &&
 			step.Check != model.IsDefined && step.Check != model.HasProperty && step.Outcome() != model.Yes
-	case model.Callback:
-		return step.Parent.Kind == model.Listen && step.Parent.Subject != nil && step.Parent.Subject.Use&model.Asserted != 0
 	case model.Opaque:
 		return step.Name != "log"
 	}
 	return false
+}
+
+func isCheckedLater(thrown *model.Value) bool {
+	return thrown.Use&model.Recorded != 0 && thrown.Use != model.Recorded
 }

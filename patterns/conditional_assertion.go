@@ -158,7 +158,8 @@ func requires(earlier *model.Step, value *model.Value, branch *model.Step) bool 
 			return false
 		}
 		if read := value.Sample(); read != nil && earlier.ShowsElement() && earlier.Subject.Selector() == read.Element().Selector() {
-			return !slices.ContainsFunc(branch.Run.Steps[earlier.Index:branch.Index], model.OfKind(model.Action, model.Navigation)) && (model.SightReads[read.Name] || read.Name == "count" || read.Name == "boundingBox")
+			return !slices.ContainsFunc(branch.Run.Steps[earlier.Index:branch.Index], model.OfKind(model.Action, model.Navigation)) &&
+				(read.Name == "count" || earlier.Check == model.IsVisible && (model.SightReads[read.Name] || read.Name == "boundingBox"))
 		}
 	case model.Branch:
 		if !slices.ContainsFunc(earlier.Inner(), (*model.Step).EndsTest) {
@@ -183,11 +184,9 @@ func conditionHit(branch *model.Step, skipped []*model.Step) *scanner.Hit {
 		condition = branch.Node.First().Unwrap()
 	}
 	hit := &scanner.Hit{Step: branch, At: condition, Around: branch.Node, Notes: notesOn(skipped, "skipped on that path")}
-	// A wrapper that only runs the test's own callbacks is not at fault: the test's use of it is.
-	if function := branch.Run.Function; !function.Contains(condition) && function.Contains(skipped[0].Node) {
-		if hit.At = branch.Site().Node; function.Contains(branch.Subject.Node) {
-			hit.At = branch.Subject.Node
-		}
+	// A wrapper that is handed both the condition and the checks is not at fault: the test's use of it is.
+	if own := branch.Run.Function; !own.Contains(condition) && own.Contains(skipped[0].Node) && own.Contains(branch.Subject.Node) {
+		hit.At = branch.Subject.Node
 	}
 	what := fmt.Sprintf("the %d checks that depend on it are", len(skipped))
 	if len(skipped) == 1 {

@@ -40,13 +40,16 @@ func missingThenOf(test *model.Test) *scanner.Hit {
 		hit.Also = []string{"#1"}
 	}
 	if len(proofs) > 0 {
-		if test.Promise().Steady || slices.ContainsFunc(proofs, func(proof *model.Step) bool { return tellsApart(test, action, proof) }) || isRepeated(promised) {
+		if test.Promise().Steady || test.Promise().Words.Has("cancel") || slices.ContainsFunc(proofs, func(proof *model.Step) bool { return tellsApart(test, action, proof) }) || isRepeated(promised) {
 			return nil
 		}
 		hit.Message = fmt.Sprintf("What is checked after `%s` would hold before it too, so the test passes if the action does nothing.", snippet(hit.Step.Node))
 		hit.Question = "Would one of these checks fail if the action did nothing?"
 		hit.Notes = append(hit.Notes, notesOn(proofs, "holds either way")...)
 		return hit
+	}
+	if len(test.Promise().Met(model.WordsOf(standingProofs(test)))) > 0 {
+		return nil
 	}
 	if isRepeated(promised) {
 		return nil // the same action is proven earlier, and this one puts things back

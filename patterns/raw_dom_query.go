@@ -25,7 +25,12 @@ var rawDOMQuery = &scanner.Pattern{
 		} else if outer := step.Enclosing(model.Wait); outer != nil {
 			script = outer
 		}
-		if step.Subject.Is(model.Window) && script.Name != "addInitScript" && !script.Node.Find(needsDOM).Exists() {
+		// What the element is wanted for shows in its statement, or, once it is in a variable, in the rest of the script.
+		uses := step.Node.Statement()
+		if script.Kind != model.Callback || !uses.Is(syntax.ExpressionStatement) {
+			uses = script.Node
+		}
+		if step.Subject.Is(model.Window) && script.Name != "addInitScript" && !uses.Find(needsDOM).Exists() {
 			pass.Report(scanner.Hit{
 				Step: step, From: step.Node.Callee(),
 				Message: fmt.Sprintf("`%s` neither waits nor says what it was looking for when it fails.", step.Name),

@@ -17,7 +17,7 @@ var softPrerequisite = &scanner.Pattern{
 	},
 	On: []model.StepKind{model.Assertion},
 	Step: func(pass *scanner.Pass, step *model.Step) {
-		if !step.Soft || step.IsAbsence() {
+		if !step.Soft || step.IsAbsence() || isRequiredFirst(step) {
 			return
 		}
 		for _, later := range step.Following() {
@@ -41,4 +41,11 @@ func dependsOn(action, check *model.Step) bool {
 		return true
 	}
 	return check.Element() != nil && slices.ContainsFunc(action.Element().Links(), func(link *model.Value) bool { return model.SameElement(link, check.Element()) })
+}
+
+// isRequiredFirst reports whether a soft check adds only detail to a hard check of the same element.
+func isRequiredFirst(check *model.Step) bool {
+	return check.Check != model.HasState && slices.ContainsFunc(check.Preceding(), func(s *model.Step) bool {
+		return s.Kind == model.Assertion && !s.Soft && s.ShowsElement() && model.SameElement(s.Subject, check.Subject)
+	})
 }

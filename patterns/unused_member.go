@@ -2,7 +2,6 @@ package patterns
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
 
@@ -71,9 +70,9 @@ func extendsPackage(module *resolve.Module, heritage syntax.Node) bool {
 func isUsedIn(file, name syntax.Node) bool {
 	return file.Find(func(n syntax.Node) bool {
 		if n.Is(syntax.Subscript) {
-			return n.Receiver().Is(syntax.This)
+			return n.Receiver().Is(syntax.This) || n.Name() == name.Text()
 		}
-		return n != name && !n.First().Exists() && n.Name() == name.Text() && !n.Parent().Is(syntax.ExportSpecifier) &&
+		return n != name && !n.First().Exists() && n.Text() == name.Text() && !n.Parent().Is(syntax.ExportSpecifier) &&
 			(n.Parent().Role() != syntax.FieldLeft || !n.Parent().Parent().Is(syntax.Assignment))
 	}).Exists()
 }
@@ -86,9 +85,6 @@ func isPublished(pass *scanner.Pass, file string) bool {
 
 // vocabulary gives, for each word in a suite, the one file that holds it, or "" if several do.
 type vocabulary map[string]string
-
-// dynamicAccess stands for a call such as page[name](), which may reach any member of the classes that its file names.
-var dynamicAccess = regexp.MustCompile(`\w\[[a-zA-Z]\w*\][(.]`)
 
 func vocabularyOf(session *scanner.Session, file string) vocabulary {
 	around := session.Suite.Around(file)

@@ -26,6 +26,11 @@ func (c call) arg(position int) *value {
 	return undefined()
 }
 
+// drivesPage reports whether the callee is handed a page or a locator, and so is a helper wherever it lies.
+func (c call) drivesPage() bool {
+	return slices.ContainsFunc(c.args, func(arg *value) bool { return arg.Is(model.Page) || arg.Is(model.Locator) })
+}
+
 // lastFunction gives the call's callback, or nil.
 func (c call) lastFunction() *value {
 	for _, arg := range slices.Backward(c.args) {
@@ -41,7 +46,12 @@ func (m *machine) call(node syntax.Node, s *scope) *value {
 	c := call{node: node, name: callee.Name()}
 	switch {
 	case m.callsApplication(callee, s):
-		return m.opaque(m.withArguments(c, s))
+		if c = m.withArguments(c, s); node.Is(syntax.New) && c.drivesPage() {
+			return m.instantiate(m.eval(callee, s), c)
+		} else if c.drivesPage() {
+			return m.apply(m.eval(callee, s), c)
+		}
+		return m.opaque(c)
 	case node.Is(syntax.New):
 		created := m.eval(callee, s)
 		return m.instantiate(created, m.withArguments(c, s))

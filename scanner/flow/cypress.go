@@ -64,9 +64,6 @@ func (m *machine) builtinCommand(chain *value, c call) *value {
 		c.receiver = nil
 	}
 	s := m.queue(command.Step, chain, c)
-	for _, arg := range c.args {
-		arg.MarkUsed(model.Tested)
-	}
 	if command.Step == model.Assertion {
 		s.Check = model.LooksSame
 	}
@@ -179,11 +176,11 @@ func takesArgument(function *value) bool {
 	return !ok || target.node.Field(syntax.FieldParameter).Exists() || target.node.Field(syntax.FieldParameters).First().Exists()
 }
 
-// listen handles cy.on and Cypress.on. The step's Result is what the listener returns.
+// listen handles cy.on and Cypress.on. The step's Subject is the event, and its Result what the listener returns.
 func (m *machine) listen(c call) *value {
 	s := m.enter(m.emitCall(model.Listen, c))
-	s.Queued = true
-	s.Result, _ = m.callback(c.arg(1), c, model.InEvent, &value{Origin: model.App})
+	s.Queued, s.Subject = true, &value{Origin: model.App}
+	s.Result, _ = m.callback(c.arg(1), c, model.InEvent, s.Subject)
 	m.settle(s.Result, model.Handed)
 	m.keep(s)
 	return unknown()

@@ -33,7 +33,7 @@ func (m *machine) function(node syntax.Node, s *scope) *value {
 
 // follow runs a helper as a Call step.
 func (m *machine) follow(function *closure, c call) *value {
-	if !m.mayFollow(function.node) {
+	if !m.mayFollow(function.node, c) {
 		return m.typed(m.opaque(c), function.node.Field(syntax.FieldReturnType), function.scope)
 	}
 	block := m.enter(m.emitCall(model.Call, c))
@@ -49,9 +49,9 @@ func (m *machine) follow(function *closure, c call) *value {
 	return result
 }
 
-func (m *machine) mayFollow(function syntax.Node) bool {
+func (m *machine) mayFollow(function syntax.Node, c call) bool {
 	return m.frame.depth < MaxCallDepth && m.active[function] < maxReentry && m.heavy[function] < maxHeavy &&
-		(m.owns(function) || m.isE2E(function))
+		(m.owns(function) || m.isE2E(function) || c.drivesPage())
 }
 
 func (m *machine) isE2E(node syntax.Node) bool {
@@ -139,7 +139,7 @@ func (m *machine) callback(function *value, by call, context model.Context, args
 		block = m.open(model.Callback, by.node, by.name)
 		block.Queued = by.queued
 		target, ok := function.Impl.(*closure)
-		if !ok || !m.mayFollow(target.node) {
+		if !ok || !m.mayFollow(target.node, inner) {
 			result = m.apply(function, inner)
 			m.close(block)
 			return

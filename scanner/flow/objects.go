@@ -271,6 +271,7 @@ func (m *machine) addItem(list, item *value) {
 	if list.Origin |= item.Origin; guard != nil {
 		list.Origin |= guard.Origin
 	}
+	m.noteRecorded(item)
 	item.MarkUsed(list.Use)
 	guard.MarkUsed(list.Use)
 }

@@ -44,11 +44,6 @@ func (m *machine) perform(method model.Method, c call) *value {
 	}
 	s := m.emitCall(method.Step, c)
 	s.Result, result.Step = result, s
-	if method.Step != model.Locate {
-		for _, arg := range c.args {
-			arg.MarkUsed(model.Tested)
-		}
-	}
 	if function := c.lastFunction(); function != nil {
 		m.enter(s)
 		m.runHandlers(s, c)

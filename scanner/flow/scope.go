@@ -127,6 +127,9 @@ func (m *machine) write(v *variable, held *value, s *scope) {
 		m.settle(held, model.Handed)
 	}
 	guard, block := m.guardSince(v.born)
+	if guard != nil {
+		m.noteRecorded(held)
+	}
 	v.writer, v.local, v.localIn = m.run, held, block
 	if guard == nil {
 		v.value = held
@@ -259,5 +262,11 @@ func (m *machine) mutate(node, declaration syntax.Node, how string, held *value)
 	if declaration.Exists() && m.run.Kind != model.TopLevel {
 		mutation := m.emit(model.Mutation, node, how)
 		mutation.Target, mutation.Subject = declaration, held
+	}
+}
+
+func (m *machine) noteRecorded(held *value) {
+	if m.context&model.InEvent != 0 {
+		held.MarkUsed(model.Recorded)
 	}
 }

@@ -86,6 +86,9 @@ func (s *Step) IsAbsence() bool {
 		return s.Negated && s.Subject.Is(Locator) // Cypress's fails on a missing element
 	case HasLength:
 		return !s.Negated && s.Arg(0).IsNumber(0)
+	case HasText, ContainsText:
+		list := s.Arg(0)
+		return list.Is(Array) && (s.Negated || list.Members != nil && !list.Members.Open && len(list.Members.Items) == 0)
 	}
 	return false
 }

@@ -79,9 +79,9 @@ var (
 		"basic simple page pages screen view ui app application element elements component section e2e tc case flow given")
 	// showing is the words that promise only that something is on the page.
 	showing = StemsOf("show display see visible appear contain include present exist list render")
-	loading = StemsOf("load open visit render reach accessible access smoke navigate go launch start boot mount respond crash " +
+	loading = StemsOf("load open visit render reach accessible access smoke navigate go launch start boot mount crash " +
 		"screenshot capture setup seed prepare cleanup teardown warm debug generate record")
-	steady   = StemsOf("not no never keep remain still stay persist preserve retain maintain prevent without unchanged cannot don doesn cancel same survive")
+	steady   = StemsOf("not no never keep remain still stay persist preserve retain maintain prevent without unchanged cannot don doesn same survive")
 	english  = set("a an the to is are should can and of in on with when for from not by it be has have does after as at no")
 	titleTag = regexp.MustCompile(`[@#][\w-]+|\[[^\]]*\]|\b[A-Z]+[-_]?\d+\b`)
 )

@@ -78,6 +78,7 @@ type Use uint8
 const (
 	Asserted Use = 1 << iota
 	Tested       // it decides a condition
+	Recorded     // it is put in a list or a variable by a listener
 	Escaped      // it is handed to code that could not be read
 )
 
