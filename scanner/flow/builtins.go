@@ -88,7 +88,7 @@ func (m *machine) callBuiltin(callee *value, c call) *value {
 	case "Cypress":
 		return m.cypressCall(rest, c)
 	case "component":
-		return m.command(call{node: c.node, name: "mount", receiver: &value{Kind: model.Chain}, args: c.args})
+		return m.builtinCommand(&value{Kind: model.Chain}, call{node: c.node, name: "mount", args: c.args})
 	case "mount":
 		return m.perform(model.Method{Step: model.Navigation, Returns: model.Locator, Async: true}, c)
 	case "console":

@@ -13,6 +13,13 @@ func (m *machine) eval(node syntax.Node, s *scope) *value {
 	if !m.spend() {
 		return outside()
 	}
+	m.nesting++
+	result := m.expression(node, s)
+	m.nesting--
+	return result
+}
+
+func (m *machine) expression(node syntax.Node, s *scope) *value {
 	switch node.Kind() {
 	case syntax.Identifier, syntax.Shorthand:
 		return m.identifier(node, s)

@@ -50,7 +50,7 @@ func (m *machine) follow(function *closure, c call) *value {
 }
 
 func (m *machine) mayFollow(function syntax.Node, c call) bool {
-	return m.frame.depth < MaxCallDepth && m.active[function] < maxReentry && m.heavy[function] < maxHeavy &&
+	return m.frame.depth < MaxCallDepth && m.nesting < syntax.MaxDepth && m.active[function] < maxReentry && m.heavy[function] < maxHeavy &&
 		(m.owns(function) || m.isE2E(function) || c.drivesPage())
 }
 

@@ -38,6 +38,7 @@ type machine struct {
 	lastChain *value
 	commands  map[string]customCommand
 	work      int
+	nesting   int
 }
 
 // cursor is the place where the next step goes.
