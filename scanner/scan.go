@@ -17,7 +17,8 @@ import (
 // Request says what to scan.
 type Request struct {
 	Snapshot         source.Snapshot
-	Paths            []string // files or folders, relative to the snapshot's root; "." is everything
+	Paths            []string          // files or folders, relative to the snapshot's root; "." is everything
+	Exclude          func(string) bool // files to take out of scope; may be nil
 	Patterns         []*Pattern
 	AssertingHelpers []string              // names of helpers from outside packages that assert
 	Progress         func(done, total int) // may be nil; called from any goroutine
@@ -48,7 +49,11 @@ func Open(request Request) (*Session, error) {
 		return nil, err
 	}
 	project.AssertingHelpers = request.AssertingHelpers
-	return &Session{Project: project, request: request, scope: project.Suite.InScope(request.Paths)}, nil
+	scope := project.Suite.InScope(request.Paths)
+	if request.Exclude != nil {
+		scope = slices.DeleteFunc(slices.Clone(scope), request.Exclude)
+	}
+	return &Session{Project: project, request: request, scope: scope}, nil
 }
 
 func (s *Session) inScope(path string) bool { return source.Listed(s.scope, path) }

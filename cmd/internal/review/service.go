@@ -8,6 +8,7 @@ package review
 import (
 	"context"
 
+	"e2e-review/patterns"
 	"e2e-review/patterns/manual"
 	"e2e-review/report"
 	"e2e-review/scanner"
@@ -20,8 +21,10 @@ type Service struct {
 	Version    string
 	Patterns   []*scanner.Pattern
 	Weakenings []finding.Rule // the rules of diff mode
-	Scan       func(context.Context, scanner.Request) (*finding.Review, error)
 }
+
+// New gives the service with every pattern.
+func New(version string) *Service { return &Service{Version: version, Patterns: patterns.All} }
 
 // Request says what to review. Its paths are absolute or start at Dir.
 type Request struct {

@@ -47,12 +47,14 @@ func (p *Project) configure(snapshot source.Snapshot) (*State, error) {
 
 // Scan gives every finding in scope, before selection, configs and baselines.
 func (s *State) Scan(ctx context.Context) (*finding.Review, error) {
-	return s.service.Scan(ctx, s.ScanRequest())
+	return scanner.Scan(ctx, s.ScanRequest())
 }
 
 // ScanRequest gives what Scan asks of the scanner.
 func (s *State) ScanRequest() scanner.Request {
-	request := scanner.Request{Snapshot: s.Snapshot, Paths: s.Scope, Patterns: s.service.Patterns, Progress: s.request.Progress}
+	request := scanner.Request{
+		Snapshot: s.Snapshot, Paths: s.Scope, Exclude: s.Config.Excludes, Patterns: s.service.Patterns, Progress: s.request.Progress,
+	}
 	for _, c := range s.Config.All() {
 		request.AssertingHelpers = append(request.AssertingHelpers, c.AssertingHelpers...)
 	}

@@ -1,0 +1,33 @@
+// Command e2e-review finds Playwright and Cypress tests that stay green while their feature is broken.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+
+	"e2e-review/cmd/internal/cli"
+	"e2e-review/cmd/internal/review"
+)
+
+// version is set for a release, with -ldflags "-X main.version=1.2.3".
+var version string
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	app := cli.App{Service: review.New(currentVersion()), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
+	os.Exit(app.Run(ctx, os.Args[1:]))
+}
+
+func currentVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
+		return info.Main.Version[1:]
+	}
+	return "devel"
+}
