@@ -18,6 +18,7 @@ var danglingLocator = &scanner.Pattern{
 		Checks: []string{"V2"},
 		ESLint: []string{"playwright/no-unused-locators"},
 	},
+	Repair:   repairDropped,
 	Explains: true,
 	On:       []model.StepKind{model.Discard},
 	Step: func(pass *scanner.Pass, step *model.Step) {
@@ -34,6 +35,7 @@ var discardedRead = &scanner.Pattern{
 		Fix:    "Assert the state with a retrying matcher, as in `await expect(locator).toBeVisible()`, or remove the statement.",
 		Checks: []string{"V2"},
 	},
+	Repair:   repairDropped,
 	Explains: true,
 	On:       []model.StepKind{model.Discard},
 	Step: func(pass *scanner.Pass, step *model.Step) {
@@ -50,6 +52,7 @@ var unfinishedAssertion = &scanner.Pattern{
 		Fix:    "Call a matcher, as in `await expect(locator).toBeVisible()`.",
 		Checks: []string{"V2"},
 	},
+	Repair:   repairUncalled,
 	Explains: true,
 	On:       []model.StepKind{model.Discard},
 	Step: func(pass *scanner.Pass, step *model.Step) {

@@ -15,6 +15,7 @@ var focusedTest = &scanner.Pattern{
 		Title: "Focused test hides the others",
 		Fix:   "Remove `.only`.",
 	},
+	Repair:         repairFocus,
 	Unsuppressible: true,
 	On:             []model.StepKind{model.Declare},
 	Step: func(pass *scanner.Pass, step *model.Step) {

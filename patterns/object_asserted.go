@@ -13,6 +13,7 @@ var objectAsserted = &scanner.Pattern{
 		Fix:    "Assert the state: `await expect(locator).toBeVisible()`, await the promise first, or in Cypress chain `.should(...)`.",
 		Checks: []string{"V2"},
 	},
+	Repair:   repairObjectAsserted,
 	Explains: true,
 	On:       []model.StepKind{model.Assertion},
 	Step: func(pass *scanner.Pass, step *model.Step) {

@@ -17,8 +17,9 @@ var oneShotVisibility = &scanner.Pattern{
 		Checks: []string{"V2"},
 		ESLint: []string{"playwright/prefer-web-first-assertions"},
 	},
-	On:   []model.StepKind{model.Assertion},
-	Step: oneShot(model.SightReads),
+	Repair: repairOneShot,
+	On:     []model.StepKind{model.Assertion},
+	Step:   oneShot(model.SightReads),
 }
 
 var oneShotState = &scanner.Pattern{
@@ -29,8 +30,9 @@ var oneShotState = &scanner.Pattern{
 		Checks: []string{"V2"},
 		ESLint: []string{"playwright/prefer-web-first-assertions"},
 	},
-	On:   []model.StepKind{model.Assertion},
-	Step: oneShot(model.StateReads),
+	Repair: repairOneShot,
+	On:     []model.StepKind{model.Assertion},
+	Step:   oneShot(model.StateReads),
 }
 
 var oneShotContent = &scanner.Pattern{
@@ -41,8 +43,9 @@ var oneShotContent = &scanner.Pattern{
 		Checks: []string{"V2"},
 		ESLint: []string{"playwright/prefer-web-first-assertions", "playwright/prefer-to-have-count"},
 	},
-	On:   []model.StepKind{model.Assertion},
-	Step: oneShot(model.ContentReads),
+	Repair: repairOneShot,
+	On:     []model.StepKind{model.Assertion},
+	Step:   oneShot(model.ContentReads),
 }
 
 // oneShot reports assertions on one of some reads.

@@ -15,7 +15,8 @@ var oneShotURL = &scanner.Pattern{
 		Fix:    "Use `await expect(page).toHaveURL(...)`, which retries.",
 		Checks: []string{"V2"},
 	},
-	On: []model.StepKind{model.Assertion},
+	Repair: repairOneShot,
+	On:     []model.StepKind{model.Assertion},
 	Step: func(pass *scanner.Pass, step *model.Step) {
 		if read := sampledBy(step); read != nil && read.Result.IsURL() && !followsURLWait(read) && !isComparedOverTime(step, read) {
 			hit := assertionHit(step)

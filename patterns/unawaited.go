@@ -17,6 +17,7 @@ var unawaitedAssertion = &scanner.Pattern{
 		Checks: []string{"V2"},
 		ESLint: []string{"playwright/missing-playwright-await"},
 	},
+	Repair:   repairAwait,
 	Explains: true,
 	On:       []model.StepKind{model.Assertion, model.Call, model.Callback},
 	Step: func(pass *scanner.Pass, step *model.Step) {
@@ -40,7 +41,8 @@ var unawaitedAction = &scanner.Pattern{
 		Checks: []string{"V2"},
 		ESLint: []string{"playwright/missing-playwright-await"},
 	},
-	On: []model.StepKind{model.Action, model.Navigation, model.Wait, model.Settle, model.Sleep, model.Call, model.Callback},
+	Repair: repairAwait,
+	On:     []model.StepKind{model.Action, model.Navigation, model.Wait, model.Settle, model.Sleep, model.Call, model.Callback},
 	Step: func(pass *scanner.Pass, step *model.Step) {
 		for _, floating := range floatingIn(step, model.Action, model.Navigation, model.Wait, model.Settle, model.Sleep) {
 			pass.Report(scanner.Hit{Step: floating, Message: fmt.Sprintf("Nothing waits for `%s`, so the next step can run before it.", floating.Name)})

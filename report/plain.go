@@ -6,6 +6,8 @@ import (
 	"unicode"
 	"unicode/utf16"
 
+	"github.com/aymanbagabas/go-udiff"
+
 	"e2e-review/scanner/finding"
 )
 
@@ -93,7 +95,12 @@ func repairDiff(f finding.Finding) []string {
 		return nil
 	}
 	var lines []string
-	for _, side := range [][2]string{{"-", f.Repair.Before}, {"+", f.Repair.After}} {
+	var sides [][2]string // without the lines that stay, as between an import and its use
+	before := strings.TrimSuffix(f.Repair.Before, "\n") + "\n"
+	for _, edit := range udiff.Lines(before, strings.TrimSuffix(f.Repair.After, "\n")+"\n") {
+		sides = append(sides, [2]string{"-", before[edit.Start:edit.End]}, [2]string{"+", edit.New})
+	}
+	for _, side := range sides {
 		for line := range strings.Lines(side[1]) {
 			if len(line) > maxLength || len(lines) == maxLines {
 				return nil

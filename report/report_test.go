@@ -53,6 +53,7 @@ func sample() *report.Report {
 				Source: "  expect(hello).toBeDefined();", Test: welcome.Title, Tests: []finding.TestRef{welcome}, Fingerprint: "c3",
 				Message: "`hello` is a Locator, which is always defined.", Fix: "Assert its state.", Also: []string{"#1"},
 				Repair: &finding.Repair{
+					ID: "#4f", Title: "Assert with `toBeVisible`",
 					Safe: true, FirstLine: 5, Before: "  expect(hello).toBeDefined();", After: "  await expect(hello).toBeVisible();",
 					Edits: []finding.Edit{{Location: at(spec, 5, 3, 30), NewText: "await expect(hello).toBeVisible()"}},
 				},

@@ -78,6 +78,7 @@ func mergeReports(reports []*report) []*report {
 			merged[place{r.File, r.anchor}] = r
 			continue
 		}
+		first.proposal = first.proposal.with(r.proposal)
 		first.Also = append(append(first.Also, r.ID), r.Also...)
 		if strength(&first.Finding, &r.Finding) == 0 {
 			first.Tests = append(first.Tests, r.Tests...)
@@ -95,6 +96,7 @@ func (s *Session) addFindings(review *finding.Review, reports []*report) {
 		})
 		r.Tests = slices.Compact(r.Tests)
 		if hidden := r.waive(); !hidden {
+			r.Repair = s.repairOf(r)
 			review.Findings = append(review.Findings, r.Finding)
 		}
 		if r.waiver != nil {

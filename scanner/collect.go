@@ -14,10 +14,11 @@ import (
 // report is a finding before those of all units are merged.
 type report struct {
 	finding.Finding
-	pattern *Pattern
-	anchor  source.Span
-	waiver  *waiver // the comment that suppresses it
-	unless  func() bool
+	pattern  *Pattern
+	anchor   source.Span
+	waiver   *waiver // the comment that suppresses it
+	unless   func() bool
+	proposal proposal
 }
 
 // collector turns the hits in one unit into reports.
@@ -47,7 +48,7 @@ func (h Hit) tests() []*model.Test {
 	return nil
 }
 
-func (c *collector) add(pattern *Pattern, hit Hit) {
+func (c *collector) add(pattern *Pattern, hit Hit, proposed proposal) {
 	if !hit.At.Exists() && hit.Step != nil {
 		hit.At = hit.Step.Node
 	} else if !hit.At.Exists() {
@@ -69,10 +70,12 @@ func (c *collector) add(pattern *Pattern, hit Hit) {
 		c.seen[key] = known
 		c.reports = append(c.reports, known)
 	}
+	proposed = known.proposal.with(proposed)
 	order := strength(&finding.Finding{Severity: severity, Verdict: verdict}, &known.Finding)
 	if known.pattern == nil || order < 0 {
 		*known = newReport(pattern, hit, severity, verdict)
 	}
+	known.proposal = proposed
 	if known.Severity == severity && known.Verdict == verdict {
 		for _, test := range tests {
 			known.Tests = append(known.Tests, RefOf(test))

@@ -16,10 +16,14 @@ var namedSecret = regexp.MustCompile("(?i)((?:passw(?:or)?d|pwd|passphrase|secre
 
 // Mask replaces credential values in all of a review's text. Lengths are kept, so that columns still fit.
 func Mask(review *finding.Review, secrets []string) {
-	mask := masker(secrets)
+	mask := Masker(secrets)
+	review.Secrets = sortedSet(slices.Concat(review.Secrets, secrets))
 	maskFinding := func(f *finding.Finding) {
 		for _, text := range []*string{&f.Source, &f.Message, &f.Question, &f.Justification, &f.Test} {
 			*text = mask(*text)
+		}
+		if f.Repair != nil {
+			f.Repair = maskRepair(*f.Repair, mask)
 		}
 		if f.ID == "#14" {
 			f.Code = "" // a fingerprint of the value could be guessed
@@ -42,10 +46,20 @@ func Mask(review *finding.Review, secrets []string) {
 	}
 }
 
+// maskRepair drops edits that may hold a credential, because a tool would write their stars into the file.
+func maskRepair(repair finding.Repair, mask func(string) string) *finding.Repair {
+	repair.Before, repair.After = mask(repair.Before), mask(repair.After)
+	if slices.ContainsFunc(repair.Edits, func(edit finding.Edit) bool { return !strings.Contains(repair.After, edit.NewText) }) {
+		repair.Edits = nil
+	}
+	return &repair
+}
+
 func stars(secret string) string { return strings.Repeat("*", utf8.RuneCountInString(secret)) }
 
-func masker(secrets []string) func(string) string {
-	secrets = sortedSet(secrets)
+// Masker gives the function that hides some secrets, and whatever is named like one.
+func Masker(secrets []string) func(string) string {
+	secrets = sortedSet(slices.Clone(secrets))
 	slices.SortStableFunc(secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	var pairs []string
 	for _, secret := range secrets {

@@ -2,6 +2,7 @@ package scanner
 
 import (
 	"e2e-review/scanner/finding"
+	"e2e-review/scanner/fix"
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/syntax"
 )
@@ -14,6 +15,8 @@ type Pattern struct {
 	Step func(*Pass, *model.Step)
 	Test func(*Pass, *model.Test) // only for tests with a body
 	Unit func(*Pass)
+	// Repair plans the change that mends a hit, or gives nil. It is asked once for each run of the code.
+	Repair func(*Pass, Hit) *fix.Plan
 
 	Facts []AnyFact // what it needs to know of the suite's other files
 	// Yields means that the finding joins another P0 of its test that explains the same gap.
@@ -58,7 +61,7 @@ type Pass struct {
 }
 
 // Report records a hit.
-func (p *Pass) Report(hit Hit) { p.out.add(p.pattern, hit) }
+func (p *Pass) Report(hit Hit) { p.out.add(p.pattern, hit, propose(p, hit)) }
 
 // Mask keeps a credential's value out of every output.
 func (p *Pass) Mask(secret string) { p.out.secrets = append(p.out.secrets, secret) }

@@ -56,13 +56,25 @@ type Edit struct {
 
 // Repair is a known change that mends a finding.
 type Repair struct {
-	Edits []Edit `json:"edits"`
+	ID    string `json:"id"` // the pattern that it mends: the finding's own, or one in Also
+	Title string `json:"title"`
+	Edits []Edit `json:"edits"` // none if they would show a credential
 	// Safe means that it has one right answer and never asks less of the test. Others are only suggested.
 	Safe bool `json:"safe"`
 	// Before and After are the whole lines that the edits touch, from FirstLine on, for showing as a diff.
 	FirstLine int    `json:"firstLine"`
 	Before    string `json:"before"`
 	After     string `json:"after"`
+
+	// Text is the whole file as it was reviewed, and Changes are the edits to it. Neither is masked, or ever shown.
+	Text    string   `json:"-"`
+	Changes []Change `json:"-"`
+}
+
+// Change replaces a range of byte offsets.
+type Change struct {
+	Start, End int
+	Text       string
 }
 
 // TestRef names a test.

@@ -15,6 +15,7 @@ import (
 type scanOptions struct {
 	requestFlags
 	outputFlags
+	fixFlags
 	writeBaseline string
 }
 
@@ -39,6 +40,7 @@ Exit status: 0 nothing reaches the threshold, 1 a finding does, 2 the review cou
 	cmd.Flags().SortFlags = false
 	options.outputFlags.declare(cmd)
 	options.requestFlags.declare(a, cmd)
+	options.fixFlags.declare(cmd)
 	cmd.Flags().StringVar(&options.writeBaseline, "write-baseline", "", "record the present findings in `FILE`")
 	return cmd
 }
@@ -51,6 +53,9 @@ func (a *App) scan(ctx context.Context, options *scanOptions, paths []string) er
 	out, err := options.destination()
 	if err != nil {
 		return err
+	}
+	if options.fix || options.dryRun {
+		return a.fix(ctx, options, request, out)
 	}
 	progress := a.startProgress()
 	request.Progress = progress.update

@@ -60,6 +60,9 @@ func (s *State) Enabled(f finding.Finding) (finding.Finding, bool) {
 // except for #1 and #2, which would only repeat what the user turned off.
 func (p *Project) without(f finding.Finding, unwanted func(id string) bool) (finding.Finding, bool) {
 	f.Also = slices.DeleteFunc(slices.Clone(f.Also), unwanted)
+	if f.Repair != nil && unwanted(f.Repair.ID) {
+		f.Repair = nil
+	}
 	if !unwanted(f.ID) {
 		return f, true
 	}

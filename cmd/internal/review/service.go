@@ -37,6 +37,8 @@ type Request struct {
 	Baseline     string           // a baseline file to use instead of the config's
 
 	Progress func(done, total int) // may be nil; called from any goroutine
+
+	repaired map[string][]byte // what Fix has made of some files, by their paths from the root
 }
 
 // Result is a finished review, ready for any format. Its findings' paths start at Root.

@@ -1,0 +1,112 @@
+// Package fix turns planned changes into repairs, applies repairs to text, and saves the result.
+package fix
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/source"
+	"e2e-review/scanner/syntax"
+)
+
+// Plan is a repair being put together, in one file.
+type Plan struct {
+	Title string
+	Safe  bool
+
+	tree    *syntax.Tree
+	changes []finding.Change
+}
+
+// NewPlan starts a safe plan in the file of a node.
+func NewPlan(in syntax.Node, title string) *Plan {
+	return &Plan{Title: title, Safe: true, tree: in.Tree()}
+}
+
+// SafeOnlyIf makes the plan a mere suggestion unless a condition holds.
+func (p *Plan) SafeOnlyIf(condition bool) { p.Safe = p.Safe && condition }
+
+// Replace puts text in the place of a range of offsets.
+func (p *Plan) Replace(start, end int, text string) {
+	p.changes = append(p.changes, finding.Change{Start: start, End: end, Text: text})
+}
+
+// ReplaceNode puts text in the place of a node.
+func (p *Plan) ReplaceNode(n syntax.Node, text string) { p.Replace(n.Span().Start, n.Span().End, text) }
+
+// Insert adds text at an offset.
+func (p *Plan) Insert(at int, text string) { p.Replace(at, at, text) }
+
+// Remove takes a statement away, with its lines if nothing else stands on them.
+func (p *Plan) Remove(statement syntax.Node) {
+	text, span := p.tree.File.Text, statement.Span()
+	start := len(strings.TrimRight(text[:span.Start], " \t"))
+	end := len(text) - len(strings.TrimLeft(text[span.End:], " \t"))
+	if lineEnd := LineEnd(text[end:]); strings.HasSuffix(text[:start], "\n") && strings.HasPrefix(text[end:], lineEnd) {
+		p.Replace(start, end+len(lineEnd), "")
+	} else {
+		p.Replace(span.Start, end, "")
+	}
+}
+
+// LineEnd gives the first line end of a text, or "\n".
+func LineEnd(text string) string {
+	if line, _, found := strings.Cut(text, "\n"); found && strings.HasSuffix(line, "\r") {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+// Same reports whether two plans make the same changes.
+func (p *Plan) Same(other *Plan) bool { return slices.Equal(p.changes, other.changes) }
+
+// Repair gives the finished repair for a pattern, or nil if it would lose a comment or the file has a syntax error.
+func (p *Plan) Repair(id string) *finding.Repair {
+	if p.losesComment() || len(p.tree.Errors()) > 0 {
+		return nil
+	}
+	file, changes := p.tree.File, sorted(p.changes)
+	repair := &finding.Repair{ID: id, Title: p.Title, Safe: p.Safe, Text: file.Text, Changes: changes}
+	for _, change := range changes {
+		at := finding.Location{File: file.Path}
+		at.Line, at.Column = file.Position(change.Start)
+		at.EndLine, at.EndColumn = file.Position(change.End)
+		repair.Edits = append(repair.Edits, finding.Edit{Location: at, NewText: change.Text})
+	}
+	repair.FirstLine = repair.Edits[0].Line
+	lines := source.Span{Start: file.LineSpan(repair.FirstLine).Start, End: file.LineSpan(repair.Edits[len(changes)-1].EndLine).End}
+	repair.Before, repair.After = file.Slice(lines), splice(file.Text, lines, changes)
+	return repair
+}
+
+func (p *Plan) losesComment() bool {
+	for _, change := range p.changes {
+		for _, comment := range p.tree.CommentsIn(source.Span{Start: change.Start, End: change.End}) {
+			text := p.tree.File.Slice(comment)
+			if !slices.ContainsFunc(p.changes, func(other finding.Change) bool { return strings.Contains(other.Text, text) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func sorted(changes []finding.Change) []finding.Change {
+	return slices.SortedStableFunc(slices.Values(changes), func(a, b finding.Change) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End))
+	})
+}
+
+// splice gives a part of a text with sorted changes made to it.
+func splice(text string, part source.Span, changes []finding.Change) string {
+	var out strings.Builder
+	at := part.Start
+	for _, change := range changes {
+		out.WriteString(text[at:change.Start])
+		out.WriteString(change.Text)
+		at = change.End
+	}
+	return out.String() + text[at:max(at, part.End)]
+}
