@@ -48,7 +48,7 @@ func (s *Session) assemble(callers []string) *finding.Review {
 	})
 	review.Limitations = slices.Compact(review.Limitations)
 	Mask(review, secrets)
-	fingerprint(review.Findings)
+	Fingerprint(review.Findings)
 	return review
 }
 
@@ -116,8 +116,8 @@ func (s *Session) addFindings(review *finding.Review, reports []*report) {
 	}
 }
 
-// fingerprint gives each finding an identity that survives shifted lines and reformatting. Copies are numbered.
-func fingerprint(findings []finding.Finding) {
+// Fingerprint gives each finding an identity that survives shifted lines and reformatting. Copies are numbered.
+func Fingerprint(findings []finding.Finding) {
 	copies := map[string]int{}
 	for i := range findings {
 		f := &findings[i]

@@ -11,6 +11,7 @@ import (
 
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/flow"
+	"e2e-review/scanner/model"
 	"e2e-review/scanner/source"
 )
 
@@ -22,6 +23,7 @@ type Request struct {
 	Patterns         []*Pattern
 	AssertingHelpers []string              // names of helpers from outside packages that assert
 	Progress         func(done, total int) // may be nil; called from any goroutine
+	Inspect          func(*model.Unit)     // may be nil; is shown each analysed file, from any goroutine
 }
 
 // Session is one scan of one snapshot. Project.Analyze gives any file's tests and their steps.

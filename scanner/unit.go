@@ -31,6 +31,9 @@ func (s *Session) result(path string) *result {
 			}
 			out.describe(unit)
 			s.runPatterns(unit, out)
+			if s.request.Inspect != nil {
+				s.request.Inspect(unit)
+			}
 		})
 		return out.result
 	})

@@ -17,6 +17,8 @@ type Project struct {
 	Suite    *suite.Suite
 	// AssertingHelpers names functions and commands from outside packages that assert.
 	AssertingHelpers []string
+	// Lender, if set, may name another project that has the same file, so that it is parsed once for both.
+	Lender func(path string) *Project
 
 	modules  source.Memo[string, parsed]
 	members  source.Memo[syntax.Node, map[memberKey]syntax.Node]
@@ -44,6 +46,11 @@ func NewProject(snapshot source.Snapshot) (*Project, error) {
 
 // Module parses and indexes a file, once.
 func (p *Project) Module(path string) (*resolve.Module, error) {
+	if p.Lender != nil {
+		if other := p.Lender(path); other != nil {
+			return other.Module(path)
+		}
+	}
 	result := p.modules.Get(path, func() parsed {
 		file, err := p.Files.Open(path)
 		if err != nil {

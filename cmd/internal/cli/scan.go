@@ -16,6 +16,7 @@ type scanOptions struct {
 	requestFlags
 	outputFlags
 	fixFlags
+	changeFlags
 	writeBaseline string
 }
 
@@ -28,6 +29,7 @@ func (a *App) scanCommand() *cobra.Command {
 
 Exit status: 0 nothing reaches the threshold, 1 a finding does, 2 the review could not be done.`,
 		Example: `  e2e-review scan tests/
+  e2e-review scan --diff origin/main
   e2e-review scan --only 4,15 --all
   e2e-review scan --format sarif --output e2e-review.sarif`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -41,6 +43,7 @@ Exit status: 0 nothing reaches the threshold, 1 a finding does, 2 the review cou
 	options.outputFlags.declare(cmd)
 	options.requestFlags.declare(a, cmd)
 	options.fixFlags.declare(cmd)
+	options.changeFlags.declare(cmd)
 	cmd.Flags().StringVar(&options.writeBaseline, "write-baseline", "", "record the present findings in `FILE`")
 	return cmd
 }
@@ -48,6 +51,9 @@ Exit status: 0 nothing reaches the threshold, 1 a finding does, 2 the review cou
 func (a *App) scan(ctx context.Context, options *scanOptions, paths []string) error {
 	request, err := options.request(paths)
 	if err != nil {
+		return err
+	}
+	if err := options.nameChange(&request, a.Stdin); err != nil {
 		return err
 	}
 	out, err := options.destination()

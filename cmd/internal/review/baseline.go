@@ -17,6 +17,9 @@ import (
 // WriteBaseline records the working tree's findings in a file, and gives the review as it stands with that baseline.
 // Entries for paths and patterns outside the request stay in the file.
 func (s *Service) WriteBaseline(ctx context.Context, request Request, file string) (*Result, error) {
+	if request.IsDiff() {
+		return nil, errors.New("--write-baseline records the whole working tree: leave out --diff, --staged and --patch")
+	}
 	project, err := s.Open(request)
 	if err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package review
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -37,6 +38,9 @@ const maxRounds = 10
 // Fix works out the safe repairs in memory, and reviews the outcome. A repair that would add a finding is left out.
 // For a patch, so is one whose lines would show a credential.
 func (s *Service) Fix(ctx context.Context, request Request, forPatch bool) (*Fixes, error) {
+	if request.Staged || request.Patch != nil || strings.Contains(request.Diff, "..") {
+		return nil, errors.New("--fix repairs the working tree: to repair only what a change adds, use --diff BASE, such as --diff HEAD")
+	}
 	before, err := s.Review(ctx, request)
 	if err != nil {
 		return nil, err

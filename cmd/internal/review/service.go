@@ -36,6 +36,11 @@ type Request struct {
 	FailOn       config.Threshold // "" leaves it to the config
 	Baseline     string           // a baseline file to use instead of the config's
 
+	// At most one of these asks for diff mode.
+	Diff   string // "BASE..HEAD", "BASE...HEAD", or "BASE" for the working tree
+	Staged bool   // the index against HEAD
+	Patch  *Patch
+
 	Progress func(done, total int) // may be nil; called from any goroutine
 
 	repaired map[string][]byte // what Fix has made of some files, by their paths from the root
@@ -47,11 +52,14 @@ type Result struct {
 	Failed bool // a finding reaches the threshold
 }
 
-// Review reviews the working tree.
+// Review reviews the working tree, or the change that the request names.
 func (s *Service) Review(ctx context.Context, request Request) (*Result, error) {
 	project, err := s.Open(request)
 	if err != nil {
 		return nil, err
+	}
+	if request.IsDiff() {
+		return project.reviewRequestedChange(ctx)
 	}
 	state, err := project.Load(project.WorkingTree)
 	if err != nil {

@@ -1,0 +1,87 @@
+package attribute
+
+import (
+	"cmp"
+	"slices"
+
+	"e2e-review/scanner/git"
+	"e2e-review/scanner/source"
+	"e2e-review/scanner/syntax"
+)
+
+// Edits relates the files and lines of one side to those of the other.
+type Edits struct {
+	change       *git.Change
+	byOld, byNew map[string]git.FileChange
+	hunks        source.Memo[git.FileChange, []Hunk]
+}
+
+// Hunk is a run of changed lines, with its file.
+type Hunk struct {
+	git.Hunk
+	File git.FileChange
+}
+
+func newEdits(change *git.Change) *Edits {
+	e := &Edits{change: change, byOld: map[string]git.FileChange{}, byNew: map[string]git.FileChange{}}
+	for _, file := range change.Files {
+		e.byOld[file.Old], e.byNew[file.New] = file, file
+	}
+	delete(e.byOld, "")
+	delete(e.byNew, "")
+	return e
+}
+
+// Files gives every file that the change touches, the application's too.
+func (e *Edits) Files() []git.FileChange { return e.change.Files }
+
+// Touches reports whether a path is changed, on either side.
+func (e *Edits) Touches(file string) bool { return e.byOld[file].Old != "" || e.byNew[file].New != "" }
+
+// NewPath gives the path that a file of the base has now. A deleted file keeps its own.
+func (e *Edits) NewPath(old string) string { return cmp.Or(e.byOld[old].New, old) }
+
+// Hunks gives the changed lines of a file.
+func (e *Edits) Hunks(file git.FileChange) []Hunk {
+	return e.hunks.Get(file, func() (all []Hunk) {
+		hunks, _ := e.change.Hunks(file) // the review already names a file that cannot be read
+		for _, hunk := range hunks {
+			all = append(all, Hunk{hunk, file})
+		}
+		return all
+	})
+}
+
+// Removing gives the hunks that take away or rewrite some lines of the base.
+func (e *Edits) Removing(file string, lines git.Lines) []Hunk {
+	return slices.DeleteFunc(slices.Clone(e.Hunks(e.byOld[file])), func(h Hunk) bool { return !overlap(h.Old, lines) })
+}
+
+// Writing gives the hunks that write some lines of the head, or delete between them.
+func (e *Edits) Writing(file string, lines git.Lines) []Hunk {
+	return slices.DeleteFunc(slices.Clone(e.Hunks(e.byNew[file])), func(h Hunk) bool { return !overlap(h.New, lines) })
+}
+
+func overlap(a, b git.Lines) bool { return a.Start < b.End && b.Start < a.End }
+
+// NewLines gives where a line of the base is now: one line if it is unchanged, and else what its hunk wrote.
+func (e *Edits) NewLines(file string, line int) git.Lines {
+	shift := 0
+	for _, hunk := range e.Hunks(e.byOld[file]) {
+		if line < hunk.Old.Start {
+			break
+		} else if line < hunk.Old.End {
+			return hunk.New
+		}
+		shift = hunk.New.End - hunk.Old.End
+	}
+	return git.Lines{Start: line + shift, End: line + shift + 1}
+}
+
+// LinesOf gives the lines that some code stands on.
+func LinesOf(node syntax.Node) git.Lines {
+	last, _ := node.Tree().File.Position(node.Span().End)
+	return git.Lines{Start: node.Line(), End: last + 1}
+}
+
+func holds(lines git.Lines, line int) bool { return lines.Start <= line && line < lines.End }

@@ -1,0 +1,82 @@
+package attribute
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"e2e-review/scanner"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
+)
+
+// Side is the base or the head of a change.
+type Side struct {
+	*scanner.Session
+	Review *finding.Review
+
+	units  sync.Map // by path
+	byFile map[string][]*Test
+}
+
+func openSide(request scanner.Request) (side *Side, err error) {
+	side = &Side{}
+	request.Inspect = func(unit *model.Unit) { side.units.Store(unit.Module.Path(), unit) }
+	side.Session, err = scanner.Open(request)
+	return side, err
+}
+
+func (s *Side) review(ctx context.Context, paths []string) (err error) {
+	s.Review, err = s.ReviewOf(ctx, paths)
+	return err
+}
+
+// Unit gives the analysis of a file, or nil if there has been none.
+func (s *Side) Unit(file string) *model.Unit {
+	stored, _ := s.units.Load(file)
+	unit, _ := stored.(*model.Unit)
+	return unit
+}
+
+// Findings yields the side's findings, with those that a comment hides.
+func (s *Side) Findings(yield func(*finding.Finding) bool) {
+	for i := range s.Review.Findings {
+		if !yield(&s.Review.Findings[i]) {
+			return
+		}
+	}
+	for i := range s.Review.Waived {
+		if f := &s.Review.Waived[i].Finding; f.Severity != finding.P0 && !yield(f) { // a P0 is never hidden
+			return
+		}
+	}
+}
+
+// baseSnapshot takes from the head whatever the change leaves alone, which saves reading it twice.
+type baseSnapshot struct {
+	source.Snapshot
+	head  *source.Files
+	edits *Edits
+}
+
+func (b *baseSnapshot) List() ([]string, error) {
+	listed, err := b.head.List()
+	listed = slices.DeleteFunc(slices.Clone(listed), b.edits.Touches)
+	for old := range b.edits.byOld {
+		at, _ := slices.BinarySearch(listed, old)
+		listed = slices.Insert(listed, at, old)
+	}
+	return listed, err
+}
+
+func (b *baseSnapshot) Read(path string) ([]byte, error) {
+	if b.edits.Touches(path) {
+		return b.Snapshot.Read(path)
+	}
+	file, err := b.head.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	return []byte(file.Text), nil
+}
