@@ -31,7 +31,7 @@ func checkConditions(pass *scanner.Pass, test *model.Test) {
 		return
 	}
 	ways := model.WeakestWays(test.Body, func(s *model.Step) model.Strength {
-		if strength := s.Strength(); strength != model.Proves && (strength != model.MayProve || seesApp(s)) || strength == model.Proves && !repeatsEarlier(s) {
+		if strength := s.Strength(); strength != model.Proves && (strength != model.MayProve || s.MayBeCheck()) || strength == model.Proves && !repeatsEarlier(test, s) {
 			return strength
 		}
 		return model.Trivial
@@ -51,13 +51,12 @@ func checkConditions(pass *scanner.Pass, test *model.Test) {
 }
 
 // repeatsEarlier reports whether a check under a condition was already made, with nothing done since.
-func repeatsEarlier(step *model.Step) bool {
+func repeatsEarlier(test *model.Test, step *model.Step) bool {
 	if step.Enclosing(model.Arm) == nil {
 		return false
 	}
-	for _, earlier := range slices.Backward(step.Preceding()) {
+	for earlier := range test.Earlier(step) {
 		switch {
-		case !earlier.IsOnWayTo(step):
 		case earlier.Kind == step.Kind && earlier.Key() == step.Key():
 			return true
 		case earlier.Kind == model.Navigation:
@@ -78,25 +77,25 @@ func judgeBranch(test *model.Test, branch *model.Step, ways map[*model.Step]mode
 	if len(skipped) == 0 || ways[weak] == model.NeverGreen || isNarrowing(branch) || isPolling(branch) {
 		return nil
 	}
-	kept := model.Select(test.Proofs(), func(s *model.Step) bool {
-		return !slices.Contains(skipped, s) && (!branch.Holds(s) || weak.Holds(s)) && (s.Kind != model.Opaque || seesApp(s)) &&
-			(weak.Holds(s) && !repeatsEarlier(s) || !slices.ContainsFunc(s.Conditions(), func(b *model.Step) bool { return b.Subject.FromApp() }) || s.Index > branch.Index && ways[weak] >= model.MayProve)
+	kept := model.Select(test.OutcomeProofs(), func(s *model.Step) bool {
+		return !slices.Contains(skipped, s) && (!branch.Holds(s) || weak.Holds(s)) &&
+			(weak.Holds(s) && !repeatsEarlier(test, s) || !slices.ContainsFunc(s.Conditions(), func(b *model.Step) bool { return b.Subject.FromApp() }) || s.Index > branch.Index && ways[weak] >= model.MayProve)
 	})
 	title := test.Promise()
 	met := title.Met(model.WordsOf(kept))
 	losesTopic := slices.ContainsFunc(title.Met(model.WordsOf(skipped)), func(topic string) bool { return !slices.Contains(met, topic) })
-	inTest := test.Body.Function.Contains(branch.Node)
 	hit := conditionHit(branch, skipped)
+	inTest := test.Body.Function.Contains(hit.At)
 	switch {
 	case ways[weak] >= model.MayProve:
-		if !inTest || !hasWeakerFallback(weak, skipped, kept, losesTopic) {
+		if !inTest || !hasWeakerFallback(test, weak, skipped, kept, losesTopic) {
 			return nil
 		}
 	case len(kept) == 0 || len(met) == 0 && losesTopic && inTest && !slices.ContainsFunc(kept, showsAnything):
 		if branch.Enclosing(model.Loop) == nil && !slices.ContainsFunc(weak.Following(), model.OfKind(model.Opaque)) {
 			return hit
 		}
-	case !losesTopic && (!inTest || len(met) > 0 && !actsForTitle(test, branch)):
+	case !losesTopic && (!inTest || len(met) > 0 && !actsForTitle(test, branch) && slices.ContainsFunc(kept, func(s *model.Step) bool { return !test.IsGeneric(s) })):
 		return nil
 	}
 	hit.Question = "Do the checks that remain on that path show the outcome in the title?"
@@ -118,15 +117,19 @@ func skippedBy(test *model.Test, branch, taken *model.Step) []*model.Step {
 }
 
 // hasWeakerFallback reports whether the checks left on the weak way say less about the title than those it skips.
-func hasWeakerFallback(weak *model.Step, skipped, kept []*model.Step, losesTopic bool) bool {
+func hasWeakerFallback(test *model.Test, weak *model.Step, skipped, kept []*model.Step, losesTopic bool) bool {
 	remaining := model.Select(kept, func(s *model.Step) bool { return s.Index > weak.Index })
-	if slices.ContainsFunc(remaining, showsAnything) || slices.ContainsFunc(remaining, func(s *model.Step) bool { return !s.IsMerePresence() && !s.IsLooseTruth() }) {
+	inArm := !slices.ContainsFunc(remaining, func(s *model.Step) bool { return !weak.Holds(s) })
+	isSpecific := func(s *model.Step) bool { return !test.IsGeneric(s) }
+	switch {
+	case inArm && slices.ContainsFunc(weak.Inner(), func(s *model.Step) bool { return s.Kind == model.Assertion && s.Strength() == model.Trivial }):
+		return true // an arm that settles for the page's body is a way out, whatever else it looks at
+	case slices.ContainsFunc(remaining, func(s *model.Step) bool { return !s.IsVague() }):
 		return false
-	}
-	if !slices.ContainsFunc(remaining, isSpecific) {
+	case !slices.ContainsFunc(remaining, isSpecific):
 		return slices.ContainsFunc(skipped, isSpecific) || losesTopic
 	}
-	return losesTopic && !slices.ContainsFunc(remaining, func(s *model.Step) bool { return !weak.Holds(s) }) && slices.ContainsFunc(weak.Parent.Inner(), model.OfKind(model.Action))
+	return losesTopic && inArm && anyInner(weak.Parent, model.Action)
 }
 
 // actsForTitle reports whether the branch holds the last action of the test, whose effect no earlier check can show.

@@ -39,7 +39,7 @@ func checkLoops(pass *scanner.Pass, test *model.Test) {
 			hit.Around, hit.At = step.Node, cmp.Or(step.Node.Field(syntax.FieldRight), step.Node.Field(syntax.FieldCondition))
 		}
 		others := model.Select(test.Proofs(), func(s *model.Step) bool {
-			return !step.Holds(s) && s.Enclosing(model.Loop) == nil && (s.Kind != model.Opaque || seesApp(s))
+			return !step.Holds(s) && s.Enclosing(model.Loop) == nil && (s.Kind != model.Opaque || s.MayBeCheck())
 		})
 		if title := test.Promise(); len(others) > 0 {
 			met := title.Met(model.WordsOf(others))

@@ -53,13 +53,6 @@ func anyInner(block *model.Step, kinds ...model.StepKind) bool {
 	return slices.ContainsFunc(block.Inner(), func(s *model.Step) bool { return slices.Contains(kinds, s.Kind) })
 }
 
-// seesApp reports whether a call that could not be followed may be a check: it is given something of the app's, or
-// is called for its effect alone. One that only makes test data is not.
-func seesApp(opaque *model.Step) bool {
-	return opaque.Queued || opaque.Result == nil || opaque.Node.Statement().Is(syntax.ExpressionStatement) && opaque.Result.Use == 0 ||
-		slices.ContainsFunc(opaque.Result.Sources(), func(v *model.Value) bool { return v.FromApp() || v.Kind >= model.Page })
-}
-
 // maxNotes bounds the steps that one finding cites.
 const maxNotes = 3
 

@@ -31,6 +31,9 @@ var invariantAssertion = &scanner.Pattern{
 		case acceptsBothStatuses(step):
 			hit.Message = "The accepted statuses include both success and failure, so the assertion passes either way."
 			hit.Question = "Are both outcomes really right for this request?"
+		case isMadeUpInBrowser(step.Subject):
+			hit.Message = "The test's own script makes this value without reading anything of the app."
+			hit.Question = "Can the app influence this value at all?"
 		default:
 			return
 		}
@@ -70,4 +73,10 @@ func acceptsBothStatuses(step *model.Step) bool {
 		return slices.ContainsFunc(list, func(status *model.Value) bool { return status.Known && status.Number >= low && status.Number < high })
 	}
 	return !step.Negated && within(200, 300) && within(400, 600) && strings.Contains(strings.ToLower(item.Plain().Text), "status")
+}
+
+func isMadeUpInBrowser(subject *model.Value) bool {
+	return subject != nil && subject.Origin == model.Environment && slices.ContainsFunc(subject.Sources(), func(v *model.Value) bool {
+		return v.Step != nil && v.Step.Kind == model.Script && strings.Contains(v.Step.Node.Text(), "random")
+	})
 }

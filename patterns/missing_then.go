@@ -31,7 +31,7 @@ func missingThenOf(test *model.Test) *scanner.Hit {
 		return nil
 	}
 	action := promised[len(promised)-1]
-	proofs := action.ProofsAfter()
+	proofs := model.Select(action.ProofsAfter(), action.IsOnWayTo)
 	hit := &scanner.Hit{Step: action.Site()}
 	if hit.Step != action {
 		hit.Notes = []scanner.Note{{At: action.Node, Text: "the action"}}
@@ -61,7 +61,9 @@ func missingThenOf(test *model.Test) *scanner.Hit {
 	case len(standingProofs(test)) > 0:
 		hit.Question = "Does the check in the after hook or fixture show this action's effect?"
 	case test.Promise().Steady || test.Promise().PromisesSight() && len(test.Proofs()) > 0,
-		slices.ContainsFunc(promised, func(earlier *model.Step) bool { return len(earlier.ProofsAfter()) > 0 && earlier.Site() != hit.Step }):
+		slices.ContainsFunc(promised, func(earlier *model.Step) bool {
+			return earlier.Site() != hit.Step && len(earlier.ProofsAfter()) > 0 && !isOpener(earlier, action)
+		}):
 		hit.Question = "Is this action what the title is about, or only clean-up?"
 	}
 	return hit
@@ -78,33 +80,40 @@ func isRepeated(actions []*model.Step) bool {
 
 // tellsApart reports whether a proof may differ between before and after an action.
 func tellsApart(test *model.Test, action, proof *model.Step) bool {
-	if proof.Kind == model.Opaque || slices.ContainsFunc(action.Run.Steps[action.End:max(action.End, proof.Index)], model.OfKind(model.Navigation, model.Action)) {
-		return true
-	}
-	element := proof.Element()
-	if element == nil && proof.Subject != nil && proof.Subject.Sample() != nil {
-		element = proof.Subject.Sample().Element()
-	}
+	element := proof.Observed()
 	switch {
-	case element == nil:
+	case proof.Kind == model.Opaque:
+		return proof.MayBeCheck()
+	case slices.ContainsFunc(action.Run.Steps[action.End:max(action.End, proof.Index)], model.OfKind(model.Navigation, model.Action)):
 		return true
+	case element == nil:
+		return !heldJustBefore(test, action, proof) || proof.Kind != model.Wait || proof.Name != "waitForFunction"
 	case model.SameElement(element, action.Element()):
-		readsBack := proof.Check == model.HasValue || proof.Subject.Plain() != nil && proof.Subject.Plain().Text == "inputValue"
-		return !proof.IsMerePresence() && (!readsBack || !model.SameText(proof.Arg(0), action.Arg(0)))
+		readsBack := action.Typed() != nil && (proof.Check == model.HasValue || proof.Subject.Tested().Text == "inputValue")
+		return !proof.IsMerePresence() && (!readsBack || proof.Arg(0) != nil && !model.SameText(proof.Arg(0), action.Typed()))
 	case proof.IsMerePresence() && element.IsLayout() && len(test.Promise().Met(proof.Words())) == 0:
 		return false
 	}
-	return !proof.IsMerePresence() || !heldJustBefore(action, proof)
+	return !proof.IsMerePresence() && proof.Kind != model.Wait || !heldJustBefore(test, action, proof)
 }
 
 // heldJustBefore reports whether the same check passed with nothing but typing between it and the action.
-func heldJustBefore(action, proof *model.Step) bool {
-	for _, earlier := range slices.Backward(action.Preceding()) {
-		if earlier.Kind == proof.Kind && earlier.InFlow() && earlier.Key() == proof.Key() {
+func heldJustBefore(test *model.Test, action, proof *model.Step) bool {
+	for earlier := range test.Earlier(action) {
+		if earlier.Kind == proof.Kind && earlier.Key() == proof.Key() {
 			return true
-		} else if model.OfKind(model.Action, model.Navigation, model.Opaque)(earlier) {
+		} else if model.OfKind(model.Action, model.Navigation, model.Opaque)(earlier) && earlier.Typed() == nil {
 			break
 		}
 	}
 	return false
 }
+
+// isOpener reports whether an action only opens the dialog that the last one, with nothing between, finishes.
+func isOpener(earlier, last *model.Step) bool {
+	return !slices.ContainsFunc(last.Run.Steps[earlier.End:last.Index], func(s *model.Step) bool {
+		return s.Kind == model.Action && s.Typed() == nil || s.Kind == model.Assertion && !s.IsMerePresence()
+	}) && slices.ContainsFunc(earlier.ProofsAfter(), func(s *model.Step) bool { return s.Words().HasAny(dialogWords) })
+}
+
+var dialogWords = model.StemsOf("dialog modal confirm popup form drawer")

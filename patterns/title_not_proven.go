@@ -1,10 +1,8 @@
 package patterns
 
 import (
-	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
@@ -29,12 +27,27 @@ func checkTitle(pass *scanner.Pass, test *model.Test) {
 	proofs := slices.Concat(test.Proofs(), standingProofs(test))
 	if len(proofs) == 0 {
 		reportProofFree(pass, test)
-	} else if test.Promise().English && !slices.ContainsFunc(proofs, showsAnything) {
-		if gap := unprovenPart(test, proofs); gap != "" {
+		return
+	}
+	if outcome := slices.Concat(test.OutcomeProofs(), standingProofs(test)); len(outcome) > 0 {
+		proofs = outcome
+	} else if !test.Promise().PromisesOnlyLoading() && !slices.ContainsFunc(proofs, showsAnything) && len(test.Actions()) > 0 {
+		pass.Report(scanner.Hit{
+			Test: test, Message: "Only the test's preparation is checked, and nothing after it.", Notes: notesOn(proofs, "preparation"),
+			Question: "Does one of these calls check the outcome in the title?",
+		})
+		return
+	}
+	if !test.Promise().English || slices.ContainsFunc(proofs, showsAnything) {
+		return
+	}
+	for _, find := range titleGaps {
+		if gap := find(test, proofs); gap != "" {
 			pass.Report(scanner.Hit{
 				Test: test, Message: gap, Notes: notesOn(proofs, "checks something else"),
 				Question: "Would one of these checks fail if the outcome in the title broke?",
 			})
+			return
 		}
 	}
 }
@@ -52,7 +65,7 @@ func standingProofs(test *model.Test) []*model.Step {
 
 // showsAnything reports whether a proof may show any outcome at all, whatever its words.
 func showsAnything(proof *model.Step) bool {
-	return proof.Check == model.LooksSame || proof.Check == model.MatchesAria || proof.Kind == model.Opaque && seesApp(proof)
+	return proof.Check == model.LooksSame || proof.Check == model.MatchesAria || proof.Kind == model.Opaque && proof.MayBeCheck()
 }
 
 func reportProofFree(pass *scanner.Pass, test *model.Test) {
@@ -79,73 +92,6 @@ func reportProofFree(pass *scanner.Pass, test *model.Test) {
 		hit.Message = "The only check holds on any page, an error page included."
 	}
 	pass.Report(hit)
-}
-
-// unprovenPart says which part of the title no proof addresses, or gives "".
-func unprovenPart(test *model.Test, proofs []*model.Step) string {
-	title := test.Promise()
-	words := model.WordsOf(proofs)
-	for _, outcome := range title.Outcomes {
-		if outcome.ProvedBy == nil || title.Steady || slices.ContainsFunc(proofs, outcome.ProvedBy) {
-			continue
-		}
-		if outcome.Name != "redirect" || !words.HasAny(title.After(outcome.Promises)) {
-			return fmt.Sprintf("The title promises %s, but no check looks at %s.", article(outcome.Name), outcome.Needs)
-		}
-	}
-	if excuse := excusingAlternative(title, proofs); excuse != nil {
-		return fmt.Sprintf("The check accepts `%s` in place of the outcome in the title.", snippet(excuse.Node))
-	}
-	if title.PromisesOnlyLoading() {
-		return ""
-	}
-	return unmetTopics(test, proofs)
-}
-
-// excusingAlternative finds, in `errorShown || pageLoaded`, the operand that has nothing to do with the title.
-func excusingAlternative(title *model.Title, proofs []*model.Step) *model.Value {
-	last := proofs[len(proofs)-1]
-	if last.Kind != model.Assertion || last.Negated || last.Predicate() == nil {
-		return nil
-	}
-	terms := last.Predicate().Terms("||")
-	for _, term := range terms {
-		if read := term.Sample(); len(terms) > 1 && read != nil && read.Element().IsLayout() && len(title.Met(model.StemsOf(read.Key()))) == 0 {
-			return term
-		}
-	}
-	return nil
-}
-
-func unmetTopics(test *model.Test, proofs []*model.Step) string {
-	title := test.Promise()
-	words := model.WordsOf(proofs)
-	if len(title.Topics) == 0 || slices.ContainsFunc(proofs, func(s *model.Step) bool { return s.Kind == model.Opaque && seesApp(s) }) {
-		return ""
-	}
-	if len(title.Met(words)) == 0 && !slices.ContainsFunc(proofs, isSpecific) {
-		return "The checks show only that parts of the page are there, and none of them is about what the title names."
-	}
-	if title.PromisesSight() && len(title.Parts) > 1 && len(proofs) < len(title.Parts) {
-		for _, part := range title.Parts {
-			if len(part) > 0 && !slices.ContainsFunc(part, model.WordsOf(test.Body.Steps[1:]).Has) {
-				return "The title names several things, and one of them is never checked."
-			}
-		}
-	}
-	return ""
-}
-
-// isSpecific reports whether a proof could tell one state of a page from another.
-func isSpecific(proof *model.Step) bool {
-	return proof.Kind != model.Opaque && (!proof.IsMerePresence() || !proof.Element().IsLayout())
-}
-
-func article(noun string) string {
-	if strings.ContainsAny(noun[:1], "aeiou") {
-		return "an " + noun
-	}
-	return "a " + noun
 }
 
 // isSetupProject reports whether a test exists to prepare others.

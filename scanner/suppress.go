@@ -47,7 +47,10 @@ func waiverFor(pattern *Pattern, hit Hit, line int) *waiver {
 // coveredLines gives the lines above which a comment counts: the anchor's, that of its chain and of its statement,
 // and those of the calls whose callbacks hold it, short of a test or a suite.
 func coveredLines(hit Hit, line int) []int {
-	lines := []int{line, hit.Around.Line()}
+	lines := []int{line}
+	if hit.Around.Contains(hit.At) {
+		lines = append(lines, hit.Around.Line())
+	}
 	inStatement := true
 	for n := hit.At; n.Exists(); n = n.Parent() {
 		if n.IsFunction() && n != hit.At {

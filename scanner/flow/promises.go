@@ -92,6 +92,9 @@ func (m *machine) promiseMethod(c call) *value {
 		return promise
 	}
 	guarded := owners(c.receiver)
+	if promise.Elem.Known && len(guarded) > 0 && !slices.ContainsFunc(guarded, func(s *step) bool { return !model.SightReads[s.Name] && !s.Element().IsWholePage() }) {
+		return promise // `isVisible().then(() => true)` has no failure to catch when the element is missing
+	}
 	attempt := &value{Op: model.Attempt, Node: c.node, Origin: c.receiver.Origin}
 	if len(guarded) > 0 {
 		attempt.Origin |= model.App

@@ -128,7 +128,7 @@ func (m *machine) declareTest(c call, fixtures *fixtureSet) {
 	}
 	declaration := m.emitCall(model.Declare, c)
 	test := &declaredTest{group: m.group, Test: &model.Test{
-		Title: titleOf(c.arg(0)), Node: c.node, Declaration: declaration, Group: m.group.Group,
+		Unit: m.unit, Title: titleOf(c.arg(0)), Node: c.node, Declaration: declaration, Group: m.group.Group,
 		Skipped: hasModifier(c.name, "skip", "fixme") || len(c.args) < 2 || m.isDead(), MustFail: hasModifier(c.name, "fail"),
 	}}
 	for wrapper := range declaration.Ancestors() {

@@ -3,7 +3,12 @@ package model
 import "slices"
 
 // Proofs gives the proofs in the test's own body, helpers included.
-func (t *Test) Proofs() []*Step { return Select(t.Body.Steps, (*Step).IsProof) }
+func (t *Test) Proofs() []*Step {
+	if t.proofs == nil {
+		t.proofs = slices.Clip(Select(t.Body.Steps, (*Step).IsProof))
+	}
+	return t.proofs
+}
 
 // Actions gives the user's gestures in the test's own body, short of clean-up.
 func (t *Test) Actions() []*Step {

@@ -161,7 +161,7 @@ func (s *Step) givenConditions() Truth {
 			continue
 		}
 		for _, known := range arm.Subject.Conjuncts() {
-			if slices.ContainsFunc(predicate.Terms("||"), func(term *Value) bool { return Same(known, term) || follows(term, known) }) {
+			if Same(known, predicate) || slices.ContainsFunc(predicate.Terms("||"), func(term *Value) bool { return Same(known, term) || follows(term, known) }) {
 				return Yes
 			} else if Opposite(known, predicate) {
 				return No

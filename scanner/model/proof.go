@@ -95,10 +95,38 @@ func (s *Step) IsAbsence() bool {
 
 // IsMerePresence reports whether a proof shows only that an element is there.
 func (s *Step) IsMerePresence() bool {
-	if s.Kind == Assertion {
-		return (s.Check == IsVisible || s.Check == Exists) && !s.Negated && s.Element() != nil
+	switch {
+	case s.Kind != Assertion:
+		return (s.Kind == Query || s.Kind == Wait) && s.Element() != nil && !s.awaitsAbsence()
+	case s.Negated || s.Observed() == nil:
+		return false
+	case s.Element() != nil:
+		return s.Check == IsVisible || s.Check == Exists
 	}
-	return (s.Kind == Query || s.Kind == Wait) && s.Element() != nil && !s.awaitsAbsence()
+	read := s.Subject.Tested().Sample()
+	return read.Name == "isVisible" && s.asksTruthy() || read.Name == "count" && (s.Check == Above || s.asksTruthy())
+}
+
+// Observed gives the element that a step works on, or whose sampled state it asserts, or nil.
+func (s *Step) Observed() *Value {
+	if element := s.Element(); element != nil || s.Kind != Assertion || s.Subject == nil {
+		return element
+	}
+	if read := s.Subject.Tested().Sample(); read != nil {
+		return read.Element()
+	}
+	return nil
+}
+
+// IsVague reports whether a proof says only that something is there, and nothing of what it holds.
+func (s *Step) IsVague() bool {
+	if s.IsMerePresence() {
+		return true
+	}
+	return s.Kind == Assertion && !s.Negated && s.asksTruthy() && s.Subject.FromApp() && !slices.ContainsFunc(s.Subject.Sources(), func(v *Value) bool {
+		return v.Kind == Response || v.Step != nil && v.Step.Kind == Script || v.Op == Invoke && v.Kind == Bool && !SightReads[v.Text] ||
+			v.Op == Binary && IsComparison(v.Text) && !v.Operands[0].IsCount()
+	})
 }
 
 func (s *Step) awaitsAbsence() bool {
@@ -180,9 +208,4 @@ func (s *Step) ChecksAddressOf(navigation *Step) bool {
 	expected := s.Arg(0).Constant()
 	return s.Kind == Assertion && s.Subject != nil && (s.Check == HasURL || s.Subject.IsURL()) && expected != "" &&
 		strings.Contains(navigation.Arg(0).Pattern(), expected)
-}
-
-// IsLooseTruth reports whether an assertion accepts any of several things being there.
-func (s *Step) IsLooseTruth() bool {
-	return s.Kind == Assertion && s.asksTruthy() && s.Subject.FromApp()
 }

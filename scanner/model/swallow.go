@@ -61,7 +61,8 @@ func isRetried(guarded *Step) bool {
 		return false
 	}
 	return slices.ContainsFunc(guarded.Run.Steps[guarded.End:max(frame.End, guarded.End)], func(later *Step) bool {
-		return later.Kind == Throw || later.Kind == Assertion && later.SkippedBy != nil && guarded.Holds(later.SkippedBy) && later.Outcome() != Yes
+		return later.Kind == Throw || later.Kind == Assertion && later.SkippedBy != nil && guarded.Holds(later.SkippedBy) && later.Outcome() != Yes &&
+			slices.ContainsFunc(guarded.Inner(), func(s *Step) bool { return s.Kind == Assertion && s.Key() == later.Key() || s.Kind == Wait })
 	})
 }
 

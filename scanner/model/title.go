@@ -15,6 +15,8 @@ type Outcome struct {
 	// ProvedBy reports whether a proof is of the sort that can show it. If nil, any proof after the action can.
 	ProvedBy func(*Step) bool
 	Needs    string // that sort, in words
+	// AfterReload means that, where the title speaks of a reload or of going back, only what follows that counts.
+	AfterReload bool
 }
 
 // Outcomes is all that the analysis knows of English titles.
@@ -36,10 +38,11 @@ var Outcomes = []*Outcome{
 	{
 		Name: "order", Promises: StemsOf("sort ascending descending alphabetical chronological"), Controls: StemsOf("sort order header columnheader th"),
 		ProvedBy: func(s *Step) bool {
-			return !s.IsMerePresence() || hasPosition(s.Element()) || s.Words().HasAny(orderWords)
+			return !s.IsVague() || hasPosition(s.Observed()) || s.Words().HasAny(orderWords)
 		},
 		Needs: "the order of anything",
 	},
+	{Name: "lasting state", Promises: StemsOf("persist survive restore remember retain preserve maintain keep"), AfterReload: true},
 	{Name: "redirect", Promises: StemsOf("redirect"), ProvedBy: showsAddress, Needs: "the URL or the destination"},
 	{Name: "error", Promises: StemsOf("error reject"), ProvedBy: showsError, Needs: "an error or its message"},
 }
@@ -76,14 +79,15 @@ var (
 		"while if after before until via per each all any both some no not only also just still again up out own my our your we i " +
 		"user users test tests check checks verify verifies ensure ensures able allow allows let lets get gets make makes use uses " +
 		"using work works working correct correctly proper properly successful successfully expected appropriate right valid new " +
-		"basic simple page pages screen view ui app application element elements component section e2e tc case flow given")
+		"basic simple page pages screen view ui app application element elements component section e2e tc case flow given handle handles gracefully support supports")
 	// showing is the words that promise only that something is on the page.
 	showing = StemsOf("show display see visible appear contain include present exist list render")
 	loading = StemsOf("load open visit render reach accessible access smoke navigate go launch start boot mount crash " +
 		"screenshot capture setup seed prepare cleanup teardown warm debug generate record")
-	steady   = StemsOf("not no never keep remain still stay persist preserve retain maintain prevent without unchanged cannot don doesn same survive")
-	english  = set("a an the to is are should can and of in on with when for from not by it be has have does after as at no")
-	titleTag = regexp.MustCompile(`[@#][\w-]+|\[[^\]]*\]|\b[A-Z]+[-_]?\d+\b`)
+	steady        = StemsOf("not no never keep remain still stay persist preserve retain maintain prevent without unchanged cannot don doesn same survive")
+	circumstances = set("when while if after before until for with without from in on via by as during even unless upon")
+	english       = set("a an the to is are should can and of in on with when for from not by it be has have does after as at no")
+	titleTag      = regexp.MustCompile(`[@#][\w-]+|\[[^\]]*\]|\b[A-Z]+[-_]?\d+\b`)
 )
 
 // Title is what a title says that its test shows.
@@ -91,7 +95,7 @@ type Title struct {
 	English  bool
 	Outcomes []*Outcome
 	Topics   Words   // the things that it names
-	Parts    []Words // the topics on each side of an "and"
+	Parts    []Words // the topics of the main clause, on each side of an "and"
 	Words    Words   // all of them
 	Steady   bool    // it promises that something does not change
 }
@@ -99,19 +103,22 @@ type Title struct {
 // ReadTitle reads a test's title.
 func ReadTitle(text string) *Title {
 	text = titleTag.ReplaceAllString(text, " ")
-	for _, particle := range []string{"log", "logs", "sign", "signs"} {
-		text = strings.ReplaceAll(text, particle+" out", "logout")
-	}
-	title := &Title{Parts: []Words{nil}, Words: StemsOf(text)}
-	for _, word := range Split(text) {
+	title := &Title{Parts: []Words{nil}}
+	inMainClause := true
+	for _, word := range joinParticles(Split(text)) {
 		stem := Stem(word)
+		title.Words = append(title.Words, stem)
 		title.English = title.English || english[word] || slices.Contains(showing, stem) || slices.Contains(loading, stem)
-		if word == "and" {
+		switch {
+		case word == "and" && inMainClause:
 			title.Parts = append(title.Parts, nil)
-		}
-		if !grammar[word] && !slices.Contains(showing, stem) && len(word) > 2 && unicode.IsLetter(rune(word[0])) {
+		case circumstances[word] && len(title.Topics) > 0:
+			inMainClause = false
+		case !grammar[word] && !slices.Contains(showing, stem) && len(word) > 2 && unicode.IsLetter(rune(word[0])):
 			title.Topics = append(title.Topics, stem)
-			title.Parts[len(title.Parts)-1] = append(title.Parts[len(title.Parts)-1], stem)
+			if last := &title.Parts[len(title.Parts)-1]; inMainClause {
+				*last = append(*last, stem)
+			}
 		}
 	}
 	for _, outcome := range Outcomes {
@@ -124,6 +131,24 @@ func ReadTitle(text string) *Title {
 		title.English, title.Outcomes = false, nil
 	}
 	return title
+}
+
+// joinParticles makes one word of "log in", "signs out" and the like.
+func joinParticles(words Words) Words {
+	for i := 1; i < len(words); i++ {
+		if verb := Stem(words[i-1]); (verb == "log" || verb == "sign") && (words[i] == "in" || words[i] == "out" || words[i] == "up") {
+			words = slices.Replace(words, i-1, i+1, verb+words[i])
+		}
+	}
+	return words
+}
+
+// Object gives the last topics of the title's main clause, which name what is promised: "credit balance" in
+// "the sidebar shows the credit balance after a purchase".
+func (t *Title) Object() Words {
+	const phrase = 2
+	last := t.Parts[len(t.Parts)-1]
+	return last[max(0, len(last)-phrase):]
 }
 
 // PromisesOnlyLoading reports whether the title asks no more than that a page opens.

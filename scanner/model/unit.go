@@ -17,6 +17,8 @@ type Unit struct {
 	Runs      []*Run
 	Gaps      []Gap
 	Config    *Value // what a runner config exports
+
+	atLoad map[string]int
 }
 
 // Gap is something that the analysis of a unit could not follow.
@@ -80,7 +82,10 @@ type Test struct {
 	Body        *Run // nil when the test has none, or none that could be read
 	After       []*Run
 
+	Unit *Unit
+
 	promise *Title
+	proofs  []*Step
 }
 
 // Groups yields the suites around a test, innermost first.

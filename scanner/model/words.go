@@ -66,13 +66,13 @@ func StemsOf(text string) Words {
 
 // Has reports whether a stem is among the words, or is the start or the end of a longer one, as in "checkbox".
 func (w Words) Has(stem string) bool {
-	const shortestPart = 4
+	const shortestPart, sharedRoot = 4, 6
 	return slices.ContainsFunc(w, func(word string) bool {
 		short, long := word, stem
 		if len(short) > len(long) {
 			short, long = long, short
 		}
-		return word == stem || len(short) >= shortestPart && (strings.HasPrefix(long, short) || strings.HasSuffix(long, short))
+		return word == stem || len(short) >= shortestPart && (strings.HasPrefix(long, short[:min(len(short), sharedRoot)]) || strings.HasSuffix(long, short))
 	})
 }
 
