@@ -2,6 +2,7 @@
 package syntax
 
 /*
+#cgo windows LDFLAGS: -static -lpthread
 #include <stdlib.h>
 #include "flatten.h"
 */
