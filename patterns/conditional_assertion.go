@@ -38,16 +38,22 @@ func checkConditions(pass *scanner.Pass, test *model.Test) {
 	})
 	var best *scanner.Hit
 	for _, branch := range branches {
-		if best != nil && (best.Question == "" || best.Step.Holds(branch)) {
+		if best != nil && (best.Step.Holds(branch) || best.Question == "" && !isSetUp(test, best.Step)) {
 			continue
 		}
-		if hit := judgeBranch(test, branch, ways); hit != nil && (best == nil || hit.Question == "") {
+		if hit := judgeBranch(test, branch, ways); hit != nil && (best == nil || hit.Question == "" || isSetUp(test, best.Step)) {
 			best = hit
 		}
 	}
 	if best != nil {
 		pass.Report(*best)
 	}
+}
+
+// isSetUp reports whether a branch prepares for the title's action, which comes after it and does not depend on it.
+func isSetUp(test *model.Test, branch *model.Step) bool {
+	promised := test.PromisedActions()
+	return len(promised) > 0 && anyInner(branch, model.Action) && !anyInner(branch, model.Return) && promised[len(promised)-1].Index >= branch.End
 }
 
 // repeatsEarlier reports whether a check under a condition was already made, with nothing done since.
@@ -86,20 +92,39 @@ func judgeBranch(test *model.Test, branch *model.Step, ways map[*model.Step]mode
 	losesTopic := slices.ContainsFunc(title.Met(model.WordsOf(skipped)), func(topic string) bool { return !slices.Contains(met, topic) })
 	hit := conditionHit(branch, skipped)
 	inTest := test.Body.Function.Contains(hit.At)
+	sighting := sightingOn(weak)
 	switch {
+	case sighting != nil && !anyInner(weak, model.Return) && !slices.ContainsFunc(weak.Inner(), model.OfKind(model.Action)):
+		// `if (!shown) expect(alternative)` is an either-or check.
+		if len(title.Met(model.StemsOf(sighting.Key()))) > 0 || ways[weak] >= model.MayProve {
+			return nil
+		}
 	case ways[weak] >= model.MayProve:
 		if !inTest || !hasWeakerFallback(test, weak, skipped, kept, losesTopic) {
 			return nil
 		}
 	case len(kept) == 0 || len(met) == 0 && losesTopic && inTest && !slices.ContainsFunc(kept, showsAnything):
-		if branch.Enclosing(model.Loop) == nil && !slices.ContainsFunc(weak.Following(), model.OfKind(model.Opaque)) {
+		if loop := branch.Enclosing(model.Loop); (loop == nil || loop.Name == "for of" && !loop.Subject.FromApp()) && !slices.ContainsFunc(weak.Following(), model.OfKind(model.Opaque)) {
 			return hit
 		}
-	case !losesTopic && (!inTest || len(met) > 0 && !actsForTitle(test, branch) && slices.ContainsFunc(kept, func(s *model.Step) bool { return !test.IsGeneric(s) })):
+	case !losesTopic && (!inTest || len(met) > 0 && !actsForTitle(test, branch) && slices.ContainsFunc(kept, func(s *model.Step) bool { return !test.IsGeneric(s) && s.Check != model.Exists })):
 		return nil
 	}
 	hit.Question = "Do the checks that remain on that path show the outcome in the title?"
 	return hit
+}
+
+// sightingOn gives the read that has seen an element on the way through an arm, or nil.
+func sightingOn(arm *model.Step) *model.Step {
+	if arm.Subject == nil {
+		return nil
+	}
+	for _, known := range arm.Subject.Conjuncts() {
+		if read := known.Sample(); read != nil && read.Name == "isVisible" {
+			return read
+		}
+	}
+	return nil
 }
 
 // skippedBy gives the proofs, as they are meant, that do not run when a branch takes one arm.
@@ -122,7 +147,7 @@ func hasWeakerFallback(test *model.Test, weak *model.Step, skipped, kept []*mode
 	inArm := !slices.ContainsFunc(remaining, func(s *model.Step) bool { return !weak.Holds(s) })
 	isSpecific := func(s *model.Step) bool { return !test.IsGeneric(s) }
 	switch {
-	case inArm && slices.ContainsFunc(weak.Inner(), func(s *model.Step) bool { return s.Kind == model.Assertion && s.Strength() == model.Trivial }):
+	case (inArm || losesTopic) && slices.ContainsFunc(weak.Inner(), func(s *model.Step) bool { return s.Kind == model.Assertion && s.Strength() == model.Trivial }):
 		return true // an arm that settles for the page's body is a way out, whatever else it looks at
 	case slices.ContainsFunc(remaining, func(s *model.Step) bool { return !s.IsVague() }):
 		return false

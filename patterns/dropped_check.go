@@ -63,24 +63,32 @@ var unfinishedAssertion = &scanner.Pattern{
 		if step.Name != "" {
 			message = fmt.Sprintf("The matcher `%s` is named but never called, so it checks nothing.", step.Name)
 		}
-		pass.Report(scanner.Hit{Step: step, Message: message})
+		hit := scanner.Hit{Step: step, Message: message}
+		if slices.ContainsFunc(stepsOf(step), func(s *model.Step) bool { return s.Queued && s.Intent() >= model.Presence || s.Kind == model.Assertion }) {
+			hit.Severity, hit.Message = finding.P2, "`expect(...)` has no matcher, and adds nothing to the check inside it."
+		}
+		pass.Report(hit)
 	},
+}
+
+// stepsOf gives the steps that computing a dropped value took.
+func stepsOf(discard *model.Step) []*model.Step {
+	first := discard.Index
+	for _, earlier := range slices.Backward(discard.Preceding()) {
+		if earlier.Parent == discard.Parent && discard.Node.Contains(earlier.Node) {
+			first = earlier.Index
+		} else if earlier.Parent == discard.Parent || earlier == discard.Parent {
+			break
+		}
+	}
+	return discard.Run.Steps[first:discard.Index]
 }
 
 // hasEffect reports whether the dropped value came from a helper that was called for what else it does.
 func hasEffect(discard *model.Step) bool {
-	for _, earlier := range slices.Backward(discard.Preceding()) {
-		if earlier.Parent != discard.Parent {
-			continue
-		}
-		if !discard.Node.Contains(earlier.Node) {
-			break
-		}
-		if earlier.Kind == model.Navigation || anyInner(earlier, model.Action, model.Navigation, model.Assertion, model.Wait, model.Opaque, model.Script, model.Sleep, model.Throw) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(stepsOf(discard), func(s *model.Step) bool {
+		return s.Kind <= model.Wait || s.Kind == model.Script || s.Kind == model.Sleep || s.Kind == model.Opaque && s.MayBeCheck()
+	})
 }
 
 func isActedOnNext(discard *model.Step, element *model.Value) bool {
@@ -107,12 +115,12 @@ func standsInForProof(test *model.Test, step *model.Step, element *model.Value) 
 	acts := model.OfKind(model.Action, model.Navigation)
 	later := step.Following()
 	if next := slices.IndexFunc(later, acts); next >= 0 {
-		if slices.ContainsFunc(later[next:], (*model.Step).IsProof) {
-			return isLastOfHelper(step) && !slices.ContainsFunc(later[:next], (*model.Step).IsProof) && !actsIn(step.Frame())
+		if slices.ContainsFunc(later[next:], isCheck) {
+			return isLastOfHelper(step) && !slices.ContainsFunc(later[:next], isCheck) && !actsIn(step.Frame())
 		}
 		later = later[:next]
 	}
-	if slices.ContainsFunc(later, (*model.Step).IsProof) {
+	if slices.ContainsFunc(later, isCheck) {
 		met := test.Promise().Met(model.WordsOf(test.Proofs()))
 		return slices.ContainsFunc(test.Promise().Met(model.StemsOf(element.Describe())), func(topic string) bool { return !slices.Contains(met, topic) })
 	}
@@ -128,4 +136,9 @@ func isLastOfHelper(step *model.Step) bool {
 
 func actsIn(block *model.Step) bool {
 	return anyInner(block, model.Action, model.Navigation, model.Assertion, model.Wait)
+}
+
+// isCheck reports whether a step is a proof, and not just a call that makes test data.
+func isCheck(step *model.Step) bool {
+	return step.IsProof() && (step.Kind != model.Opaque || step.MayBeCheck())
 }

@@ -33,6 +33,9 @@ func checkLoops(pass *scanner.Pass, test *model.Test) {
 		if read == nil || len(inside) == 0 || isShownNonEmpty(test, step, collection, read) {
 			continue
 		}
+		if !test.Body.Function.Contains(at) && anyInner(step, model.Action) {
+			continue // a helper that works through whatever is there
+		}
 		hit := scanner.Hit{Step: step, At: at, Notes: []scanner.Note{{At: read.Node, Text: "reads the collection"}}}
 		hit.Message = "Nothing shows that this collection has any items. When it is empty, no assertion runs and the test passes."
 		if step.Kind == model.Loop && step.Node.Field(syntax.FieldBody).Exists() {

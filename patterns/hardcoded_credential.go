@@ -40,6 +40,7 @@ var hardcodedCredential = &scanner.Pattern{
 var (
 	secretName  = regexp.MustCompile(`(?i)^(pass|pwd|.*passw(or)?d|passphrase|.*secret|.*token|.*api[-_]?key|authorization)$`)
 	secretField = model.StemsOf("password passwd pwd passphrase passcode secret token apikey")
+	signInWords = model.StemsOf("login signin")
 	otherForms  = model.StemsOf("signup register registration confirm repeat new change reset create strength")
 	failWords   = model.StemsOf("invalid wrong incorrect bad fail error reject validate validation empty short weak expired fake mock dummy " +
 		"nonexistent unknown mask toggle visibility locked unauthorized")
@@ -49,7 +50,7 @@ var (
 func secretsIn(step *model.Step) []*model.Value {
 	var secrets []*model.Value
 	if step.Kind == model.Action {
-		if typed := step.Typed(); typed != nil && model.StemsOf(step.Element().Describe()+" "+step.Node.Callee().Text()).HasAny(secretField) {
+		if typed := step.Typed(); typed != nil && step.TargetWords().HasAny(secretField) {
 			secrets = append(secrets, typed)
 		}
 		return secrets
@@ -99,7 +100,9 @@ func isSignIn(text string) bool { return signInName.MatchString(text) }
 
 // signsIn reports whether the step that carries a secret is part of signing in, and not of making or changing one.
 func signsIn(step *model.Step) bool {
-	if step.Kind != model.Action {
+	if step.Kind == model.Opaque {
+		return isSignIn(step.Name) || (step.Name == "post" || step.Name == "request") && isSignIn(step.Key())
+	} else if step.Kind != model.Action {
 		return isSignIn(step.Key())
 	}
 	if model.StemsOf(step.Element().Describe()).HasAny(otherForms) {
@@ -116,7 +119,7 @@ func signsIn(step *model.Step) bool {
 			break
 		}
 	}
-	return isSignIn(context) || step.Run.Test() != nil && isSignIn(strings.ReplaceAll(step.Run.Test().Title, "s in", " in"))
+	return isSignIn(context) || step.Run.Test() != nil && step.Run.Test().Promise().Words.HasAny(signInWords)
 }
 
 func isMeantToFail(step *model.Step, literal *model.Value) bool {

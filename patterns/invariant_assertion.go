@@ -22,10 +22,13 @@ var invariantAssertion = &scanner.Pattern{
 	Step: func(pass *scanner.Pass, step *model.Step) {
 		hit := assertionHit(step)
 		switch {
-		case assertsObject(step):
+		case assertsObject(step), allowsNoMatch(step):
 			return
 		case step.Outcome() == model.Yes:
 			hit.Message = fmt.Sprintf("`%s` cannot fail: %s.", snippet(step.Node), whyInvariant(step))
+			if !step.Subject.FromApp() && !step.Subject.Known && step.Subject == step.Arg(0) && step.SubjectNode().Text() != step.Node.Argument(0).Text() {
+				hit.Question = "Is this only a check of the test's own data, before the real ones?"
+			}
 		case step.RepeatedCondition() != nil:
 			hit.Message = fmt.Sprintf("The condition %s has just seen this element visible, so the assertion repeats it.", where(step.RepeatedCondition().Node, step.Node))
 		case acceptsBothStatuses(step):
@@ -79,4 +82,9 @@ func isMadeUpInBrowser(subject *model.Value) bool {
 	return subject != nil && subject.Origin == model.Environment && slices.ContainsFunc(subject.Sources(), func(v *model.Value) bool {
 		return v.Step != nil && v.Step.Kind == model.Script && strings.Contains(v.Step.Node.Text(), "random")
 	})
+}
+
+// allowsNoMatch reports whether an assertion is Cypress's way to let a query go on when it finds nothing.
+func allowsNoMatch(step *model.Step) bool {
+	return step.Chained && step.Check == model.AtLeast && step.Subject.Receiver().Is(model.Element) && step.Previous.Kind == model.Query
 }

@@ -40,7 +40,7 @@ func missingThenOf(test *model.Test) *scanner.Hit {
 		hit.Also = []string{"#1"}
 	}
 	if len(proofs) > 0 {
-		if test.Promise().Steady || test.Promise().Words.Has("cancel") || slices.ContainsFunc(proofs, func(proof *model.Step) bool { return tellsApart(test, action, proof) }) || isRepeated(promised) {
+		if test.Promise().Steady || test.Promise().Words.Has("cancel") || slices.ContainsFunc(proofs, func(proof *model.Step) bool { return tellsApart(test, action, proof) }) || isProvenEarlier(test, promised) {
 			return nil
 		}
 		hit.Message = fmt.Sprintf("What is checked after `%s` would hold before it too, so the test passes if the action does nothing.", snippet(hit.Step.Node))
@@ -51,8 +51,8 @@ func missingThenOf(test *model.Test) *scanner.Hit {
 	if len(test.Promise().Met(model.WordsOf(standingProofs(test)))) > 0 {
 		return nil
 	}
-	if isRepeated(promised) {
-		return nil // the same action is proven earlier, and this one puts things back
+	if isProvenEarlier(test, promised) {
+		return nil
 	}
 	hit.Message = fmt.Sprintf("Nothing is checked after `%s`, so the test passes if the action has no effect.", snippet(hit.Step.Node))
 	switch {
@@ -62,20 +62,27 @@ func missingThenOf(test *model.Test) *scanner.Hit {
 		hit.Question = "Does the check in the after hook or fixture show this action's effect?"
 	case test.Promise().Steady || test.Promise().PromisesSight() && len(test.Proofs()) > 0,
 		slices.ContainsFunc(promised, func(earlier *model.Step) bool {
-			return earlier.Site() != hit.Step && len(earlier.ProofsAfter()) > 0 && !isOpener(earlier, action)
+			return earlier.Site() != hit.Step && isSeparate(earlier, action)
 		}):
 		hit.Question = "Is this action what the title is about, or only clean-up?"
 	}
 	return hit
 }
 
-// isRepeated reports whether the last of the actions was already done once, with a proof after it.
-func isRepeated(actions []*model.Step) bool {
+// isProvenEarlier reports whether the outcome was brought about and checked before, so that the last action only
+// puts things back or is beside the point.
+func isProvenEarlier(test *model.Test, actions []*model.Step) bool {
 	last := actions[len(actions)-1]
-	return slices.ContainsFunc(actions[:len(actions)-1], func(earlier *model.Step) bool {
-		return earlier.Site() != last.Site() && model.SameElement(earlier.Element(), last.Element()) &&
-			slices.ContainsFunc(last.Run.Steps[earlier.End:last.Index], func(s *model.Step) bool { return s.Kind == model.Assertion && !last.Site().Holds(s) })
-	})
+	for _, earlier := range actions[:len(actions)-1] {
+		if earlier.Site() != last.Site() && !isOpener(earlier, last) && slices.ContainsFunc(last.Run.Steps[earlier.End:last.Index], func(s *model.Step) bool {
+			return s.Kind == model.Assertion && s.IsProof() && (!s.IsMerePresence() || len(test.Promise().Met(s.Words())) > 0 || model.SameElement(earlier.Element(), last.Element()))
+		}) {
+			return true
+		}
+	}
+	// A click on a search box is no search. With the box itself checked, the title is about the box.
+	return last.Typed() == nil && last.Name == "click" && last.OwnWords().Has("search") &&
+		slices.ContainsFunc(test.Proofs(), func(s *model.Step) bool { return s.Words().Has("search") })
 }
 
 // tellsApart reports whether a proof may differ between before and after an action.
@@ -117,3 +124,8 @@ func isOpener(earlier, last *model.Step) bool {
 }
 
 var dialogWords = model.StemsOf("dialog modal confirm popup form drawer")
+
+// isSeparate reports whether two actions are a whole step apart, and not two clicks of one gesture.
+func isSeparate(earlier, last *model.Step) bool {
+	return !isOpener(earlier, last) && (len(earlier.ProofsAfter()) > 0 || earlier.Site() != earlier && last.Site() != last)
+}

@@ -33,7 +33,7 @@ var moduleState = &scanner.Pattern{
 			}
 		}
 		for _, step := range carried {
-			if !reset[step.Target] && (step.Name == "inherit" || !isResetFirst(step)) {
+			if !reset[step.Target] && !isCleanUpList(pass.Unit, step.Target) && (step.Name == "inherit" || !isResetFirst(step)) {
 				pass.Report(scanner.Hit{
 					Step: step, At: step.Target.NameNode(), Notes: []scanner.Note{{At: step.Node, Text: "a test relies on or changes it here"}},
 					Message: fmt.Sprintf("`%s` keeps its value from one test to the next, so a test behaves differently alone, on a retry or in another worker.", step.Target.Name()),
@@ -48,4 +48,16 @@ func isResetFirst(change *model.Step) bool {
 	return slices.ContainsFunc(change.Preceding(), func(s *model.Step) bool {
 		return s.Kind == model.Mutation && s.Target == change.Target && (s.Name == "set" || s.Name == "clear")
 	})
+}
+
+// isCleanUpList reports whether tests only add to a list, and only after hooks read it.
+func isCleanUpList(unit *model.Unit, declarator syntax.Node) bool {
+	name := declarator.NameNode()
+	return declarator.Tree() == unit.Module.Tree && !declarator.Tree().Root().Find(func(n syntax.Node) bool {
+		if !n.Is(syntax.Identifier) && !n.Is(syntax.Shorthand) || n == name || n.Text() != name.Text() {
+			return false
+		}
+		adds := n.Parent().Is(syntax.Member) && (n.Parent().Name() == "push" || n.Parent().Name() == "add")
+		return !adds && !slices.ContainsFunc(unit.Runs, func(run *model.Run) bool { return run.Kind == model.Teardown && run.Function.Contains(n) })
+	}).Exists() && slices.ContainsFunc(unit.Runs, func(run *model.Run) bool { return run.Kind == model.Teardown })
 }

@@ -28,7 +28,7 @@ func checkBypass(pass *scanner.Pass, test *model.Test) {
 	}
 	for _, action := range test.Actions() {
 		links := action.Element().Links()
-		if len(links) != 1 || !test.Node.Contains(links[0].Node) || !test.Node.Contains(action.Node) {
+		if len(links) != 1 || links[0].IsWholePage() || !test.Node.Contains(links[0].Node) || !test.Node.Contains(action.Node) {
 			continue
 		}
 		for _, class := range classes {

@@ -81,6 +81,8 @@ func reportProofFree(pass *scanner.Pass, test *model.Test) {
 		hit.Question = "Only its hooks and fixtures check anything. Do they show what this title promises?"
 	case isEmpty:
 		hit.Message = "The test does nothing, and passes."
+	case !title.PromisesSight() && len(title.Outcomes) == 0 && slices.ContainsFunc(test.Body.Steps, func(s *model.Step) bool { return s.Name == "screenshot" }):
+		hit.Question = "Is this test there only to take screenshots?"
 	case len(actions) > 0:
 		hit.Message = "The test acts but checks nothing, so it passes as long as the elements that it acts on exist."
 		if !title.PromisesSight() || len(title.Met(model.WordsOf(actions))) == len(title.Topics) {

@@ -75,7 +75,7 @@ func scriptOf(test *model.Test) (each script, known bool) {
 	}
 	for _, run := range test.Before {
 		if run.Kind == model.Fixture {
-			setting += run.Function.Path() + run.Name
+			setting += run.Function.Path() + run.Name + path.Dir(test.Node.Path()) // a fixture may read files beside the spec
 		}
 	}
 	each.setting = maphash.String(scriptSeed, setting)
@@ -83,7 +83,7 @@ func scriptOf(test *model.Test) (each script, known bool) {
 		if step.Kind > model.Opaque || step.Kind == model.Locate || step.Kind == model.Sleep || step.Run.Kind == model.Fixture || step.IsCleanUp() {
 			continue
 		}
-		if strings.Contains(step.Key(), model.Hole) {
+		if strings.Contains(step.Key(), model.Hole) || strings.Contains(step.Key(), "__dirname") {
 			return each, false
 		}
 		if hash := maphash.String(scriptSeed, step.Key()); step.Kind == model.Intercept || step.Kind == model.Command || step.Run != test.Body {

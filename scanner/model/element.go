@@ -54,7 +54,9 @@ func (v *Value) IsWholePage() bool {
 	if v == nil {
 		return false
 	}
-	v = v.Plain()
+	if v = v.Plain(); Positions[v.Text] && v.Receiver() != nil {
+		v = v.Receiver().Plain()
+	}
 	return v.Op == Invoke && (v.Text == "root" || (v.Text == "locator" || v.Text == "get") && wholePage[v.Argument(0).Constant()] && v.Argument(1).Get("hasText") == nil)
 }
 
@@ -123,4 +125,13 @@ func (s *Step) Typed() *Value {
 		return s.Arg(1)
 	}
 	return s.Arg(0)
+}
+
+// SeeksText reports whether a locator finds its element by what it says.
+func (v *Value) SeeksText() bool {
+	return slices.ContainsFunc(v.Links(), func(link *Value) bool {
+		selector := link.Argument(0).Pattern()
+		return link.Text == "contains" || strings.HasSuffix(link.Text, "ByText") || strings.Contains(selector, "text=") || strings.Contains(selector, "text(") ||
+			link.Argument(1).Get("name") != nil || link.Argument(1).Get("hasText") != nil || link.Argument(0).Get("hasText") != nil
+	})
 }

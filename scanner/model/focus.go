@@ -20,36 +20,56 @@ func (t *Test) Actions() []*Step {
 // passive actions change nothing in the app.
 var passive = set("focus hover blur scrollIntoView scrollIntoViewIfNeeded scrollTo selectText realHover wheel")
 
-// OwnWords gives the stems of an action's own code and target, without those of the helpers that lead to it, unless
-// it is the last thing that the innermost of them does.
-func (s *Step) OwnWords() Words {
-	text := s.Element().Describe() + " " + s.Node.Callee().Text()
-	if s.Name == "press" {
-		text += " " + s.Key()
-	}
-	for helper := range s.Ancestors() {
-		if helper.Kind == Call {
-			if slices.ContainsFunc(s.Run.Steps[s.End:helper.End], OfKind(Action)) {
-				break
-			}
-			text += " " + helper.Name
+// TargetWords gives the stems of what an action is done to, without those of the elements around it.
+func (s *Step) TargetWords() Words {
+	text := s.Node.Receiver().Name() + " " + s.Name
+	for _, link := range s.Element().Links() {
+		text += " " + link.Argument(0).Describe() + " " + link.Argument(1).Describe()
+		if !Positions[link.Text] && link.Text != "filter" && !layoutTag[link.Argument(0).Constant()] {
+			break // the rest only says where it is
 		}
+	}
+	if s.Name == "press" {
+		text += " " + s.Arg(len(s.Args)-1).Pattern()
 	}
 	return StemsOf(text)
 }
 
+// OwnWords gives the stems of an action's target, and of the helpers whose whole purpose it completes.
+func (s *Step) OwnWords() Words {
+	words := s.TargetWords()
+	for helper := range s.Ancestors() {
+		if helper.Kind == Call {
+			inner := helper.Inner()
+			if slices.ContainsFunc(s.Run.Steps[s.End:helper.End], OfKind(Action)) ||
+				slices.ContainsFunc(s.Run.Steps[inner[max(0, slices.IndexFunc(inner, OfKind(Action)))].Index:s.Index], OfKind(Assertion)) {
+				break
+			}
+			words = append(words, StemsOf(helper.Name)...)
+		}
+	}
+	return words
+}
+
+var (
+	layoutTag = set("button input a span svg i div")
+	undoing   = StemsOf("clear reset don discard cancel close escape")
+)
+
 // PromisedActions gives the actions that bring about an outcome in the test's title.
 func (t *Test) PromisedActions() []*Step {
-	outcomes := t.Promise().Outcomes
-	if len(outcomes) == 0 {
-		return nil
+	title := t.Promise()
+	if t.promised != nil || len(title.Outcomes) == 0 {
+		return t.promised
 	}
-	return Select(t.Actions(), func(action *Step) bool {
+	t.promised = append([]*Step{}, Select(t.Actions(), func(action *Step) bool {
 		words := action.OwnWords()
-		return slices.ContainsFunc(outcomes, func(outcome *Outcome) bool {
-			return words.HasAny(outcome.Controls) && (outcome.Name == "search" || !typing[action.Name])
+		return slices.ContainsFunc(title.Outcomes, func(outcome *Outcome) bool {
+			return words.HasAny(outcome.Controls) && (outcome.Name == "search" || !typing[action.Name]) &&
+				(!words.HasAny(undoing) || outcome.Controls.HasAny(undoing))
 		})
-	})
+	})...)
+	return t.promised
 }
 
 var typing = set("fill type pressSequentially clear insertText")

@@ -171,11 +171,21 @@ func (v *Value) HasFixedType() bool {
 }
 
 func (v *Value) fixedType() string {
-	if !v.HasFixedType() || v.Nullable {
-		return ""
+	switch {
+	case v.Nullable:
+	case v.Kind == Function || v.Kind == Class:
+		return "function"
+	case v.Kind == Undefined:
+		return "undefined"
+	case v.isObject() || v.Kind == Regexp:
+		return "object"
+	case v.HasFixedType() || v.Op == Concat:
+		return typeNames[v.Kind]
 	}
-	return map[Kind]string{Bool: "boolean", Number: "number", String: "string"}[v.Kind]
+	return ""
 }
+
+var typeNames = map[Kind]string{Bool: "boolean", Number: "number", String: "string"}
 
 // Same reports whether two values are the same expression over the same reads.
 func Same(a, b *Value) bool { return same(a, b, maxLogicDepth*2) }

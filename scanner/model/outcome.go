@@ -78,10 +78,16 @@ func (s *Step) matchesExpected(subject, expected *Value) Truth {
 	return Maybe
 }
 
-// isObject reports whether v is surely there, and is no element, whose existence Chai looks up in the page.
+// isObject reports whether v is an object whatever the app does. Chai looks an element up in the page, and a response
+// stands for the wait that gave it, so neither counts.
 func (v *Value) isObject() bool {
-	return v.Kind >= Array && v.Kind != Element && v.Kind != Builtin && !v.Nullable && v.Kind != Window &&
-		(v.Op != Either || v.Kind > Class)
+	switch v.Kind {
+	case Promise, Page, Locator, Chain:
+		return !v.Nullable
+	case Array, Object:
+		return !v.Nullable && v.Op != Either
+	}
+	return false
 }
 
 func (v *Value) isText() bool {

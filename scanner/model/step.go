@@ -108,7 +108,7 @@ type Step struct {
 
 // Arg gives an argument, or nil.
 func (s *Step) Arg(position int) *Value {
-	if position >= len(s.Args) {
+	if position < 0 || position >= len(s.Args) {
 		return nil
 	}
 	return s.Args[position]

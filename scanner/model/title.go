@@ -44,7 +44,7 @@ var Outcomes = []*Outcome{
 	},
 	{Name: "lasting state", Promises: StemsOf("persist survive restore remember retain preserve maintain keep"), AfterReload: true},
 	{Name: "redirect", Promises: StemsOf("redirect"), ProvedBy: showsAddress, Needs: "the URL or the destination"},
-	{Name: "error", Promises: StemsOf("error reject"), ProvedBy: showsError, Needs: "an error or its message"},
+	{Name: "error", Promises: StemsOf("error reject validation"), ProvedBy: showsError, Needs: "an error or its message"},
 }
 
 var (
@@ -52,7 +52,7 @@ var (
 	addressWords = StemsOf("url location pathname hash href navigation title heading h1 redirect")
 	errorWords   = StemsOf("error err invalid validation validity required must cannot unable fail failure wrong incorrect not no denied " +
 		"alert warning toast snackbar notification banner message msg please already exceed missing unauthorized forbidden sorry " +
-		"danger destructive red disabled status ok exception throw reject stderr helper feedback")
+		"already used expired danger destructive red disabled status ok exception throw reject stderr helper feedback")
 )
 
 func hasPosition(element *Value) bool {

@@ -84,8 +84,9 @@ type Test struct {
 
 	Unit *Unit
 
-	promise *Title
-	proofs  []*Step
+	promised []*Step
+	promise  *Title
+	proofs   []*Step
 }
 
 // Groups yields the suites around a test, innermost first.

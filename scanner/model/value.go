@@ -194,7 +194,7 @@ func (v *Value) Receiver() *Value {
 
 // Argument gives an argument of the call that made v, or nil.
 func (v *Value) Argument(position int) *Value {
-	if v.Op != Invoke || position+1 >= len(v.Operands) {
+	if v == nil || v.Op != Invoke || position+1 >= len(v.Operands) {
 		return nil
 	}
 	return v.Operands[position+1]
