@@ -76,11 +76,27 @@ func repeatsEarlier(test *model.Test, step *model.Step) bool {
 
 func judgeBranch(test *model.Test, branch *model.Step, ways map[*model.Step]model.Strength) *scanner.Hit {
 	arms := slices.Collect(branch.Children())
-	weak := slices.MinFunc(arms, func(a, b *model.Step) int {
+	slices.SortStableFunc(arms, func(a, b *model.Step) int {
 		return cmp.Or(cmp.Compare(ways[a], ways[b]), cmp.Compare(len(a.Inner()), len(b.Inner())))
 	})
+	for _, arm := range arms {
+		if ways[arm] == ways[arms[0]] && ways[arm] != model.NeverGreen {
+			if hit := judgeArm(test, arm, ways); hit != nil {
+				return hit
+			}
+		}
+	}
+	return nil
+}
+
+// judgeArm says what the test loses when it takes one way of a branch, or gives nil.
+func judgeArm(test *model.Test, weak *model.Step, ways map[*model.Step]model.Strength) *scanner.Hit {
+	branch := weak.Parent
+	if ways[weak] >= model.MayProve && !test.Body.Function.Contains(branch.Node) && !test.Body.Function.Contains(branch.Subject.Node) {
+		return nil
+	}
 	skipped := skippedBy(test, branch, weak)
-	if len(skipped) == 0 || ways[weak] == model.NeverGreen || isNarrowing(branch) || isPolling(branch) {
+	if len(skipped) == 0 || isNarrowing(branch) || isPolling(branch) {
 		return nil
 	}
 	kept := model.Select(test.OutcomeProofs(), func(s *model.Step) bool {

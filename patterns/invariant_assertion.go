@@ -22,15 +22,14 @@ var invariantAssertion = &scanner.Pattern{
 	Step: func(pass *scanner.Pass, step *model.Step) {
 		hit := assertionHit(step)
 		switch {
-		case assertsObject(step), allowsNoMatch(step):
+		case assertsObject(step), allowsNoMatch(step), repeatsHelper(step):
 			return
 		case step.Outcome() == model.Yes:
 			hit.Message = fmt.Sprintf("`%s` cannot fail: %s.", snippet(step.Node), whyInvariant(step))
-			if !step.Subject.FromApp() && !step.Subject.Known && step.Subject == step.Arg(0) && step.SubjectNode().Text() != step.Node.Argument(0).Text() {
-				hit.Question = "Is this only a check of the test's own data, before the real ones?"
-			}
+			hit.Question = doubtOfHarm(step)
 		case step.RepeatedCondition() != nil:
 			hit.Message = fmt.Sprintf("The condition %s has just seen this element visible, so the assertion repeats it.", where(step.RepeatedCondition().Node, step.Node))
+			hit.Question = doubtOfHarm(step)
 		case acceptsBothStatuses(step):
 			hit.Message = "The accepted statuses include both success and failure, so the assertion passes either way."
 			hit.Question = "Are both outcomes really right for this request?"
@@ -87,4 +86,32 @@ func isMadeUpInBrowser(subject *model.Value) bool {
 // allowsNoMatch reports whether an assertion is Cypress's way to let a query go on when it finds nothing.
 func allowsNoMatch(step *model.Step) bool {
 	return step.Chained && step.Check == model.AtLeast && step.Subject.Receiver().Is(model.Element) && step.Previous.Kind == model.Query
+}
+
+// giverOf gives the call, before an assertion, of the helper that made its constant subject and proves something
+// itself, or nil.
+func giverOf(step *model.Step) *model.Step {
+	for _, call := range slices.Backward(step.Preceding()) {
+		if call.Kind == model.Call && !call.Holds(step) && slices.Contains(call.Result.Sources(), step.Subject.Plain()) &&
+			slices.ContainsFunc(call.Inner(), func(s *model.Step) bool { return s.Strength() == model.Proves }) {
+			return call
+		}
+	}
+	return nil
+}
+
+// repeatsHelper reports whether an assertion checks the `true` of a helper that would have thrown instead.
+func repeatsHelper(step *model.Step) bool { return step.Subject.IsTrue() && giverOf(step) != nil }
+
+// doubtOfHarm asks, of an assertion that cannot fail, whether it is only redundant beside one that can.
+func doubtOfHarm(step *model.Step) string {
+	arm := step.Enclosing(model.Arm)
+	restsOnCondition := step.RepeatedCondition() != nil || arm != nil && step.Predicate() != nil && step.Predicate().Truthy() == model.Maybe
+	switch {
+	case restsOnCondition && (slices.ContainsFunc(arm.Inner(), (*model.Step).IsProof) || anyInner(step.Frame(), model.Throw)):
+		return "Is it only redundant beside the other checks here?"
+	case !step.Subject.FromApp() && step.Subject == step.Arg(0) && step.SubjectNode().Text() != step.Node.Argument(0).Text(), giverOf(step) != nil:
+		return "Is this only a check of the test's own data, beside the real ones?"
+	}
+	return ""
 }

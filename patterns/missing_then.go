@@ -27,7 +27,7 @@ var missingThen = &scanner.Pattern{
 // missingThenOf gives the hit for a test whose title's action has no proof after it, or nil.
 func missingThenOf(test *model.Test) *scanner.Hit {
 	promised := test.PromisedActions()
-	if len(promised) == 0 || test.MustFail || isSetupProject(test) {
+	if len(promised) == 0 || promisesNoCheck(test) {
 		return nil
 	}
 	action := promised[len(promised)-1]

@@ -21,7 +21,7 @@ var titleNotProven = &scanner.Pattern{
 }
 
 func checkTitle(pass *scanner.Pass, test *model.Test) {
-	if test.MustFail || isSetupProject(test) || missingThenOf(test) != nil {
+	if promisesNoCheck(test) || missingThenOf(test) != nil {
 		return
 	}
 	proofs := slices.Concat(test.Proofs(), standingProofs(test))
@@ -38,7 +38,7 @@ func checkTitle(pass *scanner.Pass, test *model.Test) {
 		})
 		return
 	}
-	if !test.Promise().English || slices.ContainsFunc(proofs, showsAnything) {
+	if !test.Promise().English || test.Skipped || slices.ContainsFunc(proofs, showsAnything) {
 		return
 	}
 	for _, find := range titleGaps {
@@ -56,7 +56,7 @@ func checkTitle(pass *scanner.Pass, test *model.Test) {
 func standingProofs(test *model.Test) []*model.Step {
 	var proofs []*model.Step
 	for step := range test.Steps() {
-		if step.Run != test.Body && step.IsCleanUp() && step.Kind == model.Assertion && step.IsProof() {
+		if step.Run != test.Body && step.IsCleanUp() && step.IsProof() && (step.Kind == model.Assertion || step.Kind == model.Opaque && step.Words().HasAny(checkingWords)) {
 			proofs = append(proofs, step)
 		}
 	}
@@ -94,6 +94,17 @@ func reportProofFree(pass *scanner.Pass, test *model.Test) {
 		hit.Message = "The only check holds on any page, an error page included."
 	}
 	pass.Report(hit)
+}
+
+var (
+	checkingWords = model.StemsOf("assert expect verify check snapshot screenshot visual axe")
+	pictureWords  = model.StemsOf("screenshot snapshot")
+)
+
+// promisesNoCheck reports whether a test is there to fail, to prepare others, or to take a picture that is compared
+// elsewhere.
+func promisesNoCheck(test *model.Test) bool {
+	return test.MustFail || isSetupProject(test) || test.Promise().Words.HasAny(pictureWords) && len(test.Body.Steps) > 1
 }
 
 // isSetupProject reports whether a test exists to prepare others.

@@ -130,7 +130,7 @@ const maxChain = 8
 // helperChain gives the calls that lead from a test to a step in a helper, outermost first.
 func helperChain(hit Hit) []Note {
 	var chain []Note
-	if hit.Step == nil || hit.Step.Run.Kind == model.Standalone {
+	if hit.Step == nil || hit.Step.Run.Kind == model.Standalone || hit.Step.Run.Function.Contains(hit.At) {
 		return nil
 	}
 	for block := range hit.Step.Ancestors() {

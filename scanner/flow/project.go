@@ -20,9 +20,10 @@ type Project struct {
 	// Lender, if set, may name another project that has the same file, so that it is parsed once for both.
 	Lender func(path string) *Project
 
-	modules  source.Memo[string, parsed]
-	members  source.Memo[syntax.Node, map[memberKey]syntax.Node]
-	commands source.Memo[string, map[string]customCommand]
+	modules      source.Memo[string, parsed]
+	members      source.Memo[syntax.Node, map[memberKey]syntax.Node]
+	supportHooks source.Memo[string, []supportHook]
+	commands     source.Memo[string, map[string]customCommand]
 }
 
 type parsed struct {
@@ -74,6 +75,9 @@ func (p *Project) Analyze(path string) (*model.Unit, error) {
 	m := newMachine(p, &model.Unit{Module: module, Framework: p.Suite.Framework(path)})
 	top := m.moduleScope(module)
 	m.record(model.TopLevel, module.Tree.Root(), func() {
+		if m.unit.Framework == suite.Cypress {
+			m.declareSupportHooks()
+		}
 		m.statements(module.Tree.Root(), top)
 		if p.Suite.Config(path) == path {
 			m.unit.Config = m.export(top, "default")

@@ -32,7 +32,9 @@ func (s *Step) matches() Truth {
 	}
 	switch s.Check {
 	case IsTruthy:
-		return subject.Truthy()
+		if subject.Kind <= String || subject.isObject() {
+			return subject.Truthy()
+		}
 	case IsDefined:
 		if subject.HasFixedType() || subject.isObject() {
 			return Yes

@@ -105,10 +105,13 @@ func ReadTitle(text string) *Title {
 	text = titleTag.ReplaceAllString(text, " ")
 	title := &Title{Parts: []Words{nil}}
 	inMainClause := true
-	for _, word := range joinParticles(Split(text)) {
+	for i, word := range joinParticles(Split(text)) {
+		if i == 0 && word == "validate" {
+			continue // as in "validate that ...", not the app's validation
+		}
 		stem := Stem(word)
 		title.Words = append(title.Words, stem)
-		title.English = title.English || english[word] || slices.Contains(showing, stem) || slices.Contains(loading, stem)
+		title.English = title.English || english[word] || circumstances[word] || slices.Contains(showing, stem) || slices.Contains(loading, stem)
 		switch {
 		case word == "and" && inMainClause:
 			title.Parts = append(title.Parts, nil)

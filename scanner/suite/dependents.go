@@ -63,6 +63,13 @@ func (s *Suite) served(file string) []string {
 	return filter(s.suiteFiles(key), func(other string) bool { return s.traitsOf(other).isSpec() })
 }
 
+// SupportFiles gives the files that Cypress loads before each spec of a file's suite.
+func (s *Suite) SupportFiles(file string) []string {
+	return s.supportFiles.Get(suiteKey{s.areaOf(file), Cypress, s.Config(file)}, func() []string {
+		return filter(s.Around(file), s.isSupportEntry)
+	})
+}
+
 // isSupportEntry reports whether Cypress loads a file before every spec.
 func (s *Suite) isSupportEntry(file string) bool {
 	return strings.Contains(file, "cypress/support/") && supportEntry.MatchString(file) ||

@@ -34,6 +34,7 @@ type Suite struct {
 	nearConfigs  source.Memo[string, []*config]
 	areas        source.Memo[area, map[string]Framework]
 	suites       source.Memo[suiteKey, []string]
+	supportFiles source.Memo[suiteKey, []string]
 	barren       sync.Map // files whose imports lead to no framework
 	configNames  func() map[string][]string
 	namedConfigs func() []*config

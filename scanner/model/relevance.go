@@ -1,0 +1,95 @@
+package model
+
+import (
+	"slices"
+
+	"e2e-review/scanner/syntax"
+)
+
+// MayBeCheck reports whether a call that could not be followed may be meant as a check: it is given something of the
+// app's, or is called for its effect alone. One that only makes test data is not.
+func (s *Step) MayBeCheck() bool {
+	return s.Queued || s.Result == nil || isWholeStatement(s.Node) ||
+		slices.ContainsFunc(s.Result.Sources(), func(v *Value) bool { return v.FromApp() || v.Kind >= Page })
+}
+
+// OutcomeProofs gives the test's proofs without those that only get it to its starting point.
+func (t *Test) OutcomeProofs() []*Step {
+	return Select(t.Proofs(), func(proof *Step) bool { return !t.isPreparation(proof) })
+}
+
+var signIn = StemsOf("login signin logon authenticate")
+
+func (t *Test) isPreparation(proof *Step) bool {
+	if proof.Kind == Opaque {
+		return !proof.MayBeCheck() || slices.ContainsFunc(proof.Following(), OfKind(Navigation)) && len(t.Promise().Met(proof.Words())) == 0
+	}
+	for helper := range proof.Ancestors() {
+		if helper.Kind == Call && joinParticles(StemsOf(helper.Name)).HasAny(signIn) && !t.Promise().Words.HasAny(signIn) &&
+			slices.ContainsFunc(helper.Following(), OfKind(Navigation, Action, Request, Read, Script)) {
+			return true
+		}
+	}
+	return false
+}
+
+// IsGeneric reports whether a proof shows only something that is there as soon as the page has loaded.
+func (t *Test) IsGeneric(proof *Step) bool {
+	return proof.IsMerePresence() && t.IsFurniture(proof.Observed())
+}
+
+// IsFurniture reports whether an element is one that the file's tests see as soon as a page has loaded.
+func (t *Test) IsFurniture(element *Value) bool {
+	return element.IsLayout() || t.Unit.timesSeenAtLoad(element) > 1
+}
+
+// timesSeenAtLoad counts the tests that see an element after a navigation and before any action.
+func (u *Unit) timesSeenAtLoad(element *Value) int {
+	if u.atLoad == nil {
+		u.atLoad = map[string]int{}
+		for _, run := range u.Runs {
+			seen, loaded := map[string]bool{}, false
+			for _, s := range run.Steps {
+				if s.Kind == Navigation || s.Kind == Action {
+					loaded = s.Kind == Navigation && s.Name != "reload"
+				} else if loaded && s.Intent() == Proves && s.IsMerePresence() && !seen[s.Observed().identity()] {
+					seen[s.Observed().identity()] = true
+					u.atLoad[s.Observed().identity()] += len(run.Tests)
+				}
+			}
+		}
+	}
+	return u.atLoad[element.identity()]
+}
+
+func (v *Value) identity() string {
+	if names := v.Names(); len(names) > 0 {
+		return names[0]
+	}
+	return v.Describe()
+}
+
+// Earlier yields the steps that run before one in a test, latest first, back through its hooks and fixtures.
+func (t *Test) Earlier(step *Step) func(yield func(*Step) bool) {
+	return func(yield func(*Step) bool) {
+		steps := step.Preceding()
+		for i := len(t.Before); i >= 0; i-- {
+			for _, s := range slices.Backward(steps) {
+				if s.IsOnWayTo(step) && !s.IsCleanUp() && !yield(s) {
+					return
+				}
+			}
+			if i > 0 {
+				steps = t.Before[i-1].Steps
+			}
+		}
+	}
+}
+
+func isWholeStatement(call syntax.Node) bool {
+	outer := call.Parent()
+	for outer.Is(syntax.Await) || outer.Is(syntax.Parenthesized) {
+		outer = outer.Parent()
+	}
+	return outer.Is(syntax.ExpressionStatement) || outer.Is(syntax.Return) || outer.Is(syntax.Arrow)
+}
