@@ -94,7 +94,7 @@ func (r *Report) reviewSummary() []string {
 	}
 	lines = append(lines, "", fmt.Sprintf("**Total: %d issues across %d files.**", len(findings), len(filesOf(findings))))
 	s := Summarize(r.Review)
-	notes := append([]string{s.falseGreenSentence()}, s.notes()...)
+	notes := append([]string{r.falseGreenSentence(s)}, s.notes()...)
 	if s.Candidates > 0 {
 		notes = append(notes, "Outside this total, and needing context: "+plural(s.Candidates, "candidate")+".")
 	}

@@ -103,8 +103,15 @@ func (r *Report) ranked(keep func(finding.Finding) bool) []finding.Finding {
 
 // limitations gives those that leave the review incomplete first.
 func (r *Report) limitations() []finding.Limitation {
-	return append(filter(r.Limitations, func(l finding.Limitation) bool { return l.Incomplete }),
+	ordered := append(filter(r.Limitations, func(l finding.Limitation) bool { return l.Incomplete }),
 		filter(r.Limitations, func(l finding.Limitation) bool { return !l.Incomplete })...)
+	return each(ordered, func(l finding.Limitation) finding.Limitation {
+		// An error that starts with its path would repeat the place that is shown beside it.
+		if rest, found := strings.CutPrefix(l.Message, l.File); found && l.File != "" && strings.IndexAny(rest, ": ") == 0 {
+			l.Message = strings.TrimLeft(rest, ": ")
+		}
+		return l
+	})
 }
 
 // shorten gives the first items of a long list, and how many it left out.

@@ -75,7 +75,7 @@ func diffSample() *report.Report {
 		r.Findings[i].Attribution = attribution
 	}
 	r.Baselined = 2
-	r.Limitations = append(r.Limitations, finding.Limitation{File: "e2e/tests/huge.spec.ts", Message: "It is too large.", Incomplete: true})
+	r.Limitations = append(r.Limitations, finding.Limitation{File: "e2e/tests/huge.spec.ts", Message: "e2e/tests/huge.spec.ts exceeds the size limit", Incomplete: true})
 	return r
 }
 

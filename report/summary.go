@@ -82,11 +82,14 @@ func (s Summary) Line() string {
 }
 
 // falseGreenSentence gives the figure that a lead wants. It is empty when no test is in scope.
-func (s Summary) falseGreenSentence() string {
+func (r *Report) falseGreenSentence(s Summary) string {
 	if s.Tests == 0 {
 		return ""
 	}
 	text := fmt.Sprintf("%d of %s scanned can pass while their feature is broken", s.FalseGreen, plural(s.Tests, "test"))
+	if s.PreExisting+s.Baselined+s.TurnedOff+len(r.Exclusions) > 0 { // or "0 of 40" would read as a clean bill
+		text += ", going by the findings counted here"
+	}
 	if s.FalseGreenCandidates > 0 {
 		text += fmt.Sprintf("; %d more may (candidates)", s.FalseGreenCandidates)
 	}

@@ -205,7 +205,7 @@ func (t *text) summary() {
 		shade = color.FgYellow
 	}
 	t.Line(t.Paint(s.Line(), color.Bold, shade))
-	for _, note := range slices.Concat([]string{s.falseGreenSentence()}, s.notes()) {
+	for _, note := range slices.Concat([]string{t.falseGreenSentence(s)}, s.notes()) {
 		t.Paragraph("", "", note)
 	}
 	shown := t.ranked(t.shows)

@@ -70,6 +70,7 @@ func (p *Project) without(f finding.Finding, unwanted func(id string) bool) (fin
 		if rule, known := p.service.Rules().Rule(id); known && id != "#1" && id != "#2" {
 			f.ID, f.Name, f.Severity = rule.ID, rule.Name, max(f.Severity, rule.Severity)
 			f.Also = slices.Delete(f.Also, i, i+1)
+			f.Message, f.Fix, f.Repair, f.Evidence = rule.Title+".", rule.Fix, nil, nil // these told the other pattern's story
 			return f, true
 		}
 	}
