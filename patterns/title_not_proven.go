@@ -1,7 +1,7 @@
 package patterns
 
 import (
-	"path"
+	"regexp"
 	"slices"
 
 	"e2e-review/scanner"
@@ -107,10 +107,10 @@ func promisesNoCheck(test *model.Test) bool {
 	return test.MustFail || isSetupProject(test) || test.Promise().Words.HasAny(pictureWords) && len(test.Body.Steps) > 1
 }
 
-// isSetupProject reports whether a test exists to prepare others.
-func isSetupProject(test *model.Test) bool {
-	words := model.StemsOf(path.Base(test.Node.Path()) + " " + test.Declaration.Node.Callee().Text())
-	return words.HasAny(setUpWords) || slices.ContainsFunc(test.Body.Steps, func(s *model.Step) bool { return s.Name == "storageState" })
-}
+var setUpName = regexp.MustCompile(`(?i)(^|[./_-])(setup|teardown)\.[cm]?[jt]sx?$|(^|/)seed\.spec\.|^(setup|teardown)$`)
 
-var setUpWords = model.StemsOf("setup teardown seed")
+// isSetupProject reports whether a test exists to prepare others, by Playwright's conventions for naming those.
+func isSetupProject(test *model.Test) bool {
+	return setUpName.MatchString(test.Node.Path()) || setUpName.MatchString(test.Declaration.Node.Callee().Text()) ||
+		slices.ContainsFunc(test.Body.Steps, func(s *model.Step) bool { return s.Name == "storageState" })
+}
