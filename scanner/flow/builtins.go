@@ -56,14 +56,10 @@ func builtinProperty(owner *value, name string, node syntax.Node) *value {
 		return &value{Kind: model.PlaywrightNames[name]}
 	case owner.Text == "assert" && name == "strict":
 		return owner
-	case owner.Text == "process" && name != "exit" || owner.Text == "Cypress" && isCypressSetting(name):
+	case owner.Text == "process" && name != "exit" || owner.Text == "Cypress" && model.CypressSettings[name]:
 		return derive(model.Unknown, model.Access, name, node, &value{Kind: model.Builtin, Text: owner.Text, Origin: model.Environment})
 	}
 	return &value{Kind: model.Builtin, Text: owner.Text + "." + name, Impl: owner.Impl}
-}
-
-func isCypressSetting(name string) bool {
-	return strings.Contains(" arch browser currentRetry currentTest platform spec testingType version ", " "+name+" ")
 }
 
 // builtinResults gives the kind of each global function's result.

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 
@@ -206,10 +207,8 @@ func (m *machine) assertCall(method string, c call) *value {
 	if method == "fail" {
 		m.emitCall(model.Throw, c)
 		return undefined()
-	} else if method == "" {
-		method = "assert"
 	}
-	matcher, e := model.AssertMethods[method], expectation{subject: c.arg(0)}
+	matcher, e := model.AssertMethods[cmp.Or(method, "assert")], expectation{subject: c.arg(0)}
 	e.subject.MarkUsed(model.Asserted)
 	m.settle(e.subject, model.Handed)
 	m.runCallbacks(c, model.InForeign)

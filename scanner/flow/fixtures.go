@@ -104,13 +104,14 @@ func (m *machine) fixtureValue(fixtures *value, name string) *value {
 }
 
 func builtinFixture(name string) *value {
-	if kind := model.PlaywrightNames[name]; kind != model.Unknown {
+	switch kind := model.PlaywrightNames[name]; {
+	case kind != model.Unknown:
 		return &value{Kind: kind}
-	} else if model.OptionFixtures[name] {
+	case model.OptionFixtures[name]:
 		return &value{Origin: model.Environment}
-	} else if name == "mount" {
+	case name == "mount":
 		return builtin("mount")
-	} else if name == "playwright" {
+	case name == "playwright":
 		return builtin("test")
 	}
 	return outside()

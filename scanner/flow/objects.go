@@ -239,11 +239,12 @@ func (m *machine) setProperty(owner *value, target syntax.Node, held *value, how
 		return
 	}
 	name := target.Name()
-	if name == "length" {
+	switch {
+	case name == "length":
 		how = "clear"
-	} else if name == "" || how == "change" {
+	case name == "" || how == "change":
 		how = "change"
-	} else {
+	default:
 		how = "set property"
 	}
 	m.mutate(target, owner.Members.Shared, how, held)

@@ -107,8 +107,8 @@ func either(guard *value, options ...*value) *value {
 	}
 	shareKind(v)
 	if len(alternatives) > maxAlternatives {
-		rest := alternatives[maxAlternatives-1:]
-		v.Operands = append(alternatives[:maxAlternatives-1:maxAlternatives-1], derive(model.Unknown, model.Invoke, "", v.Node, rest...))
+		rest := derive(model.Unknown, model.Invoke, "", v.Node, alternatives[maxAlternatives-1:]...)
+		v.Operands = slices.Concat(alternatives[:maxAlternatives-1], []*value{rest})
 	}
 	return v
 }

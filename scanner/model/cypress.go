@@ -36,6 +36,8 @@ var (
 	RootQueries = set("get focused root")
 	// SubjectCommands work on the subject of the command before them, as do the other queries, and actions.
 	SubjectCommands = set("should and its invoke within each")
+	// CypressSettings are the properties of the Cypress global that describe where a test runs.
+	CypressSettings = set("arch browser currentRetry currentTest platform spec testingType version")
 	// DOMQueries search the DOM without the framework.
 	DOMQueries = set("querySelector querySelectorAll getElementById getElementsByClassName getElementsByTagName getElementsByName")
 	// Positions pick one match by its place, in either framework.
