@@ -70,7 +70,14 @@ func (c assertionCode) retrying(value syntax.Node, read *model.Step) *fix.Plan {
 			return c.webFirst(target, matcher)
 		}
 	}
-	return c.polled(value)
+	plan := c.polled(value)
+	if plan != nil {
+		// A text that must never show could show and go; and a read may be allowed more time than a poll is.
+		timeout, _ := read.Option("timeout")
+		plan.SafeOnlyIf(!c.step.Negated || c.step.Check != model.Contains && c.step.Check != model.Matches || read.Name == "url")
+		plan.SafeOnlyIf(timeout == nil || model.SightReads[read.Name])
+	}
+	return plan
 }
 
 // stateMatchers gives the matchers for a boolean read that is true, and false.

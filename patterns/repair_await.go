@@ -109,6 +109,9 @@ var argumentFreeMatchers = strings.Fields("toBeVisible toBeHidden toBeAttached t
 func repairUncalled(_ *scanner.Pass, hit scanner.Hit) *fix.Plan {
 	step, expression := hit.Step, hit.Step.Node.First()
 	matcher := withoutAwait(expression)
+	if matcher.Is(syntax.Call) {
+		return suggestMatcher(step, matcher)
+	}
 	if !matcher.Is(syntax.Member) || !slices.Contains(argumentFreeMatchers, matcher.Name()) {
 		return nil
 	}
@@ -120,6 +123,17 @@ func repairUncalled(_ *scanner.Pass, hit scanner.Hit) *fix.Plan {
 	if model.PlaywrightMatchers[matcher.Name()].Async || start.Name() == "poll" || strings.Contains(words, "resolves") || strings.Contains(words, "rejects") {
 		return awaiting(plan, step, expression)
 	}
+	return plan
+}
+
+// suggestMatcher finishes a bare `expect(yesOrNo)`, whose author may have meant either.
+func suggestMatcher(step *model.Step, call syntax.Node) *fix.Plan {
+	if !step.Subject.Elem.Is(model.Bool) || call.Name() != "expect" || step.Subject.Elem.Sample() == nil {
+		return nil
+	}
+	plan := fix.NewPlan(call, "Add `toBe(true)`")
+	plan.Insert(call.Span().End, ".toBe(true)")
+	plan.Safe = false
 	return plan
 }
 

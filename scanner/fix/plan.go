@@ -44,11 +44,17 @@ func (p *Plan) Remove(statement syntax.Node) {
 	text, span := p.tree.File.Text, statement.Span()
 	start := len(strings.TrimRight(text[:span.Start], " \t"))
 	end := len(text) - len(strings.TrimLeft(text[span.End:], " \t"))
-	if lineEnd := LineEnd(text[end:]); strings.HasSuffix(text[:start], "\n") && strings.HasPrefix(text[end:], lineEnd) {
-		p.Replace(start, end+len(lineEnd), "")
-	} else {
+	lineEnd := LineEnd(text[end:])
+	if !strings.HasSuffix(text[:start], "\n") || !strings.HasPrefix(text[end:], lineEnd) {
 		p.Replace(span.Start, end, "")
+		return
 	}
+	// A blank line below goes too, unless it would then part two statements.
+	above := strings.TrimSpace(p.tree.File.Slice(p.tree.File.LineSpan(statement.Line() - 1)))
+	if end += len(lineEnd); strings.HasPrefix(text[end:], lineEnd) && (above == "" || strings.HasPrefix(above, "//") || strings.HasSuffix(above, "{")) {
+		end += len(lineEnd)
+	}
+	p.Replace(start, end, "")
 }
 
 // LineEnd gives the first line end of a text, or "\n".

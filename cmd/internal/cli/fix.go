@@ -46,12 +46,17 @@ func (a *App) fix(ctx context.Context, options *scanOptions, request review.Requ
 	if err != nil {
 		return err
 	}
-	if err := a.write(out, &fixes.After.Report); err != nil {
+	result := fixes.After
+	if request.Staged && len(fixes.Files) > 0 { // the commit would still hold the findings
+		a.tell("The repairs are not staged yet: `git add` them.")
+		result = fixes.Before
+	}
+	if err := a.write(out, &result.Report); err != nil {
 		return err
 	} else if len(failures) > 0 {
 		return statusNotDone
 	}
-	return verdict(fixes.After)
+	return verdict(result)
 }
 
 // showFixes prints the patch. Since nothing has changed, the report and the verdict are those of the files as they are.

@@ -38,6 +38,7 @@ func (p *Project) reviewRequestedChange(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	defer change.Close()
+	p.addRepairs(change)
 	return p.ReviewChange(ctx, change)
 }
 

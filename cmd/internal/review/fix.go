@@ -2,7 +2,6 @@ package review
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -13,6 +12,8 @@ import (
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/fix"
+	"e2e-review/scanner/git"
+	"e2e-review/scanner/source"
 )
 
 // Fixes is what the safe repairs make of a project. Nothing is written until Save.
@@ -38,9 +39,6 @@ const maxRounds = 10
 // Fix works out the safe repairs in memory, and reviews the outcome. A repair that would add a finding is left out.
 // For a patch, so is one whose lines would show a credential.
 func (s *Service) Fix(ctx context.Context, request Request, forPatch bool) (*Fixes, error) {
-	if request.Staged || request.Patch != nil || strings.Contains(request.Diff, "..") {
-		return nil, errors.New("--fix repairs the working tree: to repair only what a change adds, use --diff BASE, such as --diff HEAD")
-	}
 	before, err := s.Review(ctx, request)
 	if err != nil {
 		return nil, err
@@ -119,6 +117,25 @@ func (x *Fixes) review(ctx context.Context) (err error) {
 	}
 	x.After, err = x.service.Review(ctx, request)
 	return err
+}
+
+// withRepairs gives a snapshot as Fix would leave it.
+func (p *Project) withRepairs(snapshot source.Snapshot) source.Snapshot {
+	if p.request.repaired == nil {
+		return snapshot
+	}
+	return source.Overlay{Base: snapshot, Changed: p.request.repaired}
+}
+
+// addRepairs makes what Fix has done a part of a change.
+func (p *Project) addRepairs(change *git.Change) {
+	change.Head = p.withRepairs(change.Head)
+	for path := range p.request.repaired {
+		at, listed := slices.BinarySearchFunc(change.Files, path, func(file git.FileChange, path string) int { return strings.Compare(file.Path(), path) })
+		if !listed {
+			change.Files = slices.Insert(change.Files, at, git.FileChange{Old: path, New: path})
+		}
+	}
 }
 
 func (x *Fixes) secretTest() func(string) bool {

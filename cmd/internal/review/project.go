@@ -83,9 +83,6 @@ func (p *Project) locate() error {
 	}
 	p.Scope = slices.Compact(slices.Sorted(slices.Values(p.Scope)))
 	p.WorkingTree = p.overlay(source.NewDisk(p.Root, p.Scope...), buffers)
-	if p.request.repaired != nil {
-		p.WorkingTree = source.Overlay{Base: p.WorkingTree, Changed: p.request.repaired}
-	}
 	return nil
 }
 

@@ -61,7 +61,7 @@ func (s *Service) Review(ctx context.Context, request Request) (*Result, error) 
 	if request.IsDiff() {
 		return project.reviewRequestedChange(ctx)
 	}
-	state, err := project.Load(project.WorkingTree)
+	state, err := project.Load(project.withRepairs(project.WorkingTree))
 	if err != nil {
 		return nil, err
 	}
