@@ -12,7 +12,7 @@ func (r *Report) Relevant() bool { return !r.emptyDiff() }
 func (r *Report) InlineMarkdown(f finding.Finding) string {
 	headline := "**" + grade(f) + "** " + r.labelMarkdown(f)
 	if f.Test != "" {
-		headline += ", in " + Code(clip(f.Test, titleLimit))
+		headline += ", in " + Code(Clip(f.Test, titleLimit))
 	}
 	return headline + "\n\n" + r.FindingMarkdown(f)
 }

@@ -58,7 +58,7 @@ func (r *Report) confirmedBlocks() []string {
 		blocks = append(blocks, titled("## "+r.heading(group[0]), each(group, func(f finding.Finding) string {
 			title := fmt.Sprintf("Outside a test, line %d", f.Line)
 			if f.Test != "" {
-				title = Code(clip(f.Test, titleLimit))
+				title = Code(Clip(f.Test, titleLimit))
 			}
 			return block("### "+title, r.FindingMarkdown(f))
 		}))...)
@@ -84,7 +84,7 @@ func (r *Report) candidateBlocks() []string {
 	return titled("## Candidates needing context", each(r.ranked(candidate), func(f finding.Finding) string {
 		lines := []string{"### " + r.heading(f)}
 		if f.Test != "" {
-			lines = append(lines, field("Test", Code(clip(f.Test, titleLimit))))
+			lines = append(lines, field("Test", Code(Clip(f.Test, titleLimit))))
 		}
 		return block(append(lines, r.FindingMarkdown(f))...)
 	}))
@@ -94,7 +94,7 @@ func (r *Report) preExistingBlocks() []string {
 	blocks := each(r.ranked(advisory), func(f finding.Finding) string {
 		line := fmt.Sprintf("- %s %s — %s", grade(f), Code(r.place(f.File, f.Line)), r.labelMarkdown(f))
 		if f.Test != "" {
-			line += ", in " + Code(clip(f.Test, titleLimit))
+			line += ", in " + Code(Clip(f.Test, titleLimit))
 		}
 		return line + "\n"
 	})
@@ -140,7 +140,7 @@ func (r *Report) support(f finding.Finding) []string {
 	lines := r.evidenceList(f.Evidence)
 	if tests := otherTests(f); len(tests) > 0 {
 		lines = append(lines, "- Affects "+plural(len(tests), "test")+": "+inline(r, tests, listShown, func(test finding.TestRef) string {
-			return Code(clip(test.Title, titleLimit)) + " (" + Code(r.place(test.File, test.Line)) + ")"
+			return Code(Clip(test.Title, titleLimit)) + " (" + Code(r.place(test.File, test.Line)) + ")"
 		}))
 	}
 	if len(f.Also) > 0 {

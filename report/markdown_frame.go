@@ -23,7 +23,7 @@ func (r *Report) scopeAndEvidence() []string {
 	lines := []string{
 		"## Review Scope and Evidence",
 		field("Mode", mode),
-		field("Behavior under review", inline(r, r.Suites, listShown, func(title string) string { return Code(clip(title, titleLimit)) })),
+		field("Behavior under review", inline(r, r.Suites, listShown, func(title string) string { return Code(Clip(title, titleLimit)) })),
 		field("Diff base/range", diffRange),
 		field("Changed E2E artifacts", changed),
 		field("Context-only files consulted", inline(r, r.paths(r.Context), listShown, Code)),

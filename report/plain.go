@@ -56,9 +56,10 @@ var lineBreaks = strings.NewReplacer("\r\n", " ", "\n", " ", "\t", " ")
 // Plain makes any text one line that a terminal or a CI log shows and does not obey.
 func Plain(text string) string { return reveal(lineBreaks.Replace(text)) }
 
-func sentence(text string) string { return Plain(clip(text, sentenceLimit)) }
+func sentence(text string) string { return Plain(Clip(text, sentenceLimit)) }
 
-func clip(text string, limit int) string {
+// Clip shortens a text to a number of characters.
+func Clip(text string, limit int) string {
 	if runes := []rune(text); len(runes) > limit {
 		return string(runes[:limit-1]) + "…"
 	}
@@ -78,9 +79,9 @@ func excerpt(f finding.Finding, limit int) (before, span, after string) {
 	}
 	room := limit - len(lead)
 	if end-start >= room {
-		return string(lead), clip(string(line[start:end]), room), ""
+		return string(lead), Clip(string(line[start:end]), room), ""
 	}
-	return string(lead), string(line[start:end]), clip(string(line[end:]), room-(end-start))
+	return string(lead), string(line[start:end]), Clip(string(line[end:]), room-(end-start))
 }
 
 func sourceLine(f finding.Finding) string {

@@ -188,7 +188,7 @@ func story(f finding.Finding) []string {
 			lines = append(lines, label+": "+text)
 		}
 	}
-	add("Test", clip(f.Test, titleLimit))
+	add("Test", Clip(f.Test, titleLimit))
 	if tests := otherTests(f); len(tests) > 0 {
 		add("Affects", plural(len(tests), "test"))
 	}

@@ -82,7 +82,7 @@ func (t *text) hit(f finding.Finding) {
 	const indent = "    "
 	head := "  " + t.anchor(f)
 	if f.Test != "" {
-		head += "  " + Plain(clip(f.Test, titleLimit))
+		head += "  " + Plain(Clip(f.Test, titleLimit))
 	}
 	if f.Attribution != "" {
 		head += "  " + t.Paint("("+string(f.Attribution)+")", color.FgMagenta)
@@ -95,7 +95,7 @@ func (t *text) hit(f finding.Finding) {
 		t.Line(indent + t.Paint("Affects "+plural(len(tests), "test")+":", color.Bold))
 		shown, more := shorten(t.Report, tests, testsShown)
 		for _, test := range shown {
-			t.Line(indent + "  " + t.Paint(Plain(t.place(test.File, test.Line)), color.Faint) + "  " + Plain(clip(test.Title, titleLimit)))
+			t.Line(indent + "  " + t.Paint(Plain(t.place(test.File, test.Line)), color.Faint) + "  " + Plain(Clip(test.Title, titleLimit)))
 		}
 		t.more(indent+"  ", more)
 	}

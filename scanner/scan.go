@@ -51,11 +51,17 @@ func Open(request Request) (*Session, error) {
 		return nil, err
 	}
 	project.AssertingHelpers = request.AssertingHelpers
-	scope := project.Suite.InScope(request.Paths)
-	if request.Exclude != nil {
-		scope = slices.DeleteFunc(slices.Clone(scope), request.Exclude)
+	session := &Session{Project: project, request: request}
+	session.scope = session.scopeOf(request.Paths)
+	return session, nil
+}
+
+func (s *Session) scopeOf(paths []string) []string {
+	scope := s.Suite.InScope(paths)
+	if s.request.Exclude != nil {
+		scope = slices.DeleteFunc(slices.Clone(scope), s.request.Exclude)
 	}
-	return &Session{Project: project, request: request, scope: scope}, nil
+	return scope
 }
 
 func (s *Session) inScope(path string) bool { return source.Listed(s.scope, path) }

@@ -45,6 +45,14 @@ func NewProject(snapshot source.Snapshot) (*Project, error) {
 	return &Project{Files: files, Resolver: resolver, Suite: e2e}, nil
 }
 
+// Edited takes note that a source file's text has changed. It may not run beside another use of the project.
+func (p *Project) Edited(path string) {
+	p.Suite = p.Suite.Edited(path)
+	p.modules.Forget(path)
+	p.members.Clear()
+	p.commands.Clear()
+}
+
 // Module parses and indexes a file, once.
 func (p *Project) Module(path string) (*resolve.Module, error) {
 	if p.Lender != nil {

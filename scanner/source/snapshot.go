@@ -46,6 +46,9 @@ func (f *Files) Open(path string) (*File, error) {
 	return result.file, result.err
 }
 
+// Forget has a file read again when it is next opened.
+func (f *Files) Forget(path string) { f.opened.Forget(path) }
+
 type peekBuffer [256 << 10]byte
 
 var peekBuffers = sync.Pool{New: func() any { return new(peekBuffer) }}
@@ -82,3 +85,9 @@ func (m *Memo[K, V]) Get(key K, compute func() V) V {
 	found.once.Do(func() { found.value = compute() })
 	return found.value
 }
+
+// Forget has a key's value computed again when it is next asked for.
+func (m *Memo[K, V]) Forget(key K) { m.entries.Delete(key) }
+
+// Clear forgets every key.
+func (m *Memo[K, V]) Clear() { m.entries.Clear() }

@@ -20,16 +20,9 @@ import (
 // Suite answers questions about the E2E files of a snapshot. It is safe for concurrent use. Callers must not
 // change the slices that it gives.
 type Suite struct {
-	files    *source.Files
-	resolver *resolve.Resolver
-	listed   []string
+	*fileFacts
 
-	sniffed      source.Memo[string, bool]
-	traits       source.Memo[string, *traits]
-	imports      source.Memo[string, []string]
 	owns         source.Memo[string, Framework]
-	places       source.Memo[string, place]
-	testPackages source.Memo[string, bool]
 	configs      source.Memo[string, *config]
 	nearConfigs  source.Memo[string, []*config]
 	areas        source.Memo[area, map[string]Framework]
@@ -39,6 +32,19 @@ type Suite struct {
 	configNames  func() map[string][]string
 	namedConfigs func() []*config
 	everyE2EFile func() map[string]Framework
+}
+
+// fileFacts is what an edit of one source file cannot change about the others.
+type fileFacts struct {
+	files    *source.Files
+	resolver *resolve.Resolver
+	listed   []string
+
+	sniffed      source.Memo[string, bool]
+	traits       source.Memo[string, *traits]
+	imports      source.Memo[string, []string]
+	places       source.Memo[string, place]
+	testPackages source.Memo[string, bool]
 }
 
 // area is the part of a package in which E2E files are looked for.
@@ -59,13 +65,17 @@ func New(files *source.Files, resolver *resolve.Resolver) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Suite{files: files, resolver: resolver, listed: listed}
+	return fromFacts(&fileFacts{files: files, resolver: resolver, listed: listed}), nil
+}
+
+func fromFacts(facts *fileFacts) *Suite {
+	s := &Suite{fileFacts: facts}
 	s.configNames = sync.OnceValue(s.indexConfigNames)
 	s.namedConfigs = sync.OnceValue(s.readNamedConfigs)
 	s.everyE2EFile = sync.OnceValue(func() map[string]Framework {
-		return s.withImports(filter(listed, func(file string) bool { return s.isSeed(file, false) }))
+		return s.withImports(filter(s.listed, func(file string) bool { return s.isSeed(file, false) }))
 	})
-	return s, nil
+	return s
 }
 
 // InScope gives the E2E files under the files and folders, sorted. It includes specs that cannot be read.

@@ -83,6 +83,8 @@ func (a *App) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.scanCommand(),
 		a.explainCommand(),
+		a.lspCommand(),
+		a.mcpCommand(),
 		a.versionCommand(),
 		a.completionCommand(),
 	)

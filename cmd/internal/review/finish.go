@@ -16,11 +16,16 @@ func (s *State) Finish(scan *finding.Review) *Result {
 	review := *scan
 	review.Scope, review.Runners, review.Exclusions = s.Scope, s.runners(scan.Files), s.exclusions()
 	review.Limitations = slices.Concat(scan.Limitations, s.staleEntries(scan))
+	return s.judge(&review, scan.Findings)
+}
+
+// judge gives a review those of some findings that count.
+func (s *State) judge(review *finding.Review, findings []finding.Finding) *Result {
 	review.Findings = nil
 	result := &Result{Report: report.Report{
-		Review: &review, Rules: s.service.Rules(), Help: s.service.Help, Version: s.service.Version, Root: s.Root, Dir: s.Dir,
+		Review: review, Rules: s.service.Rules(), Help: s.service.Help, Version: s.service.Version, Root: s.Root, Dir: s.Dir,
 	}}
-	for _, f := range scan.Findings {
+	for _, f := range findings {
 		f, selected := s.selected(f)
 		if !selected || s.Config.Excludes(f.File) {
 			continue
