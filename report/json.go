@@ -11,13 +11,14 @@ import (
 
 // Document is the JSON format. Its paths start at the report's Dir, and no list in it is null.
 type Document struct {
-	Schema      int                  `json:"schema"`
-	Version     string               `json:"version"`
-	Summary     Summary              `json:"summary"`
-	Diff        *DiffDocument        `json:"diff,omitempty"`
-	Findings    []finding.Finding    `json:"findings"`
-	Systemic    []finding.Systemic   `json:"systemic"`
-	Limitations []finding.Limitation `json:"limitations"`
+	Schema       int                  `json:"schema"`
+	Version      string               `json:"version"`
+	Summary      Summary              `json:"summary"`
+	Diff         *DiffDocument        `json:"diff,omitempty"`
+	Findings     []finding.Finding    `json:"findings"`
+	Systemic     []finding.Systemic   `json:"systemic"`
+	Limitations  []finding.Limitation `json:"limitations"`
+	Verification *Runtime             `json:"verification,omitempty"`
 }
 
 // DiffDocument describes the change under review.
@@ -33,7 +34,7 @@ func JSON(w io.Writer, r *Report) error { return writeJSON(w, r.Document()) }
 // Document gives the data of the JSON format.
 func (r *Report) Document() Document {
 	document := Document{
-		Schema: 1, Version: r.Version, Summary: Summarize(r.Review),
+		Schema: 1, Version: r.Version, Summary: Summarize(r.Review), Verification: r.runtimeDocument(),
 		Findings: each(r.Findings, r.findingDocument),
 		Systemic: each(r.Systemic, func(issue finding.Systemic) finding.Systemic {
 			issue.Evidence = each(issue.Evidence, r.evidenceDocument)

@@ -127,8 +127,7 @@ func (r *Report) FindingMarkdown(f finding.Finding) string {
 	if diff := repairDiff(f); len(diff) > 0 {
 		lines = append(lines, nested(Fence("diff", diff...))...)
 	}
-	verification := Prose(r.Runtime.Verification[f.Fingerprint])
-	return strings.Join(append(lines, field("Verification", cmp.Or(verification, recommended(r.rule(f).Checks)))), "\n")
+	return strings.Join(append(lines, field("Verification", cmp.Or(r.verification(f), recommended(r.rule(f).Checks)))), "\n")
 }
 
 func recommended(checks []string) string {

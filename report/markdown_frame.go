@@ -28,8 +28,8 @@ func (r *Report) scopeAndEvidence() []string {
 		field("Changed E2E artifacts", changed),
 		field("Context-only files consulted", inline(r, r.paths(r.Context), listShown, Code)),
 		field("Static evidence", r.staticEvidence()),
-		field("Runtime evidence", cmp.Or(Prose(r.Runtime.Evidence), r.notExecuted())),
-		field("Independent verification", cmp.Or(Prose(r.Runtime.Independent), recommended(distinct(checks)))),
+		field("Runtime evidence", cmp.Or(r.runtimeEvidence(), r.notExecuted())),
+		field("Independent verification", cmp.Or(r.independentVerification(), recommended(distinct(checks)))),
 		field("Limitations/exclusions", r.exclusions()),
 	}
 	return append(lines, nested(bullets(r, r.limitations(), listShown, func(l finding.Limitation) string {

@@ -23,18 +23,11 @@ type Report struct {
 	// With no Dir, paths are shown as they are.
 	Root, Dir string
 
-	All      bool    // shorten no list
-	Color    bool    // text: use terminal colours
-	Width    int     // text: wrap sentences at this many cells; 0 for never
-	MaxBytes int     // Markdown: leave out the last findings to stay within this size; 0 for no limit
-	Runtime  Runtime // Markdown: what was really run
-}
-
-// Runtime states, in sentences with code in backticks, what was executed. An empty part reads "not executed".
-type Runtime struct {
-	Evidence     string            // for "Runtime evidence"
-	Independent  string            // for "Independent verification"
-	Verification map[string]string // for each finding's "Verification", by fingerprint
+	All      bool     // shorten no list
+	Color    bool     // text: use terminal colours
+	Width    int      // text: wrap sentences at this many cells; 0 for never
+	MaxBytes int      // Markdown: leave out the last findings to stay within this size; 0 for no limit
+	Runtime  *Runtime // nil when no test was verified
 }
 
 // Format is one kind of output.

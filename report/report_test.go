@@ -209,13 +209,6 @@ func TestMarkdownIsCutAtAFinding(t *testing.T) {
 	}
 }
 
-func TestMarkdownStatesWhatRan(t *testing.T) {
-	r := sample()
-	r.Runtime = report.Runtime{Evidence: "ran twice", Independent: "V2 executed", Verification: map[string]string{"c3": "V2 stayed green"}}
-	mustHold(t, render(t, report.Markdown, r), "**Runtime evidence:** ran twice\n", "**Independent verification:** V2 executed\n",
-		"**Verification:** V2 stayed green\n", "**Verification:** V2 recommended; not executed\n")
-}
-
 func TestRunCommands(t *testing.T) {
 	for want, review := range map[string]finding.Review{
 		"`npx playwright test`": {Frameworks: []string{"Playwright"}, Scope: []string{"."}},

@@ -31,6 +31,10 @@ func Text(w io.Writer, r *Report) error {
 		t.Paragraph("", "Diff: ", r.Diff.Range)
 		t.Line("")
 	}
+	if r.Runtime != nil {
+		t.runtime()
+		return t.Flush(w)
+	}
 	if r.emptyDiff() {
 		t.Line(noDiff)
 		t.Line("")

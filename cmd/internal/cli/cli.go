@@ -85,6 +85,7 @@ func (a *App) rootCommand() *cobra.Command {
 		a.explainCommand(),
 		a.lspCommand(),
 		a.mcpCommand(),
+		a.verifyCommand(),
 		a.versionCommand(),
 		a.completionCommand(),
 	)

@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"e2e-review/cmd/internal/review"
+	"e2e-review/scanner/finding"
+	"e2e-review/verify"
+)
+
+func (a *App) verifyCommand() *cobra.Command {
+	var request review.VerifyRequest
+	var output outputFlags
+	cmd := &cobra.Command{
+		Use:   "verify SPEC[:LINE]...",
+		Short: "Run Playwright tests against faults, to see whether they can fail",
+		Long: `Run Playwright tests, first as they are and then against faults, and report which faults each noticed.
+
+This is the only command that RUNS THE PROJECT'S CODE: its config, web server, setup projects and tests.
+Use it only on code that you trust. It works in a disposable copy, but the tests' writes reach the app for real.
+
+  V2  the primary assertion is followed by its negation
+  V3  the action that the title is about is left out
+  V4  each write of that action fails, or is never sent
+  V5  the test runs alone, several times (only on request)
+
+Exit status: 0 passed, 1 failed (a fault went unnoticed), 2 blocked (neither could be shown).`,
+		Example: `  e2e-review verify tests/tasks.spec.ts:8
+  e2e-review verify tests/tasks.spec.ts --checks V3,V5
+  e2e-review verify --diff origin/main --format markdown`,
+		RunE: func(cmd *cobra.Command, specs []string) error {
+			if err := refuseEmptyFlags(cmd); err != nil {
+				return err
+			}
+			if err := completeVerifyRequest(&request, specs); err != nil {
+				return err
+			}
+			return a.verify(cmd.Context(), request, &output)
+		},
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringSliceVar(&request.Checks, "checks", []string{"V2", "V3", "V4"}, "the `CHECKS` to make")
+	flags.StringVar(&request.Diff, "diff", "", "verify the tests that `BASE` or BASE..HEAD adds or alters")
+	flags.IntVar(&request.Repeat, "repeat", 5, "V5 runs a test `N` times")
+	flags.DurationVar(&request.Budget, "timeout", 10*time.Minute, "the `TIME` budget of the whole run")
+	flags.StringVar(&request.Project, "project", "", "the Playwright project's `NAME` (default: the first that uses Chromium)")
+	flags.StringVar(&request.Config, "playwright-config", "", "the Playwright config `FILE` (default: the one that governs the spec)")
+	flags.StringVar(&request.Chromium, "chromium", "", "run this Chromium `PROGRAM` (default: $E2E_REVIEW_CHROMIUM, else the project's)")
+	flags.BoolVar(&request.AllowRemote, "allow-remote", false, "allow an app that is not on this machine")
+	flags.StringSliceVar(&request.AllowHosts, "allow-host", nil, "let writes reach these `HOSTS` too")
+	flags.StringArrayVar(&request.IgnoreWrites, "ignore-write", nil, "V4 passes over writes whose method and path hold `TEXT`")
+	output.declare(cmd)
+	completeFlag(cmd, "checks", oneOf(verify.CheckIDs()))
+	return cmd
+}
+
+var specWithLine = regexp.MustCompile(`^(.+?):([1-9]\d{0,8})(:\d+)?$`) // a column, as reports print it, is let pass
+
+// completeVerifyRequest adds the arguments to the flags, and checks both.
+func completeVerifyRequest(request *review.VerifyRequest, specs []string) (err error) {
+	for _, spec := range specs {
+		target := review.Target{Path: spec}
+		if match := specWithLine.FindStringSubmatch(spec); match != nil {
+			target.Path = match[1]
+			target.Line, _ = strconv.Atoi(match[2]) // the pattern admits only numbers that fit
+		}
+		request.Targets = append(request.Targets, target)
+	}
+	for i, check := range request.Checks {
+		if request.Checks[i] = strings.ToUpper(strings.TrimSpace(check)); !slices.Contains(verify.CheckIDs(), request.Checks[i]) {
+			return fmt.Errorf("unknown check %q; --checks takes %s", check, strings.Join(verify.CheckIDs(), ", "))
+		}
+	}
+	for _, host := range request.AllowHosts {
+		if strings.Contains(host, "/") || strings.Count(host, ":") == 1 {
+			return fmt.Errorf("--allow-host takes a host's name or address without scheme or port, not %q", host)
+		}
+	}
+	switch {
+	case len(specs) == 0 && request.Diff == "":
+		return errors.New("name the test to verify, as in `e2e-review verify tests/login.spec.ts:12`, or pass --diff")
+	case len(request.Checks) == 0:
+		return errors.New("--checks needs a value")
+	case request.Repeat < 2:
+		return errors.New("--repeat needs a number of at least 2")
+	case request.Budget <= 0:
+		return errors.New("--timeout needs a time above zero, such as 5m")
+	}
+	if name := cmp.Or(request.Chromium, os.Getenv("E2E_REVIEW_CHROMIUM")); name != "" {
+		if request.Chromium, err = exec.LookPath(name); err != nil {
+			return fmt.Errorf("there is no Chromium to run at %q", name)
+		}
+		request.Chromium, err = filepath.Abs(request.Chromium)
+	}
+	return err
+}
+
+func (a *App) verify(ctx context.Context, request review.VerifyRequest, output *outputFlags) error {
+	out, err := output.destination()
+	if err != nil {
+		return err
+	}
+	// The run must end its processes first, also on a second Ctrl-C or when the terminal closes.
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	request.Progress = func(step string) { a.tell("%s", step) }
+	result, err := a.Service.Verify(ctx, request)
+	if err != nil {
+		return err
+	}
+	if err := a.write(out, &result.Report); err != nil {
+		return err
+	}
+	if out.file != "" || out.format.Name != "text" {
+		a.tell("%s", result.Runtime.Line())
+	}
+	return map[finding.Status]error{finding.Failed: statusFindings, finding.Blocked: statusNotDone}[result.Runtime.Verdict]
+}

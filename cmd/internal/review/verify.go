@@ -1,0 +1,136 @@
+package review
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"e2e-review/report"
+	"e2e-review/scanner"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
+	"e2e-review/verify"
+)
+
+// VerifyRequest says which tests to run against faults.
+type VerifyRequest struct {
+	verify.Options
+	Targets []Target // none is the working directory
+	Diff    string   // only the tests that these revisions add or alter; "" for all
+	Config  string   // a Playwright config to use instead of the one found
+}
+
+// Target is a spec or a folder, and perhaps a line in the spec.
+type Target struct {
+	Path string
+	Line int
+}
+
+// chosenTest is a test to verify.
+type chosenTest struct {
+	*model.Test
+	spec string
+}
+
+// Verify runs the project's own code. The result has the verdicts in Runtime, and the findings on the same tests.
+func (s *Service) Verify(ctx context.Context, request VerifyRequest) (*Result, error) {
+	var paths []string
+	for _, target := range request.Targets {
+		paths = append(paths, target.Path)
+	}
+	project, err := s.Open(Request{Paths: paths})
+	if err != nil {
+		return nil, err
+	}
+	state, err := project.Load(project.WorkingTree)
+	if err != nil {
+		return nil, err
+	}
+	session, err := scanner.Open(state.ScanRequest())
+	if err != nil {
+		return nil, err
+	}
+	review, err := session.Review(ctx)
+	if err != nil {
+		return nil, err
+	}
+	plans, err := state.plan(ctx, session, review, request)
+	if err != nil {
+		return nil, err
+	}
+	request.Root, request.Mask = project.Root, scanner.Masker(review.Secrets)
+	ran, err := verify.Run(ctx, plans, request.Options)
+	if err != nil {
+		return nil, err
+	}
+	review.Findings = verify.Findings(session, s.Rules(), review, ran.Tests)
+	result := state.Finish(review)
+	result.Runtime = &report.Runtime{Verdict: finding.Overall(ran.Tests), Evidence: ran.Evidence, Tests: ran.Tests}
+	return result, nil
+}
+
+func (s *State) plan(ctx context.Context, session *scanner.Session, review *finding.Review, request VerifyRequest) ([]*verify.Plan, error) {
+	config, inside := s.Relative(request.Config)
+	if _, err := s.Snapshot.Read(config); request.Config != "" && (err != nil || !inside) {
+		return nil, fmt.Errorf("--playwright-config needs a file in the project, and %q is none", request.Config)
+	}
+	chosen, err := s.chooseTests(session, review.Files, request)
+	if err != nil {
+		return nil, err
+	}
+	if request.Diff != "" {
+		if chosen, review.Diff, err = s.keepChanged(ctx, session, chosen, request.Diff); err != nil {
+			return nil, err
+		}
+	}
+	mask := scanner.Masker(review.Secrets)
+	var plans []*verify.Plan
+	for _, test := range chosen {
+		plan := verify.NewPlan(session, test.spec, test.Test, review.Findings)
+		if request.Config != "" {
+			plan.Config = config
+		}
+		plan.Test.Title = mask(plan.Test.Title)
+		plans = append(plans, plan)
+	}
+	return plans, nil
+}
+
+// chooseTests gives the tests that the targets name, each declaration once.
+func (s *State) chooseTests(session *scanner.Session, files []string, request VerifyRequest) ([]chosenTest, error) {
+	targets := request.Targets
+	if len(targets) == 0 {
+		targets = []Target{{Path: "."}}
+	}
+	var chosen []chosenTest
+	for _, target := range targets {
+		path, _ := s.Relative(target.Path)
+		named := 0
+		for _, spec := range files {
+			if spec != path && (target.Line > 0 || !source.Within(path, spec) || s.Config.Excludes(spec)) {
+				continue
+			}
+			unit, err := session.Analyze(spec)
+			if err != nil {
+				return nil, err
+			}
+			tests := unit.Tests
+			if target.Line > 0 {
+				tests = verify.TestsAt(unit, target.Line)
+			}
+			for _, test := range tests {
+				named++
+				if !slices.ContainsFunc(chosen, func(known chosenTest) bool { return known.spec == spec && known.Node == test.Node }) {
+					chosen = append(chosen, chosenTest{Test: test, spec: spec})
+				}
+			}
+		}
+		if named == 0 && target.Line > 0 {
+			return nil, fmt.Errorf("%q has no Playwright or Cypress test at line %d", target.Path, target.Line)
+		} else if named == 0 {
+			return nil, fmt.Errorf("%q holds no Playwright or Cypress test", target.Path)
+		}
+	}
+	return chosen, nil
+}

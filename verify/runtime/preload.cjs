@@ -1,0 +1,32 @@
+// Node loads this before Playwright, in the runner, in each worker and in their module-loader threads.
+const fs = require('node:fs');
+const { createRequire, syncBuiltinESMExports } = require('node:module');
+const { isMainThread } = require('node:worker_threads');
+const { settings } = require('./session.cjs');
+
+// Faults stay off the disk, where the app's own build would type-check or lint them.
+function overlayFiles() {
+  const { readFileSync } = fs;
+  /** @type {(file: any, options?: any) => any} */
+  const readOverlaid = (file, options) => {
+    if (!Object.hasOwn(settings.overlay, file)) return readFileSync(file, options);
+    return options ? settings.overlay[file] : Buffer.from(settings.overlay[file]);
+  };
+  fs.readFileSync = readOverlaid;
+}
+
+/** @returns {typeof import('playwright-core')} the copy that the project's test runner uses */
+function loadPlaywright() {
+  const runner = createRequire(process.env.E2E_REVIEW_PLAYWRIGHT ?? '').resolve('playwright/package.json');
+  return createRequire(runner)('playwright-core');
+}
+
+overlayFiles();
+if (isMainThread) {
+  require('./secrets.cjs').reportSecrets();
+  require('./processes.cjs').trackProcesses();
+  require('./guard.cjs').guardNode();
+  require('./browser.cjs').watchBrowsers(loadPlaywright());
+  Object.assign(globalThis, { e2eReview: require('./faults.cjs') });
+}
+syncBuiltinESMExports();

@@ -1,0 +1,39 @@
+import { expect, test } from '@playwright/test';
+import { ShopPage } from '../support/shop-page';
+
+test.describe('the shop (all of it)', { tag: '@shop' }, () => {
+  test.describe.configure({ retries: 1 });
+
+  test.beforeEach(async ({ page }) => {
+    await page.goto('/');
+  });
+
+  for (const word of ['Shop', 'the Shop']) {
+    // want passed V2
+    test(`has a heading, like ${word}`, async ({ page }) => {
+      await expect(page.getByRole('heading')).toHaveText(word.slice(-4));
+    });
+  }
+
+  // want passed V2 V3 V4
+  test('subscribes through a plain form', async ({ page }) => {
+    await page.getByRole('button', { name: 'Subscribe' }).click();
+    await expect(page.getByRole('heading')).toHaveText('Subscribed');
+  });
+
+  // want passed V2 V3 V4
+  test('places an order between other writes', async ({ page }) => {
+    const shop = new ShopPage(page);
+    await shop.press('Like');
+    await test.step('order', () => shop.press('Place order'));
+    await expect(page.getByRole('status')).toHaveText('Order placed');
+    await shop.press('Follow');
+  });
+
+  // want failed V3 #5d
+  test('copies the link where it can', async ({ page }) => {
+    await page.getByRole('button', { name: 'Copy link' }).click();
+    test.skip(!(await page.getByText('Link copied').isVisible()));
+    await expect(page.getByRole('status')).toHaveText('Link copied');
+  });
+});

@@ -1,0 +1,20 @@
+import { test } from '@playwright/test';
+import { ShopPage } from '../support/shop-page';
+
+test.beforeEach(async ({ page }) => {
+  await page.goto('/');
+});
+
+// want passed V2 V3
+test('opens the details', async ({ page }) => {
+  const shop = new ShopPage(page);
+  await shop.press('Open details');
+  await shop.expectDetails();
+});
+
+// want failed V2 V3 #3
+test('opens the details, in vain', async ({ page }) => {
+  const shop = new ShopPage(page);
+  await shop.press('Open details');
+  await shop.checkDetails();
+});

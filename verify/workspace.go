@@ -1,0 +1,186 @@
+package verify
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// workspace is a disposable copy of the project, which takes whatever setup projects, builds and servers write.
+// Installed packages are linked rather than copied.
+type workspace struct {
+	original string // the project's real path
+	scratch  string // holds the copy and everything else that is thrown away
+	root     string // the copy of original
+}
+
+// Folders that tools fill by themselves, and which may be large.
+var disposable = []string{".git", "node_modules/.cache", "node_modules/.vite", ".next/cache", ".next/dev", ".turbo", ".nx/cache"}
+
+func newWorkspace(project string) (*workspace, error) {
+	original, err := filepath.EvalSymlinks(project)
+	if err != nil {
+		return nil, err
+	}
+	temp, err := filepath.EvalSymlinks(os.TempDir())
+	if err != nil {
+		return nil, err
+	}
+	scratch, err := os.MkdirTemp(temp, "e2e-review-")
+	if err != nil {
+		return nil, err
+	}
+	w := &workspace{original: original, scratch: scratch}
+	w.root = w.mirror(original)
+	return w, nil
+}
+
+// mirror gives the place of a path in the copy, which keeps the folders above the project for their node_modules.
+func (w *workspace) mirror(path string) string {
+	return filepath.Join(w.scratch, "copy", path[len(filepath.VolumeName(path)):])
+}
+
+func (w *workspace) fill(ctx context.Context) error {
+	// Configs and builds ask git for the revision. Where there is no repository, they fail in the original too.
+	_ = exec.CommandContext(ctx, "git", "clone", "--quiet", "--shared", "--no-checkout", w.original, w.root).Run()
+	if err := w.copyTree(ctx, w.original); err != nil {
+		return err
+	}
+	for _, folder := range ancestors(w.original)[1:] {
+		if packages := filepath.Join(folder, "node_modules"); exists(packages) {
+			if err := w.copyTree(ctx, packages); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (w *workspace) copyTree(ctx context.Context, top string) error {
+	if err := os.MkdirAll(filepath.Dir(w.mirror(top)), 0o700); err != nil {
+		return err
+	}
+	return filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil {
+			err = w.copyEntry(path, entry)
+		}
+		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
+			err = nil // a file that has just gone, or that the tests could not read either
+		}
+		return cmp.Or(context.Cause(ctx), err)
+	})
+}
+
+func (w *workspace) copyEntry(path string, entry fs.DirEntry) error {
+	switch {
+	case path != w.original && w.skips(path):
+		if entry.IsDir() {
+			return fs.SkipDir
+		}
+		return nil
+	case entry.Type() == fs.ModeSymlink:
+		return w.copyLink(path)
+	case entry.IsDir() && isInstalled(path):
+		if err := os.Symlink(path, w.mirror(path)); err != nil {
+			return err
+		}
+		return fs.SkipDir
+	case entry.IsDir():
+		return os.MkdirAll(w.mirror(path), 0o700)
+	case entry.Type().IsRegular():
+		return copyFile(path, w.mirror(path))
+	}
+	return nil // a socket or a pipe
+}
+
+func (w *workspace) skips(path string) bool {
+	slashed := filepath.ToSlash(path)
+	return path == w.scratch || slices.ContainsFunc(disposable, func(name string) bool { return strings.HasSuffix(slashed, "/"+name) })
+}
+
+// copyLink points a link into the copy, so that a workspace package or a linked folder cannot lead back to the original.
+func (w *workspace) copyLink(path string) error {
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return nil // it leads nowhere in the original either
+	}
+	if within(w.original, target) {
+		return os.Symlink(w.mirror(target), w.mirror(path))
+	}
+	info, err := os.Stat(target)
+	if err != nil {
+		return err
+	}
+	if info.Mode().IsRegular() && !strings.Contains(path, "node_modules") {
+		return copyFile(target, w.mirror(path))
+	}
+	return os.Symlink(target, w.mirror(path))
+}
+
+// isInstalled reports whether a folder is an npm package, a store of them, or a Python environment.
+func isInstalled(folder string) bool {
+	parent, name := filepath.Dir(folder), filepath.Base(folder)
+	if strings.HasPrefix(filepath.Base(parent), "@") {
+		parent = filepath.Dir(parent)
+	}
+	if filepath.Base(parent) == "node_modules" {
+		return name == ".pnpm" || name == ".store" || name == ".bun" || !strings.ContainsAny(name[:1], "@.")
+	}
+	return exists(filepath.Join(folder, "pyvenv.cfg"))
+}
+
+func copyFile(from, to string) error {
+	in, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	info, err := in.Stat()
+	if err != nil {
+		return err
+	}
+	out, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm())
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(out, in)
+	// Builds compare times to tell what is up to date.
+	return errors.Join(err, out.Close(), os.Chtimes(to, info.ModTime(), info.ModTime()))
+}
+
+// relative gives a path of the copy or the original as the scanner names it, and any other path unchanged.
+func (w *workspace) relative(path string) string {
+	for _, root := range []string{w.root, w.original} {
+		if within(root, path) {
+			return filepath.ToSlash(strings.TrimLeft(path[len(root):], `/\`))
+		}
+	}
+	return path
+}
+
+func (w *workspace) remove() error { return os.RemoveAll(w.scratch) }
+
+func within(folder, path string) bool {
+	relative, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// ancestors gives a folder and all above it, innermost first.
+func ancestors(folder string) []string {
+	if parent := filepath.Dir(folder); parent != folder {
+		return append([]string{folder}, ancestors(parent)...)
+	}
+	return []string{folder}
+}
