@@ -41,6 +41,8 @@ var discardedRead = &scanner.Pattern{
 	Step: func(pass *scanner.Pass, step *model.Step) {
 		if read := step.Subject.Sample(); read != nil && read.Element() != nil && !hasEffect(step) && !isActedOnNext(step, read.Element()) {
 			pass.Report(droppedCheck(step, read.Element(), fmt.Sprintf("The result of `%s()` is never used", read.Name)))
+		} else if read == nil && step.Subject.Is(model.Bool) && !hasEffect(step) {
+			pass.Report(droppedCheck(step, step.Subject, "The result of this comparison is never used"))
 		}
 	},
 }

@@ -54,9 +54,28 @@ func checkLoops(pass *scanner.Pass, test *model.Test) {
 				hit.Question = "Does one of the test's other checks fail when the collection is empty?"
 			}
 		}
+		if read.Kind == model.Request {
+			if slices.ContainsFunc(others, func(s *model.Step) bool { return !isAboutStatus(s) }) {
+				continue
+			}
+			hit.Question = "Does the test's set-up make sure that the response has items?"
+		}
 		reported = step
 		pass.Report(hit)
 	}
+}
+
+func isInBody(v *model.Value) bool {
+	for ; v != nil; v = v.Receiver() {
+		if v.Text == "json" || v.Text == "body" {
+			return true
+		}
+	}
+	return false
+}
+
+func isAboutStatus(proof *model.Step) bool {
+	return proof.Kind == model.Request || proof.Check == model.IsOK || proof.Subject != nil && (proof.Subject.Text == "status" || proof.Subject.Text == "ok" || proof.Subject.Text == "Array.isArray")
 }
 
 // loopedOver gives the collection of a loop that asserts, or of an asserted every(), with the assertions.
@@ -83,7 +102,7 @@ func scrapeOf(collection *model.Value) *model.Step {
 	}
 	for _, source := range collection.Sources() {
 		if read := source.Step; read != nil && read.Result == source &&
-			(read.Kind == model.Read && read.Name != "cookies" && (source.Is(model.Array) || source.IsCount()) || read.Name == "evaluateAll" || read.Name == "$$eval" || read.Element().IsWholePage() && read.Queued) {
+			(read.Kind == model.Request && isInBody(collection) || read.Kind == model.Read && read.Name != "cookies" && (source.Is(model.Array) || source.IsCount()) || read.Name == "evaluateAll" || read.Name == "$$eval" || read.Element().IsWholePage() && read.Queued) {
 			return read
 		}
 	}
@@ -97,10 +116,10 @@ func isShownNonEmpty(test *model.Test, loop *model.Step, collection *model.Value
 		if loop.Holds(step) || step.Kind == model.Read || step.Kind == model.Locate || step.Kind == model.Script {
 			continue
 		}
-		if !read.Queued && step.ShowsElement() && step.Strength() >= model.Presence && strings.HasPrefix(step.Element().Selector(), selector) {
+		if !read.Queued && read.Element() != nil && step.ShowsElement() && step.Strength() >= model.Presence && strings.HasPrefix(step.Element().Selector(), selector) {
 			return true
 		}
-		decides := step.Kind == model.Assertion && step.IsProof() || step.Kind == model.Skip ||
+		decides := step.Kind == model.Assertion && step.IsProof() && !isAboutStatus(step) || step.Kind == model.Skip ||
 			step.Kind == model.Branch && (step.Holds(loop) || slices.ContainsFunc(step.Inner(), (*model.Step).EndsTest))
 		if decides && !isInLoopOrEvery(step) && slices.ContainsFunc(slices.Concat(step.Subject.Sources(), step.Arg(0).Sources()), func(v *model.Value) bool {
 			return v == collection || v.Step != nil && v.Step.Kind == model.Read && v.Step.Element().Selector() == selector

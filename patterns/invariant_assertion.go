@@ -33,6 +33,9 @@ var invariantAssertion = &scanner.Pattern{
 		case acceptsBothStatuses(step):
 			hit.Message = "The accepted statuses include both success and failure, so the assertion passes either way."
 			hit.Question = "Are both outcomes really right for this request?"
+		case checksOwnStub(step):
+			hit.Message = "The test's only assertion checks the response that the test itself has stubbed."
+			hit.Question = "Is it enough for this title that the request is sent?"
 		case isMadeUpInBrowser(step.Subject):
 			hit.Message = "The test's own script makes this value without reading anything of the app."
 			hit.Question = "Can the app influence this value at all?"
@@ -46,23 +49,29 @@ var invariantAssertion = &scanner.Pattern{
 func whyInvariant(step *model.Step) string {
 	subject := step.Subject
 	switch {
-	case subject.Known || subject.Origin == 0 && subject.Kind != model.Unknown:
+	case step.ReadsBack() != nil:
+		return "the test itself has just stored this value, " + where(step.ReadsBack().Node, step.Node)
+	case step.In(model.InHandler) && subject.Text == "error":
+		return "a caught error always exists, and the test also passes when nothing is thrown"
+	case subject.Text == "status":
+		return "every response has such a status"
+	case subject.Known || step.ChecksOwnData() || subject.Origin == 0 && subject.Kind != model.Unknown:
 		if subject.Node.Exists() && !step.Node.Contains(subject.Node) {
 			return "the value is fixed " + where(subject.Node, step.Node) + ", and the app has no say in it"
 		}
 		return "it checks a constant"
 	case subject == step.Arg(0):
 		return "it compares a value with itself"
-	case subject.IsCount() || subject.Op == model.Binary && subject.Operands[0].IsCount() && subject.Truthy() == model.Yes:
+	case subject.Is(model.Number) && !subject.Receiver().IsURL() && step.Check >= model.AtLeast && step.Check <= model.Below || subject.Op == model.Binary && subject.Operands[0].IsCount() && subject.Truthy() == model.Yes:
 		return "a count is never negative"
 	case subject.Op == model.Binary && subject.Text == "||" && subject.Truthy() == model.Yes:
 		return "one side of the `||` is always true"
 	case step.Arg(0).MatchesAnything():
 		return "every text matches"
-	case subject.IsURL():
+	case subject.IsURL() || subject.Is(model.Page) || subject.Receiver().IsURL():
 		return "a page always has a URL"
 	case step.Negated && step.Check == model.Equals:
-		return "an object is never equal to a text"
+		return "it compares an object with a plain value, and the two are never equal"
 	case step.Enclosing(model.Arm) != nil && step.Predicate() != nil && step.Predicate().Truthy() == model.Maybe:
 		return "the condition around it has already established this"
 	}
@@ -108,10 +117,28 @@ func doubtOfHarm(step *model.Step) string {
 	arm := step.Enclosing(model.Arm)
 	restsOnCondition := step.RepeatedCondition() != nil || arm != nil && step.Predicate() != nil && step.Predicate().Truthy() == model.Maybe
 	switch {
+	case step.Run.Kind == model.Setup || step.Run.Kind == model.Fixture:
+		return "Is this only a check of the set-up, beside the tests' real ones?"
 	case restsOnCondition && (slices.ContainsFunc(arm.Inner(), (*model.Step).IsProof) || anyInner(step.Frame(), model.Throw)):
 		return "Is it only redundant beside the other checks here?"
 	case !step.Subject.FromApp() && step.Subject == step.Arg(0) && step.SubjectNode().Text() != step.Node.Argument(0).Text(), giverOf(step) != nil:
 		return "Is this only a check of the test's own data, beside the real ones?"
 	}
 	return ""
+}
+
+// checksOwnStub reports whether a Cypress test asserts nothing but the response of an intercept that it answers itself.
+func checksOwnStub(step *model.Step) bool {
+	test, sources := step.Run.Test(), step.Subject.Sources()
+	wait := slices.IndexFunc(sources, func(v *model.Value) bool { return v.Step != nil && v.Step.Kind == model.Wait && v.Step.Queued })
+	if test == nil || wait < 1 || sources[wait-1].Text != "response" || len(model.Select(test.Proofs(), model.OfKind(model.Assertion, model.Query))) > 1 {
+		return false
+	}
+	for earlier := range test.Earlier(step) {
+		if earlier.Name == "as" && "@"+earlier.Arg(0).Constant() == sources[wait].Step.Arg(0).Constant() {
+			reply := earlier.Previous.Arg(len(earlier.Previous.Args) - 1)
+			return len(earlier.Previous.Args) > 1 && reply.Is(model.Object)
+		}
+	}
+	return false
 }

@@ -49,6 +49,9 @@ func assertionFor(discard *model.Step, expression syntax.Node) string {
 		return "(" + code.Text() + ").toBeVisible()"
 	}
 	read := discard.Subject.Sample()
+	if read == nil {
+		return ""
+	}
 	matchers, isState := stateMatchers[read.Name]
 	target, options := code.Callee().Field(syntax.FieldObject), code.Argument(0)
 	switch {

@@ -180,7 +180,9 @@ func (m *machine) should(chain *value, c call) *value {
 	subject.MarkUsed(model.Asserted)
 	if c.arg(0).Is(model.Function) {
 		s := m.queue(model.Command, chain, c)
-		m.callback(c.arg(0), c, model.InRetry, subject)
+		if result, _ := m.callback(c.arg(0), c, model.InRetry, subject); isVerdict(result) { // Cypress ignores it
+			m.emit(model.Discard, result.Node, result.Text).Subject = result
+		}
 		return m.yield(s, subject)
 	}
 	e := expectation{subject: subject, chai: true, chain: chain}

@@ -210,13 +210,16 @@ func (m *machine) objectProperty(owner *value, name string, node syntax.Node, s 
 	if owner.Members == nil {
 		return nil
 	}
-	mayChange := s.module.SetFields[name] || owner.Members.Open || m.moduleOf(owner.Node).SetFields[name]
+	mayChange := s.module.SetFields[name] || s.module.Grown[name] || owner.Members.Open || m.moduleOf(owner.Node).SetFields[name]
 	field := owner.Field(name)
 	switch {
 	case field != nil && !node.Receiver().Is(syntax.Super):
 		if function, ok := field.Value.Impl.(*closure); ok && function.node.Has(syntax.Getter) {
 			return m.apply(field.Value, call{node: node, name: name, receiver: owner})
 		} else if mayChange {
+			if field.Value.Is(model.Array) && field.Value.Members != nil {
+				field.Value.Members.Open = true
+			}
 			return widen(field.Value)
 		}
 		return field.Value

@@ -67,6 +67,9 @@ func (m *machine) runHandlers(s *step, c call) {
 		result, _ := m.callback(c.lastFunction(), c, model.InBrowser, args...)
 		m.settle(result, model.Handed)
 		s.Result.Guard = awaited(result)
+		if given := s.Result.Guard; given.Is(model.Bool) && given.HasFixedType() && !given.Nullable {
+			s.Result.Kind = model.Bool
+		}
 		if made := s.Result.Guard; made.Origin == model.Environment && made.Kind != model.Unknown {
 			s.Result.Origin = made.Origin // the callback makes it up, and reads nothing of the page
 		}

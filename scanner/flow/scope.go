@@ -111,6 +111,9 @@ func (m *machine) identifier(node syntax.Node, s *scope) *value {
 	if held == nil || v.unordered && held.Is(model.Undefined) {
 		held = m.typed(unknown(), v.declaration.Field(syntax.FieldType), s)
 	}
+	if held.Is(model.Array) && held.Members != nil && s.module.Grown[v.name] {
+		held.Members.Open = true // perhaps by a listener, at a time that the source does not show
+	}
 	if v.unordered {
 		return widen(held)
 	}
@@ -125,6 +128,9 @@ func (m *machine) write(v *variable, held *value, s *scope) {
 	held = m.typed(held, v.declaration.Field(syntax.FieldType), s)
 	if v.born.run != m.run {
 		m.settle(held, model.Handed)
+	}
+	if held.Is(model.Array) && v.value.Is(model.Array) {
+		held.Origin |= v.value.Origin // whatever filled the old list goes on to fill the new one
 	}
 	guard, block := m.guardSince(v.born)
 	if guard != nil {

@@ -132,10 +132,16 @@ func (m *machine) discard(statement syntax.Node, dropped *value) {
 	}
 	if dropped.Is(model.Expectation) {
 		m.dropExpectation(statement, dropped)
-	} else if inner := awaited(dropped); inner.Is(model.Locator) || isSample(inner) {
+	} else if inner := awaited(dropped); inner.Is(model.Locator) || isSample(inner) || isVerdict(inner) {
 		m.emit(model.Discard, statement, inner.Text).Subject = inner
 	}
 }
 
 // isSample reports whether v is what a Playwright read gave, perhaps with a fallback for when it fails.
 func isSample(v *value) bool { return awaited(v).Sample() != nil }
+
+// isVerdict reports whether v is a comparison of something of the app's, which is computed only for its result.
+func isVerdict(v *value) bool {
+	return v.Is(model.Bool) && v.FromApp() && v.Step == nil &&
+		(v.Op == model.Binary && model.IsComparison(v.Text) || v.Op == model.Invoke && model.DataMethods[v.Text] == model.Bool && !model.Iterators[v.Text])
+}

@@ -48,7 +48,9 @@ func (v *Value) truthy(depth int) Truth {
 		return Maybe
 	case v.Kind > String && v.Kind != Builtin && v.Kind != Element, v.IsURL():
 		return Yes
-	case v.Op == Invoke && v.Text == "includes" && v.Receiver().Is(String) && v.Argument(0).isEmptyString():
+	case v.Op == Invoke && v.Text == "includes" && v.Receiver().Is(String) && v.Receiver().AlwaysHolds(v.Argument(0)):
+		return Yes
+	case v.Op == Invoke && v.Text == "Array.isArray" && v.Argument(0).Is(Array) && v.Argument(0).isObject():
 		return Yes
 	}
 	return Maybe
@@ -136,19 +138,6 @@ func equal(left, right *Value, loosely bool) Truth {
 	return Maybe
 }
 
-func above(left, right *Value, orEqual bool) Truth {
-	leftKnown, rightKnown := left.Is(Number) && left.Known, right.Is(Number) && right.Known
-	switch {
-	case leftKnown && rightKnown:
-		return TruthOf(left.Number > right.Number || orEqual && left.Number == right.Number)
-	case rightKnown && left.IsCount() && (right.Number < 0 || orEqual && right.Number == 0):
-		return Yes
-	case leftKnown && right.IsCount() && (left.Number < 0 || !orEqual && left.Number == 0):
-		return No
-	}
-	return Maybe
-}
-
 // IsCount reports whether v is a number of things, and so never negative.
 func (v *Value) IsCount() bool {
 	return v.Is(Number) && !v.Nullable && (v.Op == Access && v.Text == "length" || v.Op == Invoke && v.Text == "count")
@@ -166,8 +155,11 @@ func (v *Value) HasFixedType() bool {
 	if v.Op == Either {
 		return agreed(v, func(each *Value) Truth { return TruthOf(each.Op != Either && each.HasFixedType()) }) == Yes
 	}
+	if v.Step != nil && v.Step.Kind == Script {
+		return v.Kind != Unknown
+	}
 	return v.Kind != Unknown && v.Kind != Undefined &&
-		(v.Known || v.Step != nil && v.Step.Kind == Read || v.Op == Unary || v.Op == Binary && v.Kind == Bool)
+		(v.Known || v.Op == Invoke && v.IsPrimitive() && (v.Receiver().Is(Response) || v.Receiver().Is(Element)) || v.Step != nil && v.Step.Kind == Read || v.Op == Unary || v.Op == Binary && v.Kind == Bool)
 }
 
 func (v *Value) fixedType() string {
@@ -219,6 +211,11 @@ func denies(a, b *Value) bool {
 }
 
 var matchAnything = regexp.MustCompile(`^/\^?(\(?(\.|\[\\s\\S\]|\\[dswDSW])\*\??\)?|\(\?:\))/[a-z]*$|^/\^?\.\*\$/[a-z]*$`)
+
+// AlwaysHolds reports whether a substring or a pattern is found in v whatever the app does.
+func (v *Value) AlwaysHolds(part *Value) bool {
+	return part.MatchesAnything() || (v.IsURL() || v.Is(Page)) && (part.Constant() == "/" && v.IsURL() || part.Is(Regexp) && part.Text == `/\//`)
+}
 
 // MatchesAnything reports whether v, as a substring or a pattern, is found in every text.
 func (v *Value) MatchesAnything() bool {

@@ -18,6 +18,9 @@ func (s *Step) Outcome() Truth {
 	if s.Negated {
 		outcome = -outcome
 	}
+	if outcome == Maybe && (s.ChecksOwnData() || s.ReadsBack() != nil) {
+		return Yes
+	}
 	if outcome == Yes && s.restsOnCallerData() {
 		return Maybe
 	}
@@ -30,13 +33,23 @@ func (s *Step) matches() Truth {
 	if subject == nil {
 		return Maybe
 	}
+	if list, item := s.AcceptedList(); list != nil && item.Is(Bool) && item.HasFixedType() &&
+		slices.ContainsFunc(list, (*Value).IsTrue) && slices.ContainsFunc(list, (*Value).IsFalse) {
+		return Yes
+	}
 	switch s.Check {
+	case IsEmpty:
+		if subject.IsURL() {
+			return No
+		}
 	case IsTruthy:
-		if subject.Kind <= String || subject.isObject() {
+		if subject.isCaughtError() {
+			return Yes
+		} else if subject.Kind <= String || subject.isObject() {
 			return subject.Truthy()
 		}
 	case IsDefined:
-		if subject.HasFixedType() || subject.isObject() {
+		if subject.HasFixedType() || subject.isObject() || subject.isCaughtError() {
 			return Yes
 		}
 	case IsNull, Exists:
@@ -59,7 +72,7 @@ func (s *Step) matchesExpected(subject, expected *Value) Truth {
 	case Equals, AtLeast, AtMost:
 		if subject == expected && subject.Kind != Undefined || s.hasSameOperands() {
 			return Yes
-		} else if s.Check == Equals && (subject.Is(Element) || subject.isObject()) && !expected.Is(Object) && expected.isText() {
+		} else if s.Check == Equals && (subject.Is(Element) || subject.isObject()) && !expected.Is(Object) && (expected.isText() || expected.Known) {
 			return No
 		}
 		return Compare(subject, comparisons[s.Check], expected)
@@ -67,15 +80,11 @@ func (s *Step) matchesExpected(subject, expected *Value) Truth {
 		return Compare(subject, comparisons[s.Check], expected)
 	case Contains, Matches, ContainsText, HasText, HasURL, HasTitle, HasValue:
 		partial := s.Check == Contains && subject.Is(String) || s.Check == Matches || s.Check == ContainsText
-		if expected.MatchesAnything() && (partial || expected.Is(Regexp)) || partial && subject == expected {
+		if subject.AlwaysHolds(expected) && (partial || expected.Is(Regexp)) || partial && subject == expected {
 			return Yes
 		} else if s.Check == Contains && subject.Known && subject.Is(String) && expected.Is(String) && expected.Known {
 			return TruthOf(strings.Contains(subject.Text, expected.Text))
 		}
-	}
-	if list, item := s.AcceptedList(); list != nil && item.Is(Bool) && item.HasFixedType() &&
-		slices.ContainsFunc(list, (*Value).IsTrue) && slices.ContainsFunc(list, (*Value).IsFalse) {
-		return Yes
 	}
 	return Maybe
 }
@@ -91,6 +100,8 @@ func (v *Value) isObject() bool {
 	}
 	return false
 }
+
+func (v *Value) isCaughtError() bool { return v.Op == Access && v.Receiver().Op == Attempt }
 
 func (v *Value) isText() bool {
 	return v.Is(String) && !v.Nullable || v.Op == Invoke && v.Text == "val" && v.Receiver().Is(Element)

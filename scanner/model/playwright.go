@@ -64,7 +64,7 @@ var (
 var playwrightMethods = map[Kind]methods{
 	Page: table(onElements, onEmitters, methods{
 		finders:                          {Step: Locate, Returns: Locator},
-		"goto reload goBack goForward":   {Step: Navigation, Returns: Response, Async: true, Nullable: true},
+		"goto reload goBack goForward":   {Step: Navigation, Returns: Response, Async: true},
 		"setContent":                     {Step: Navigation, Async: true},
 		"waitForURL waitForNavigation":   {Step: Wait, Async: true},
 		"waitForResponse waitForRequest": {Step: Wait, Returns: Response, Async: true},

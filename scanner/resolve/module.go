@@ -17,6 +17,7 @@ type Module struct {
 	Stars        []string                 // specifiers of `export * from`
 	Assignments  map[string][]syntax.Node // where each variable is written, other than by its declaration
 	SetFields    map[string]bool          // property names that some statement writes
+	Grown        map[string]bool          // names of the variables and properties that something is pushed to
 }
 
 // Link says where a name gets its value: from another module, from a local name, or from an expression.
@@ -31,7 +32,7 @@ func NewModule(tree *syntax.Tree) *Module {
 	m := &Module{
 		Tree: tree, Declarations: map[string]syntax.Node{}, Types: map[string]syntax.Node{},
 		Imports: map[string]Link{}, Exports: map[string]Link{},
-		Assignments: map[string][]syntax.Node{}, SetFields: map[string]bool{},
+		Assignments: map[string][]syntax.Node{}, SetFields: map[string]bool{}, Grown: map[string]bool{},
 	}
 	m.indexStatements(tree.Root())
 	m.indexWrites()
@@ -143,6 +144,11 @@ func (m *Module) indexWrites() {
 		switch n.Kind() {
 		case syntax.Assignment, syntax.CompoundAssignment:
 			target = n.Field(syntax.FieldLeft).Unwrap()
+		case syntax.Member:
+			if name := n.Name(); name == "push" || name == "unshift" {
+				m.Grown[n.Receiver().Name()] = true
+			}
+			return true
 		case syntax.Update:
 			target = n.First().Unwrap()
 		default:

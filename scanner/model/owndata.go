@@ -1,0 +1,60 @@
+package model
+
+import "slices"
+
+// ChecksOwnData reports whether an unconditional assertion in a test computes only with literals of its own file.
+func (s *Step) ChecksOwnData() bool {
+	if s.Subject == nil || s.Fate != Sync || s.Run.Kind != Body || !s.Run.Function.Contains(s.Node) || s.In(InHandler) ||
+		s.Check == LooksSame || s.Check == Throws || s.Check == OtherCheck {
+		return false
+	}
+	for _, operand := range append([]*Value{s.Subject}, s.Args...) {
+		if operand.Origin != 0 {
+			return false
+		}
+		if sources := operand.Sources(); len(sources) == maxSources || slices.ContainsFunc(sources, s.isForeign) {
+			return false
+		}
+	}
+	return len(s.Conditions()) == 0
+}
+
+func (s *Step) isForeign(v *Value) bool {
+	return v.Node.Tree() != s.Node.Tree() || v.Kind > Object || v.Op == Either || v.Origin != 0 ||
+		v.Members != nil && (v.Members.Open || v.Members.Class != nil) || v.Op == Literal && v.Kind == Unknown
+}
+
+// ReadsBack gives the step that has just stored what an assertion reads from the browser's storage, or nil.
+func (s *Step) ReadsBack() *Step {
+	read := s.Subject.Plain()
+	for read != nil && read.Text != "getItem" {
+		switch {
+		case read.Step != nil && read.Step.Kind == Script:
+			read = read.Guard
+		case read.Text == "JSON.parse":
+			read = read.Argument(0)
+		default:
+			return nil
+		}
+	}
+	if read == nil || s.Negated != (s.Check == IsNull) {
+		return nil
+	}
+	for _, earlier := range slices.Backward(s.Preceding()) {
+		if earlier.Name == "setItem" && SameText(earlier.Arg(0), read.Argument(0)) && earlier.Subject.Text == read.Receiver().Text {
+			if len(earlier.Conditions()) == 0 && earlier.Enclosing(Try) == nil && !earlier.Arg(1).FromApp() && !isDeferred(earlier) {
+				return earlier
+			}
+			return nil
+		} else if OfKind(Action, Navigation, Wait, Sleep, Opaque, Assertion)(earlier) {
+			break
+		}
+	}
+	return nil
+}
+
+// isDeferred reports whether a step runs on a later page load or event, and not where it is written.
+func isDeferred(s *Step) bool {
+	script := s.Enclosing(Script)
+	return s.In(InEvent) || script != nil && script.Name == "addInitScript"
+}
