@@ -82,7 +82,7 @@ func (s *Session) runPatterns(unit *model.Unit, out *collector) {
 // describe keeps what the review says of a unit besides its findings.
 func (c *collector) describe(unit *model.Unit) {
 	for _, gap := range unit.Gaps {
-		limitation := finding.Limitation{File: gap.Node.Path(), Line: gap.Node.Line(), Message: gap.Message, Incomplete: gap.Fatal}
+		limitation := finding.Limitation{File: gap.Node.Path(), Line: gap.Node.Line(), Message: gap.Message}
 		c.limitations = append(c.limitations, limitation)
 	}
 	for _, region := range unit.Module.Tree.Errors() {

@@ -77,6 +77,9 @@ func (m *machine) call(node syntax.Node, s *scope) *value {
 	return m.apply(function, m.withArguments(c, s))
 }
 
+// maxSpread keeps argument lists that double on each line from filling the memory.
+const maxSpread = 256
+
 func (m *machine) withArguments(c call, s *scope) call {
 	list := c.node.Field(syntax.FieldArguments)
 	if list.Is(syntax.Template) {
@@ -86,7 +89,9 @@ func (m *machine) withArguments(c call, s *scope) call {
 	for argument := range list.Children() {
 		if !argument.Is(syntax.Spread) {
 			c.args = append(c.args, m.eval(argument, s))
-		} else if rest := m.eval(argument.First(), s); rest.Is(model.Array) && rest.Members != nil && !rest.Members.Open {
+		} else if rest := m.eval(argument.First(), s); rest.Is(model.Array) && rest.Members != nil && !rest.Members.Open &&
+			len(rest.Members.Items) <= maxSpread {
+			m.spend(len(rest.Members.Items))
 			c.args = append(c.args, rest.Members.Items...)
 		} else {
 			c.args, c.unseen = append(c.args, itemOf(rest)), true

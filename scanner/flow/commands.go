@@ -71,14 +71,20 @@ func collectCommands(module *resolve.Module, commands map[string]customCommand) 
 	})
 }
 
-func (m *machine) runCommand(custom customCommand, chain *value, c call) *value {
+func (m *machine) commandFunction(custom customCommand) *value {
 	top := m.moduleScope(custom.module)
-	var function *value
-	if custom.function.Is(syntax.Method) {
-		function = m.function(custom.function, top)
-	} else {
-		function = m.eval(custom.function, top)
+	if custom.function.IsFunction() {
+		return m.function(custom.function, top)
+	} else if m.active[custom.function] > 0 { // its definition uses it
+		return outside()
 	}
+	m.active[custom.function]++
+	defer func() { m.active[custom.function]-- }()
+	return m.eval(custom.function, top)
+}
+
+func (m *machine) runCommand(custom customCommand, chain *value, c call) *value {
+	function := m.commandFunction(custom)
 	if takes := custom.options.Property("prevSubject"); takes.Exists() && !takes.Field(syntax.FieldValue).Is(syntax.False) {
 		subject := chain.Elem
 		if subject == nil {

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -53,7 +54,7 @@ func (m *machine) expectCall(callee *value, c call) *value {
 	case "mergeExpects":
 		for _, each := range c.args {
 			merged, _ := each.Impl.(expectSettings)
-			settings.custom = append(settings.custom, merged.custom...)
+			settings.custom = lastOfEach(slices.Concat(settings.custom, merged.custom))
 		}
 		return &value{Kind: model.Builtin, Text: "expect", Impl: settings}
 	case "chai.expect.fail":

@@ -10,10 +10,8 @@ import (
 
 // eval gives the value of an expression, and emits the steps that it takes.
 func (m *machine) eval(node syntax.Node, s *scope) *value {
-	if !m.spend() {
-		return outside()
-	}
-	m.nesting++
+	m.spend(1)
+	m.descend()
 	result := m.expression(node, s)
 	m.nesting--
 	return result

@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"slices"
+
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/syntax"
 )
@@ -46,7 +48,16 @@ func mergeTests(c call) *value {
 		set, _ := test.Impl.(*fixtureSet)
 		merged.fixtures = append(merged.fixtures, set.all()...)
 	}
+	merged.fixtures = lastOfEach(merged.fixtures)
 	return testFunction(merged)
+}
+
+// lastOfEach drops what is repeated, as when two sets that are merged share a base.
+func lastOfEach[T comparable](items []T) []T {
+	slices.Reverse(items)
+	items = distinct(items)
+	slices.Reverse(items)
+	return items
 }
 
 func (m *machine) extend(base *fixtureSet, c call) *value {

@@ -8,14 +8,6 @@ import (
 	"e2e-review/scanner/syntax"
 )
 
-// Past these bounds a call is not followed, and becomes an Opaque step.
-const (
-	MaxCallDepth = 200
-	maxReentry   = 3    // times that one function may be on the stack
-	heavyWork    = 2000 // evaluations that make a call costly
-	maxHeavy     = 20   // times that a costly function is followed in one run; keeps a diamond of helpers linear
-)
-
 type closure struct {
 	node    syntax.Node
 	scope   *scope
@@ -38,20 +30,11 @@ func (m *machine) follow(function *closure, c call) *value {
 	}
 	block := m.enter(m.emitCall(model.Call, c))
 	block.Target = function.node
-	start := m.work
-	result := m.finish(block, function, m.runBody(function, c))
-	if m.work-start > heavyWork {
-		if m.heavy == nil {
-			m.heavy = map[syntax.Node]int{}
-		}
-		m.heavy[function.node]++
-	}
-	return result
+	return m.finish(block, function, m.runBody(function, c))
 }
 
 func (m *machine) mayFollow(function syntax.Node, c call) bool {
-	return m.frame.depth < MaxCallDepth && m.nesting < syntax.MaxDepth && m.active[function] < maxReentry && m.heavy[function] < maxHeavy &&
-		(m.owns(function) || m.isE2E(function) || c.drivesPage())
+	return (m.owns(function) || m.isE2E(function) || c.drivesPage()) && m.admit(function, c)
 }
 
 func (m *machine) isE2E(node syntax.Node) bool {

@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -14,9 +13,6 @@ type (
 	value = model.Value
 	step  = model.Step
 )
-
-// MaxWork is how many expressions the analysis of one file may evaluate, helpers included.
-const MaxWork = 10_000_000
 
 // stillOpen is the End of a block that is being filled.
 const stillOpen = math.MaxInt
@@ -37,8 +33,7 @@ type machine struct {
 	aliases   map[string]*value // Cypress's
 	lastChain *value
 	commands  map[string]customCommand
-	work      int
-	nesting   int
+	budget
 }
 
 // cursor is the place where the next step goes.
@@ -47,7 +42,6 @@ type cursor struct {
 	block   *step
 	frame   *frame
 	context model.Context
-	heavy   map[syntax.Node]int // how often each costly function has been followed in this run
 }
 
 // frame is one activation of a function.
@@ -64,6 +58,7 @@ func newMachine(project *Project, unit *model.Unit) *machine {
 		project: project, unit: unit, group: &group{Group: &model.Group{}},
 		modules: map[*syntax.Tree]*scope{}, types: map[syntax.Node]*value{},
 		active: map[syntax.Node]int{}, reached: map[syntax.Node]bool{}, aliases: map[string]*value{},
+		budget: budget{followedIn: map[site]*model.Run{}, named: map[string]bool{}},
 	}
 }
 
@@ -95,6 +90,7 @@ func (m *machine) within(run *model.Run, body func()) {
 }
 
 func (m *machine) emit(kind model.StepKind, node syntax.Node, name string) *step {
+	m.countStep()
 	index := len(m.run.Steps)
 	s := &step{
 		Kind: kind, Node: node, Name: name, Context: m.context, SkippedBy: m.frame.exit,
@@ -158,15 +154,6 @@ func (m *machine) neverRuns(node syntax.Node, body func()) {
 func (m *machine) isDead() bool { return m.context&model.Dead != 0 }
 
 func (m *machine) owns(node syntax.Node) bool { return node.Tree() == m.unit.Module.Tree }
-
-// spend counts one evaluation, and reports whether the unit may go on.
-func (m *machine) spend() bool {
-	if m.work++; m.work == MaxWork {
-		message := fmt.Sprintf("exceeds the analysis limit of %d evaluated expressions", MaxWork)
-		m.unit.Gaps = append(m.unit.Gaps, model.Gap{Node: m.unit.Module.Tree.Root(), Message: message, Fatal: true})
-	}
-	return m.work < MaxWork
-}
 
 // moment marks a point of a run, so that the conditions that began after it can be told from the rest.
 type moment struct {

@@ -44,7 +44,7 @@ func putField(object *value, field model.Field) {
 	if known := object.Field(field.Name); known != nil && field.Name != "" {
 		*known = field
 	} else {
-		object.Members.Fields = append(object.Members.Fields, field)
+		object.Members.Add(field)
 	}
 	if object.Members.Class == nil && !field.Value.Kind.IsPlaywright() {
 		object.Origin |= field.Value.Origin
@@ -63,7 +63,11 @@ func (m *machine) spread(object, from *value) {
 		object.Origin |= from.Origin
 	}
 	if from.Members != nil {
+		m.spend(len(from.Members.Fields))
 		for _, field := range from.Members.Fields {
+			if field.Name == "" && len(object.Members.Fields) > maxSpread {
+				continue // a computed name replaces nothing, so these would double with each spread
+			}
 			putField(object, field)
 		}
 	}

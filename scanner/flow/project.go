@@ -75,7 +75,9 @@ func (p *Project) Module(path string) (*resolve.Module, error) {
 }
 
 // Analyze runs an E2E file: its top level, which declares the tests, then each test, then whatever code is left.
-func (p *Project) Analyze(path string) (*model.Unit, error) {
+// A file that is past a limit gives a *source.LimitError.
+func (p *Project) Analyze(path string) (_ *model.Unit, err error) {
+	defer catchRefusal(&err)
 	module, err := p.Module(path)
 	if err != nil {
 		return nil, err

@@ -12,6 +12,7 @@ type scope struct {
 	parent    *scope
 	module    *resolve.Module
 	variables []*variable
+	byName    map[string]*variable // the same, once there are many
 	top       map[string]*variable // instead of variables, for a module
 	framework *suite.Framework     // of a module, once asked
 	this      *value
@@ -39,6 +40,8 @@ func (s *scope) child() *scope {
 func (s *scope) own(name string) *variable {
 	if s.top != nil {
 		return s.top[name]
+	} else if s.byName != nil {
+		return s.byName[name]
 	}
 	for i := len(s.variables) - 1; i >= 0; i-- {
 		if s.variables[i].name == name {
@@ -67,9 +70,21 @@ func (m *machine) declare(s *scope, name string, declaration syntax.Node) *varia
 	if v.shared = s.top != nil; v.shared {
 		s.top[name] = v
 	} else {
-		s.variables = append(s.variables, v)
+		s.add(v)
 	}
 	return v
+}
+
+func (s *scope) add(v *variable) {
+	const many = 32
+	if s.variables = append(s.variables, v); len(s.variables) == many {
+		s.byName = map[string]*variable{}
+		for _, each := range s.variables {
+			s.byName[each.name] = each
+		}
+	} else if s.byName != nil {
+		s.byName[v.name] = v
+	}
 }
 
 // hoist makes the scope for a list of statements, with all that it declares.

@@ -21,6 +21,13 @@ func (m *machine) statements(list syntax.Node, s *scope) (left bool) {
 
 // exec runs a statement, and reports whether it always returns, throws or jumps.
 func (m *machine) exec(node syntax.Node, s *scope) (left bool) {
+	m.descend()
+	left = m.statement(node, s)
+	m.nesting--
+	return left
+}
+
+func (m *machine) statement(node syntax.Node, s *scope) (left bool) {
 	switch node.Kind() {
 	case syntax.ExpressionStatement:
 		m.discard(node, m.eval(node.First(), s))

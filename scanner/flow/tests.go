@@ -101,26 +101,33 @@ func (m *machine) describe(c call) {
 
 // titleOf reads a title, also through a wrapper such as qase(7, 'title').
 func titleOf(title *value) string {
-	if title.Plain().Op == model.Concat && !title.Known {
-		var joined strings.Builder
-		for _, part := range title.Plain().Operands {
-			if part.Known || part.Op == model.Concat {
-				joined.WriteString(titleOf(part))
-			} else {
-				joined.WriteString(model.Hole)
+	var text strings.Builder
+	left := maxTitleParts
+	var write func(title *value)
+	write = func(title *value) {
+		left--
+		switch inner := slices.IndexFunc(title.Operands, func(part *value) bool { return part.Is(model.String) }); {
+		case left < 0:
+		case title.Plain().Op == model.Concat && !title.Known:
+			for _, part := range title.Plain().Operands {
+				if part.Known || part.Op == model.Concat {
+					write(part)
+				} else {
+					text.WriteString(model.Hole)
+				}
 			}
-		}
-		return joined.String()
-	}
-	if !title.Known && title.Op == model.Invoke {
-		for _, part := range title.Operands {
-			if part.Is(model.String) {
-				return titleOf(part)
-			}
+		case !title.Known && title.Op == model.Invoke && inner >= 0:
+			write(title.Operands[inner])
+		default:
+			text.WriteString(title.Pattern())
 		}
 	}
-	return title.Pattern()
+	write(title)
+	return text.String()
 }
+
+// maxTitleParts bounds a title whose parts are shared many times over.
+const maxTitleParts = 256
 
 func (m *machine) declareTest(c call, fixtures *fixtureSet) {
 	if m.run.Kind != model.TopLevel && m.run.Kind != model.Standalone {
@@ -235,11 +242,11 @@ func (m *machine) runTest(test *declaredTest) {
 	}
 }
 
-func distinct(runs []*model.Run) []*model.Run {
-	var kept []*model.Run
-	for _, run := range runs {
-		if !slices.Contains(kept, run) {
-			kept = append(kept, run)
+func distinct[T comparable](items []T) []T {
+	var kept []T
+	for _, item := range items {
+		if !slices.Contains(kept, item) {
+			kept = append(kept, item)
 		}
 	}
 	return kept

@@ -39,7 +39,9 @@ func (m *machine) fromType(node syntax.Node, s *scope) *value {
 	sample, known := m.types[node]
 	if !known {
 		m.types[node] = nil // what a recursive type sees
+		m.descend()
 		sample = m.readType(node, s)
+		m.nesting--
 		m.types[node] = sample
 	}
 	return sample

@@ -10,6 +10,9 @@ import (
 // maxAlternatives bounds how many values a choice keeps apart.
 const maxAlternatives = 8
 
+// maxCompared is how many alternatives are searched for repeats, so that a huge table stays linear.
+const maxCompared = 4 * maxAlternatives
+
 func unknown() *value { return &value{} }
 
 func outside() *value { return &value{Origin: model.Outside} }
@@ -91,7 +94,7 @@ func either(guard *value, options ...*value) *value {
 			parts, guard = option.Operands, both(guard, option.Guard)
 		}
 		for _, part := range parts {
-			if !slices.ContainsFunc(alternatives, func(known *value) bool { return isRepeat(known, part) }) {
+			if len(alternatives) > maxCompared || !slices.ContainsFunc(alternatives, func(known *value) bool { return isRepeat(known, part) }) {
 				alternatives = append(alternatives, part)
 			}
 		}

@@ -12,6 +12,9 @@ const Hole = "…"
 // maxDescribeDepth bounds a description of deeply derived values.
 const maxDescribeDepth = 12
 
+// maxDescribeLength is the size past which a description takes no more parts.
+const maxDescribeLength = 2000
+
 // Describe writes v as code, with constants filled in and names of variables and helpers gone. Two values with the
 // same description, and no Hole in it, mean the same thing.
 func (v *Value) Describe() string {
@@ -21,7 +24,6 @@ func (v *Value) Describe() string {
 }
 
 func (v *Value) describe(text *strings.Builder, depth int) {
-	const maxLength = 2000
 	v = v.Plain()
 	list := func(open string, values []*Value, separator, end string) {
 		text.WriteString(open)
@@ -29,12 +31,15 @@ func (v *Value) describe(text *strings.Builder, depth int) {
 			if i > 0 {
 				text.WriteString(separator)
 			}
-			each.describe(text, depth-1)
+			isLast := text.Len() > maxDescribeLength
+			if each.describe(text, depth-1); isLast {
+				break
+			}
 		}
 		text.WriteString(end)
 	}
 	switch {
-	case v == nil || depth == 0 || text.Len() > maxLength:
+	case v == nil || depth == 0 || text.Len() > maxDescribeLength:
 		text.WriteString(Hole)
 	case v.Kind == String && (v.Known || v.Op == Concat):
 		text.WriteString("'" + v.Pattern() + "'")
@@ -99,6 +104,9 @@ func (v *Value) pattern(depth int) string {
 	case v.Op == Concat && !v.Known:
 		var text strings.Builder
 		for _, part := range v.Operands {
+			if text.Len() > maxDescribeLength {
+				return text.String() + Hole
+			}
 			text.WriteString(part.pattern(depth - 1))
 		}
 		return text.String()

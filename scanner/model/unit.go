@@ -25,7 +25,6 @@ type Unit struct {
 type Gap struct {
 	Node    syntax.Node
 	Message string
-	Fatal   bool // a limit was passed, so the unit's review is incomplete
 }
 
 // RunKind is the reason that a function was run.

@@ -109,6 +109,27 @@ type Members struct {
 	Open     bool        // there may be more, or different, than is listed
 	NonEmpty bool        // an array that surely has an item
 	Shared   syntax.Node // the module-level declarator that holds it
+
+	places map[string]int // of the first field of each name, once there are many
+}
+
+// manyFields is the size from which an object is indexed.
+const manyFields = 32
+
+// Add appends a field.
+func (m *Members) Add(field Field) {
+	if m.Fields = append(m.Fields, field); len(m.Fields) < manyFields {
+		return
+	}
+	first := len(m.Fields) - 1
+	if m.places == nil {
+		m.places, first = map[string]int{}, 0
+	}
+	for i := first; i < len(m.Fields); i++ {
+		if _, known := m.places[m.Fields[i].Name]; !known {
+			m.places[m.Fields[i].Name] = i
+		}
+	}
 }
 
 // Field is one property of an object.
@@ -121,6 +142,12 @@ type Field struct {
 // Field gives an object's property, or nil.
 func (v *Value) Field(name string) *Field {
 	if v == nil || v.Members == nil {
+		return nil
+	}
+	if v.Members.places != nil {
+		if i, found := v.Members.places[name]; found {
+			return &v.Members.Fields[i]
+		}
 		return nil
 	}
 	for i := range v.Members.Fields {
@@ -230,7 +257,9 @@ func (v *Value) Sources() []*Value {
 	sources := []*Value{v}
 	for i := 0; i < len(sources); i++ {
 		for part := range sources[i].Parts() {
-			if len(sources) < maxSources && !slices.Contains(sources, part) {
+			if len(sources) == maxSources {
+				return sources
+			} else if !slices.Contains(sources, part) {
 				sources = append(sources, part)
 			}
 		}
@@ -244,7 +273,14 @@ func (v *Value) MarkUsed(use Use) {
 		return
 	}
 	v.Use |= use
-	for part := range v.Parts() {
-		part.MarkUsed(use)
+	// The chain of what a value is made from can be longer than the stack allows.
+	for open := append(make([]*Value, 0, 16), v); len(open) > 0; {
+		v, open = open[len(open)-1], open[:len(open)-1]
+		for part := range v.Parts() {
+			if part.Use&use != use {
+				part.Use |= use
+				open = append(open, part)
+			}
+		}
 	}
 }
