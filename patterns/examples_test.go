@@ -10,7 +10,6 @@ import (
 	"e2e-review/patterns/manual"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
-	"e2e-review/scanner/source"
 )
 
 func TestManualExamples(t *testing.T) {
@@ -41,13 +40,7 @@ func lookup(t *testing.T, id string) manual.Page {
 // scan runs every pattern over the given paths of a project, or over all of it.
 func scan(t *testing.T, files []manual.File, paths []string) []finding.Finding {
 	t.Helper()
-	project := source.Overlay{Changed: map[string][]byte{}}
-	for _, file := range files {
-		if strings.Contains(file.Text, "// want") {
-			t.Fatalf("%s has a malformed mark", file.Path)
-		}
-		project.Changed[file.Path] = []byte(file.Text)
-	}
+	project := projectOf(t, files)
 	if len(paths) == 0 {
 		paths = []string{"."}
 	}

@@ -20,7 +20,8 @@ var (
 	eslintComment = regexp.MustCompile(`(?s)^/[/*]\s*eslint-(disable-next-line|disable-line|disable|enable)\b(.*?)(?:\s--.*|\*/)?$`)
 )
 
-func reasonIn(comment string) string {
+// JustifiedReason gives the reason in a JUSTIFIED comment, or "".
+func JustifiedReason(comment string) string {
 	if match := justified.FindStringSubmatch(comment); match != nil {
 		return match[1]
 	}
@@ -36,7 +37,7 @@ func waiverFor(pattern *Pattern, hit Hit, line int) *waiver {
 	lines := coveredLines(hit, line)
 	for _, each := range lines {
 		for _, comment := range tree.CommentsAbove(each) {
-			if reason := reasonIn(tree.File.Slice(comment)); reason != "" {
+			if reason := JustifiedReason(tree.File.Slice(comment)); reason != "" {
 				return &waiver{Locate(tree.File, comment), reason}
 			}
 		}
@@ -124,7 +125,7 @@ func staleWaivers(tree *syntax.Tree, used map[finding.Location]bool) []finding.L
 	for _, comment := range tree.Comments {
 		if text := tree.File.Slice(comment); strings.Contains(text, "JUSTIFIED:") && justified.MatchString(text) {
 			at, message := Locate(tree.File, comment), "this JUSTIFIED comment hides no finding, and can be removed"
-			if reasonIn(text) == "" {
+			if JustifiedReason(text) == "" {
 				message = "this JUSTIFIED comment gives no reason, so it suppresses nothing"
 			}
 			if !used[at] {

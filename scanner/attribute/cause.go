@@ -12,12 +12,11 @@ import (
 	"e2e-review/scanner/git"
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/source"
-	"e2e-review/scanner/syntax"
 )
 
-// cause gives the hunk that most likely made a finding: the nearest in code that its tests run, and else the first
-// in a file that it depends on.
-func (c *Comparison) cause(f *finding.Finding) (Hunk, bool) {
+// Cause cites the hunk that most likely made a finding: the nearest in code that its tests run, and else the first
+// in a file that it depends on. It gives nothing if the change has no hunk in a suite.
+func (c *Comparison) Cause(f *finding.Finding) []finding.Evidence {
 	hunks := c.Writing(f.File, git.Lines{Start: f.Line, End: f.EndLine + 1})
 	if len(hunks) == 0 {
 		hunks = c.hunksRunBy(f)
@@ -28,7 +27,7 @@ func (c *Comparison) cause(f *finding.Finding) (Hunk, bool) {
 		}
 	}
 	if len(hunks) == 0 {
-		return Hunk{}, false
+		return nil
 	}
 	distance := func(h Hunk) int {
 		if h.File.New != f.File {
@@ -36,7 +35,7 @@ func (c *Comparison) cause(f *finding.Finding) (Hunk, bool) {
 		}
 		return max(h.New.Start-f.Line, f.Line-h.New.End+1)
 	}
-	return slices.MinFunc(hunks, func(a, b Hunk) int { return cmp.Compare(distance(a), distance(b)) }), true
+	return []finding.Evidence{c.Cite(slices.MinFunc(hunks, func(a, b Hunk) int { return cmp.Compare(distance(a), distance(b)) }))}
 }
 
 // hunksRunBy gives the hunks in what a finding's tests do: those that take a proof away, or else those that make a
@@ -48,19 +47,19 @@ func (c *Comparison) hunksRunBy(f *finding.Finding) []Hunk {
 		if test == nil {
 			continue
 		}
-		others = append(others, c.writingCode(test.Node)...)
+		others = append(others, c.WritingCode(test.Node)...)
 		for step := range test.Steps() {
-			others = slices.Concat(others, c.writingCode(step.Node), c.writingCode(step.Target))
+			others = slices.Concat(others, c.WritingCode(step.Node), c.WritingCode(step.Target))
 			if step.Node.Path() == f.File && step.Node.Line() == f.Line {
 				for _, value := range step.Subject.Sources() {
-					values = append(values, c.writingCode(value.Node)...)
+					values = append(values, c.WritingCode(value.Node)...)
 				}
 			}
 		}
 		if before := test.Pair.Before; before != nil && isGap(f.ID) {
 			for step := range before.Steps() {
 				if step.Kind < model.Call && step.IsProof() {
-					proofs = append(proofs, c.Removing(step.Node.Path(), LinesOf(step.Node))...)
+					proofs = append(proofs, c.RemovingCode(step.Node)...)
 				}
 			}
 		}
@@ -69,13 +68,6 @@ func (c *Comparison) hunksRunBy(f *finding.Finding) []Hunk {
 		return slices.Concat(proofs, values)
 	}
 	return others
-}
-
-func (c *Comparison) writingCode(node syntax.Node) []Hunk {
-	if !node.Exists() || !c.Touches(node.Path()) {
-		return nil
-	}
-	return c.Writing(node.Path(), LinesOf(node))
 }
 
 // filesBehind orders the changed files by how directly a finding rests on them.

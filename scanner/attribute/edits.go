@@ -2,6 +2,7 @@ package attribute
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"e2e-review/scanner/git"
@@ -54,15 +55,38 @@ func (e *Edits) Hunks(file git.FileChange) []Hunk {
 
 // Removing gives the hunks that take away or rewrite some lines of the base.
 func (e *Edits) Removing(file string, lines git.Lines) []Hunk {
-	return slices.DeleteFunc(slices.Clone(e.Hunks(e.byOld[file])), func(h Hunk) bool { return !overlap(h.Old, lines) })
+	return slices.DeleteFunc(slices.Clone(e.Hunks(e.byOld[file])), func(h Hunk) bool { return !Overlap(h.Old, lines) })
 }
 
 // Writing gives the hunks that write some lines of the head, or delete between them.
 func (e *Edits) Writing(file string, lines git.Lines) []Hunk {
-	return slices.DeleteFunc(slices.Clone(e.Hunks(e.byNew[file])), func(h Hunk) bool { return !overlap(h.New, lines) })
+	return slices.DeleteFunc(slices.Clone(e.Hunks(e.byNew[file])), func(h Hunk) bool { return !Overlap(h.New, lines) })
 }
 
-func overlap(a, b git.Lines) bool { return a.Start < b.End && b.Start < a.End }
+// RemovingCode is Removing for the lines of some code of the base, which may be absent.
+func (e *Edits) RemovingCode(node syntax.Node) []Hunk {
+	if !node.Exists() || !e.Touches(node.Path()) {
+		return nil
+	}
+	return e.Removing(node.Path(), LinesOf(node))
+}
+
+// WritingCode is Writing for the lines of some code of the head, which may be absent.
+func (e *Edits) WritingCode(node syntax.Node) []Hunk {
+	if !node.Exists() || !e.Touches(node.Path()) {
+		return nil
+	}
+	return e.Writing(node.Path(), LinesOf(node))
+}
+
+// AllLines is the whole of any file.
+var AllLines = git.Lines{End: math.MaxInt}
+
+// OneLine is the range of a single line.
+func OneLine(line int) git.Lines { return git.Lines{Start: line, End: line + 1} }
+
+// Overlap reports whether two ranges share a line, or an empty one lies between two lines of the other.
+func Overlap(a, b git.Lines) bool { return a.Start < b.End && b.Start < a.End }
 
 // NewLines gives where a line of the base is now: one line if it is unchanged, and else what its hunk wrote.
 func (e *Edits) NewLines(file string, line int) git.Lines {
@@ -75,7 +99,7 @@ func (e *Edits) NewLines(file string, line int) git.Lines {
 		}
 		shift = hunk.New.End - hunk.Old.End
 	}
-	return git.Lines{Start: line + shift, End: line + shift + 1}
+	return OneLine(line + shift)
 }
 
 // LinesOf gives the lines that some code stands on.

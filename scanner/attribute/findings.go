@@ -23,7 +23,7 @@ type placed struct {
 }
 
 func (s *Side) place(f *finding.Finding) *placed {
-	p := &placed{Finding: f, file: f.File, lines: git.Lines{Start: f.Line, End: f.Line + 1}, words: BagOf(strings.Fields(f.Code))}
+	p := &placed{Finding: f, file: f.File, lines: OneLine(f.Line), words: BagOf(strings.Fields(f.Code))}
 	if test := s.testAt(f.File, f.Line); test != nil {
 		line, column := test.Node.Tree().File.Position(test.Node.Span().Start)
 		p.test, p.wholeTest = test.Pair.number, line == f.Line && column == f.Column

@@ -3,47 +3,38 @@ package attribute
 import (
 	"slices"
 
-	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 )
 
-// Review gives the head's review with each finding attributed, and with the weakenings among them. Old findings in
-// files that the change leaves alone are left out.
-func (c *Comparison) Review(weakenings []finding.Finding) *finding.Review {
+// Review gives the head's review with each finding attributed. Old findings in files that the change leaves alone are
+// left out.
+func (c *Comparison) Review() *finding.Review {
 	review := *c.Head.Review
 	review.Findings, review.Diff = nil, &finding.Diff{Range: c.request.Change.Range}
 	for i, f := range c.Head.Review.Findings {
-		f.Attribution = c.attribution(&c.Head.Review.Findings[i])
-		if f.Attribution == finding.Worsened {
-			if hunk, found := c.cause(&f); found {
-				f.Evidence = append(slices.Clone(f.Evidence), c.Cite(hunk))
-			} else { // only the application has changed
+		if f.Attribution = c.attribution(&c.Head.Review.Findings[i]); f.Attribution == finding.Worsened {
+			cause := c.Cause(&f)
+			if f.Evidence = slices.Concat(f.Evidence, cause); cause == nil { // only the application has changed
 				f.Attribution = finding.PreExisting
 			}
 		}
-		if f.Attribution != finding.PreExisting || c.Touches(f.File) {
+		if (f.Attribution != finding.PreExisting || c.Touches(f.File)) && c.Concerns(f) {
 			review.Findings = append(review.Findings, f)
 		}
 	}
-	review.Findings = append(review.Findings, c.Seal(weakenings)...)
-	slices.SortFunc(review.Findings, func(a, b finding.Finding) int { return finding.Compare(&a, &b) })
 	c.narrow(&review)
 	return &review
 }
 
-// Seal masks the credentials of both sides in findings that were made by comparing them, and gives each a fingerprint.
-func (c *Comparison) Seal(findings []finding.Finding) []finding.Finding {
-	scanner.Mask(&finding.Review{Findings: findings}, slices.Concat(c.Base.Secrets(), c.Head.Secrets()))
-	scanner.Fingerprint(findings)
-	return findings
+// Concerns reports whether a finding lies in scope, or affects a test or rests on a file that does.
+func (c *Comparison) Concerns(f finding.Finding) bool {
+	return c.InScope(f.File) || slices.ContainsFunc(f.Tests, func(test finding.TestRef) bool { return c.InScope(test.File) }) ||
+		len(f.Tests) == 0 && slices.ContainsFunc(f.Evidence, func(e finding.Evidence) bool { return c.InScope(e.File) })
 }
 
 // narrow keeps what concerns both the change and the paths that were asked for.
 func (c *Comparison) narrow(review *finding.Review) {
 	outside := func(file string) bool { return !c.InScope(file) }
-	review.Findings = slices.DeleteFunc(review.Findings, func(f finding.Finding) bool {
-		return outside(f.File) && !slices.ContainsFunc(f.Tests, func(test finding.TestRef) bool { return c.InScope(test.File) })
-	})
 	review.Files = slices.DeleteFunc(slices.Clone(review.Files), outside)
 	review.Systemic = slices.DeleteFunc(slices.Clone(review.Systemic), func(issue finding.Systemic) bool {
 		return !slices.ContainsFunc(issue.Evidence, func(e finding.Evidence) bool { return c.Touches(e.File) && c.InScope(e.File) })

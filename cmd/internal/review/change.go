@@ -3,8 +3,11 @@ package review
 import (
 	"context"
 	"errors"
+	"slices"
 
+	"e2e-review/patterns/weakening"
 	"e2e-review/scanner/attribute"
+	"e2e-review/scanner/finding"
 	"e2e-review/scanner/git"
 )
 
@@ -48,9 +51,24 @@ func (p *Project) ReviewChange(ctx context.Context, change *git.Change) (*Result
 	if err != nil {
 		return nil, err
 	}
-	comparison, err := attribute.Compare(ctx, attribute.Request{Request: head.ScanRequest(), Change: change})
+	base := head.before(change)
+	comparison, err := attribute.Compare(ctx, attribute.Request{Request: head.ScanRequest(), Change: change, Everything: base != head})
 	if err != nil {
 		return nil, err
 	}
-	return head.Finish(comparison.Review(nil)), nil
+	review := comparison.Review()
+	weakening.Add(comparison, review)
+	result := head.Finish(review)
+	if base != head {
+		// A change cannot hide its own waivers, so the settings that judge them are the old ones.
+		waivers := &finding.Review{Diff: review.Diff}
+		weakening.AddWaivers(comparison, waivers, head.waiversSince(base, comparison, review))
+		result.add(base.Finish(waivers))
+	}
+	return result, nil
+}
+
+func (r *Result) add(other *Result) {
+	r.Findings, r.Failed = append(r.Findings, other.Findings...), r.Failed || other.Failed
+	slices.SortStableFunc(r.Findings, func(a, b finding.Finding) int { return finding.Compare(&a, &b) })
 }

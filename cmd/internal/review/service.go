@@ -10,6 +10,7 @@ import (
 
 	"e2e-review/patterns"
 	"e2e-review/patterns/manual"
+	"e2e-review/patterns/weakening"
 	"e2e-review/report"
 	"e2e-review/scanner"
 	"e2e-review/scanner/config"
@@ -24,7 +25,9 @@ type Service struct {
 }
 
 // New gives the service with every pattern.
-func New(version string) *Service { return &Service{Version: version, Patterns: patterns.All} }
+func New(version string) *Service {
+	return &Service{Version: version, Patterns: patterns.All, Weakenings: weakening.Rules}
+}
 
 // Request says what to review. Its paths are absolute or start at Dir.
 type Request struct {

@@ -1,0 +1,110 @@
+package weakening
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"e2e-review/scanner/attribute"
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/suite"
+	"e2e-review/scanner/syntax"
+)
+
+const coveredElsewhere = "Is the behaviour gone from the app, or tested elsewhere?"
+
+// deleted reports a test that ran and that the head does not declare.
+func (r *reviewer) deleted(t *trace) {
+	test := t.Before
+	file := r.NewPath(test.Node.Path())
+	title := test.Node.Argument(0)
+	weak := weakness{rule: testDisabled, file: file, hunks: r.RemovingCode(titleOf(test.Node)), before: code(titleOf(test.Node)) + "(" + code(title) + ", …)"}
+	text := textOf(r.Head.Files, file)
+	switch weak.line = r.commentWith(file, title); {
+	case weak.line > 0:
+		weak.message, weak.group = "A test that ran is now commented out.", "comment "+file
+		weak.hunks = r.Writing(file, attribute.OneLine(weak.line))
+	case text != "" && !suite.IsSource(file):
+		weak.message, weak.group = "The spec is renamed, so that the runner no longer loads it.", "rename "+file
+	case r.Head.Unit(file) != nil && len(r.Head.Unit(file).Module.Tree.Errors()) > 0, r.reappears(t),
+		len(weak.hunks) == 0 && r.Head.Unit(r.NewPath(test.Spec)) != nil && test.Spec == test.Node.Path(),
+		len(test.Title) > 0 && strings.Count(text, title.Text()) >= strings.Count(test.Node.Tree().File.Text, title.Text()) && test.Spec == test.Node.Path():
+		return // it may still be there, in a form that could not be followed
+	default:
+		weak.message, weak.question, weak.group = "A test that ran is deleted, and reappears nowhere in the diff.", coveredElsewhere, "delete "+file
+		if len(weak.hunks) > 0 {
+			weak.line = r.lineLeftBy(test.Node, weak.hunks[0])
+		}
+	}
+	r.report(t.Pair, weak)
+}
+
+// commentWith gives the line of a comment that the diff wrote and that holds a test's title as code, or 0.
+func (r *reviewer) commentWith(file string, title syntax.Node) int {
+	module, err := r.Head.Module(file)
+	if err != nil || !suite.IsSource(file) || !title.Exists() {
+		return 0
+	}
+	source := module.Tree.File
+	old, _ := r.Base.Module(title.Path())
+	inComments := func(tree *syntax.Tree) (lines []int) {
+		for _, comment := range tree.Comments {
+			if at := strings.Index(tree.File.Slice(comment), title.Text()); at >= 0 {
+				line, _ := tree.File.Position(comment.Start + at)
+				lines = append(lines, line)
+			}
+		}
+		return lines
+	}
+	lines := inComments(module.Tree)
+	if len(lines) <= len(inComments(old.Tree)) {
+		return 0
+	}
+	// A note that names the test is no test: code follows the title.
+	for _, line := range lines {
+		if _, rest, _ := strings.Cut(source.Slice(source.LineSpan(line)), title.Text()); strings.HasPrefix(rest, ",") {
+			return line
+		}
+	}
+	return 0
+}
+
+// reappears reports whether a deleted test lives on: merged, split, parameterised, ported or as a copy.
+func (r *reviewer) reappears(t *trace) bool {
+	var own, found int
+	for _, m := range t.before {
+		if m.isCheck() && m.canFail() && m.Run.Kind == model.Body {
+			if own++; len(r.gained()[m.Key()]) > 0 {
+				found++
+			}
+		}
+	}
+	if own == 0 || 2*found > own {
+		return true // one that checked nothing is no loss
+	}
+	return slices.ContainsFunc(r.traces, func(other *trace) bool {
+		if !runs(other.After) {
+			return false
+		} else if other.Before != nil && !slices.ContainsFunc(other.after, (*move).isNew) {
+			return slices.Equal(keysOf(other.after), keysOf(t.before))
+		}
+		return fitsTitle(other.After.Title, t.Before.Title) || wordsOf(other.After.Title).Likeness(wordsOf(t.Before.Title)) >= 0.7 && other.Before == nil ||
+			other.stillAsksFor(textsAsked(t.before))
+	})
+}
+
+// fitsTitle reports whether a title with holes, as a parameterised test has, can read as another.
+func fitsTitle(template, title string) bool {
+	pattern := "(?i)^" + strings.ReplaceAll(regexp.QuoteMeta(template), model.Hole, ".*") + "$"
+	fits, _ := regexp.MatchString(pattern, title) // a quoted text compiles
+	return fits
+}
+
+func textsAsked(moves []*move) (texts []string) {
+	for _, m := range moves {
+		if m.isCheck() && m.Run.Kind == model.Body {
+			texts = append(texts, m.demand().texts()...)
+		}
+	}
+	return texts
+}

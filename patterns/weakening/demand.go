@@ -1,0 +1,355 @@
+package weakening
+
+import (
+	"cmp"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"e2e-review/scanner/model"
+)
+
+// aspect is what a check looks at. Attributes and states add their name.
+type aspect string
+
+const (
+	itself   aspect = ""
+	presence aspect = "presence"
+	absence  aspect = "absence"
+	content  aspect = "text"
+	count    aspect = "count"
+	address  aspect = "url"
+	looks    aspect = "looks"
+	outline  aspect = "aria"
+)
+
+// shape is the sort of set that a check accepts, from the narrowest to the widest.
+type shape uint8
+
+const (
+	unread   shape = iota // a matcher that is not understood
+	exactly               // expected
+	oneOf                 // list
+	between               // low to high
+	holding               // expected is a part of it, or a pattern for it
+	anything              // it is there, is truthy or has a type
+)
+
+// demand is what a check requires, whichever library and spelling it uses.
+type demand struct {
+	subject   *model.Value
+	element   bool
+	target    target // for an element
+	aspect    aspect
+	shape     shape
+	negated   bool
+	seen      bool // for presence: visible, and not only attached
+	expected  *model.Value
+	list      []*model.Value
+	low, high float64      // NaN where the source does not give a bound
+	options   []*demand    // for `a || b`
+	settings  *model.Value // a screenshot's options, or its bare tolerance
+}
+
+var (
+	// readings are the methods and properties that give one aspect of their receiver.
+	readings = map[string]aspect{
+		"textContent": content, "innerText": content, "text": content, "allTextContents": content, "allInnerTexts": content,
+		"count": count, "length": count, "url": address, "title": "title", "inputValue": "value", "val": "value",
+	}
+	checkAspects = map[model.Check]aspect{
+		model.HasText: content, model.ContainsText: content, model.HasValue: "value", model.HasLength: count,
+		model.HasURL: address, model.HasTitle: "title", model.LooksSame: looks, model.MatchesAria: outline,
+	}
+	operatorChecks = map[string]model.Check{
+		"===": model.Equals, "==": model.Equals, "!==": model.Equals, "!=": model.Equals,
+		">": model.Above, ">=": model.AtLeast, "<": model.Below, "<=": model.AtMost,
+		"includes": model.Contains, "startsWith": model.Contains, "endsWith": model.Contains,
+	}
+	matcherAffix = regexp.MustCompile(`^(toBe|toHave|toContain|is|contain\.)`)
+)
+
+// spelling is a matcher with its operands.
+type spelling struct {
+	check   model.Check
+	name    string
+	subject *model.Value
+	args    []*model.Value
+	negated bool
+}
+
+func (s spelling) arg(i int) *model.Value {
+	if i >= len(s.args) {
+		return nil
+	}
+	return s.args[i].Plain()
+}
+
+func demandOf(step *model.Step) *demand {
+	s := spelling{check: step.Check, name: step.Name, subject: step.Subject, args: step.Args, negated: step.Negated}
+	if list, item := step.AcceptedList(); list != nil && step.Kind == model.Assertion && (step.Check != model.Contains || !step.Subject.FromApp()) {
+		d := read(step, spelling{check: model.OneOf, subject: item, negated: step.Negated})
+		d.list = list
+		return d
+	}
+	switch element := step.Element(); {
+	case step.Kind == model.Assertion:
+	case step.Name == "waitForURL":
+		s.check = model.HasURL
+	case element != nil:
+		state, _ := step.Option("state")
+		s = spelling{check: model.IsVisible, subject: element, negated: step.Kind != model.Action && step.Kind != model.Read && !step.IsMerePresence()}
+		if step.Kind == model.Query || step.Kind == model.Read || state != nil && strings.HasSuffix(state.Value.Constant(), "tached") {
+			s.check = model.Exists
+		}
+	}
+	return read(step, s)
+}
+
+func read(step *model.Step, s spelling) *demand {
+	s.subject = unwrap(s.subject)
+	if inner, ok := s.predicate(); ok {
+		return read(step, inner)
+	}
+	d := &demand{subject: s.subject, negated: s.negated, expected: s.arg(0), aspect: checkAspects[s.check]}
+	switch s.name { // Chai's words that the model does not tell apart
+	case "contain.value":
+		d.aspect = "value"
+	case "members", "keys":
+		s.check = model.Equals
+	}
+	if s.check == model.IsTruthy && !s.negated && s.subject != nil && len(s.subject.Terms("||")) > 1 {
+		for _, option := range s.subject.Terms("||") {
+			d.options = append(d.options, read(step, spelling{check: model.IsTruthy, subject: option}))
+		}
+	}
+	if d.aspect == itself {
+		d.readSubject()
+	}
+	if d.aspect == address || d.aspect == "title" {
+		d.subject = nil // there is only one
+	}
+	if d.element = d.subject.Is(model.Locator) || d.subject.Is(model.Element); d.element {
+		d.target = targetOf(step, d.subject)
+	}
+	d.readMatcher(s)
+	d.readCount()
+	return d
+}
+
+// unwrap looks through what only tidies a value, or stands in for it when it is missing.
+func unwrap(v *model.Value) *model.Value {
+	for v = v.Plain(); v != nil; v = v.Plain() {
+		switch {
+		case v.Op == model.Invoke && (v.Text == "trim" || v.Text == "toLowerCase") && v.Receiver() != nil, v.Op == model.Binary && v.Text == "??":
+			v = v.Operands[0]
+		case v.Sample() != nil && v.Sample().Result != v:
+			v = v.Sample().Result
+		default:
+			return v
+		}
+	}
+	return nil
+}
+
+// predicate rewrites an assertion that something is true as the matcher that says the same.
+func (s spelling) predicate() (spelling, bool) {
+	v := s.subject
+	switch {
+	case v == nil:
+	case s.check == model.Equals && s.arg(0).Is(model.Bool) && s.arg(0).Known && v.Is(model.Bool):
+		return spelling{check: model.IsTruthy, subject: v, negated: s.negated != s.arg(0).IsFalse()}, true
+	case s.check != model.IsTruthy:
+	case v.Op == model.Unary && v.Text == "!":
+		return spelling{check: model.IsTruthy, subject: v.Operands[0], negated: !s.negated}, true
+	case (v.Op == model.Binary || v.Op == model.Invoke) && operatorChecks[v.Text] != model.OtherCheck:
+		return spelling{check: operatorChecks[v.Text], subject: v.Operands[0], args: v.Operands[1:], negated: s.negated != (v.Text[0] == '!')}, true
+	case v.Op == model.Invoke && model.SightReads[v.Text]:
+		return spelling{check: model.IsVisible, subject: v.Receiver(), negated: s.negated != (v.Text == "isHidden")}, true
+	case v.Op == model.Invoke && model.StateReads[v.Text]:
+		return spelling{check: model.HasState, name: v.Text, subject: v.Receiver(), negated: s.negated}, true
+	}
+	return s, false
+}
+
+// readSubject turns a value that was read from something into an aspect of that thing.
+func (d *demand) readSubject() {
+	switch v := d.subject; {
+	case v == nil || v.Op != model.Invoke && v.Op != model.Access:
+	case v.IsURL():
+		d.aspect = address
+	case readings[v.Text] != itself && (v.Text == "length" || v.Op == model.Invoke || v.Receiver().Is(model.Element)):
+		d.aspect, d.subject = readings[v.Text], unwrap(v.Receiver())
+		if d.subject != nil && d.subject.Text == "all" {
+			d.subject = d.subject.Receiver()
+		}
+	case v.Text == "getAttribute" || v.Text == "attr":
+		d.aspect, d.subject = aspect("attribute "+v.Argument(0).Pattern()), v.Receiver()
+	}
+}
+
+func (d *demand) readMatcher(s spelling) {
+	switch s.check {
+	case model.IsVisible, model.Exists, model.IsTruthy, model.IsDefined, model.HasType, model.IsNull, model.IsEmpty, model.IsOK:
+		d.readExistence(s)
+	case model.Equals, model.HasText, model.HasValue, model.HasURL, model.HasTitle, model.HasLength:
+		d.shape = exactly
+	case model.LooksSame:
+		d.shape, d.expected, d.settings = exactly, nil, s.arg(max(len(s.args), 1)-1)
+	case model.Contains, model.ContainsText, model.Matches, model.MatchesAria:
+		d.shape = holding
+	case model.OneOf:
+		d.shape = oneOf
+	case model.AtLeast, model.Above, model.AtMost, model.Below, model.CloseTo:
+		d.readRange(s)
+	case model.HasState:
+		name := plainName(s.name)
+		if name == "disabled" {
+			name, d.negated = "enabled", !d.negated
+		}
+		d.aspect, d.shape, d.expected = aspect("state "+strings.TrimSuffix(name, "ed")), exactly, nil
+	case model.HasAttribute, model.HasProperty:
+		d.readAttribute(s)
+	}
+	d.readExpected()
+}
+
+func plainName(matcher string) string {
+	return strings.ToLower(matcherAffix.ReplaceAllString(matcher, ""))
+}
+
+func (d *demand) readExistence(s spelling) {
+	d.shape, d.expected = anything, nil
+	if s.check == model.IsNull || s.check == model.IsEmpty {
+		d.negated = !d.negated
+	}
+	if s.check == model.IsEmpty && d.element && d.aspect == itself {
+		d.aspect = content
+	}
+	if d.element && d.aspect == itself {
+		if d.aspect, d.seen = presence, s.check == model.IsVisible; d.negated {
+			d.aspect, d.negated = absence, false
+		}
+	}
+}
+
+func (d *demand) readAttribute(s spelling) {
+	name := plainName(s.name)
+	if d.shape = exactly; slices.Contains([]string{"attribute", "attr", "css", "prop", "jsproperty", "data", "property"}, name) {
+		name, d.expected = s.arg(0).Pattern(), s.arg(1)
+	}
+	d.aspect = aspect("attribute " + name)
+	if d.expected == nil || d.element && d.expected.Is(model.Object) {
+		d.shape, d.expected = anything, nil
+	} else if s.name == "toContainClass" || s.name == "class" {
+		d.shape = holding
+	}
+}
+
+func numberOf(v *model.Value) float64 {
+	if v = v.Plain(); v.Is(model.Number) && v.Known {
+		return v.Number
+	}
+	return math.NaN()
+}
+
+func (d *demand) readRange(s spelling) {
+	first, second := numberOf(s.arg(0)), numberOf(s.arg(1))
+	step := 1e-9
+	if d.aspect == count {
+		step = 1
+	}
+	d.shape, d.low, d.high = between, math.Inf(-1), math.Inf(1)
+	switch {
+	case s.check == model.AtLeast:
+		d.low = first
+	case s.check == model.Above:
+		d.low = first + step
+	case s.check == model.AtMost:
+		d.high = first
+	case s.check == model.Below:
+		d.high = first - step
+	case s.name == "within":
+		d.low, d.high = first, second
+	default:
+		if s.name == "toBeCloseTo" { // it takes a number of digits
+			second = math.Pow(10, -numberOf(cmp.Or(s.arg(1), &model.Value{Kind: model.Number, Known: true, Number: 2}))) / 2
+		}
+		if math.IsNaN(first) {
+			first = 0 // tolerances around one unknown value can still be compared
+		}
+		d.low, d.high = first-second, first+second
+	}
+}
+
+// readExpected notices an expected value that is itself a pattern or an asymmetric matcher.
+func (d *demand) readExpected() {
+	switch v := d.expected; {
+	case v == nil || d.shape != exactly:
+	case v.Is(model.Regexp):
+		d.shape = holding
+	case isWildcard(v):
+		d.shape, d.expected = anything, nil
+	case v.Op == model.Invoke && (strings.HasSuffix(v.Text, "Containing") || strings.HasSuffix(v.Text, "stringMatching")):
+		d.shape, d.expected = holding, v.Argument(0).Plain()
+	}
+}
+
+func isWildcard(v *model.Value) bool {
+	return v.Op == model.Invoke && slices.Contains([]string{"any", "anything"}, strings.TrimPrefix(v.Text, "expect."))
+}
+
+// readCount sees that a count of none is absence, and a count of some is presence.
+func (d *demand) readCount() {
+	none := d.shape == exactly && d.expected.IsNumber(0)
+	switch {
+	case d.aspect != count || !d.element:
+	case none && !d.negated:
+		d.aspect, d.shape, d.expected = absence, anything, nil
+	case none, d.shape == between && d.low == 1 && math.IsInf(d.high, 1) && !d.negated:
+		d.aspect, d.shape, d.expected, d.negated = presence, anything, nil, false
+	}
+}
+
+// wording gives the texts that the demand accepts, if it is about text.
+func (d *demand) wording() (wording, bool) {
+	v := d.expected
+	isText := v.Is(model.String) || v.Is(model.Regexp) || v != nil && v.Kind <= model.Number && d.aspect == content
+	if !isText || d.shape != exactly && d.shape != holding {
+		return wording{}, false
+	}
+	if d.aspect != address {
+		return wordingOf(v, d.shape == exactly), true
+	}
+	// Only the end of an address counts, since its start is a matter of baseURL.
+	w := wordingOf(v, false)
+	if !w.isPattern {
+		w = literalWording(origin.ReplaceAllString(w.text, ""), false)
+		if w.source = strings.ReplaceAll(w.source, `\*`, ".*"); d.shape == exactly {
+			w.source += "$"
+		}
+	}
+	return w, true
+}
+
+var origin = regexp.MustCompile(`^(https?://[^/]+|[*` + model.Hole + `]+)`)
+
+// texts gives the words on the page, ids and expected values that the demand names.
+func (d *demand) texts() []string { return append(textsOf(d.target.terms), d.expectedTexts()...) }
+
+func (d *demand) expectedTexts() (texts []string) {
+	for _, expected := range append([]*model.Value{d.expected}, d.list...) {
+		for _, part := range expected.Sources() {
+			if part.Known && !part.Is(model.Bool) {
+				texts = append(texts, wordingOf(part, false).text)
+			}
+		}
+	}
+	return texts
+}
+
+// showsElement reports whether the demand fails when its element is missing.
+func (d *demand) showsElement() bool {
+	return d.element && d.aspect != absence && (d.aspect != count || d.shape == exactly && !d.negated || d.low > 0)
+}

@@ -1,0 +1,147 @@
+package weakening
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"e2e-review/scanner/attribute"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/git"
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/syntax"
+)
+
+// conditionsOf gives the branches, decided by some parties, that let a test pass without running a step.
+func conditionsOf(step *model.Step, parties model.Origin) []*model.Step {
+	return slices.DeleteFunc(step.Conditions(), func(branch *model.Step) bool {
+		return branch.Subject == nil || branch.Subject.Origin&parties == 0 || !slices.ContainsFunc(otherArms(branch, step), func(arm *model.Step) bool {
+			return !slices.ContainsFunc(arm.Inner(), (*model.Step).EndsTest)
+		})
+	})
+}
+
+// otherArms gives the ways of a branch on which a step does not run.
+func otherArms(branch, step *model.Step) []*model.Step {
+	return slices.DeleteFunc(slices.Collect(branch.Children()), func(arm *model.Step) bool {
+		if branch.Holds(step) {
+			return arm.Holds(step)
+		}
+		return !slices.ContainsFunc(arm.Inner(), model.OfKind(model.Return, model.Jump))
+	})
+}
+
+const anyParty = model.App | model.Environment
+
+// newCondition gives the branch that the diff put over a check, or nil.
+func (r *reviewer) newCondition(old *move) *model.Step {
+	conditions := conditionsOf(old.twin.Step, anyParty)
+	if len(conditions) <= len(old.Conditions()) {
+		return nil
+	}
+	for _, branch := range conditions {
+		sameCode := func(known *model.Step) bool { return known.Subject.Describe() == branch.Subject.Describe() }
+		if len(r.Writing(branch.Node.Path(), firstLine(branch.Node))) > 0 && !slices.ContainsFunc(old.Conditions(), sameCode) {
+			return branch
+		}
+	}
+	return nil
+}
+
+func firstLine(node syntax.Node) git.Lines { return attribute.OneLine(node.Line()) }
+
+// disarmed reports a check that is still written, but whose failure need no longer fail the test.
+func (r *reviewer) disarmed(t *trace, old *move) bool {
+	current := old.twin
+	handler, branch := current.SwallowedBy(), r.newCondition(old)
+	if handler == nil && branch == nil {
+		return false
+	}
+	weak := weakness{rule: proofRemoved, before: code(old.Node), step: current.Step}
+	if handler != nil {
+		weak.at, weak.hunks, weak.group = current.Node, r.WritingCode(handler.Node), fmt.Sprint(handler.Node.Path(), handler.Node.Span())
+		weak.message, weak.after = "The failure of this check is now swallowed.", code(handler.Node)
+		weak.severity = t.severityWithout(old, nil)
+	} else {
+		weak.at, weak.hunks = branch.Node, r.Writing(branch.Node.Path(), firstLine(branch.Node))
+		weak.message, weak.after = "A check that always ran now runs only under this condition.", code(branch.Node)
+		weak.severity = t.severityWithout(old, branch)
+	}
+	if len(weak.hunks) == 0 || !old.isStated() && weak.severity != finding.P0 || t.without(current).isCovered(old) || old.edited && !areAkin(old, current) {
+		return true
+	}
+	weak.question = r.doubtAboutGuard(t, old, handler, branch)
+	weak.message += lossFor(weak.severity)
+	r.report(t.Pair, weak)
+	return true
+}
+
+func (r *reviewer) doubtAboutGuard(t *trace, old *move, handler, branch *model.Step) string {
+	proves := func(arm *model.Step) bool { return slices.ContainsFunc(arm.Inner(), (*model.Step).IsProof) }
+	switch {
+	case handler != nil && handler.IsProbe(), handler == nil && slices.ContainsFunc(otherArms(branch, old.twin.Step), proves):
+		return "Does the other way prove the same outcome?"
+	case t.Guessed:
+		return testRewritten
+	case slices.ContainsFunc(t.newNear(old), func(m *move) bool { return m.twin == nil && m.IsProof() }):
+		return "Do the checks that the diff adds beside it show the same outcome?"
+	case !old.isStated(), old.Run.Kind != model.Body:
+		return "Did it check an outcome, or only wait for the page?"
+	}
+	return ""
+}
+
+// unreached reports a check whose code is still there, but which the test no longer gets to.
+func (r *reviewer) unreached(t *trace, old *move) {
+	if !old.isStated() || len(t.newNear(old)) > 0 || len(conditionsOf(old.Step, anyParty)) > 0 {
+		return
+	}
+	weak := weakness{rule: proofRemoved, before: code(old.Node), severity: t.severityWithout(old, nil), oldStep: old.Step}
+	weak.message = "After this edit, the test no longer gets to a check that it made." + lossFor(weak.severity)
+	// The cause is the nearest edit above the check, in its own function or in one that leads to it.
+	for step := old.Step; step.Parent != nil && len(weak.hunks) == 0; step = step.Frame() {
+		function := cmp.Or(step.Node.Enclosing(syntax.Node.IsFunction), step.Node)
+		weak.hunks = r.Removing(step.Node.Path(), git.Lines{Start: function.Line(), End: attribute.LinesOf(step.Node).End})
+	}
+	deed := deedBefore(t.before, old, old.Step)
+	isDead := t.After.Body != nil && slices.ContainsFunc(t.After.Body.Steps, func(s *model.Step) bool {
+		return s.In(model.Dead) && s.Node.Exists() && s.Kind == old.Kind && s.Node.Normalized() == old.Node.Normalized()
+	})
+	if len(weak.hunks) == 0 || !isDead && (deed != nil && deed.twin == nil || r.app.touched) {
+		return
+	}
+	if !isDead || t.Guessed {
+		weak.question = "Is the check meant to be left out here?"
+	}
+	hunk := weak.hunks[len(weak.hunks)-1]
+	weak.hunks, weak.file, weak.line, weak.group = []attribute.Hunk{hunk}, hunk.File.Path(), min(hunk.New.Start, hunk.New.End-1), fmt.Sprint(hunk)
+	r.report(t.Pair, weak)
+}
+
+// lostItems gives the items that a loop over a literal list around a step has lost, with the list as it is now.
+func lostItems(before, after *model.Step) (lost []string, old, current *model.Value) {
+	was, is := before.Enclosing(model.Loop), after.Enclosing(model.Loop)
+	if was == nil || is == nil || len(itemsOf(is.Subject)) == 0 || is.Subject.Plain().Members.Open || len(itemsOf(is.Subject)) >= len(itemsOf(was.Subject)) {
+		return nil, nil, nil
+	}
+	if s := compareParts(describeAll(itemsOf(was.Subject)), describeAll(itemsOf(is.Subject)), ""); s.direction == broadened && is.Subject.Node.Exists() && was.Subject.Node.Exists() {
+		return s.lost, was.Subject, is.Subject
+	}
+	return nil, nil, nil
+}
+
+// shortenedLoop reports a check that now runs for fewer of a list's items.
+func (r *reviewer) shortenedLoop(t *trace, old *move) bool {
+	lost, was, is := lostItems(old.Step, old.twin.Step)
+	if len(lost) == 0 || !old.isStated() {
+		return false
+	}
+	if !r.app.drops(lost) && !t.stillAsksFor(lost) && len(r.WritingCode(is.Node)) > 0 {
+		r.report(t.Pair, weakness{
+			rule: proofRemoved, severity: finding.P1, at: is.Node, before: code(was.Node), after: code(is.Node), step: old.twin.Step,
+			message:  fmt.Sprintf("A check runs for %d fewer of this list's items.", len(lost)),
+			question: "Are those items gone from the app?",
+		})
+	}
+	return true
+}

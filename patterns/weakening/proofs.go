@@ -1,0 +1,209 @@
+package weakening
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"e2e-review/scanner/attribute"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/syntax"
+)
+
+const (
+	appChanged    = "The diff also takes this out of the app. Is the behaviour gone on purpose?"
+	testRewritten = "The test was retitled too. Is it still meant to show what it did?"
+)
+
+// compareProofs asks of each check of the base what has become of it.
+func (r *reviewer) compareProofs(t *trace) {
+	for _, old := range t.before {
+		if !old.isCheck() || !old.canFail() || old.IsCleanUp() && old.Kind != model.Assertion {
+			continue
+		}
+		if old.twin != nil && (r.disarmed(t, old) || r.shortenedLoop(t, old)) {
+			continue
+		}
+		switch {
+		case !old.edited:
+			r.softened(t, old)
+		case t.isCovered(old):
+		case old.twin != nil:
+			r.edited(t, old)
+		default:
+			r.removed(t, old)
+		}
+	}
+}
+
+func (r *reviewer) softened(t *trace, old *move) {
+	if !old.Soft && old.twin.Soft {
+		r.broadened(t, old, old.twin, broader("it is soft, so the test goes on after it has failed"))
+	}
+}
+
+// edited judges a check that another has replaced.
+func (r *reviewer) edited(t *trace, old *move) {
+	current := old.twin
+	s := compare(old.demand(), current.demand())
+	switch {
+	case old.Kind == model.Throw:
+	case current.Kind == model.Assertion && current.Outcome() == model.Yes && old.isStated():
+		r.broadened(t, old, current, broader("it now holds whatever the app does", old.demand().texts()...))
+	case s.direction == broadened && old.isStated():
+		r.broadened(t, old, current, s)
+	case s.direction == broadened && !t.provesAfter(current):
+		r.broadened(t, old, current, s.doubted("Was this wait the test's proof?"))
+	case s.direction == rewritten && old.isStated():
+		r.rewritten(t, old, s)
+	case s.direction == elsewhere && old.isStated() && !areAkin(old, current):
+		r.removed(t, old)
+	default:
+		r.softened(t, old)
+	}
+}
+
+// areAkin reports whether two checks that cannot be compared may well be two spellings of one.
+func areAkin(old, current *move) bool {
+	before, after := old.demand(), current.demand()
+	return before.aspect == after.aspect || sameSubject(before, after) || wordsOf(before.texts()...).Shared(wordsOf(after.texts()...)) > 0
+}
+
+// provesAfter reports whether the head does anything that can fail after one of its moves.
+func (t *trace) provesAfter(m *move) bool {
+	return slices.ContainsFunc(t.after[m.order+1:], func(later *move) bool { return later.Strength() >= model.Presence && !later.IsCleanUp() })
+}
+
+func (r *reviewer) broadened(t *trace, old, current *move, s shift) {
+	if t.asksElsewhere(old, current, s.lost) || r.movedToAnotherTest(t, old) {
+		return
+	}
+	if r.app.drops(s.lost) {
+		if s.mayFollowApp {
+			return
+		}
+		s = s.doubted(appChanged)
+	}
+	switch {
+	case s.mayFollowApp && r.app.touched && s.doubt != "":
+		return
+	case s.mayFollowApp && r.app.touched:
+		s = s.doubted("Does the change to the app call for this?")
+	case t.Guessed:
+		s = s.doubted(testRewritten)
+	case slices.ContainsFunc(t.newNear(old), func(m *move) bool { return m.twin == nil && m != current }):
+		s = s.doubted("Do the checks that the diff adds beside it make up for this?")
+	}
+	found, written := r.edit(proofBroadened, old, current)
+	if !written {
+		return
+	}
+	found.message, found.question = "This check accepts more than it did: "+s.how+".", s.doubt
+	if t.titleNamesLoss(old, s) {
+		found.severity = finding.P0
+		found.message += " The title names what it no longer checks."
+	}
+	r.report(t.Pair, found)
+}
+
+// asksElsewhere reports whether the texts that a check has lost are expected by its own matcher or by another new check.
+func (t *trace) asksElsewhere(old, current *move, texts []string) bool {
+	if len(old.demand().expectedTexts()) == 0 && len(current.demand().expectedTexts()) > 0 {
+		return t.stillAsksFor(texts)
+	}
+	return t.without(current).stillAsksFor(texts)
+}
+
+// rewritten reports an expected value that changed although neither the app nor the test's own input did.
+func (r *reviewer) rewritten(t *trace, old *move, s shift) {
+	if r.app.touched || t.Guessed || t.Before.Title != t.After.Title || r.app.drops(s.lost) || t.changesInput(old) || r.movedToAnotherTest(t, old) {
+		return
+	}
+	if found, written := r.edit(expectationRewritten, old, old.twin); written {
+		found.message = "The expected value changed, and the diff touches no file of the app."
+		if len(s.lost) == 0 {
+			found.message = "This check now expects the opposite, and the diff touches no file of the app."
+		} else { // one replacement, made in many places, is one decision
+			found.group = t.After.Spec + "\x00" + strings.Join(slices.Concat(s.lost, old.twin.demand().expectedTexts()), "\x00")
+		}
+		found.question = "Was the old expectation wrong, or has the app stopped doing what it should?"
+		r.report(t.Pair, found)
+	}
+}
+
+// changesInput reports whether the test now enters, stubs or sends something else ahead of a check.
+func (t *trace) changesInput(old *move) bool {
+	inputs := func(test *attribute.Test, end *model.Step) (keys []string) {
+		for step := range test.Steps() {
+			if step == end {
+				break
+			}
+			switch step.Kind {
+			case model.Action:
+				keys = append(keys, step.Name+step.Typed().Describe())
+			case model.Navigation, model.Request, model.Intercept, model.Opaque, model.Command:
+				if step.Kind != model.Command || step.Name == "fulfill" || step.Name == "fixture" {
+					keys = append(keys, step.Key())
+				}
+			}
+		}
+		return keys
+	}
+	return !slices.Equal(inputs(t.Before, old.Step), inputs(t.After, old.twin.Step))
+}
+
+// edit places the edit of a check where the diff made it: in the check, or in a value or a call that leads to it.
+func (r *reviewer) edit(rule *finding.Rule, old, current *move) (found weakness, written bool) {
+	before, after := ingredients(old), ingredients(current)
+	was := firstEdited(before, after, func(node syntax.Node) bool { return len(r.RemovingCode(node)) > 0 })
+	is := firstEdited(after, before, func(node syntax.Node) bool { return len(r.WritingCode(node)) > 0 })
+	found = weakness{rule: rule, at: cmp.Or(is, current.Node), before: excerpt(cmp.Or(was, old.Node), old), step: current.Step}
+	found.after = excerpt(found.at, current)
+	if !is.Exists() && was.Exists() {
+		found.hunks = r.RemovingCode(was)
+	}
+	return found, is.Exists() || was.Exists()
+}
+
+// ingredients gives the code that decides what a check does: itself, the sources of its values, and the calls to it.
+func ingredients(m *move) []syntax.Node {
+	nodes := []syntax.Node{m.Node}
+	for _, operand := range append(slices.Clone(m.Args), m.Subject) {
+		for _, v := range operand.Sources() {
+			if v.Node.Exists() && !v.Node.IsFunction() && !v.Is(model.Page) {
+				nodes = append(nodes, v.Node)
+			}
+		}
+	}
+	for block := range m.Ancestors() {
+		if block.Kind == model.Call {
+			nodes = append(nodes, block.Node)
+		}
+	}
+	return nodes
+}
+
+// firstEdited gives the first node that lies in a hunk, and that the other side does not have in another layout.
+func firstEdited(nodes, others []syntax.Node, inHunk func(syntax.Node) bool) syntax.Node {
+	for _, node := range nodes {
+		if !inHunk(node) {
+			continue
+		}
+		if text := node.Normalized(); !slices.ContainsFunc(others, func(other syntax.Node) bool { return other.Normalized() == text }) {
+			return node
+		}
+	}
+	return syntax.Node{}
+}
+
+// excerpt shows a check, or else the lines of one of its ingredients.
+func excerpt(node syntax.Node, m *move) string {
+	if node == m.Node {
+		return code(node)
+	}
+	file, lines := node.Tree().File, attribute.LinesOf(node)
+	span := file.LineSpan(lines.Start)
+	span.End = file.LineSpan(lines.End - 1).End
+	return oneLine(file.Slice(span))
+}

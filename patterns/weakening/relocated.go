@@ -1,0 +1,92 @@
+package weakening
+
+import (
+	"slices"
+	"strings"
+
+	"e2e-review/scanner/model"
+)
+
+const sameElement = "Can the new locator match only the element that the old one did?"
+
+// compareTargets judges a check whose locator no longer requires all that it did.
+func compareTargets(before, after *demand) shift {
+	lost, added := before.target.without(after.target), after.target.without(before.target)
+	switch {
+	case before.aspect == absence || after.aspect == absence: // there, a looser locator asks more
+		return shift{}
+	case after.target.extra > before.target.extra:
+		s := broader("other elements now satisfy it too")
+		if len(lost) > 0 || !slices.ContainsFunc(after.subject.Links(), func(link *model.Value) bool { return link.Text == "or" }) {
+			s = s.doubted(sameElement)
+		}
+		return s
+	}
+	if s := loosenedTerm(lost, after.target.without(target{terms: keptTerms(before.target, lost)})); s.direction == broadened {
+		if before.aspect != presence {
+			s = s.doubted(sameElement)
+		}
+		return s
+	}
+	if lostLabels := ofKind(lost, label); len(lostLabels) > 0 {
+		return lostText(before, after, lostLabels, added)
+	}
+	lostMarks := ofKind(lost, mark)
+	switch {
+	case len(lostMarks) > 0 && after.subject.IsWholePage():
+		return broader("it looks at the whole page, where it named an element", textsOf(lostMarks)...)
+	case len(added) == 0 && slices.ContainsFunc(lostMarks, isOwn) && before.aspect == presence:
+		s := broader("its locator loses what identified the element", textsOf(lostMarks)...).doubted(sameElement)
+		s.mayFollowApp = true
+		return s
+	}
+	return shift{}
+}
+
+func keptTerms(t target, lost []term) []term {
+	return slices.DeleteFunc(slices.Clone(t.terms), func(each term) bool { return slices.Contains(lost, each) })
+}
+
+// loosenedTerm finds a text or an id that became a part of itself, or a pattern.
+func loosenedTerm(lost, added []term) shift {
+	for _, old := range lost {
+		for _, current := range added {
+			if old.kind != current.kind || old.kind == generic || !old.isKnown() || !current.isKnown() {
+				continue
+			}
+			if s := compareWordings(old.wording, current.wording); s.direction == broadened {
+				s.how = "in its locator, " + s.how
+				// Another way of finding the element, such as by its role, may make up for it.
+				if old.kind == mark || len(s.lost) == 0 && len(added) > 1 {
+					s = s.doubted(sameElement)
+				}
+				return s
+			}
+		}
+	}
+	return shift{}
+}
+
+// lostText judges a locator that no longer names some text.
+func lostText(before, after *demand, lost, added []term) shift {
+	s := broader("its locator loses the text that identified the element", textsOf(lost)...)
+	isSentence := func(each term) bool { return each.own && len(strings.Fields(each.text)) >= 3 }
+	switch {
+	case len(ofKind(added, label)) > 0:
+		if before.aspect == presence && after.aspect == presence && slices.ContainsFunc(lost, isOwn) &&
+			!slices.ContainsFunc(slices.Concat(lost, added), func(each term) bool { return !each.isKnown() }) {
+			return shift{direction: rewritten, lost: s.lost}
+		}
+	case len(ofKind(added, mark)) > 0:
+		named := model.StemsOf(strings.Join(textsOf(added), " "))
+		if after.aspect == presence && slices.ContainsFunc(lost, isSentence) && !slices.ContainsFunc(model.StemsOf(strings.Join(s.lost, " ")), named.Has) {
+			s.mayFollowApp = true
+			return s.doubted(sameElement)
+		}
+	case after.aspect == presence && len(added) == 0 && slices.ContainsFunc(lost, isOwn):
+		return s
+	default:
+		return s.doubted(sameElement)
+	}
+	return shift{}
+}

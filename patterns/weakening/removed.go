@@ -1,0 +1,225 @@
+package weakening
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"e2e-review/scanner/attribute"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/git"
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/syntax"
+)
+
+var checkingWords = model.StemsOf("expect assert verify check should ensure validate confirm")
+
+// removal is the code that the diff took away, and with it a check.
+type removal struct {
+	*model.Step // the check, or the outermost call that is gone with all that it did
+	hunks       []attribute.Hunk
+	comment     int // the line of the head on which it lives on as a comment, or 0
+}
+
+// removed judges a check that the head does not make.
+func (r *reviewer) removed(t *trace, old *move) {
+	if r.movedToAnotherTest(t, old) || t.stillAsksFor(old.demand().texts()) {
+		return
+	}
+	if t.leavesQuery(old) {
+		r.broadened(t, old, old.twin, compare(old.demand(), old.twin.demand()))
+		return
+	}
+	gone, found := r.removalOf(t, old)
+	if !found {
+		r.unreached(t, old)
+		return
+	}
+	isNamedCheck := gone.Kind == model.Call && model.StemsOf(gone.Name).HasAny(checkingWords)
+	isStep := gone.Kind == model.Call && !isNamedCheck && slices.ContainsFunc(gone.Inner(), model.OfKind(model.Action, model.Navigation, model.Request))
+	severity := t.severityWithout(old, nil)
+	if severity != finding.P0 && (!old.isStated() && !isNamedCheck && old.Kind != model.Throw || isStep && gone.comment == 0) {
+		return // a wait, or a part of the test's way, that the rest of the test does without
+	}
+	question, harmless := r.doubtAbout(t, old, gone, severity)
+	if harmless {
+		return
+	}
+	weak := weakness{rule: proofRemoved, severity: severity, question: question, before: code(gone.Node), hunks: gone.hunks, settled: question == appChanged}
+	weak.message = fmt.Sprintf("%s is %s.", gone.noun(), map[bool]string{true: "commented out", false: "removed"}[gone.comment > 0]) + lossFor(severity)
+	weak.file, weak.line = gone.hunks[0].File.Path(), gone.comment
+	if weak.line == 0 {
+		weak.line = r.lineLeftBy(gone.Node, gone.hunks[0])
+	}
+	weak.group = fmt.Sprint(gone.hunks[0], gone.Node.Enclosing(syntax.Node.IsFunction).Line())
+	weak.oldStep = gone.Step
+	r.report(t.Pair, weak)
+}
+
+func (g removal) noun() string {
+	if g.Kind == model.Call {
+		return fmt.Sprintf("The call to `%s`, which checked an outcome,", g.Name)
+	}
+	return "A check"
+}
+
+// leavesQuery notices a Cypress assertion whose query stays behind, and makes that query its twin.
+func (t *trace) leavesQuery(old *move) bool {
+	for _, m := range t.before[:old.order] {
+		if m.Step == old.Previous && m.Kind == model.Query && !m.edited && !m.twin.Chained && old.demand().aspect == presence {
+			old.twin = m.twin
+			return true
+		}
+	}
+	return false
+}
+
+// removalOf finds what the diff took away. A check whose code is still there has not been removed.
+func (r *reviewer) removalOf(t *trace, old *move) (gone removal, found bool) {
+	chain := append([]*model.Step{old.Step}, slices.Collect(old.Ancestors())...)
+	for _, step := range slices.Backward(chain) {
+		if step != old.Step && (step.Kind != model.Call || t.keepsPartOf(step)) {
+			continue
+		}
+		hunks := r.RemovingCode(headOf(step.Node))
+		if step == old.Step {
+			hunks = r.RemovingCode(step.Node)
+		}
+		if len(hunks) > 0 && !r.isStillWritten(step.Node) {
+			return removal{step, hunks, r.commentedOut(step.Node, hunks)}, true
+		}
+	}
+	return gone, false
+}
+
+// headOf gives the part of a call or a statement that names it.
+func headOf(node syntax.Node) syntax.Node {
+	if name := node.Callee().NameNode(); name.Exists() {
+		return name
+	}
+	return node
+}
+
+func (t *trace) keepsPartOf(call *model.Step) bool {
+	return slices.ContainsFunc(t.before, func(m *move) bool { return call.Holds(m.Step) && !m.edited && (m.isCheck() || m.isDeed()) })
+}
+
+// isStillWritten reports whether the hunks around some old code hold it again, as often as they did.
+func (r *reviewer) isStillWritten(node syntax.Node) bool {
+	module, err := r.Head.Module(r.NewPath(node.Path()))
+	if err != nil {
+		return false
+	}
+	hunks, wanted := r.RemovingCode(node), node.Normalized()
+	copies := func(root syntax.Node, side func(attribute.Hunk) git.Lines) (count int) {
+		root.Walk(func(each syntax.Node) bool {
+			lines := attribute.LinesOf(each)
+			if !slices.ContainsFunc(hunks, func(h attribute.Hunk) bool { return attribute.Overlap(side(h), lines) }) {
+				return false
+			}
+			if each.Kind() == node.Kind() && each.Callee().Name() == node.Callee().Name() && each.Normalized() == wanted {
+				count++
+			}
+			return true
+		})
+		return count
+	}
+	return copies(module.Tree.Root(), func(h attribute.Hunk) git.Lines { return h.New }) >= copies(node.Tree().Root(), func(h attribute.Hunk) git.Lines { return h.Old })
+}
+
+// commentedOut gives the line on which the head has some old code as a comment, or 0.
+func (r *reviewer) commentedOut(node syntax.Node, hunks []attribute.Hunk) int {
+	module, err := r.Head.Module(hunks[0].File.Path())
+	if err != nil {
+		return 0
+	}
+	first, _, _ := strings.Cut(node.Text(), "\n")
+	for _, comment := range module.Tree.Comments {
+		if at := strings.Index(module.Tree.File.Slice(comment), strings.TrimSpace(first)); at >= 0 {
+			line, _ := module.Tree.File.Position(comment.Start + at)
+			if slices.ContainsFunc(hunks, func(h attribute.Hunk) bool { return h.New.Start <= line && line < h.New.End }) {
+				return line
+			}
+		}
+	}
+	return 0
+}
+
+// lineLeftBy gives the line of the head that stands where some code was: what replaced it, or else the code above it.
+func (r *reviewer) lineLeftBy(node syntax.Node, hunk attribute.Hunk) int {
+	line := min(hunk.New.Start+max(node.Line()-hunk.Old.Start, 0), hunk.New.End-1)
+	for ; line > 1; line-- {
+		if _, text := r.Line(hunk.File.Path(), line); strings.TrimSpace(text) != "" {
+			break
+		}
+	}
+	return line
+}
+
+// doubtAbout gives what may excuse a removal, and whether it surely does.
+func (r *reviewer) doubtAbout(t *trace, old *move, gone removal, severity finding.Severity) (question string, harmless bool) {
+	deed, added := deedBefore(t.before, old, gone.Step), t.newNear(old)
+	minor := severity != finding.P0 && gone.comment == 0
+	switch {
+	case slices.ContainsFunc(added, func(m *move) bool {
+		return m.Kind == model.Opaque || m.Check == model.LooksSame || m.Check == model.MatchesAria
+	}):
+		return "", true
+	case gone.comment == 0 && deed != nil && deed.twin == nil:
+		return "The step that it followed is gone too. Is that part of the feature gone, or tested elsewhere?", minor && (len(added) > 0 || r.app.touched)
+	case gone.comment == 0 && len(added) > 0:
+		return "Do the checks that replace it show the same outcome?", minor && (r.app.touched || t.outnumbered(old, added))
+	case r.app.drops(old.demand().texts()):
+		return appChanged, false
+	case t.Guessed:
+		return testRewritten, minor && r.app.touched
+	case len(conditionsOf(old.Step, model.App)) > 0:
+		return "It ran only under a condition. Did that ever hold?", minor
+	case len(r.gained()[old.Key()]) > 0:
+		return "Does the test that now makes this check cover the same case?", false
+	case severity == finding.P0 && slices.ContainsFunc(t.after, func(m *move) bool { return m.isNew() && m.twin == nil }):
+		return "Do the checks that the diff adds to this test show the same outcome?", false
+	case minor && gone.Run.Kind != model.Body:
+		return "Did it check an outcome, or only wait for the page?", r.app.touched
+	}
+	return "", false
+}
+
+// outnumbered reports whether the place of an old check now holds at least as many stated checks as it lost.
+func (t *trace) outnumbered(old *move, added []*move) bool {
+	lost := 0
+	for _, m := range t.before {
+		if m.edited && m.isCheck() && m.isStated() && m.gap == old.gap {
+			lost++
+		}
+	}
+	return len(added) >= lost && len(t.Before.Promise().Met(wordsAsked(old))) == 0
+}
+
+// gain is a check that a test makes only in the head.
+type gain struct {
+	trace *trace
+	*move
+}
+
+// indexGains gives the head's new checks by their keys.
+func (r *reviewer) indexGains() map[string][]gain {
+	gains := map[string][]gain{}
+	for _, t := range r.traces {
+		for _, m := range t.after {
+			if m.edited && m.isCheck() && !t.After.Skipped {
+				gains[m.Key()] = append(gains[m.Key()], gain{t, m})
+			}
+		}
+	}
+	return gains
+}
+
+// movedToAnotherTest reports whether a test was split or merged, so that a check now stands in another.
+func (r *reviewer) movedToAnotherTest(t *trace, old *move) bool {
+	deed := deedBefore(t.before, old, old.Step)
+	return slices.ContainsFunc(r.gained()[old.Key()], func(g gain) bool {
+		return g.trace != t && (deed == nil || deed.twin == nil ||
+			slices.ContainsFunc(g.trace.after[:g.order], func(m *move) bool { return m.Key() == deed.Key() }))
+	})
+}

@@ -1,0 +1,34 @@
+package weakening
+
+import "e2e-review/scanner/finding"
+
+var (
+	proofRemoved = &finding.Rule{
+		ID: "W1", Name: "proof-removed", Severity: finding.P0, Checks: []string{"V1"},
+		Title: "Assertion removed, made conditional or swallowed",
+		Fix:   "Restore the assertion and mend what made it fail, or prove the same outcome in another way.",
+	}
+	proofBroadened = &finding.Rule{
+		ID: "W2", Name: "proof-broadened", Severity: finding.P1, Checks: []string{"V1"},
+		Title: "Assertion accepts more than it did",
+		Fix:   "Keep the check as strict as it was, and control whatever made the value vary.",
+	}
+	testDisabled = &finding.Rule{
+		ID: "W3", Name: "test-disabled", Severity: finding.P1, Checks: []string{"V1"},
+		Title: "Test that ran no longer does",
+		Fix:   "Mend the test or the app, and let the test run.",
+	}
+	expectationRewritten = &finding.Rule{
+		ID: "W4", Name: "expectation-rewritten", Severity: finding.P1, Checks: []string{"V1"},
+		Title: "Expected value changed, though the app did not",
+		Fix:   "Check the new value against the requirement, not against what the app now shows.",
+	}
+	waiverAdded = &finding.Rule{
+		ID: "W5", Name: "waiver-added", Severity: finding.P2,
+		Title: "The change hides a finding",
+		Fix:   "Have a reviewer agree to the waiver, or mend the finding instead.",
+	}
+)
+
+// Rules is the catalogue of weakenings, in order.
+var Rules = []finding.Rule{*proofRemoved, *proofBroadened, *testDisabled, *expectationRewritten, *waiverAdded}

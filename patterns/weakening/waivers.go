@@ -1,0 +1,136 @@
+package weakening
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"e2e-review/scanner"
+	"e2e-review/scanner/attribute"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/git"
+	"e2e-review/scanner/source"
+)
+
+// waive applies a JUSTIFIED comment that the diff wrote at a weakening, and reports whether that hides it.
+func (r *reviewer) waive(weak *report, review *finding.Review) (hidden bool) {
+	if comment, reason := r.justification(weak); reason != "" {
+		weak.Justification = reason
+		review.Waived = append(slices.Clone(review.Waived), finding.Waived{Finding: weak.Finding, Comment: comment})
+		review.Limitations = slices.DeleteFunc(review.Limitations, func(l finding.Limitation) bool { // it is not stale after all
+			return l.File == comment.File && l.Line == comment.Line && !l.Incomplete
+		})
+	}
+	if weak.Justification != "" {
+		weak.Verdict, weak.Question = finding.Candidate, "Does the reason in the JUSTIFIED comment hold?"
+	}
+	return weak.Justification != "" && weak.Severity != finding.P0
+}
+
+// justification finds a new comment above a weakening's anchor, or in the place of the code that it removed.
+func (r *reviewer) justification(weak *report) (at finding.Location, reason string) {
+	module, err := r.Head.Module(weak.File)
+	if err != nil || !strings.Contains(module.Tree.File.Text, "JUSTIFIED") {
+		return at, ""
+	}
+	tree := module.Tree
+	comments := slices.Concat(tree.CommentsAbove(weak.Line), tree.CommentsIn(tree.File.LineSpan(weak.Line)))
+	for _, comment := range comments {
+		at, reason = scanner.Locate(tree.File, comment), scanner.JustifiedReason(tree.File.Slice(comment))
+		if reason != "" && len(r.Writing(at.File, attribute.OneLine(at.Line))) > 0 {
+			return at, reason
+		}
+	}
+	return at, ""
+}
+
+// newComments reports each suppression comment that the diff adds, and that hides a finding.
+func (r *reviewer) newComments(review *finding.Review) []finding.Finding {
+	each := func(list []finding.Waived) (all []*finding.Waived) {
+		for i := range list {
+			all = append(all, &list[i])
+		}
+		return all
+	}
+	p := attribute.Pairing[*finding.Waived]{Before: each(r.Base.Review.Waived), After: each(review.Waived), Matched: func(_, _ *finding.Waived) {}}
+	p.ByKey(func(w *finding.Waived) string { return w.ID + w.Justification + w.Code })
+	p.ByKey(func(w *finding.Waived) string { return w.ID + w.Code })
+	p.ByKey(func(w *finding.Waived) string { return w.ID + w.Justification })
+	var waivers []Waiver
+	for _, w := range p.After {
+		if len(r.Writing(w.Comment.File, attribute.OneLine(w.Comment.Line))) > 0 {
+			waivers = append(waivers, Waiver{File: w.Comment.File, Line: w.Comment.Line, Means: "comment", Hidden: w.Finding})
+		}
+	}
+	return waiverFindings(r.Comparison, waivers)
+}
+
+// Waiver is something that a change adds, and a finding that would be reported without it.
+type Waiver struct {
+	File   string
+	Line   int    // if not given, the first changed line that holds Word, or else the first of all
+	Word   string // may be empty
+	Means  string // what it is, such as "baseline entry"
+	Hidden finding.Finding
+}
+
+// AddWaivers reports the settings by which a change hides findings.
+func AddWaivers(c *attribute.Comparison, review *finding.Review, waivers []Waiver) {
+	publish(c, review, waiverFindings(c, waivers))
+}
+
+func waiverFindings(c *attribute.Comparison, waivers []Waiver) (found []finding.Finding) {
+	byPlace := map[finding.Location][]Waiver{}
+	var places []finding.Location
+	for _, w := range waivers {
+		at, _ := c.Line(w.File, cmp.Or(w.Line, changedLineWith(c, w.File, w.Word)))
+		if byPlace[at] == nil {
+			places = append(places, at)
+		}
+		byPlace[at] = append(byPlace[at], w)
+	}
+	for _, at := range places {
+		found = append(found, waiverFinding(c, at, byPlace[at]))
+	}
+	return found
+}
+
+func changedLineWith(c *attribute.Comparison, file, word string) int {
+	hunks := c.Writing(file, attribute.AllLines)
+	lines := source.SplitLines(textOf(c.Head.Files, file))
+	for _, hunk := range hunks {
+		for line := hunk.New.Start; line < hunk.New.End; line++ {
+			if strings.Contains(lines[line-1], word) {
+				return line
+			}
+		}
+	}
+	if len(hunks) == 0 {
+		return 1
+	}
+	return hunks[0].New.Start
+}
+
+func waiverFinding(c *attribute.Comparison, at finding.Location, waivers []Waiver) finding.Finding {
+	first := waivers[0]
+	f := finding.Finding{
+		ID: waiverAdded.ID, Name: waiverAdded.Name, Severity: waiverAdded.Severity, Verdict: finding.Confirmed, Fix: waiverAdded.Fix,
+		Location: at, Attribution: finding.Worsened, Code: first.Hidden.ID, Justification: first.Hidden.Justification,
+		Message: fmt.Sprintf("The diff adds this %s, which waives a %s %s.", first.Means, first.Hidden.Severity, first.Hidden.ID),
+	}
+	if len(waivers) > 1 {
+		f.Message = fmt.Sprintf("The diff adds this %s, which waives %d findings.", first.Means, len(waivers))
+	}
+	if _, f.Source = c.Line(at.File, at.Line); first.Hidden.File == at.File {
+		f.Test = first.Hidden.Test
+	}
+	for _, w := range waivers[:min(len(waivers), maxShown)] {
+		note := fmt.Sprintf("waived: %s %s %s", w.Hidden.Severity, w.Hidden.ID, w.Hidden.Name)
+		f.Evidence = append(f.Evidence, finding.Evidence{Location: w.Hidden.Location, Note: note})
+	}
+	for _, hunk := range c.Writing(at.File, git.Lines{Start: at.Line - 1, End: at.Line + 1}) {
+		f.Evidence = append(f.Evidence, c.Cite(hunk))
+	}
+	return f
+}

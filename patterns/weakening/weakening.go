@@ -1,0 +1,94 @@
+// Package weakening finds the repairs that get a test green by asking less of it. It compares each test with itself at
+// the base, step by step and after helpers are followed, so that how the test is written does not count.
+package weakening
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"e2e-review/scanner"
+	"e2e-review/scanner/attribute"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
+	"e2e-review/scanner/syntax"
+)
+
+// reviewer holds what the detectors share.
+type reviewer struct {
+	*attribute.Comparison
+	app     application
+	traces  []*trace
+	gained  func() map[string][]gain
+	configs source.Memo[configKey, *model.Value]
+
+	reports []*report
+	byGroup map[string]*report
+}
+
+// Add puts a change's weakenings, and the comments by which it waives findings, into its review.
+func Add(c *attribute.Comparison, review *finding.Review) {
+	r := &reviewer{Comparison: c, app: applicationOf(c), byGroup: map[string]*report{}}
+	r.gained = sync.OnceValue(r.indexGains)
+	for _, pair := range c.Pairs {
+		r.traces = append(r.traces, traceOf(pair))
+	}
+	for _, t := range r.traces {
+		r.judge(t)
+	}
+	for _, file := range c.Changed() {
+		r.suiteTolerances(file)
+	}
+	var found []finding.Finding
+	for _, each := range r.reports {
+		each.absorb(review)
+		if hidden := r.waive(each, review); !hidden {
+			found = append(found, each.Finding)
+		}
+	}
+	publish(c, review, append(found, r.newComments(review)...))
+}
+
+func (r *reviewer) judge(t *trace) {
+	switch {
+	case !runs(t.Before):
+	case t.After == nil:
+		r.deleted(t)
+	default:
+		r.disabled(t.Pair)
+		r.excluded(t.Pair)
+		r.fewerCases(t.Pair)
+		// A syntax error hides steps, and a test that was ported to the other framework has none in common.
+		if runs(t.After) && !t.After.Node.Find(func(n syntax.Node) bool { return n.Is(syntax.Error) }).Exists() &&
+			r.Base.Suite.Framework(t.Before.Spec) == r.Head.Suite.Framework(t.After.Spec) {
+			r.compareProofs(t)
+		}
+	}
+}
+
+// publish masks new findings, shortens their excerpts, and sorts those that are in scope into a review.
+func publish(c *attribute.Comparison, review *finding.Review, found []finding.Finding) {
+	const longestNote = 240
+	slices.SortStableFunc(found, func(a, b finding.Finding) int { return finding.Compare(&a, &b) })
+	scanner.Mask(&finding.Review{Findings: found}, slices.Concat(c.Base.Secrets(), c.Head.Secrets()))
+	scanner.Fingerprint(found)
+	for _, f := range found {
+		for i, evidence := range f.Evidence {
+			if runes := []rune(evidence.Note); len(runes) > longestNote { // only now, so that no credential is cut in two
+				f.Evidence[i].Note = string(runes[:longestNote]) + "…`"
+			}
+		}
+		if c.Concerns(f) {
+			review.Findings = append(review.Findings, f)
+		}
+	}
+	slices.SortStableFunc(review.Findings, func(a, b finding.Finding) int { return finding.Compare(&a, &b) })
+}
+
+func code(node syntax.Node) string { return oneLine(node.Text()) }
+
+// oneLine fits code into a note, where a backtick would end it.
+func oneLine(text string) string {
+	return strings.NewReplacer("`", "'", " .", ".").Replace(strings.Join(strings.Fields(text), " "))
+}
