@@ -33,7 +33,10 @@ func Diff(ctx context.Context, workTree source.Snapshot, revisions string) (*Cha
 		if err != nil {
 			return err
 		}
-		since := fmt.Sprintf(" since its merge base with %s (%s)", base.name, abbreviate(fork))
+		since := " since " + base.String()
+		if fork != base.id {
+			since = fmt.Sprintf(" since %s, its merge base with %s", abbreviate(fork), base)
+		}
 		if isRange {
 			change.Range, change.HeadCommit = head.String()+since, head.id
 			return r.compareCommits(change, fork, head.id)
