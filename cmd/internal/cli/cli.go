@@ -86,6 +86,7 @@ func (a *App) rootCommand() *cobra.Command {
 		a.lspCommand(),
 		a.mcpCommand(),
 		a.verifyCommand(),
+		a.commentCommand(),
 		a.versionCommand(),
 		a.completionCommand(),
 	)

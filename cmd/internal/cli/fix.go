@@ -76,8 +76,8 @@ func (a *App) showFixes(fixes *review.Fixes, out destination) error {
 		if err := a.write(out, &fixes.Before.Report); err != nil {
 			return err
 		}
-	} else if gap, incomplete := fixes.Before.FirstGap(); incomplete {
-		a.tell("e2e-review: the review is incomplete: %s", gap)
+	} else {
+		a.tellGap(&fixes.Before.Report)
 	}
 	return verdict(fixes.Before)
 }

@@ -93,10 +93,16 @@ func (a *App) write(out destination, r *report.Report) error {
 	} else if err = writeFile(out, r); err == nil {
 		a.tell("%s (report in %s)", report.Summarize(r.Review).Line(), out.file)
 	}
-	if gap, incomplete := r.FirstGap(); incomplete && err == nil {
-		a.tell("e2e-review: the review is incomplete: %s", gap)
+	if err == nil {
+		a.tellGap(r)
 	}
 	return err
+}
+
+func (a *App) tellGap(r *report.Report) {
+	if gap, incomplete := r.FirstGap(); incomplete {
+		a.tell("e2e-review: the review is incomplete: %s", gap)
+	}
 }
 
 func writeFile(out destination, r *report.Report) error {

@@ -158,6 +158,18 @@ func (s *Server) validAnchor(c Comment) bool {
 	})
 }
 
+// Transcript gives every comment, and how many writes were tried since the last transcript.
+func (s *Server) Transcript() string {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	text := fmt.Sprintf("%d comments, %d writes\n", len(s.Comments), s.Writes)
+	for _, comment := range s.Comments {
+		text += fmt.Sprintf("== on %q line %d\n%s\n", comment.Path, comment.Line, comment.Body)
+	}
+	s.Writes = 0
+	return text
+}
+
 // Add stores a comment by the given author.
 func (s *Server) Add(author string, comment Comment) {
 	comment.ID, comment.User, comment.Body = len(s.Comments)+1, User{author}, strings.TrimSpace(comment.Body)

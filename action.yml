@@ -1,0 +1,66 @@
+name: e2e-review
+description: Reviews the Playwright and Cypress tests that a pull request changes, and comments on it
+inputs:
+  paths:
+    description: The files and folders to review, one on each line
+    default: .
+  fail-on:
+    description: "The level that fails the job: p0, p0-candidate, p1, p2 or none. By default the config's, or p0"
+    default: ""
+  token:
+    description: A token that may read the repository and write to its pull requests
+    default: ${{ github.token }}
+runs:
+  using: composite
+  steps:
+    - name: Fetch the pull request's history
+      shell: bash
+      env:
+        BASE: ${{ github.event.pull_request.base.sha }}
+        HEAD: ${{ github.event.pull_request.head.sha }}
+        GITHUB_TOKEN: ${{ inputs.token }}
+      run: bash "$GITHUB_ACTION_PATH/packaging/action/fetch-history.sh"
+
+    - name: Identify the action's source
+      id: source
+      shell: bash
+      working-directory: ${{ github.action_path }}
+      run: echo "hash=$(find . -type f -not -path './.git/*' -print0 | sort -z | xargs -0 cat | git hash-object --stdin)" >>"$GITHUB_OUTPUT"
+
+    - id: cache
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/e2e-review-bin
+        key: e2e-review-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
+
+    - if: steps.cache.outputs.cache-hit != 'true'
+      uses: actions/setup-go@v6
+      with:
+        go-version: "1.26"
+        cache: false
+
+    - name: Build e2e-review
+      if: steps.cache.outputs.cache-hit != 'true'
+      shell: bash
+      working-directory: ${{ github.action_path }}
+      env:
+        GOBIN: ${{ runner.temp }}/e2e-review-bin
+        GOWORK: "off"
+        CGO_ENABLED: "1"
+      run: go install -trimpath ./cmd/e2e-review
+
+    # Saved here, because a cache is otherwise saved only by a job that ends green.
+    - if: steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/e2e-review-bin
+        key: ${{ steps.cache.outputs.cache-primary-key }}
+
+    - name: Review
+      shell: bash
+      env:
+        E2E_REVIEW: ${{ runner.temp }}/e2e-review-bin/e2e-review
+        PATHS: ${{ inputs.paths }}
+        FAIL_ON: ${{ inputs.fail-on }}
+        GITHUB_TOKEN: ${{ inputs.token }}
+      run: bash "$GITHUB_ACTION_PATH/packaging/action/comment.sh"

@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# A pull request's checkout is one merge commit without history. This fetches the BASE and HEAD commits with theirs.
+set -euo pipefail
+
+if [[ -z $BASE || -z $HEAD ]]; then
+  echo "::error title=e2e-review::This action reviews pull requests. Run it on the pull_request event."
+  exit 2
+fi
+
+options=(--quiet --no-tags --no-recurse-submodules)
+if [[ $(git rev-parse --is-shallow-repository) == true ]]; then
+  options+=(--unshallow)
+fi
+
+# The checkout may have kept no credentials. The empty value drops any that it did keep, as two headers are refused.
+header="http.$GITHUB_SERVER_URL/.extraheader"
+credentials=$(printf 'x-access-token:%s' "$GITHUB_TOKEN" | base64 | tr -d '\n')
+export GIT_CONFIG_COUNT=2 GIT_CONFIG_KEY_0=$header GIT_CONFIG_VALUE_0='' \
+  GIT_CONFIG_KEY_1=$header GIT_CONFIG_VALUE_1="Authorization: basic $credentials"
+
+git fetch "${options[@]}" origin "$BASE" "$HEAD"
+
+# A partial clone has yet to download the changed files, which the review itself never does.
+git diff --shortstat "$BASE...$HEAD"
