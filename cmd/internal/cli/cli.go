@@ -87,6 +87,7 @@ func (a *App) rootCommand() *cobra.Command {
 		a.mcpCommand(),
 		a.verifyCommand(),
 		a.commentCommand(),
+		a.preCommitCommand(),
 		a.versionCommand(),
 		a.completionCommand(),
 	)
