@@ -26,7 +26,7 @@ function graphQL(body) {
  */
 function nameWrite(method, url, body) {
   const { query, operationName } = graphQL(body);
-  const isQuery = typeof query === 'string' && /^\s*(\{|(query|fragment)\b[^]*\{)/.test(query) && !/\bmutation\b/.test(query);
+  const isQuery = typeof query === 'string' && /^\s*(\{|(query|fragment)\b[\s\S]*\{)/.test(query) && !/\bmutation\b/.test(query);
   if (!isWrite(method) || isQuery) return '';
   const segments = new URL(url).pathname.split('/').map((part) => (/^(?!v\d+$).*\d/.test(part) ? '*' : part));
   const operation = typeof operationName === 'string' ? ` (${operationName})` : '';
