@@ -10,9 +10,9 @@ import (
 // The methods here keep a session up to date while its snapshot's files are edited. None may run beside another use
 // of the session. A file that is added or removed needs a new session.
 
-// Edited takes note that a file's text has changed.
-func (s *Session) Edited(path string) {
-	s.Project.Edited(path)
+// Edited takes note that a file's text has changed. After a keystroke, the file is not parsed whole.
+func (s *Session) Edited(path string, keystroke bool) {
+	s.Project.Edited(path, keystroke)
 	s.results.Forget(path)
 }
 

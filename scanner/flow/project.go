@@ -20,6 +20,7 @@ type Project struct {
 	// Lender, if set, may name another project that has the same file, so that it is parsed once for both.
 	Lender func(path string) *Project
 
+	earlier      map[string]*syntax.Tree // of files that are being typed in
 	modules      source.Memo[string, parsed]
 	members      source.Memo[syntax.Node, map[memberKey]syntax.Node]
 	supportHooks source.Memo[string, []supportHook]
@@ -42,13 +43,18 @@ func NewProject(snapshot source.Snapshot) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Project{Files: files, Resolver: resolver, Suite: e2e}, nil
+	return &Project{Files: files, Resolver: resolver, Suite: e2e, earlier: map[string]*syntax.Tree{}}, nil
 }
 
-// Edited takes note that a source file's text has changed. It may not run beside another use of the project.
-func (p *Project) Edited(path string) {
+// Edited takes note that a source file's text has changed. After a keystroke, only the changed statements are
+// parsed again. It may not run beside another use of the project.
+func (p *Project) Edited(path string, keystroke bool) {
 	p.Suite = p.Suite.Edited(path)
-	p.modules.Forget(path)
+	if old := p.modules.Forget(path); !keystroke {
+		delete(p.earlier, path)
+	} else if old.module != nil {
+		p.earlier[path] = old.module.Tree
+	}
 	p.members.Clear()
 	p.commands.Clear()
 }
@@ -65,13 +71,20 @@ func (p *Project) Module(path string) (*resolve.Module, error) {
 		if err != nil {
 			return parsed{err: err}
 		}
-		tree, err := syntax.Parse(file)
+		tree, err := p.parse(file)
 		if err != nil {
 			return parsed{err: err}
 		}
 		return parsed{module: resolve.NewModule(tree)}
 	})
 	return result.module, result.err
+}
+
+func (p *Project) parse(file *source.File) (*syntax.Tree, error) {
+	if old := p.earlier[file.Path]; old != nil {
+		return syntax.Reparse(old, file)
+	}
+	return syntax.Parse(file)
 }
 
 // Analyze runs an E2E file: its top level, which declares the tests, then each test, then whatever code is left.

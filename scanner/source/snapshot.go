@@ -71,23 +71,30 @@ func (f *Files) Peek(path string, look func(saved []byte)) error {
 // Memo computes one value per key, once, however many goroutines ask. The zero value is ready.
 type Memo[K comparable, V any] struct{ entries sync.Map }
 
+type entry[V any] struct {
+	once  sync.Once
+	value V
+}
+
 // Get gives the value for key, calling compute if nobody has yet.
 func (m *Memo[K, V]) Get(key K, compute func() V) V {
-	type entry struct {
-		once  sync.Once
-		value V
-	}
 	stored, ok := m.entries.Load(key)
 	if !ok {
-		stored, _ = m.entries.LoadOrStore(key, new(entry))
+		stored, _ = m.entries.LoadOrStore(key, new(entry[V]))
 	}
-	found, _ := stored.(*entry)
+	found, _ := stored.(*entry[V])
 	found.once.Do(func() { found.value = compute() })
 	return found.value
 }
 
-// Forget has a key's value computed again when it is next asked for.
-func (m *Memo[K, V]) Forget(key K) { m.entries.Delete(key) }
+// Forget has a key's value computed again when it is next asked for. It gives the old value, if any.
+func (m *Memo[K, V]) Forget(key K) (old V) {
+	stored, _ := m.entries.LoadAndDelete(key)
+	if found, ok := stored.(*entry[V]); ok {
+		return found.value
+	}
+	return old
+}
 
 // Clear forgets every key.
 func (m *Memo[K, V]) Clear() { m.entries.Clear() }

@@ -64,7 +64,7 @@ func (l *Live) Set(path string, text []byte) {
 
 func (l *Live) changed(path string) {
 	if l.session != nil {
-		l.session.Edited(path)
+		l.session.Edited(path, true)
 		l.edited[path] = true
 	}
 }
@@ -131,6 +131,9 @@ func (l *Live) Settle(ctx context.Context, show func(FileReview)) error {
 			return err
 		}
 	case len(l.edited) > 0:
+		for path := range l.edited {
+			l.session.Edited(path, false)
+		}
 		l.session.Reconsider(slices.Concat(open, l.dependents(slices.Sorted(maps.Keys(l.edited)))))
 		l.session.ReconsiderSuite()
 		clear(l.edited)
