@@ -86,6 +86,9 @@ func eslintWaiver(pattern *Pattern, tree *syntax.Tree, lines []int) *waiver {
 	}
 	var block *waiver
 	for _, comment := range tree.Comments {
+		if !strings.Contains(tree.File.Slice(comment), "eslint-") { // spares most comments the slow expression
+			continue
+		}
 		match := eslintComment.FindStringSubmatch(tree.File.Slice(comment))
 		if match == nil {
 			continue
