@@ -9,6 +9,7 @@ import (
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
 )
 
 var hardcodedCredential = &scanner.Pattern{
@@ -46,6 +47,10 @@ var (
 		"nonexistent unknown mask toggle visibility locked unauthorized")
 )
 
+func isSecretName(name string) bool {
+	return source.HoldsAnyFold(name, "pass", "pwd", "secret", "token", "key", "authorization") && secretName.MatchString(name)
+}
+
 // secretsIn gives the values that a step types into a secret field, or passes under a secret's name.
 func secretsIn(step *model.Step) []*model.Value {
 	var secrets []*model.Value
@@ -63,7 +68,7 @@ func secretsIn(step *model.Step) []*model.Value {
 		for _, field := range v.Members.Fields {
 			if field.Value.Is(model.Object) {
 				collect(field.Value, depth-1)
-			} else if field.Value.Is(model.String) && secretName.MatchString(field.Name) {
+			} else if field.Value.Is(model.String) && isSecretName(field.Name) {
 				secrets = append(secrets, field.Value)
 			}
 		}
@@ -96,7 +101,9 @@ func literalBehind(v *model.Value) *model.Value {
 
 var signInName = regexp.MustCompile(`(?i)(log|sign)[-_ ]?(in|on)\b|(log|sign)[-_ ]?in|authenticat|/(auth|sessions?|token)\b|httpCredentials|authorization|api[-_]?key`)
 
-func isSignIn(text string) bool { return signInName.MatchString(text) }
+func isSignIn(text string) bool {
+	return source.HoldsAnyFold(text, "log", "sign", "auth", "session", "token", "credentials", "key") && signInName.MatchString(text)
+}
 
 // signsIn reports whether the step that carries a secret is part of signing in, and not of making or changing one.
 func signsIn(step *model.Step) bool {

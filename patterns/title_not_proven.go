@@ -7,6 +7,7 @@ import (
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
 )
 
 var titleNotProven = &scanner.Pattern{
@@ -109,8 +110,12 @@ func promisesNoCheck(test *model.Test) bool {
 
 var setUpName = regexp.MustCompile(`(?i)(^|[./_-])(setup|teardown)\.[cm]?[jt]sx?$|(^|/)seed\.spec\.|^(setup|teardown)$`)
 
+func isSetUpName(name string) bool {
+	return source.HoldsAnyFold(name, "setup", "teardown", "seed") && setUpName.MatchString(name)
+}
+
 // isSetupProject reports whether a test exists to prepare others, by Playwright's conventions for naming those.
 func isSetupProject(test *model.Test) bool {
-	return setUpName.MatchString(test.Node.Path()) || setUpName.MatchString(test.Declaration.Node.Callee().Text()) ||
+	return isSetUpName(test.Node.Path()) || isSetUpName(test.Declaration.Node.Callee().Text()) ||
 		slices.ContainsFunc(test.Body.Steps, func(s *model.Step) bool { return s.Name == "storageState" })
 }

@@ -109,6 +109,9 @@ func vocabularyOf(session *scanner.Session, file string) vocabulary {
 }
 
 func isNotInName(r rune) bool {
+	if 'a' <= r && r <= 'z' || r == ' ' { // most of any file
+		return r == ' '
+	}
 	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '$' && r != '#'
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -31,16 +32,24 @@ var logCommands = strings.NewReplacer("##[", `##\u005b`, "##vso[", `##vso\u005b`
 // reveal spells out hidden characters, other than tabs and line feeds, as JSON and JavaScript would.
 func reveal(text string) string {
 	var out strings.Builder
-	for _, c := range text {
-		if !hidden(c) || c == '\n' || c == '\t' {
-			out.WriteRune(c)
+	copied := 0
+	for i, c := range text {
+		if ' ' <= c && c <= '~' || c == '\n' || c == '\t' || !hidden(c) {
 			continue
 		}
+		out.WriteString(text[copied:i])
+		copied = i + utf8.RuneLen(c)
 		for _, unit := range utf16.AppendRune(nil, c) {
 			fmt.Fprintf(&out, `\u%04x`, unit)
 		}
 	}
-	return logCommands.Replace(out.String())
+	if text = out.String() + text[copied:]; strings.Contains(text, "##") {
+		text = logCommands.Replace(text)
+	}
+	if !utf8.ValidString(text) {
+		text = string([]rune(text))
+	}
+	return text
 }
 
 // disarm keeps GitHub Actions from running a line of its log as a command.

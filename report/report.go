@@ -50,7 +50,7 @@ func (r *Report) emptyDiff() bool {
 
 // Path gives a file of the review as seen from Dir.
 func (r *Report) Path(file string) string {
-	if r.Dir == "" || file == "" {
+	if r.Dir == "" || r.Dir == r.Root || file == "" {
 		return file
 	}
 	shown := filepath.Join(r.Root, file)

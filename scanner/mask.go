@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"e2e-review/scanner/finding"
+	"e2e-review/scanner/source"
 )
 
 // namedSecret finds a literal that is given a credential's name, whether or not any test uses it.
@@ -73,7 +74,7 @@ func Masker(secrets []string) func(string) string {
 	}
 	known := strings.NewReplacer(pairs...)
 	return func(text string) string {
-		if text = known.Replace(text); !mayNameSecret(text) {
+		if text = known.Replace(text); !source.HoldsAnyFold(text, "pass", "pwd", "secret", "token", "key", "bearer") {
 			return text
 		}
 		return namedSecret.ReplaceAllStringFunc(text, func(match string) string {
@@ -88,12 +89,4 @@ func Masker(secrets []string) func(string) string {
 func isOrdinary(secret string) bool {
 	const longestWord = 9
 	return len(secret) < 6 || len(secret) <= longestWord && !strings.ContainsFunc(secret, func(r rune) bool { return !unicode.IsLetter(r) })
-}
-
-// mayNameSecret spares most text the slow regular expression.
-func mayNameSecret(text string) bool {
-	lower := strings.ToLower(text)
-	return slices.ContainsFunc([]string{"pass", "pwd", "secret", "token", "key", "bearer"}, func(word string) bool {
-		return strings.Contains(lower, word)
-	})
 }

@@ -22,6 +22,9 @@ var (
 
 // JustifiedReason gives the reason in a JUSTIFIED comment, or "".
 func JustifiedReason(comment string) string {
+	if !strings.Contains(comment, "JUSTIFIED:") {
+		return ""
+	}
 	if match := justified.FindStringSubmatch(comment); match != nil {
 		return match[1]
 	}
@@ -81,14 +84,11 @@ func declaresTests(hit Hit, call syntax.Node) bool {
 var declaring = regexp.MustCompile(`^x?(test|it|specify|context)(\.(only|skip|fixme|fail))?$|describe`)
 
 func eslintWaiver(pattern *Pattern, tree *syntax.Tree, lines []int) *waiver {
-	if len(pattern.ESLint) == 0 || !strings.Contains(tree.File.Text, "eslint-disable") {
+	if len(pattern.ESLint) == 0 {
 		return nil
 	}
 	var block *waiver
-	for _, comment := range tree.Comments {
-		if !strings.Contains(tree.File.Slice(comment), "eslint-") { // spares most comments the slow expression
-			continue
-		}
+	for _, comment := range tree.CommentsWith("eslint-") {
 		match := eslintComment.FindStringSubmatch(tree.File.Slice(comment))
 		if match == nil {
 			continue
@@ -125,8 +125,8 @@ func (r *report) waive() (hidden bool) {
 // staleWaivers names the JUSTIFIED comments of a file that cover no finding.
 func staleWaivers(tree *syntax.Tree, used map[finding.Location]bool) []finding.Limitation {
 	var stale []finding.Limitation
-	for _, comment := range tree.Comments {
-		if text := tree.File.Slice(comment); strings.Contains(text, "JUSTIFIED:") && justified.MatchString(text) {
+	for _, comment := range tree.CommentsWith("JUSTIFIED:") {
+		if text := tree.File.Slice(comment); justified.MatchString(text) {
 			at, message := Locate(tree.File, comment), "this JUSTIFIED comment hides no finding, and can be removed"
 			if JustifiedReason(text) == "" {
 				message = "this JUSTIFIED comment gives no reason, so it suppresses nothing"

@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"strings"
 
@@ -15,7 +16,12 @@ import (
 // version is set for a release, with -ldflags "-X main.version=1.2.3".
 var version string
 
+// ballast is never touched, so it takes no memory, but it counts as live heap and so lets that much more garbage
+// gather between collections. A small scan then needs none, and a large one still peaks near twice what it keeps.
+var ballast = make([]byte, 24<<20)
+
 func main() {
+	defer runtime.KeepAlive(ballast)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 	app := cli.App{Service: review.New(currentVersion()), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}

@@ -86,6 +86,7 @@ func (m *machine) withArguments(c call, s *scope) call {
 		c.args, c.unseen = []*value{m.eval(list, s)}, true
 		return c
 	}
+	c.args = slices.Grow(c.args, list.Count())
 	for argument := range list.Children() {
 		if !argument.Is(syntax.Spread) {
 			c.args = append(c.args, m.eval(argument, s))

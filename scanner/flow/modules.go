@@ -173,7 +173,7 @@ func (m *machine) starExport(top *scope, name string) *value {
 			}
 			continue
 		}
-		if file, err := m.project.Files.Open(target); err != nil || !mayExport(file.Text, name) {
+		if !m.project.mayExport(target, name) {
 			continue
 		}
 		if module, err := m.project.Module(target); err == nil {
@@ -186,8 +186,11 @@ func (m *machine) starExport(top *scope, name string) *value {
 }
 
 // mayExport spares the parse of most files behind a barrel.
-func mayExport(code, name string) bool {
-	return strings.Contains(code, name) || strings.Contains(code, "* from") || strings.Contains(code, "export*")
+func (p *Project) mayExport(path, name string) bool {
+	return p.mayExports.Get([2]string{path, name}, func() bool {
+		file, err := p.Files.Open(path)
+		return err == nil && (strings.Contains(file.Text, name) || strings.Contains(file.Text, "* from") || strings.Contains(file.Text, "export*"))
+	})
 }
 
 // callsApplication reports whether a callee is imported from a file that is no E2E file. Such calls are not

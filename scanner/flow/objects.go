@@ -8,7 +8,7 @@ import (
 )
 
 func (m *machine) object(node syntax.Node, s *scope) *value {
-	object := &value{Kind: model.Object, Node: node, Members: &model.Members{}}
+	object := &value{Kind: model.Object, Node: node, Members: &model.Members{Fields: make([]model.Field, 0, node.Count())}}
 	for part := range node.Children() {
 		switch part.Kind() {
 		case syntax.Spread:

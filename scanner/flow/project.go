@@ -23,6 +23,7 @@ type Project struct {
 	earlier      map[string]*syntax.Tree // of files that are being typed in
 	modules      source.Memo[string, parsed]
 	members      source.Memo[syntax.Node, map[memberKey]syntax.Node]
+	mayExports   source.Memo[[2]string, bool]
 	supportHooks source.Memo[string, []supportHook]
 	commands     source.Memo[string, map[string]customCommand]
 }
@@ -56,6 +57,7 @@ func (p *Project) Edited(path string, keystroke bool) {
 		p.earlier[path] = old.module.Tree
 	}
 	p.members.Clear()
+	p.mayExports.Clear()
 	p.commands.Clear()
 }
 

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Element gives the Locator or Cypress element that a step works on, or nil. For an assertion on a value that was
@@ -90,7 +91,33 @@ func (v *Value) IsLayout() bool {
 	})
 }
 
-var quotedInSelector = regexp.MustCompile(`["']([^"']+)["']|=([\w-]+)\]|^text=(.+)`)
+// soughtBy gives the last text that a selector asks for: in quotes, as an attribute's value, or after text=.
+// A selector without one stands for itself.
+func soughtBy(selector string) string {
+	sought := selector
+	if text, found := strings.CutPrefix(selector, "text="); found && text != "" && text[0] != '\n' {
+		sought, selector, _ = strings.Cut(text, "\n")
+	}
+	for i := 0; i < len(selector); i++ {
+		rest, length := selector[i+1:], 0
+		switch selector[i] {
+		case '"', '\'':
+			length = strings.IndexAny(rest, `"'`)
+		case '=':
+			if end := strings.IndexFunc(rest, endsBareValue); end > 0 && rest[end] == ']' {
+				length = end
+			}
+		}
+		if length > 0 {
+			sought, i = rest[:length], i+length+1
+		}
+	}
+	return sought
+}
+
+func endsBareValue(r rune) bool {
+	return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-'
+}
 
 // Names gives the texts and ids that a locator searches for, the one that decides most first. The same element
 // has the same first name however its locator is spelt.
@@ -108,8 +135,8 @@ func (v *Value) Names() []string {
 				continue
 			}
 			name := argument.Pattern()
-			if inner := quotedInSelector.FindAllStringSubmatch(name, -1); len(inner) > 0 && link.Text != "getByText" && link.Text != "contains" {
-				name = strings.Join(inner[len(inner)-1][1:], "")
+			if link.Text != "getByText" && link.Text != "contains" {
+				name = soughtBy(name)
 			}
 			names = append(names, name)
 		}

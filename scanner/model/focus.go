@@ -22,6 +22,9 @@ var passive = set("focus hover blur scrollIntoView scrollIntoViewIfNeeded scroll
 
 // TargetWords gives the stems of what an action is done to, without those of the elements around it.
 func (s *Step) TargetWords() Words {
+	if words := s.kept().target; words != nil {
+		return words
+	}
 	text := s.Node.Receiver().Name() + " " + s.Name
 	for _, link := range s.Element().Links() {
 		text += " " + link.Argument(0).Describe() + " " + link.Argument(1).Describe()
@@ -32,7 +35,8 @@ func (s *Step) TargetWords() Words {
 	if s.Name == "press" {
 		text += " " + s.Arg(len(s.Args)-1).Pattern()
 	}
-	return StemsOf(text)
+	s.memo.target = slices.Clip(StemsOf(text))
+	return s.memo.target
 }
 
 // OwnWords gives the stems of an action's target, and of the helpers whose whole purpose it completes.

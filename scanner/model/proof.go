@@ -141,13 +141,14 @@ func (s *Step) ShowsElement() bool {
 
 // Key is the same for two steps that do or check the same thing.
 func (s *Step) Key() string {
-	if s.key == "" {
-		s.key = (&Value{Op: Invoke, Text: s.Name, Operands: append([]*Value{s.Subject}, s.Args...)}).Describe()
+	memo := s.kept()
+	if memo.key == "" {
+		memo.key = (&Value{Op: Invoke, Text: s.Name, Operands: append([]*Value{s.Subject}, s.Args...)}).Describe()
 		if s.Kind == Assertion && s.Negated {
-			s.key = "not " + s.key
+			memo.key = "not " + memo.key
 		}
 	}
-	return s.key
+	return memo.key
 }
 
 // AlwaysSkips reports whether a Skip step takes effect on every run.

@@ -15,7 +15,10 @@ func (s *Step) MayBeCheck() bool {
 
 // OutcomeProofs gives the test's proofs without those that only get it to its starting point.
 func (t *Test) OutcomeProofs() []*Step {
-	return Select(t.Proofs(), func(proof *Step) bool { return !t.isPreparation(proof) })
+	if t.outcomes == nil {
+		t.outcomes = slices.Clip(Select(t.Proofs(), func(proof *Step) bool { return !t.isPreparation(proof) }))
+	}
+	return t.outcomes
 }
 
 var signIn = StemsOf("login signin logon authenticate")
@@ -25,12 +28,19 @@ func (t *Test) isPreparation(proof *Step) bool {
 		return !proof.MayBeCheck() || slices.ContainsFunc(proof.Following(), OfKind(Navigation)) && len(t.Promise().Met(proof.Words())) == 0
 	}
 	for helper := range proof.Ancestors() {
-		if helper.Kind == Call && joinParticles(StemsOf(helper.Name)).HasAny(signIn) && !t.Promise().Words.HasAny(signIn) &&
+		if helper.Kind == Call && helper.nameWords().HasAny(signIn) && !t.Promise().Words.HasAny(signIn) &&
 			slices.ContainsFunc(helper.Following(), OfKind(Navigation, Action, Request, Read, Script)) {
 			return true
 		}
 	}
 	return false
+}
+
+func (s *Step) nameWords() Words {
+	if s.kept().named == nil {
+		s.memo.named = joinParticles(StemsOf(s.Name))
+	}
+	return s.memo.named
 }
 
 // IsGeneric reports whether a proof shows only something that is there as soon as the page has loaded.

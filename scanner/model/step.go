@@ -102,8 +102,20 @@ type Step struct {
 	AwaitedAt int   // how many steps had run by then
 	SkippedBy *Step // the Return, earlier in its function and under a condition, that may keep it from running
 
-	key   string
-	words Words
+	memo *stepMemo
+}
+
+// stepMemo holds answers that are costly and often asked for again. Most steps are never asked.
+type stepMemo struct {
+	key                           string
+	words, written, named, target Words
+}
+
+func (s *Step) kept() *stepMemo {
+	if s.memo == nil {
+		s.memo = &stepMemo{}
+	}
+	return s.memo
 }
 
 // Arg gives an argument, or nil.

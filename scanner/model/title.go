@@ -102,7 +102,9 @@ type Title struct {
 
 // ReadTitle reads a test's title.
 func ReadTitle(text string) *Title {
-	text = titleTag.ReplaceAllString(text, " ")
+	if strings.ContainsAny(text, "@#[0123456789") {
+		text = titleTag.ReplaceAllString(text, " ")
+	}
 	title := &Title{Parts: []Words{nil}}
 	inMainClause := true
 	for i, word := range joinParticles(Split(text)) {
@@ -139,7 +141,10 @@ func ReadTitle(text string) *Title {
 // joinParticles makes one word of "log in", "signs out" and the like.
 func joinParticles(words Words) Words {
 	for i := 1; i < len(words); i++ {
-		if verb := Stem(words[i-1]); (verb == "log" || verb == "sign") && (words[i] == "in" || words[i] == "out" || words[i] == "up") {
+		if words[i] != "in" && words[i] != "out" && words[i] != "up" {
+			continue
+		}
+		if verb := Stem(words[i-1]); verb == "log" || verb == "sign" {
 			words = slices.Replace(words, i-1, i+1, verb+words[i])
 		}
 	}

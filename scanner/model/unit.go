@@ -86,6 +86,7 @@ type Test struct {
 	promised []*Step
 	promise  *Title
 	proofs   []*Step
+	outcomes []*Step
 }
 
 // Groups yields the suites around a test, innermost first.

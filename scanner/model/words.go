@@ -11,7 +11,8 @@ type Words []string
 
 // Split gives the lower-case words of a text or of code, where camelCase counts as several.
 func Split(text string) []string {
-	var words []string
+	const usualLength = 6
+	words := make([]string, 0, len(text)/usualLength+1)
 	start, previous := -1, ' '
 	end := func(at int) {
 		if start >= 0 {
@@ -20,6 +21,9 @@ func Split(text string) []string {
 		start = -1
 	}
 	for i, r := range text {
+		if start >= 0 && isSmall(r) && isSmall(previous) {
+			continue // as most characters do
+		}
 		isWord := unicode.IsLetter(r) || unicode.IsDigit(r)
 		startsWord := unicode.IsUpper(r) && (!unicode.IsUpper(previous) || startsCapitalised(text[i+1:])) || unicode.IsDigit(r) != unicode.IsDigit(previous)
 		if !isWord || startsWord {
@@ -34,14 +38,22 @@ func Split(text string) []string {
 	return words
 }
 
+func isSmall(r rune) bool { return 'a' <= r && r <= 'z' }
+
 // startsCapitalised tells the K of APIKey from the I of APIs.
 func startsCapitalised(rest string) bool {
 	return len(rest) > 1 && unicode.IsLower(rune(rest[0])) && unicode.IsLower(rune(rest[1]))
 }
 
+// endings are by their last letter, longest first.
+var endings = [256][]string{'s': {"ations", "ions", "ings", "ies", "es", "s"}, 'n': {"ation", "ion"}, 'g': {"ing"}, 'd': {"ied", "ed"}}
+
 // Stem cuts the ending off an English word, so that "deletes", "deleted" and "deletion" meet.
 func Stem(word string) string {
-	for _, ending := range []string{"ations", "ation", "ions", "ion", "ings", "ing", "ies", "ied", "es", "ed", "s"} {
+	if word == "" {
+		return ""
+	}
+	for _, ending := range endings[word[len(word)-1]] {
 		if rest, ok := strings.CutSuffix(word, ending); ok && len(rest) >= 3 && (ending != "s" || !strings.HasSuffix(rest, "s")) {
 			if word = rest; strings.HasPrefix(ending, "ation") {
 				word += "at"
@@ -83,14 +95,14 @@ func (w Words) HasAny(stems Words) bool {
 
 // Words gives the stems that a step is written in: its code, its selectors and values, and the helpers that lead to it.
 func (s *Step) Words() Words {
-	if s.words != nil {
-		return s.words
+	if words := s.kept().words; words != nil {
+		return words
 	}
-	const maxCode = 400
 	text := []string{s.Key()}
+	var written []Words
 	for each := s; each.Parent != nil; each = each.Parent {
-		if code := each.Node.Text(); each == s || each.Kind == Call {
-			text = append(text, code[:min(len(code), maxCode)])
+		if each == s || each.Kind == Call {
+			written = append(written, each.codeWords())
 		} else if each.Kind == Callback && len(each.Args) > 0 { // the title of a test.step
 			text = append(text, each.Args[0].Pattern())
 		}
@@ -107,10 +119,17 @@ func (s *Step) Words() Words {
 			}
 		}
 	}
-	s.words = StemsOf(strings.Join(text, " "))
-	slices.Sort(s.words)
-	s.words = slices.Compact(s.words)
-	return s.words
+	s.memo.words = slices.Concat(append(written, StemsOf(strings.Join(text, " ")))...)
+	return s.memo.words
+}
+
+// codeWords gives the stems of a step's own code. Those of a helper's call are asked for by every step in it.
+func (s *Step) codeWords() Words {
+	const maxCode = 400
+	if code := s.Node.Text(); s.kept().written == nil {
+		s.memo.written = StemsOf(code[:min(len(code), maxCode)])
+	}
+	return s.memo.written
 }
 
 // WordsOf joins the words of some steps.
@@ -119,6 +138,5 @@ func WordsOf(steps []*Step) Words {
 	for _, s := range steps {
 		words = append(words, s.Words()...)
 	}
-	slices.Sort(words)
-	return slices.Compact(words)
+	return words
 }

@@ -2,6 +2,7 @@
 package source
 
 import (
+	"slices"
 	"sort"
 	"strings"
 	"sync"
@@ -59,6 +60,13 @@ func (f *File) LineSpan(line int) Span {
 
 // Slice gives the text of a span.
 func (f *File) Slice(s Span) string { return f.Text[s.Start:s.End] }
+
+// HoldsAnyFold reports whether a text holds one of some lower-case words, in any letter case. Asked first, it spares
+// most text a regular expression, which is many times slower.
+func HoldsAnyFold(text string, words ...string) bool {
+	lower := strings.ToLower(text)
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(lower, word) })
+}
 
 // SplitLines gives a text's lines without their ends.
 func SplitLines(text string) []string {

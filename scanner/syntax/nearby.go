@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"sort"
 	"strings"
 
@@ -29,6 +30,15 @@ func (t *Tree) CommentsAbove(line int) []source.Span {
 		line = start
 	}
 	return before[first:]
+}
+
+// CommentsWith gives the comments that hold a text. It searches once for each text.
+func (t *Tree) CommentsWith(text string) []source.Span {
+	return t.marked.Get(text, func() []source.Span {
+		return slices.DeleteFunc(slices.Clone(t.Comments), func(comment source.Span) bool {
+			return !strings.Contains(t.File.Slice(comment), text)
+		})
+	})
 }
 
 // CommentsIn gives the comments that start within a span.

@@ -12,6 +12,7 @@ type Tree struct {
 	File     *source.File
 	Comments []source.Span
 	records  []record
+	marked   source.Memo[string, []source.Span]
 }
 
 // record mirrors Record in flatten.h.
@@ -148,6 +149,14 @@ func (n Node) Child(position int) Node {
 		child = child.Next()
 	}
 	return child
+}
+
+// Count gives the number of children.
+func (n Node) Count() (count int) {
+	for range n.Children() {
+		count++
+	}
+	return count
 }
 
 // Field gives the first child in a role.

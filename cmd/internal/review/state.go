@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"e2e-review/scanner"
 	"e2e-review/scanner/baseline"
@@ -99,7 +100,7 @@ func (s *State) runners(files []string) []string {
 	listed, _ := s.Snapshot.List() // the scan has listed it already
 	byFolder := map[string][]string{}
 	for _, file := range listed {
-		if runnerConfig.MatchString(path.Base(file)) {
+		if strings.Contains(file, ".config.") && runnerConfig.MatchString(path.Base(file)) {
 			byFolder[path.Dir(file)] = append(byFolder[path.Dir(file)], file)
 		}
 	}
