@@ -99,8 +99,7 @@ func foldersHolding(listed []string, patches []filePatch) []string {
 	return nil
 }
 
-// fitIn tries both directions in one folder. A patch that only inserts lines can fit both ways:
-// the direction that lies where the patch says wins, and then the one that matches more.
+// fitIn tries both directions in one folder.
 func fitIn(workTree source.Snapshot, start string, patches []filePatch) ([]filePatch, *fit, error) {
 	moved := slices.Clone(patches)
 	for i := range moved {
@@ -117,14 +116,20 @@ func fitIn(workTree source.Snapshot, start string, patches []filePatch) ([]fileP
 	}
 	applied, applyErr := tryPatch(workTree, moved, false)
 	undone, undoErr := tryPatch(workTree, moved, true)
-	switch {
-	case applyErr != nil && undoErr != nil:
+	if applied == nil && undone == nil {
 		return nil, nil, fmt.Errorf("neither applies (%w) nor is already applied (%w): "+
 			"check out the commit that it was made from, or use --diff", applyErr, undoErr)
-	case applyErr != nil, undoErr == nil && cmp.Or(undone.drift-applied.drift, applied.matched-undone.matched) < 0:
-		return moved, undone, nil
 	}
-	return moved, applied, nil
+	return moved, closer(applied, undone), nil
+}
+
+// closer chooses between directions, of which one may be nil. A patch that only inserts lines can fit both ways:
+// the direction that lies where the patch says wins, and then the one that matches more.
+func closer(applied, undone *fit) *fit {
+	if applied == nil || undone != nil && cmp.Or(undone.drift-applied.drift, applied.matched-undone.matched) < 0 {
+		return undone
+	}
+	return applied
 }
 
 // netChanges gives one entry per file, however often a series of patches touches it.
