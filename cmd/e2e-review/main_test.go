@@ -29,9 +29,9 @@ func TestScripts(t *testing.T) {
 			env.Setenv("SPECS", specs)
 			env.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
-			return nil
+			return setUpGitHub(env)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "github": github},
 	})
 }
 
