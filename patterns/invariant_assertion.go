@@ -60,6 +60,8 @@ func whyInvariant(step *model.Step) string {
 			return "the value is fixed " + where(subject.Node, step.Node) + ", and the app has no say in it"
 		}
 		return "it checks a constant"
+	case subject == step.Arg(0) && subject.Is(model.Array):
+		return "both sides are the same array, since `sort()` and `reverse()` work in place and assignment makes no copy"
 	case subject == step.Arg(0):
 		return "it compares a value with itself"
 	case subject.Is(model.Number) && !subject.Receiver().IsURL() && step.Check >= model.AtLeast && step.Check <= model.Below || subject.Op == model.Binary && subject.Operands[0].IsCount() && subject.Truthy() == model.Yes:
@@ -94,7 +96,7 @@ func isMadeUpInBrowser(subject *model.Value) bool {
 
 // allowsNoMatch reports whether an assertion is Cypress's way to let a query go on when it finds nothing.
 func allowsNoMatch(step *model.Step) bool {
-	return step.Chained && step.Check == model.AtLeast && step.Subject.Receiver().Is(model.Element) && step.Previous.Kind == model.Query
+	return step.Next != nil && step.Check == model.AtLeast && step.Subject.Receiver().Is(model.Element) && step.Previous.Kind == model.Query
 }
 
 // giverOf gives the call, before an assertion, of the helper that made its constant subject and proves something

@@ -20,6 +20,9 @@ var objectAsserted = &scanner.Pattern{
 		if assertsObject(step) {
 			hit := assertionHit(step)
 			hit.Message = alwaysThere[step.Subject.Kind]
+			if source := step.Subject.Plain().Step; source != nil && source.Kind == model.Wait && step.Subject.Is(model.Page) {
+				hit.Question = "Is the wait for this page all the proof that the test needs?"
+			}
 			pass.Report(hit)
 		}
 	},

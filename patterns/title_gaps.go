@@ -12,6 +12,7 @@ import (
 // titleGaps each say, for #1, which part of a title the proofs do not address, or give "".
 var titleGaps = []func(*model.Test, []*model.Step) string{
 	wrongSortOfProof, excusingAlternative, excusingStatus, nothingAfterReload, uncheckedPart, uncheckedObject,
+	unassertedRead,
 }
 
 func wrongSortOfProof(test *model.Test, proofs []*model.Step) string {
@@ -37,12 +38,44 @@ func excusingAlternative(test *model.Test, proofs []*model.Step) string {
 	}
 	terms := last.Predicate().Terms("||")
 	for _, term := range terms {
-		if read := term.Tested().Sample(); len(terms) > 1 && read != nil && read.Element() != nil && test.IsFurniture(read.Element()) &&
+		if read := term.Tested().Sample(); len(terms) > 1 && read != nil && read.Element() != nil && excuses(test, read) &&
 			!slices.ContainsFunc(test.Promise().Object(), model.StemsOf(read.Key()).Has) {
 			return fmt.Sprintf("The check also accepts `%s`, which holds whether or not the outcome in the title does.", snippet(read.Node))
 		}
 	}
 	return ""
+}
+
+var failureWords = model.StemsOf("error fail failure invalid")
+
+// excuses reports whether seeing an element says nothing of the title: it is always there, or it shows a failure
+// where the title promises none.
+func excuses(test *model.Test, read *model.Step) bool {
+	title := test.Promise()
+	return test.IsFurniture(read.Element()) ||
+		model.StemsOf(read.Key()).HasAny(failureWords) && !title.Words.HasAny(failureWords) && !title.Steady && !title.Promises("error")
+}
+
+// unassertedRead finds a test that reads what its title names, only to log it.
+func unassertedRead(test *model.Test, proofs []*model.Step) string {
+	title := test.Promise()
+	exact := model.Select(proofs, func(proof *model.Step) bool { return !proof.IsVague() && proof.Kind == model.Assertion })
+	if len(title.Met(model.WordsOf(exact))) > 0 {
+		return ""
+	}
+	for _, read := range model.Select(test.Body.Steps, model.OfKind(model.Read)) {
+		if read.Result.Use == 0 && read.Element() != nil && test.Node.Contains(read.Node) && !read.In(model.InHandler) &&
+			slices.ContainsFunc(title.Object(), model.StemsOf(read.Key()).Has) && !isUsedByLaterStep(read) {
+			return fmt.Sprintf("`%s` reads what the title is about, and nothing asserts it.", snippet(read.Node))
+		}
+	}
+	return ""
+}
+
+func isUsedByLaterStep(read *model.Step) bool {
+	return slices.ContainsFunc(read.Following(), func(later *model.Step) bool {
+		return later.Kind <= model.Request && slices.Contains(slices.Concat(later.Subject.Sources(), later.Arg(0).Sources()), read.Result)
+	})
 }
 
 var statusInTitle = regexp.MustCompile(`\b[2-5]\d\d\b`)
@@ -112,7 +145,8 @@ func uncheckedPart(test *model.Test, proofs []*model.Step) string {
 func uncheckedObject(test *model.Test, proofs []*model.Step) string {
 	title := test.Promise()
 	object := title.Object()
-	if len(object) == 0 || title.PromisesOnlyLoading() || title.Steady || len(title.Outcomes) > 0 && len(test.Actions()) > 0 ||
+	if len(object) == 0 || title.PromisesOnlyLoading() || title.Steady || len(test.PromisedActions()) > 0 ||
+		len(title.Outcomes) > 0 && len(test.Actions()) > 1 ||
 		slices.ContainsFunc(proofs, func(proof *model.Step) bool { return !proof.IsVague() }) ||
 		slices.ContainsFunc(object, model.WordsOf(proofs).Has) ||
 		slices.ContainsFunc(title.Outcomes, func(outcome *model.Outcome) bool { return outcome.ProvedBy != nil }) {

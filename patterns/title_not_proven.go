@@ -80,6 +80,9 @@ func reportProofFree(pass *scanner.Pass, test *model.Test) {
 	switch {
 	case len(title.Met(model.WordsOf(setUp))) > len(title.Topics)/2 && len(actions) == 0 && len(setUp) > 0:
 		hit.Question = "Only its hooks and fixtures check anything. Do they show what this title promises?"
+	case slices.ContainsFunc(test.Body.Steps, func(s *model.Step) bool { return s.Kind == model.Assertion && s.In(model.InEvent) }):
+		hit.Message = "The only assertions are in a listener or a route handler, so the test passes when that is never called."
+		hit.Question = "Does something else fail the test when the event does not come?"
 	case isEmpty:
 		hit.Message = "The test does nothing, and passes."
 	case !title.PromisesSight() && len(title.Outcomes) == 0 && slices.ContainsFunc(test.Body.Steps, func(s *model.Step) bool { return s.Name == "screenshot" }):

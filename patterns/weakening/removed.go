@@ -66,7 +66,7 @@ func (g removal) noun() string {
 // leavesQuery notices a Cypress assertion whose query stays behind, and makes that query its twin.
 func (t *trace) leavesQuery(old *move) bool {
 	for _, m := range t.before[:old.order] {
-		if m.Step == old.Previous && m.Kind == model.Query && !m.edited && !m.twin.Chained && old.demand().aspect == presence {
+		if m.Step == old.Previous && m.Kind == model.Query && !m.edited && m.twin.Next == nil && old.demand().aspect == presence {
 			old.twin = m.twin
 			return true
 		}

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"slices"
 	"strings"
 
 	"e2e-review/scanner/model"
@@ -91,7 +92,7 @@ func (m *machine) queue(kind model.StepKind, chain *value, c call) *step {
 
 func link(s *step, chain *value) *step {
 	if s.Queued, s.Previous = true, chain.Step; chain.Step != nil {
-		chain.Step.Chained = true
+		chain.Step.Next = s
 	}
 	return s
 }
@@ -146,7 +147,7 @@ func (m *machine) commandCallback(chain *value, c call) *value {
 	if !takesArgument(function) && c.name == "then" {
 		s.Subject = nil
 	}
-	before := m.lastChain
+	before, start := m.lastChain, len(m.run.Steps)
 	var result *value
 	switch c.name {
 	case "each":
@@ -167,6 +168,8 @@ func (m *machine) commandCallback(chain *value, c call) *value {
 		subject = result
 	case m.lastChain != before:
 		subject = m.lastChain.Elem
+	case slices.ContainsFunc(m.run.Steps[start:], model.OfKind(model.Opaque)):
+		subject = outside() // that call may have run commands
 	}
 	return m.yield(s, subject)
 }

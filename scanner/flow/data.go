@@ -22,7 +22,12 @@ func (m *machine) dataMethod(c call) *value {
 		query.Result = resultOf(model.Unknown, c)
 		query.Result.Step = query
 		return query.Result
-	case owner.Is(model.Array) && slices.Contains([]string{"slice", "concat", "sort", "toSorted", "reverse", "toReversed", "flat", "filter", "values"}, c.name):
+	case (c.name == "sort" || c.name == "reverse") && owner.Is(model.Array):
+		if owner.Members != nil {
+			owner.Members.Open = true
+		}
+		return owner // both work in place
+	case owner.Is(model.Array) && slices.Contains([]string{"slice", "concat", "toSorted", "toReversed", "flat", "filter", "values"}, c.name):
 		list := resultOf(model.Array, c)
 		list.Elem, list.Members = itemOf(owner), &model.Members{Open: true}
 		if c.name == "concat" {
@@ -36,7 +41,7 @@ func (m *machine) dataMethod(c call) *value {
 		return maybeItem(owner)
 	case owner.Is(model.Element):
 		kind = max(kind, jQueryResults[c.name])
-	case !isData && owner.Kind == model.Unknown:
+	case !isData && (owner.Kind <= model.Null || owner.Is(model.Function) || owner.Is(model.Object)):
 		return m.unknownCall(c)
 	}
 	if model.Mutators[c.name] {

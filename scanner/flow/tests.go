@@ -270,6 +270,9 @@ func (m *machine) runRoutine(r *routine, kind model.RunKind) []*model.Run {
 	run := m.record(kind, written, func() {
 		if isClosure {
 			m.run.Root().Target = function.node
+			if m.unit.Framework == suite.Cypress && takesArgument(r.function) {
+				m.emit(model.Opaque, function.node, "done") // Mocha fails the test unless this callback is called
+			}
 			m.await(m.runBody(function, c))
 		} else {
 			m.await(m.apply(r.function, c))

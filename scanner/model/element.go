@@ -58,7 +58,7 @@ func (v *Value) IsWholePage() bool {
 	if v = v.Plain(); Positions[v.Text] && v.Receiver() != nil {
 		v = v.Receiver().Plain()
 	}
-	return v.Op == Invoke && (v.Text == "root" || (v.Text == "locator" || v.Text == "get") && wholePage[v.Argument(0).Constant()] && v.Argument(1).Get("hasText") == nil)
+	return v.Op == Invoke && (v.Text == "locator" || v.Text == "get") && wholePage[v.Argument(0).Constant()] && v.Argument(1).Get("hasText") == nil
 }
 
 var wholePage = set("body html :root")

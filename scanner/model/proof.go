@@ -36,6 +36,10 @@ func (s *Step) Intent() Strength {
 		if !s.Queued && s.Subject.Is(Locator) && !SightReads[s.Name] && !s.Result.IsCount() && !s.Result.Is(Array) {
 			return Presence
 		}
+	case Command:
+		if s.Name == "its" && s.Next == nil && s.Subject.FromApp() {
+			return Proves // it fails if the property is missing
+		}
 	case Opaque:
 		return MayProve
 	case Script:
@@ -54,7 +58,7 @@ func (s *Step) checkIntent() Strength {
 		return NoProof // the assertion on it, or the steps in it, count instead
 	case s.Element().IsWholePage() && (s.Kind != Assertion || s.Check == IsVisible || s.Check == Exists || s.Check == IsEmpty):
 		return Trivial
-	case s.Kind == Query && s.Chained:
+	case s.Kind == Query && s.Next != nil && s.Next.Kind != Command && !passive[s.Next.Name]:
 		return Presence // what is chained to it says more
 	}
 	return Proves
@@ -124,7 +128,7 @@ func (s *Step) IsVague() bool {
 		return true
 	}
 	return s.Kind == Assertion && !s.Negated && s.asksTruthy() && s.Subject.FromApp() && !slices.ContainsFunc(s.Subject.Sources(), func(v *Value) bool {
-		return v.Kind == Response || v.Step != nil && v.Step.Kind == Script || v.Op == Invoke && v.Kind == Bool && !SightReads[v.Text] ||
+		return v.Kind == Response || v.Op == Attempt && v.Step != nil && slices.ContainsFunc(v.Step.Inner(), OfKind(Assertion)) || v.Step != nil && v.Step.Kind == Script || v.Op == Invoke && v.Kind == Bool && !SightReads[v.Text] ||
 			v.Op == Binary && IsComparison(v.Text) && !v.Operands[0].IsCount()
 	})
 }

@@ -83,7 +83,6 @@ type Step struct {
 	Polled  bool // expect.poll or toPass
 	Queued  bool // a Cypress command
 	Raced   bool // one of Promise.race or Promise.any
-	Chained bool // a Cypress command that another goes on from
 
 	Name    string
 	Node    syntax.Node
@@ -97,6 +96,7 @@ type Step struct {
 	Index, End int // it is Run.Steps[Index], and holds the steps before End
 
 	Previous  *Step // the Cypress command that it is chained to
+	Next      *Step // the one that goes on from it
 	Handler   *Step // where a failure goes, for a Try or a promise with .catch()
 	AwaitedIn *Step // the block in which its promise is awaited
 	AwaitedAt int   // how many steps had run by then

@@ -184,3 +184,8 @@ func (t *Test) Promise() *Title {
 func (t *Title) After(words Words) Words {
 	return t.Topics[slices.IndexFunc(t.Topics, func(topic string) bool { return slices.Contains(words, topic) })+1:]
 }
+
+// Promises reports whether the title promises the outcome with a name.
+func (t *Title) Promises(name string) bool {
+	return slices.ContainsFunc(t.Outcomes, func(outcome *Outcome) bool { return outcome.Name == name })
+}

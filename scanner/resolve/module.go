@@ -149,6 +149,10 @@ func (m *Module) indexWrites() {
 				m.Grown[n.Receiver().Name()] = true
 			}
 			return true
+		case syntax.ForEach: // `for (x of list)` assigns to an outer x
+			if !n.Has(syntax.Const) {
+				target = n.Field(syntax.FieldLeft)
+			}
 		case syntax.Update:
 			target = n.First().Unwrap()
 		default:

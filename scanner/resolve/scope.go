@@ -59,7 +59,7 @@ func (m *Module) WrittenOutOfOrder(name string, declaration syntax.Node) bool {
 	}
 	home := declaration.Enclosing(isBoundary)
 	for _, write := range home.Among(writes) {
-		if home.Is(syntax.For) || write.Enclosing(isBoundary) != home {
+		if home.Is(syntax.For) || write.Is(syntax.ForEach) || write.Enclosing(isBoundary) != home {
 			return true
 		}
 	}
