@@ -1,9 +1,6 @@
 package scanner
 
 import (
-	"slices"
-	"strings"
-
 	"e2e-review/scanner/model"
 )
 
@@ -39,12 +36,6 @@ func (f *Fact[T]) Across(session *Session, file string, words ...string) func(yi
 			}
 		}
 	}
-}
-
-// Mentions reports whether a file's text holds any of the words.
-func (s *Session) Mentions(path string, words ...string) bool {
-	file, err := s.Files.Open(path)
-	return err == nil && slices.ContainsFunc(words, func(word string) bool { return strings.Contains(file.Text, word) })
 }
 
 // Shared computes a value once for the whole scan.

@@ -168,7 +168,7 @@ func (m *machine) apply(callee *value, c call) *value {
 // opaque records a call that cannot be followed. It may assert, throw, or do anything with its arguments.
 func (m *machine) opaque(c call) *value {
 	s := m.emitCall(model.Opaque, c)
-	if slices.Contains(m.project.AssertingHelpers, c.name) {
+	if m.reader.isAssertingHelper(c.name) {
 		s.Kind = model.Assertion
 	}
 	for _, arg := range c.args {

@@ -21,7 +21,7 @@ type memberKey struct {
 }
 
 func (m *machine) class(node syntax.Node, s *scope) *value {
-	c := &class{node: node, scope: s, members: m.project.members.Get(node, func() map[memberKey]syntax.Node {
+	c := &class{node: node, scope: s, members: m.reader.project.members.Get(node, func() map[memberKey]syntax.Node {
 		members := map[memberKey]syntax.Node{}
 		for member := range node.Field(syntax.FieldBody).Children() {
 			if (member.Is(syntax.Method) || member.Is(syntax.ClassField)) && !member.Has(syntax.Setter) {

@@ -1,7 +1,8 @@
 package flow
 
 import (
-	"path"
+	"fmt"
+	"slices"
 	"strings"
 
 	"e2e-review/scanner/model"
@@ -18,30 +19,48 @@ type customCommand struct {
 
 func (m *machine) customCommand(name string) (customCommand, bool) {
 	if m.commands == nil {
-		m.commands = m.project.commandsFor(m.unit.Module)
+		m.commands = m.reader.commandsFor(m.unit.Module.Path())
 	}
 	custom, found := m.commands[name]
 	return custom, found
 }
 
 // commandsFor gives the custom commands that a file can use: its suite's, and its own.
-func (p *Project) commandsFor(module *resolve.Module) map[string]customCommand {
-	around := p.Suite.Around(module.Path())
-	key := path.Dir(module.Path())
-	if len(around) > 0 {
-		key = around[0] + "\x00" + around[len(around)-1] + "\x00" + p.Suite.Config(module.Path())
+func (r *Reader) commandsFor(file string) map[string]customCommand {
+	var modules []*resolve.Module
+	for _, each := range r.project.commandFiles(file) {
+		if defining, err := r.Module(each); err == nil {
+			modules = append(modules, defining)
+		}
 	}
-	return p.commands.Get(key, func() map[string]customCommand {
+	return r.project.commands.Get(r.ask(Question{Topic: commandFiles, File: file}), func() map[string]customCommand {
 		commands := map[string]customCommand{}
-		for _, each := range around {
-			if file, err := p.Files.Open(each); err == nil && strings.Contains(file.Text, "Commands") {
-				if defining, err := p.Module(each); err == nil {
-					collectCommands(defining, commands)
-				}
-			}
+		for _, defining := range modules {
+			collectCommands(defining, commands)
 		}
 		return commands
 	})
+}
+
+// commandFiles gives the files of a file's suite that may define custom commands.
+func (p *Project) commandFiles(file string) []string {
+	around := p.Suite.Around(file)
+	if len(around) == 0 {
+		return nil
+	}
+	key := fmt.Sprint(around[0], around[len(around)-1], len(around), p.Suite.Config(file))
+	return p.withCommands.Get(key, func() []string { return p.holding(around, "Commands") })
+}
+
+// holding gives those of some files that hold one of the texts.
+func (p *Project) holding(files []string, texts ...string) []string {
+	return slices.DeleteFunc(slices.Clone(files), func(path string) bool { return !p.Mentions(path, texts...) })
+}
+
+// Mentions reports whether a file's text holds any of the words.
+func (p *Project) Mentions(path string, words ...string) bool {
+	file, err := p.Files.Open(path)
+	return err == nil && slices.ContainsFunc(words, func(word string) bool { return strings.Contains(file.Text, word) })
 }
 
 func collectCommands(module *resolve.Module, commands map[string]customCommand) {

@@ -40,7 +40,7 @@ func (m *machine) mayFollow(function syntax.Node, c call) bool {
 func (m *machine) isE2E(node syntax.Node) bool {
 	top := m.modules[node.Tree()]
 	if top.framework == nil {
-		top.framework = new(m.project.Suite.Framework(node.Path()))
+		top.framework = new(m.reader.framework(node.Path()))
 	}
 	return *top.framework != suite.None
 }

@@ -19,8 +19,8 @@ const stillOpen = math.MaxInt
 
 // machine analyses one unit. Nothing that it makes is shared with another, so units run in parallel.
 type machine struct {
-	project *Project
-	unit    *model.Unit
+	reader *Reader
+	unit   *model.Unit
 	cursor
 
 	modules   map[*syntax.Tree]*scope
@@ -53,9 +53,9 @@ type frame struct {
 	depth  int
 }
 
-func newMachine(project *Project, unit *model.Unit) *machine {
+func newMachine(reader *Reader, unit *model.Unit) *machine {
 	return &machine{
-		project: project, unit: unit, group: &group{Group: &model.Group{}},
+		reader: reader, unit: unit, group: &group{Group: &model.Group{}},
 		modules: map[*syntax.Tree]*scope{}, types: map[syntax.Node]*value{},
 		active: map[syntax.Node]int{}, reached: map[syntax.Node]bool{}, aliases: map[string]*value{},
 		budget: budget{followedIn: map[site]*model.Run{}, named: map[string]bool{}},

@@ -66,9 +66,9 @@ func (m *machine) require(from *scope, specifier string, node syntax.Node) *valu
 		return known
 	}
 	importer := from.module.Path()
-	target, ok := m.project.Resolver.Resolve(importer, specifier)
+	target, ok := m.reader.Resolve(importer, specifier)
 	if !ok {
-		if m.project.Resolver.IsLocal(importer, specifier) {
+		if m.reader.isLocal(importer, specifier) {
 			m.gap(node, fmt.Sprintf("the import `%s` could not be resolved, so what it gives may assert", specifier))
 		}
 		return &value{Kind: model.Namespace, Origin: model.Outside, Text: specifier}
@@ -79,7 +79,7 @@ func (m *machine) require(from *scope, specifier string, node syntax.Node) *valu
 	if !suite.IsSource(target) {
 		return outside()
 	}
-	module, err := m.project.Module(target)
+	module, err := m.reader.Module(target)
 	if err != nil {
 		m.gap(node, fmt.Sprintf("the import `%s` could not be read: %v", specifier, err))
 		return outside()
@@ -166,31 +166,23 @@ func (m *machine) export(top *scope, name string) *value {
 func (m *machine) starExport(top *scope, name string) *value {
 	var fallback *value
 	for _, specifier := range top.module.Stars {
-		target, ok := m.project.Resolver.Resolve(top.module.Path(), specifier)
+		target, ok := m.reader.Resolve(top.module.Path(), specifier)
 		if !ok || packageValue(specifier) != nil {
 			if _, isAPI := model.PlaywrightNames[name]; isAPI || testExports[name] {
 				fallback = m.importValue(top, resolve.Link{Specifier: specifier, Name: name})
 			}
 			continue
 		}
-		if !m.project.mayExport(target, name) {
+		if !m.reader.mayExport(target, name) {
 			continue
 		}
-		if module, err := m.project.Module(target); err == nil {
+		if module, err := m.reader.Module(target); err == nil {
 			if found := m.export(m.moduleScope(module), name); found != nil {
 				return found
 			}
 		}
 	}
 	return fallback
-}
-
-// mayExport spares the parse of most files behind a barrel.
-func (p *Project) mayExport(path, name string) bool {
-	return p.mayExports.Get([2]string{path, name}, func() bool {
-		file, err := p.Files.Open(path)
-		return err == nil && (strings.Contains(file.Text, name) || strings.Contains(file.Text, "* from") || strings.Contains(file.Text, "export*"))
-	})
 }
 
 // callsApplication reports whether a callee is imported from a file that is no E2E file. Such calls are not
@@ -211,6 +203,6 @@ func (m *machine) callsApplication(callee syntax.Node, s *scope) bool {
 }
 
 func (m *machine) isApplication(from *scope, specifier string) bool {
-	target, ok := m.project.Resolver.Resolve(from.module.Path(), specifier)
-	return ok && packageValue(specifier) == nil && m.project.Suite.Framework(target) == suite.None
+	target, ok := m.reader.Resolve(from.module.Path(), specifier)
+	return ok && packageValue(specifier) == nil && m.reader.framework(target) == suite.None
 }

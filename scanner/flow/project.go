@@ -24,7 +24,9 @@ type Project struct {
 	modules      source.Memo[string, parsed]
 	members      source.Memo[syntax.Node, map[memberKey]syntax.Node]
 	mayExports   source.Memo[[2]string, bool]
-	supportHooks source.Memo[string, []supportHook]
+	digests      source.Memo[string, string]
+	withHooks    source.Memo[string, []string]
+	withCommands source.Memo[string, []string]
 	commands     source.Memo[string, map[string]customCommand]
 }
 
@@ -58,6 +60,9 @@ func (p *Project) Edited(path string, keystroke bool) {
 	}
 	p.members.Clear()
 	p.mayExports.Clear()
+	p.digests.Forget(path)
+	p.withHooks.Clear()
+	p.withCommands.Clear()
 	p.commands.Clear()
 }
 
@@ -89,22 +94,25 @@ func (p *Project) parse(file *source.File) (*syntax.Tree, error) {
 	return syntax.Parse(file)
 }
 
+// Analyze is Reader.Analyze, for a caller that keeps nothing between runs.
+func (p *Project) Analyze(path string) (*model.Unit, error) { return p.NewReader().Analyze(path) }
+
 // Analyze runs an E2E file: its top level, which declares the tests, then each test, then whatever code is left.
 // A file that is past a limit gives a *source.LimitError.
-func (p *Project) Analyze(path string) (_ *model.Unit, err error) {
+func (r *Reader) Analyze(path string) (_ *model.Unit, err error) {
 	defer catchRefusal(&err)
-	module, err := p.Module(path)
+	module, err := r.Module(path)
 	if err != nil {
 		return nil, err
 	}
-	m := newMachine(p, &model.Unit{Module: module, Framework: p.Suite.Framework(path)})
+	m := newMachine(r, &model.Unit{Module: module, Framework: r.framework(path)})
 	top := m.moduleScope(module)
 	m.record(model.TopLevel, module.Tree.Root(), func() {
 		if m.unit.Framework == suite.Cypress {
 			m.declareSupportHooks()
 		}
 		m.statements(module.Tree.Root(), top)
-		if p.Suite.Config(path) == path {
+		if r.isConfig(path) {
 			m.unit.Config = m.export(top, "default")
 		}
 	})

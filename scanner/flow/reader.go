@@ -1,0 +1,139 @@
+package flow
+
+import (
+	"crypto/sha256"
+	"iter"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"e2e-review/scanner/resolve"
+	"e2e-review/scanner/source"
+	"e2e-review/scanner/suite"
+)
+
+// Reader is the only way from one file's analysis, and from the patterns that look at it, to the rest of the project.
+// It notes each question that is put to it, so that a result is known to hold for as long as their answers do.
+type Reader struct {
+	project *Project
+	asked   map[Question]string // with the answer, where it is more than noted
+}
+
+// Question is something that an analysis asks about a file.
+type Question struct {
+	Topic           topic
+	File, Specifier string
+}
+
+type topic uint8
+
+const (
+	itsText topic = iota
+	itsFramework
+	itsConfig
+	whetherPublished
+	importTarget
+	whetherImportIsLocal
+	commandFiles
+	hookFiles
+)
+
+// Answer gives the present answer to a question, in a form that is fit for comparing.
+func (p *Project) Answer(q Question) string {
+	switch q.Topic {
+	case itsFramework:
+		return string(p.Suite.Framework(q.File))
+	case itsConfig:
+		return p.Suite.Config(q.File)
+	case whetherPublished:
+		return strconv.FormatBool(p.isPublished(q.File))
+	case importTarget:
+		target, _ := p.Resolver.Resolve(q.File, q.Specifier)
+		return target
+	case whetherImportIsLocal:
+		return strconv.FormatBool(p.Resolver.IsLocal(q.File, q.Specifier))
+	case commandFiles:
+		return strings.Join(p.commandFiles(q.File), "\x00")
+	case hookFiles:
+		return strings.Join(p.hookFiles(q.File), "\x00")
+	}
+	return p.digests.Get(q.File, func() string {
+		file, err := p.Files.Open(q.File)
+		if err != nil {
+			return err.Error()
+		}
+		digest := sha256.Sum256([]byte(file.Text))
+		return string(digest[:16])
+	})
+}
+
+func (p *Project) isPublished(file string) bool {
+	root, config := p.Resolver.PackageRoot(file), p.Suite.Config(file)
+	manifest := p.Resolver.Manifest(root)
+	return manifest != nil && manifest.IsLibrary() && (config == "" || p.Resolver.PackageRoot(config) != root)
+}
+
+// NewReader gives a reader that has been asked nothing. It is not safe for concurrent use.
+func (p *Project) NewReader() *Reader { return &Reader{project: p, asked: map[Question]string{}} }
+
+// Asked yields the questions so far.
+func (r *Reader) Asked() iter.Seq[Question] { return maps.Keys(r.asked) }
+
+func (r *Reader) ask(q Question) string {
+	answer, known := r.asked[q]
+	if !known {
+		answer = r.project.Answer(q)
+		r.asked[q] = answer
+	}
+	return answer
+}
+
+func (r *Reader) note(about topic, file string) { r.asked[Question{Topic: about, File: file}] = "" }
+
+// File gives a file's text.
+func (r *Reader) File(path string) (*source.File, error) {
+	r.note(itsText, path)
+	return r.project.Files.Open(path)
+}
+
+// Module gives a parsed file.
+func (r *Reader) Module(path string) (*resolve.Module, error) {
+	r.note(itsText, path)
+	return r.project.Module(path)
+}
+
+// Resolve gives the project file that a specifier means in the file from.
+func (r *Reader) Resolve(from, specifier string) (path string, ok bool) {
+	path = r.ask(Question{importTarget, from, specifier})
+	return path, path != ""
+}
+
+// IsPublished reports whether a file is part of a library that code outside the project may use.
+func (r *Reader) IsPublished(file string) bool {
+	return r.ask(Question{Topic: whetherPublished, File: file}) == "true"
+}
+
+func (r *Reader) isLocal(from, specifier string) bool {
+	return r.ask(Question{whetherImportIsLocal, from, specifier}) == "true"
+}
+
+func (r *Reader) framework(file string) suite.Framework {
+	return suite.Framework(r.ask(Question{Topic: itsFramework, File: file}))
+}
+
+func (r *Reader) isConfig(file string) bool {
+	return r.ask(Question{Topic: itsConfig, File: file}) == file
+}
+
+func (r *Reader) isAssertingHelper(name string) bool {
+	return slices.Contains(r.project.AssertingHelpers, name) // a cache is for one such list
+}
+
+// mayExport spares the parse of most files behind a barrel.
+func (r *Reader) mayExport(path, name string) bool {
+	file, err := r.File(path)
+	return err == nil && r.project.mayExports.Get([2]string{path, name}, func() bool {
+		return strings.Contains(file.Text, name) || strings.Contains(file.Text, "* from") || strings.Contains(file.Text, "export*")
+	})
+}
