@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"sync/atomic"
 	"time"
@@ -27,15 +28,40 @@ type server struct {
 	interrupt atomic.Pointer[context.CancelFunc] // ends the work of a pause
 
 	watches, shutDown bool
+	drained           bool  // the input has ended, and all of it is handled
+	unreadable        error // why it ended
+}
+
+// halfOpen holds back the end of the input, at which the connection would close with messages still unanswered.
+type halfOpen struct {
+	jsonrpc2.ObjectStream
+	ended func(error)
+}
+
+func (h halfOpen) ReadObject(v any) error {
+	err := h.ObjectStream.ReadObject(v)
+	if err != nil {
+		h.ended(err)
+	}
+	return err
 }
 
 // Serve speaks to one editor until it exits.
 func Serve(ctx context.Context, service *review.Service, editor io.ReadWriteCloser) error {
 	const backlog = 256
 	s := &server{inbox: make(chan *jsonrpc2.Request, backlog)}
-	conn := jsonrpc2.NewConn(ctx, jsonrpc2.NewBufferedStream(editor, jsonrpc2.VSCodeObjectCodec{}), s)
-	s.workspace = newWorkspace(service, conn)
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	stream := halfOpen{jsonrpc2.NewBufferedStream(editor, jsonrpc2.VSCodeObjectCodec{}), func(err error) {
+		s.unreadable = err
+		close(s.inbox)
+		<-ctx.Done()
+	}}
+	s.workspace = newWorkspace(service, jsonrpc2.NewConn(ctx, stream, s))
 	for s.next(ctx) {
+	}
+	if s.drained && !errors.Is(s.unreadable, io.EOF) {
+		return fmt.Errorf("cannot read the editor's message: %w", s.unreadable)
 	}
 	if !s.shutDown {
 		return ErrNoShutdown
@@ -62,16 +88,15 @@ func (s *server) next(ctx context.Context) bool {
 		paused = time.After(pause)
 	}
 	select {
-	case request := <-s.inbox:
-		return s.handle(ctx, request)
+	case request, more := <-s.inbox:
+		s.drained = !more
+		return more && s.handle(ctx, request)
 	case <-paused:
 		work, cancel := context.WithCancel(ctx)
 		defer cancel()
 		s.interrupt.Store(&cancel)
 		s.settle(work)
 		return true
-	case <-s.conn.DisconnectNotify():
-		return len(s.inbox) > 0
 	case <-ctx.Done():
 		return false
 	}

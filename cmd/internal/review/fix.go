@@ -161,13 +161,18 @@ func (x *Fixes) Save(ctx context.Context) (failures []error, err error) {
 // Patch gives the repairs for `git apply`: from the top of a repository, or else from the request's folder.
 func (x *Fixes) Patch() (string, error) {
 	_, noRepository := os.Stat(filepath.Join(x.Before.Root, ".git"))
-	var patch strings.Builder
+	targets := map[string]*fix.File{} // git would patch a link itself
 	for _, path := range slices.Sorted(maps.Keys(x.Files)) {
+		target, _ := (&Project{Root: x.Before.Root, Dir: x.Before.Root}).Relative(path)
+		targets[target] = x.Files[path]
+	}
+	var patch strings.Builder
+	for _, path := range slices.Sorted(maps.Keys(targets)) {
 		name := path
 		if shown := x.Before.Path(path); noRepository != nil && filepath.IsLocal(shown) {
 			name = shown
 		}
-		part, err := x.Files[path].Patch(name, x.secretTest())
+		part, err := targets[path].Patch(name, x.secretTest())
 		if err != nil {
 			return "", err
 		}

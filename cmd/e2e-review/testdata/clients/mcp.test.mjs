@@ -27,7 +27,7 @@ test('offers four read-only tools', async (t) => {
   const { tools, call } = await startAgent(t);
   assert.deepEqual(tools.map((tool) => tool.name), ['compare', 'explain', 'review', 'review_diff']);
   assert.ok(tools.every((tool) => tool.annotations.readOnlyHint && tool.outputSchema));
-  assert.ok((await call('explain')).patterns.some((pattern) => pattern.id === '#7'));
+  assert.ok((await call('explain')).patterns.some((pattern) => pattern.id === 'W1'));
   assert.match((await call('explain', { id: '4F' })).patterns[0].explanation, /toBeVisible/);
   await assert.rejects(call('explain', { id: '99' }), /99/);
 });
