@@ -41,7 +41,7 @@ func checkConditions(pass *scanner.Pass, test *model.Test) {
 		if best != nil && (best.Step.Holds(branch) || best.Question == "" && !isSetUp(test, best.Step)) {
 			continue
 		}
-		if hit := judgeBranch(test, branch, ways); hit != nil && (best == nil || hit.Question == "" || isSetUp(test, best.Step)) {
+		if hit := judgeBranch(pass, test, branch, ways); hit != nil && (best == nil || hit.Question == "" || isSetUp(test, best.Step)) {
 			best = hit
 		}
 	}
@@ -74,14 +74,14 @@ func repeatsEarlier(test *model.Test, step *model.Step) bool {
 	return false
 }
 
-func judgeBranch(test *model.Test, branch *model.Step, ways map[*model.Step]model.Strength) *scanner.Hit {
+func judgeBranch(pass *scanner.Pass, test *model.Test, branch *model.Step, ways map[*model.Step]model.Strength) *scanner.Hit {
 	arms := slices.Collect(branch.Children())
 	slices.SortStableFunc(arms, func(a, b *model.Step) int {
 		return cmp.Or(cmp.Compare(ways[a], ways[b]), cmp.Compare(len(a.Inner()), len(b.Inner())))
 	})
 	for _, arm := range arms {
 		if ways[arm] == ways[arms[0]] && ways[arm] != model.NeverGreen {
-			if hit := judgeArm(test, arm, ways); hit != nil {
+			if hit := judgeArm(pass, test, arm, ways); hit != nil {
 				return hit
 			}
 		}
@@ -90,9 +90,12 @@ func judgeBranch(test *model.Test, branch *model.Step, ways map[*model.Step]mode
 }
 
 // judgeArm says what the test loses when it takes one way of a branch, or gives nil.
-func judgeArm(test *model.Test, weak *model.Step, ways map[*model.Step]model.Strength) *scanner.Hit {
+func judgeArm(pass *scanner.Pass, test *model.Test, weak *model.Step, ways map[*model.Step]model.Strength) *scanner.Hit {
 	branch := weak.Parent
 	if ways[weak] >= model.MayProve && !test.Body.Function.Contains(branch.Node) && !test.Body.Function.Contains(branch.Subject.Node) {
+		return nil
+	}
+	if !pass.MaySearch(branch) {
 		return nil
 	}
 	skipped := skippedBy(test, branch, weak)
@@ -100,8 +103,9 @@ func judgeArm(test *model.Test, weak *model.Step, ways map[*model.Step]model.Str
 		return nil
 	}
 	kept := model.Select(test.OutcomeProofs(), func(s *model.Step) bool {
-		return !slices.Contains(skipped, s) && (!branch.Holds(s) || weak.Holds(s)) &&
-			(weak.Holds(s) && !repeatsEarlier(test, s) || !slices.ContainsFunc(s.Conditions(), func(b *model.Step) bool { return b.Subject.FromApp() }) || s.Index > branch.Index && ways[weak] >= model.MayProve)
+		_, isSkipped := slices.BinarySearchFunc(skipped, s, func(a, b *model.Step) int { return a.Index - b.Index })
+		return !isSkipped && (!branch.Holds(s) || weak.Holds(s)) &&
+			(weak.Holds(s) && !repeatsEarlier(test, s) || !s.HasCondition(func(b *model.Step) bool { return b.Subject.FromApp() }) || s.Index > branch.Index && ways[weak] >= model.MayProve)
 	})
 	title := test.Promise()
 	met := title.Met(model.WordsOf(kept))
@@ -148,7 +152,7 @@ func skippedBy(test *model.Test, branch, taken *model.Step) []*model.Step {
 	leaves := slices.ContainsFunc(taken.Inner(), model.OfKind(model.Return, model.Jump))
 	skipped := model.Select(test.Body.Steps[branch.Index:], func(s *model.Step) bool {
 		return s.Intent() == model.Proves && !taken.Holds(s) && !s.IsCleanUp() && s.Kind != model.Throw && !s.EndsTest() &&
-			(branch.Holds(s) || leaves && slices.Contains(s.Conditions(), branch))
+			(branch.Holds(s) || leaves && s.DependsOn(branch))
 	})
 	// Waits alone only accompany what the branch does, unless the test has nothing else.
 	if !slices.ContainsFunc(skipped, model.OfKind(model.Assertion)) && slices.ContainsFunc(test.Body.Steps, model.OfKind(model.Assertion)) {
@@ -176,7 +180,7 @@ func hasWeakerFallback(test *model.Test, weak *model.Step, skipped, kept []*mode
 // actsForTitle reports whether the branch holds the last action of the test, whose effect no earlier check can show.
 func actsForTitle(test *model.Test, branch *model.Step) bool {
 	action := test.TitleAction()
-	return action != nil && slices.Contains(action.Conditions(), branch)
+	return action != nil && action.DependsOn(branch)
 }
 
 // isNarrowing reports whether an earlier assertion, throw or skip has already required what a condition asks.

@@ -31,7 +31,7 @@ var deadTest = &scanner.Pattern{
 			if test := step.Run.Test(); test != nil && !hasCommentBeside(at) {
 				at = test.Node
 			}
-		case !strings.HasSuffix(step.Name, "skip") && !strings.HasSuffix(step.Name, "fixme"), len(step.Conditions()) > 0:
+		case !strings.HasSuffix(step.Name, "skip") && !strings.HasSuffix(step.Name, "fixme"), step.IsConditional():
 			return
 		}
 		if !hasCommentBeside(at) && !citesReason(step) {

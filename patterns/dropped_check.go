@@ -94,10 +94,14 @@ func hasEffect(discard *model.Step) bool {
 }
 
 func isActedOnNext(discard *model.Step, element *model.Value) bool {
-	next := slices.IndexFunc(discard.Following(), model.OfKind(model.Action, model.Assertion, model.Navigation))
-	return next >= 0 && discard.Following()[next].Kind == model.Action && model.SameElement(discard.Following()[next].Element(), element) &&
-		discard.Frame().Holds(discard.Following()[next])
+	next := movesAndAssertions.First(discard.Following())
+	return next != nil && next.Kind == model.Action && model.SameElement(next.Element(), element) && discard.Frame().Holds(next)
 }
+
+var (
+	movesAndAssertions = model.NewFilter(model.OfKind(model.Action, model.Assertion, model.Navigation))
+	checks             = model.NewFilter(isCheck)
+)
 
 // droppedCheck is a P0 when the statement stands in for a proof, and else a leftover.
 func droppedCheck(step *model.Step, element *model.Value, fact string) scanner.Hit {
@@ -114,20 +118,18 @@ func droppedCheck(step *model.Step, element *model.Value, fact string) scanner.H
 
 // standsInForProof reports whether the statement is the only look at the result of the action before it.
 func standsInForProof(test *model.Test, step *model.Step, element *model.Value) bool {
-	acts := model.OfKind(model.Action, model.Navigation)
 	later := step.Following()
-	if next := slices.IndexFunc(later, acts); next >= 0 {
-		if slices.ContainsFunc(later[next:], isCheck) {
-			return isLastOfHelper(step) && !slices.ContainsFunc(later[:next], isCheck) && !actsIn(step.Frame())
+	if next := moves.First(later); next != nil {
+		if later = later[:next.Index-step.End]; checks.Any(step.Run.Steps[next.Index:]) {
+			return isLastOfHelper(step) && !checks.Any(later) && !actsIn(step.Frame())
 		}
-		later = later[:next]
 	}
-	if slices.ContainsFunc(later, isCheck) {
-		met := test.Promise().Met(model.WordsOf(test.Proofs()))
+	if checks.Any(later) {
+		met := test.Promise().Met(test.ProofWords())
 		return slices.ContainsFunc(test.Promise().Met(model.StemsOf(element.Describe())), func(topic string) bool { return !slices.Contains(met, topic) })
 	}
 	return !slices.ContainsFunc(test.Proofs(), func(proof *model.Step) bool {
-		return model.SameElement(proof.Element(), element) && !slices.ContainsFunc(step.Run.Steps[min(proof.Index, step.Index):step.Index], acts)
+		return !moves.Any(step.Run.Steps[min(proof.Index, step.Index):step.Index]) && model.SameElement(proof.Element(), element)
 	})
 }
 

@@ -30,7 +30,7 @@ func checkLoops(pass *scanner.Pass, test *model.Test) {
 		}
 		collection, inside, at := loopedOver(step)
 		read := scrapeOf(collection)
-		if read == nil || len(inside) == 0 || isShownNonEmpty(test, step, collection, read) {
+		if read == nil || len(inside) == 0 || !pass.MaySearch(step) || isShownNonEmpty(test, step, collection, read) {
 			continue
 		}
 		if !test.Body.Function.Contains(at) && anyInner(step, model.Action) {

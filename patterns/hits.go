@@ -53,6 +53,9 @@ func anyInner(block *model.Step, kinds ...model.StepKind) bool {
 	return slices.ContainsFunc(block.Inner(), func(s *model.Step) bool { return slices.Contains(kinds, s.Kind) })
 }
 
+// moves finds the steps that change what the page shows.
+var moves = model.NewFilter(model.OfKind(model.Action, model.Navigation))
+
 // maxNotes bounds the steps that one finding cites.
 const maxNotes = 3
 

@@ -74,8 +74,8 @@ func missingThenOf(test *model.Test) *scanner.Hit {
 func isProvenEarlier(test *model.Test, actions []*model.Step) bool {
 	last := actions[len(actions)-1]
 	for _, earlier := range actions[:len(actions)-1] {
-		if earlier.Site() != last.Site() && !isOpener(earlier, last) && slices.ContainsFunc(last.Run.Steps[earlier.End:last.Index], func(s *model.Step) bool {
-			return s.Kind == model.Assertion && s.IsProof() && (!s.IsMerePresence() || len(test.Promise().Met(s.Words())) > 0 || model.SameElement(earlier.Element(), last.Element()))
+		if earlier.Site() != last.Site() && !isOpener(earlier, last) && slices.ContainsFunc(assertions.In(between(earlier, last)), func(s *model.Step) bool {
+			return s.IsProof() && (!s.IsMerePresence() || len(test.Promise().Met(s.Words())) > 0 || model.SameElement(earlier.Element(), last.Element()))
 		}) {
 			return true
 		}
@@ -118,7 +118,7 @@ func heldJustBefore(test *model.Test, action, proof *model.Step) bool {
 
 // isOpener reports whether an action only opens the dialog that the last one, with nothing between, finishes.
 func isOpener(earlier, last *model.Step) bool {
-	return !slices.ContainsFunc(last.Run.Steps[earlier.End:last.Index], func(s *model.Step) bool {
+	return !slices.ContainsFunc(between(earlier, last), func(s *model.Step) bool {
 		return s.Kind == model.Action && s.Typed() == nil || s.Kind == model.Assertion && !s.IsMerePresence()
 	}) && slices.ContainsFunc(earlier.ProofsAfter(), func(s *model.Step) bool { return s.Words().HasAny(dialogWords) })
 }
@@ -127,5 +127,9 @@ var dialogWords = model.StemsOf("dialog modal confirm popup form drawer")
 
 // isSeparate reports whether two actions are a whole step apart, and not two clicks of one gesture.
 func isSeparate(earlier, last *model.Step) bool {
-	return !isOpener(earlier, last) && (len(earlier.ProofsAfter()) > 0 || earlier.Site() != earlier && last.Site() != last)
+	return !isOpener(earlier, last) && (earlier.HasProofAfter() || earlier.Site() != earlier && last.Site() != last)
+}
+
+func between(earlier, later *model.Step) []*model.Step {
+	return later.Run.Steps[min(earlier.End, later.Index):later.Index]
 }

@@ -8,6 +8,7 @@ import (
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/resolve"
 	"e2e-review/scanner/syntax"
 )
 
@@ -32,8 +33,12 @@ var moduleState = &scanner.Pattern{
 				reset[step.Target] = true
 			}
 		}
+		afterHooks := slices.DeleteFunc(slices.Clone(pass.Unit.Runs), func(run *model.Run) bool { return run.Kind != model.Teardown })
 		for _, step := range carried {
-			if !reset[step.Target] && !isCleanUpList(pass.Unit, step.Target) && (step.Name == "inherit" || !isResetFirst(step)) {
+			if _, known := reset[step.Target]; !known {
+				reset[step.Target] = isCleanUpList(pass.Unit.Module, afterHooks, step.Target)
+			}
+			if !reset[step.Target] && (step.Name == "inherit" || !isResetFirst(step)) {
 				pass.Report(scanner.Hit{
 					Step: step, At: step.Target.NameNode(), Notes: []scanner.Note{{At: step.Node, Text: "a test relies on or changes it here"}},
 					Message: fmt.Sprintf("`%s` keeps its value from one test to the next, so a test behaves differently alone, on a retry or in another worker.", step.Target.Name()),
@@ -51,13 +56,13 @@ func isResetFirst(change *model.Step) bool {
 }
 
 // isCleanUpList reports whether tests only add to a list, and only after hooks read it.
-func isCleanUpList(unit *model.Unit, declarator syntax.Node) bool {
+func isCleanUpList(module *resolve.Module, afterHooks []*model.Run, declarator syntax.Node) bool {
 	name := declarator.NameNode()
-	return declarator.Tree() == unit.Module.Tree && !declarator.Tree().Root().Find(func(n syntax.Node) bool {
-		if !n.Is(syntax.Identifier) && !n.Is(syntax.Shorthand) || n == name || n.Text() != name.Text() {
+	return len(afterHooks) > 0 && declarator.Tree() == module.Tree && !slices.ContainsFunc(module.Spelt(name.Text()), func(n syntax.Node) bool {
+		if !n.Is(syntax.Identifier) && !n.Is(syntax.Shorthand) || n == name {
 			return false
 		}
 		adds := n.Parent().Is(syntax.Member) && (n.Parent().Name() == "push" || n.Parent().Name() == "add")
-		return !adds && !slices.ContainsFunc(unit.Runs, func(run *model.Run) bool { return run.Kind == model.Teardown && run.Function.Contains(n) })
-	}).Exists() && slices.ContainsFunc(unit.Runs, func(run *model.Run) bool { return run.Kind == model.Teardown })
+		return !adds && !slices.ContainsFunc(afterHooks, func(run *model.Run) bool { return run.Function.Contains(n) })
+	})
 }

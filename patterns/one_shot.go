@@ -78,13 +78,20 @@ func sampledBy(step *model.Step) *model.Step {
 
 // isComparedOverTime reports whether a read is one side of a before-and-after comparison.
 func isComparedOverTime(step, read *model.Step) bool {
-	if read.Run != step.Run || slices.ContainsFunc(step.Run.Steps[read.Index:step.Index], model.OfKind(model.Action, model.Navigation)) {
+	if read.Run != step.Run || moves.Any(step.Run.Steps[read.Index:step.Index]) {
 		return true
 	}
 	if slices.ContainsFunc(step.Arg(0).Sources(), func(v *model.Value) bool { return v.Step != nil && v.Step.Kind == model.Read }) {
 		return true
 	}
-	return !step.Node.Contains(read.Node) && slices.ContainsFunc(step.Following(), func(later *model.Step) bool {
-		return later.Kind == model.Assertion && slices.Contains(later.Arg(0).Sources(), read.Result)
-	})
+	return !step.Node.Contains(read.Node) && len(expecting.Under(read.Result, step.Following())) > 0
 }
+
+// expecting finds assertions by what their expected value is made from.
+var expecting = model.SieveBy(func(s *model.Step, file func(*model.Value)) {
+	if s.Kind == model.Assertion {
+		for _, source := range s.Arg(0).Sources() {
+			file(source)
+		}
+	}
+})

@@ -27,12 +27,12 @@ var oneShotURL = &scanner.Pattern{
 }
 
 func followsURLWait(read *model.Step) bool {
-	for _, earlier := range slices.Backward(read.Preceding()) {
-		if earlier.Name == "waitForURL" || earlier.Check == model.HasURL {
-			return true
-		} else if model.OfKind(model.Action, model.Navigation)(earlier) {
-			return slices.ContainsFunc(earlier.Preceding(), func(s *model.Step) bool { return s.Name == "waitForURL" && s.After(earlier) })
-		}
+	move := moves.Last(read.Preceding())
+	if move == nil {
+		return urlChecks.Any(read.Preceding())
 	}
-	return false
+	return urlChecks.Any(read.Run.Steps[move.Index:read.Index]) ||
+		slices.ContainsFunc(urlChecks.In(move.Preceding()), func(s *model.Step) bool { return s.Name == "waitForURL" && s.After(move) })
 }
+
+var urlChecks = model.NewFilter(func(s *model.Step) bool { return s.Name == "waitForURL" || s.Check == model.HasURL })

@@ -47,9 +47,14 @@ func isPositionMeant(step *model.Step) bool {
 	if test := step.Run.Test(); test != nil && test.Node.Contains(step.Node) && test.Promise().Words.HasAny(orderWords) {
 		return true
 	}
-	return slices.ContainsFunc(step.Run.Steps, func(s *model.Step) bool {
-		return s.Kind == model.Assertion && s.Check == model.HasLength && !s.IsAbsence() && !s.Negated && model.SameElement(s.Subject, step.Subject)
-	})
+	return slices.ContainsFunc(counts.Under(step.Subject.Describe(), step.Run.Steps), func(s *model.Step) bool { return model.SameElement(s.Subject, step.Subject) })
 }
+
+// counts finds the assertions of a number of elements, by their subject.
+var counts = model.SieveBy(func(s *model.Step, file func(string)) {
+	if s.Kind == model.Assertion && s.Check == model.HasLength && !s.IsAbsence() && !s.Negated {
+		file(s.Subject.Describe())
+	}
+})
 
 func isCall(n syntax.Node) bool { return n.Is(syntax.Call) }

@@ -1,8 +1,6 @@
 package patterns
 
 import (
-	"slices"
-
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -29,7 +27,7 @@ var selfSkippingTest = &scanner.Pattern{
 			hit.At, hit.Message = step.Node.Callee(), "The checks in this skipped step never run, and the test is reported as passed."
 		case step.In(model.InHandler):
 			hit.Message = "A failure becomes a skip here, so a broken feature reads as a skipped test."
-		case step.Subject.FromApp() || slices.ContainsFunc(step.Conditions(), func(branch *model.Step) bool { return branch.Holds(step) && branch.Subject.FromApp() }):
+		case step.Subject.FromApp() || step.HasCondition(func(branch *model.Step) bool { return branch.Holds(step) && branch.Subject.FromApp() }):
 			hit.Message = "The test skips itself on what the app shows, so a broken feature reads as a skipped test."
 		default:
 			return

@@ -7,6 +7,7 @@ import (
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/syntax"
 )
 
 var sleep = &scanner.Pattern{
@@ -78,7 +79,7 @@ func isBound(step *model.Step) bool { return step.Raced || step.Parent.Raced }
 func isPollingPause(step *model.Step) bool {
 	for block := range step.Ancestors() {
 		if block.Kind == model.Loop && (block.Name == "while" || block.Name == "for") {
-			leaves := slices.ContainsFunc(block.Inner(), func(s *model.Step) bool {
+			leaves := slices.ContainsFunc(exits.In(block.Inner()), func(s *model.Step) bool {
 				return s.Name == "break" || s.Kind == model.Return && s.Frame() == block.Frame()
 			})
 			return leaves || block.Name == "while" && block.Subject.FromApp() && block.Subject.Op == model.Binary
@@ -89,8 +90,17 @@ func isPollingPause(step *model.Step) bool {
 	return false
 }
 
+var (
+	exits = model.NewFilter(func(s *model.Step) bool { return s.Name == "break" || s.Kind == model.Return })
+	calls = model.SieveBy(func(s *model.Step, file func(syntax.Node)) {
+		if s.Kind == model.Call {
+			file(s.Target)
+		}
+	})
+)
+
 // isRecursive reports whether a helper calls itself, which is how Cypress tests poll.
 func isRecursive(call *model.Step) bool {
-	return slices.ContainsFunc(call.Inner(), func(s *model.Step) bool { return s.Kind == model.Call && s.Target == call.Target }) ||
+	return len(calls.Under(call.Target, call.Inner())) > 0 ||
 		call.Parent.Enclosing(model.Call) != nil && slices.ContainsFunc(slices.Collect(call.Ancestors()), func(s *model.Step) bool { return s.Target == call.Target })
 }

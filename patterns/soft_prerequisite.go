@@ -17,7 +17,7 @@ var softPrerequisite = &scanner.Pattern{
 	},
 	On: []model.StepKind{model.Assertion},
 	Step: func(pass *scanner.Pass, step *model.Step) {
-		if !step.Soft || step.IsAbsence() || isRequiredFirst(step) {
+		if !step.Soft || step.IsAbsence() || !moves.Any(step.Following()) || !pass.MaySearch(step) || isRequiredFirst(step) {
 			return
 		}
 		for _, later := range step.Following() {

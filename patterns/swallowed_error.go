@@ -47,12 +47,12 @@ func checkSwallowed(pass *scanner.Pass, step, handler *model.Step) {
 			return
 		}
 		if slices.ContainsFunc(handler.Inner(), func(s *model.Step) bool { return s.Kind == model.Action || s.Kind == model.Navigation }) {
-			if len(handler.ProofsAfter()) > 0 {
+			if handler.HasProofAfter() {
 				return // it asks whether a recovery is needed, and the outcome is proven afterwards
 			}
 			hit.Question = "Does the handler's fallback make up for the failed check?"
 		}
-	case test == nil || len(step.ProofsAfter()) > 0 || holdsAssertion(handler) || step.In(model.InEvent):
+	case test == nil || step.HasProofAfter() || holdsAssertion(handler) || step.In(model.InEvent):
 		return
 	case step.Kind == model.Action && len(test.Proofs()) > 0 && !slices.Contains(test.PromisedActions(), step):
 		return
@@ -61,7 +61,7 @@ func checkSwallowed(pass *scanner.Pass, step, handler *model.Step) {
 	}
 	if slices.ContainsFunc(handler.Inner(), model.OfKind(model.Opaque)) {
 		hit.Question = "Does the code that the handler calls rethrow the error?"
-	} else if hit.Question == "" && !step.Run.Function.Contains(step.Node) && len(handler.ProofsAfter()) > 0 && step.Run.Kind != model.Standalone {
+	} else if hit.Question == "" && !step.Run.Function.Contains(step.Node) && handler.HasProofAfter() && step.Run.Kind != model.Standalone {
 		hit.Question = "Is this only a wait for the page to settle, which the callers' own checks cover?"
 	}
 	pass.Report(hit)
@@ -69,16 +69,21 @@ func checkSwallowed(pass *scanner.Pass, step, handler *model.Step) {
 
 // holdsAssertion reports whether a handler also swallows an assertion, which is then the one to report.
 func holdsAssertion(handler *model.Step) bool {
-	return slices.ContainsFunc(handler.Subject.Step.Inner(), model.OfKind(model.Assertion))
+	return assertions.Any(handler.Subject.Step.Inner())
 }
+
+var assertions = model.NewFilter(model.OfKind(model.Assertion))
 
 // dismissesOptional reports whether an assertion only looks for something to close, before the test's real checks.
 func dismissesOptional(step, handler *model.Step) bool {
-	guarded := handler.Subject.Step.Inner()
-	return step.Check == model.IsVisible && len(handler.ProofsAfter()) > 0 && slices.ContainsFunc(guarded, func(s *model.Step) bool {
-		return s.Kind == model.Action && s.OwnWords().HasAny(dismissing) && (s.Index > step.Index || step.Negated)
-	})
+	if step.Check != model.IsVisible || !handler.HasProofAfter() {
+		return false
+	}
+	last := dismissals.Last(handler.Subject.Step.Inner())
+	return last != nil && (last.Index > step.Index || step.Negated)
 }
+
+var dismissals = model.NewFilter(func(s *model.Step) bool { return s.Kind == model.Action && s.OwnWords().HasAny(dismissing) })
 
 var dismissing = model.StemsOf("close dismiss accept agree allow skip ok okay got later cookie consent escape continue cancel")
 

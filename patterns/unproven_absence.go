@@ -63,18 +63,19 @@ func checkAbsences(pass *scanner.Pass, test *model.Test) {
 
 // hasPositiveBeside reports whether something is shown to be there between the actions around an absence check.
 func hasPositiveBeside(step *model.Step) bool {
-	steps, acts := step.Run.Steps, model.OfKind(model.Action, model.Navigation)
-	first, end := step.Index, step.Index
-	for first > 0 && !acts(steps[first]) {
-		first--
+	first, end := 0, len(step.Run.Steps)
+	if move := moves.Last(step.Preceding()); move != nil {
+		first = move.Index
 	}
-	for end < len(steps) && !acts(steps[end]) {
-		end++
+	if move := moves.First(step.Run.Steps[step.Index:]); move != nil {
+		end = move.Index
 	}
-	return slices.ContainsFunc(steps[first:end], func(s *model.Step) bool {
-		return s.IsProof() && !s.IsAbsence() && (s.Element() == nil && s.Kind == model.Assertion || s.ShowsElement())
-	})
+	return positives.Any(step.Run.Steps[first:end])
 }
+
+var positives = model.NewFilter(func(s *model.Step) bool {
+	return s.IsProof() && !s.IsAbsence() && (s.Element() == nil && s.Kind == model.Assertion || s.ShowsElement())
+})
 
 // builderNames gives the names of the helper or member that builds a locator, by which other files would use it.
 func builderNames(element *model.Value) []string {
@@ -92,10 +93,16 @@ func builderNames(element *model.Value) []string {
 
 // typedIn reports whether the test itself brings a text into the app, so that the app can show it.
 func typedIn(test *model.Test, text string) bool {
-	for step := range test.Steps() {
-		if (step.Kind == model.Action || step.Kind == model.Request || step.Kind == model.Opaque || step.Kind == model.Intercept) && strings.Contains(step.Key(), text) {
-			return true
-		}
+	type key struct{}
+	return slices.ContainsFunc(test.Runs(), func(run *model.Run) bool {
+		return strings.Contains(model.Once(run, key{}, inputOf), text)
+	})
+}
+
+func inputOf(run *model.Run) string {
+	var input strings.Builder
+	for _, step := range model.Select(run.Steps, model.OfKind(model.Action, model.Request, model.Opaque, model.Intercept)) {
+		input.WriteString(step.Key() + "\x00")
 	}
-	return false
+	return input.String()
 }

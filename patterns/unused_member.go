@@ -2,6 +2,7 @@ package patterns
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -22,10 +23,10 @@ var unusedMember = &scanner.Pattern{
 		if len(pass.Unit.Tests) > 0 || pass.Unit.Config != nil || isPublished(pass, module.Path()) {
 			return
 		}
-		session := pass.Session
+		session, keys := pass.Session, subscriptsIn(module.Tree.Root())
 		for _, declaration := range offeredBy(module) {
 			name := declaration.NameNode()
-			if !isUsedIn(module.Tree.Root(), name) {
+			if !keys[anyKey] && !keys[name.Text()] && !isUsedIn(module, name) {
 				pass.Report(scanner.Hit{
 					At: name, Message: fmt.Sprintf("Nothing in the suite uses `%s`.", name.Text()),
 					Unless: func() bool { return vocabularyOf(session, name.Path()).mayUse(name) },
@@ -67,14 +68,27 @@ func extendsPackage(module *resolve.Module, heritage syntax.Node) bool {
 }
 
 // isUsedIn reports whether a name stands anywhere but in its declaration, its export and `this.name = ...`.
-func isUsedIn(file, name syntax.Node) bool {
-	return file.Find(func(n syntax.Node) bool {
-		if n.Is(syntax.Subscript) {
-			return n.Receiver().Is(syntax.This) || n.Name() == name.Text()
+func isUsedIn(module *resolve.Module, name syntax.Node) bool {
+	return slices.ContainsFunc(module.Spelt(name.Text()), func(n syntax.Node) bool {
+		return n != name && !n.Parent().Is(syntax.ExportSpecifier) && (n.Parent().Role() != syntax.FieldLeft || !n.Parent().Parent().Is(syntax.Assignment))
+	})
+}
+
+// anyKey stands for a subscript of `this`, which may reach any member.
+const anyKey = "*"
+
+// subscriptsIn gives the names that a file writes as in `object['name']`.
+func subscriptsIn(file syntax.Node) map[string]bool {
+	keys := map[string]bool{}
+	file.Walk(func(n syntax.Node) bool {
+		if n.Is(syntax.Subscript) && n.Receiver().Is(syntax.This) {
+			keys[anyKey] = true
+		} else if n.Is(syntax.Subscript) {
+			keys[n.Name()] = true
 		}
-		return n != name && !n.First().Exists() && n.Text() == name.Text() && !n.Parent().Is(syntax.ExportSpecifier) &&
-			(n.Parent().Role() != syntax.FieldLeft || !n.Parent().Parent().Is(syntax.Assignment))
-	}).Exists()
+		return true
+	})
+	return keys
 }
 
 func isPublished(pass *scanner.Pass, file string) bool {

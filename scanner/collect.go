@@ -26,6 +26,8 @@ type collector struct {
 	*result
 	seen map[hitKey]*report
 	hits []placedHit
+
+	directives map[directiveKey][]directive
 }
 
 type hitKey struct {
@@ -73,7 +75,7 @@ func (c *collector) add(pattern *Pattern, hit Hit, proposed proposal) {
 	proposed = known.proposal.with(proposed)
 	order := strength(&finding.Finding{Severity: severity, Verdict: verdict}, &known.Finding)
 	if known.pattern == nil || order < 0 {
-		*known = newReport(pattern, hit, severity, verdict)
+		*known = c.newReport(pattern, hit, severity, verdict)
 	}
 	known.proposal = proposed
 	if known.Severity == severity && known.Verdict == verdict {
@@ -97,7 +99,7 @@ func strength(a, b *finding.Finding) int {
 	return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(b.Verdict, a.Verdict))
 }
 
-func newReport(pattern *Pattern, hit Hit, severity finding.Severity, verdict finding.Verdict) report {
+func (c *collector) newReport(pattern *Pattern, hit Hit, severity finding.Severity, verdict finding.Verdict) report {
 	file, span := hit.At.Tree().File, hit.At.Span()
 	if hit.From.Exists() {
 		span.Start = hit.From.Span().Start
@@ -111,7 +113,7 @@ func newReport(pattern *Pattern, hit Hit, severity finding.Severity, verdict fin
 		ID: pattern.ID, Name: pattern.Name, Severity: severity, Verdict: verdict, Also: slices.Clone(hit.Also),
 		Location: Locate(file, span), Message: hit.Message, Question: hit.Question, Fix: pattern.Fix, Code: code.Normalized(),
 	}}
-	r.Source = file.Slice(file.LineSpan(r.Line))
+	r.Source = file.Shown(r.Line)
 	if tests := hit.tests(); len(tests) > 0 && tests[0].Node.Contains(hit.At) {
 		r.Test = tests[0].Title
 	}
@@ -119,7 +121,7 @@ func newReport(pattern *Pattern, hit Hit, severity finding.Severity, verdict fin
 		r.Evidence = append(r.Evidence, finding.Evidence{Location: Locate(note.At.Tree().File, note.At.Span()), Note: note.Text})
 	}
 	if !pattern.Unsuppressible {
-		r.waiver = waiverFor(pattern, hit, r.Line)
+		r.waiver = c.waiverFor(pattern, hit, r.Line)
 	}
 	return r
 }
@@ -168,9 +170,13 @@ func (c *collector) finish(unit *model.Unit) {
 		}
 	}
 	c.reports = slices.DeleteFunc(c.reports, func(r *report) bool { return yielded[r] })
-	for _, r := range c.reports {
-		if r.Test == "" && r.File == unit.Module.Path() {
-			r.Test = titleAround(unit, r.anchor)
+	titles := map[syntax.Node]string{}
+	for _, test := range slices.Backward(unit.Tests) {
+		titles[test.Node] = test.Title
+	}
+	for key, r := range c.seen {
+		for n := key.at; r.Test == "" && n.Tree() == unit.Module.Tree; n = n.Parent() {
+			r.Test = titles[n]
 		}
 	}
 }
@@ -185,13 +191,4 @@ func causeOf(gap placedHit, others []placedHit) *report {
 		}
 	}
 	return cause
-}
-
-func titleAround(unit *model.Unit, span source.Span) string {
-	for _, test := range unit.Tests {
-		if test.Node.Tree() == unit.Module.Tree && test.Node.Span().Contains(span) {
-			return test.Title
-		}
-	}
-	return ""
 }

@@ -1,6 +1,8 @@
 package scanner
 
 import (
+	"fmt"
+
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/fix"
 	"e2e-review/scanner/model"
@@ -58,6 +60,8 @@ type Pass struct {
 	Unit    *model.Unit
 	pattern *Pattern
 	out     *collector
+
+	searches map[*model.Run]int
 }
 
 // Report records a hit.
@@ -69,4 +73,21 @@ func (p *Pass) Mask(secret string) { p.out.secrets = append(p.out.secrets, secre
 // Limit records something that the pattern could not see.
 func (p *Pass) Limit(at syntax.Node, message string) {
 	p.out.limitations = append(p.out.limitations, finding.Limitation{File: at.Path(), Line: at.Line(), Message: message})
+}
+
+// A pattern may search a run freeSearches times, or more while that looks at fewer than searchedSteps in all.
+const freeSearches, searchedSteps = 20, 250_000
+
+// MaySearch is asked before a costly search through the whole run of a step, so that a very long test stays linear.
+// Its first no becomes a limitation.
+func (p *Pass) MaySearch(step *model.Step) bool {
+	if p.searches == nil {
+		p.searches = map[*model.Run]int{}
+	}
+	p.searches[step.Run]++
+	over := p.searches[step.Run] - max(freeSearches, searchedSteps/len(step.Run.Steps))
+	if over == 1 {
+		p.Limit(step.Site().Node, fmt.Sprintf("%s was not checked from here to the end of this test, which has %d steps", p.pattern.ID, len(step.Run.Steps)))
+	}
+	return over < 1
 }

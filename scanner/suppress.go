@@ -32,7 +32,7 @@ func JustifiedReason(comment string) string {
 }
 
 // waiverFor gives the comment that covers a hit, or nil.
-func waiverFor(pattern *Pattern, hit Hit, line int) *waiver {
+func (c *collector) waiverFor(pattern *Pattern, hit Hit, line int) *waiver {
 	tree := hit.At.Tree()
 	if len(tree.Comments) == 0 {
 		return nil
@@ -45,7 +45,7 @@ func waiverFor(pattern *Pattern, hit Hit, line int) *waiver {
 			}
 		}
 	}
-	return eslintWaiver(pattern, tree, lines)
+	return eslintWaiver(c.directivesFor(pattern, tree), lines)
 }
 
 // coveredLines gives the lines above which a comment counts: the anchor's, that of its chain and of its statement,
@@ -83,25 +83,48 @@ func declaresTests(hit Hit, call syntax.Node) bool {
 
 var declaring = regexp.MustCompile(`^x?(test|it|specify|context)(\.(only|skip|fixme|fail))?$|describe`)
 
-func eslintWaiver(pattern *Pattern, tree *syntax.Tree, lines []int) *waiver {
-	if len(pattern.ESLint) == 0 {
-		return nil
+// directive is an eslint comment that concerns a pattern.
+type directive struct {
+	verb string
+	at   finding.Location
+}
+
+type directiveKey struct {
+	pattern *Pattern
+	tree    *syntax.Tree
+}
+
+func (c *collector) directivesFor(pattern *Pattern, tree *syntax.Tree) []directive {
+	key := directiveKey{pattern, tree}
+	directives, known := c.directives[key]
+	if known || len(pattern.ESLint) == 0 {
+		return directives
 	}
-	var block *waiver
 	for _, comment := range tree.CommentsWith("eslint-") {
-		match := eslintComment.FindStringSubmatch(tree.File.Slice(comment))
-		if match == nil {
-			continue
+		if match := eslintComment.FindStringSubmatch(tree.File.Slice(comment)); match != nil {
+			rules := strings.FieldsFunc(match[2], func(r rune) bool { return r == ',' || r <= ' ' })
+			if match[1] == "enable" && len(rules) == 0 || slices.ContainsFunc(rules, func(rule string) bool { return slices.Contains(pattern.ESLint, rule) }) {
+				directives = append(directives, directive{match[1], Locate(tree.File, comment)})
+			}
 		}
-		rules := strings.FieldsFunc(match[2], func(r rune) bool { return r == ',' || r <= ' ' })
-		named := slices.ContainsFunc(rules, func(rule string) bool { return slices.Contains(pattern.ESLint, rule) })
-		switch at := Locate(tree.File, comment); {
-		case match[1] == "disable-next-line" && named && slices.Contains(lines, at.EndLine+1),
-			match[1] == "disable-line" && named && slices.Contains(lines, at.Line):
+	}
+	if c.directives == nil {
+		c.directives = map[directiveKey][]directive{}
+	}
+	c.directives[key] = directives
+	return directives
+}
+
+func eslintWaiver(directives []directive, lines []int) *waiver {
+	var block *waiver
+	for _, each := range directives {
+		switch at := each.at; {
+		case each.verb == "disable-next-line" && slices.Contains(lines, at.EndLine+1),
+			each.verb == "disable-line" && slices.Contains(lines, at.Line):
 			return &waiver{at: at}
-		case match[1] == "disable" && named && at.Line <= lines[0]:
+		case each.verb == "disable" && at.Line <= lines[0]:
 			block = &waiver{at: at}
-		case match[1] == "enable" && (named || len(rules) == 0) && at.Line < lines[0]:
+		case each.verb == "enable" && at.Line < lines[0]:
 			block = nil
 		}
 	}

@@ -38,11 +38,15 @@ func quoted(name string) string {
 
 // Surroundings gives the lines that the shortest patch of a repair shows.
 func Surroundings(repair *finding.Repair) string {
-	lines := strings.SplitAfter(repair.Text, "\n")
 	var shown strings.Builder
 	for _, change := range repair.Changes {
-		first, last := strings.Count(repair.Text[:change.Start], "\n"), strings.Count(repair.Text[:change.End], "\n")
-		shown.WriteString(strings.Join(lines[max(first-1, 0):min(last+2, len(lines))], ""))
+		start, end := change.Start, change.End
+		for range 2 {
+			start = max(0, strings.LastIndexByte(repair.Text[:start], '\n'))
+			line, _, _ := strings.Cut(repair.Text[end:], "\n")
+			end = min(len(repair.Text), end+len(line)+1)
+		}
+		shown.WriteString(repair.Text[start:end])
 	}
 	return shown.String()
 }

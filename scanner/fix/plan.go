@@ -68,7 +68,8 @@ func LineEnd(text string) string {
 // Same reports whether two plans make the same changes.
 func (p *Plan) Same(other *Plan) bool { return slices.Equal(p.changes, other.changes) }
 
-// Repair gives the finished repair for a pattern, or nil if it would lose a comment or the file has a syntax error.
+// Repair gives the finished repair for a pattern, or nil if it would lose a comment, lies in a very long line,
+// or the file has a syntax error.
 func (p *Plan) Repair(id string) *finding.Repair {
 	if p.losesComment() || len(p.tree.Errors()) > 0 {
 		return nil
@@ -83,6 +84,9 @@ func (p *Plan) Repair(id string) *finding.Repair {
 	}
 	repair.FirstLine = repair.Edits[0].Line
 	lines := source.Span{Start: file.LineSpan(repair.FirstLine).Start, End: file.LineSpan(repair.Edits[len(changes)-1].EndLine).End}
+	if max(lines.End-changes[len(changes)-1].End, changes[0].Start-lines.Start) > source.LongLine {
+		return nil
+	}
 	repair.Before, repair.After = file.Slice(lines), splice(file.Text, lines, changes)
 	return repair
 }

@@ -34,20 +34,31 @@ func owners(v *value) []*step {
 	if v.Kind != model.Promise && v.Kind != model.Array && v.Op != model.Either {
 		return nil
 	}
+	const few = 64 // parts that may be visited twice; more could be shared many times over
 	var steps []*step
-	const maxParts = 1024
-	for queue, i := []*value{v}, 0; i < len(queue) && i < maxParts; i++ {
+	var seen map[*value]bool
+	queue := append(make([]*value, 0, 8), v)
+	add := func(parts ...*value) {
+		for _, part := range parts {
+			if part == nil || part.Known || part.Is(model.Object) && part.Op != model.Either || seen[part] {
+				continue
+			}
+			if queue = append(queue, part); len(queue) == few {
+				seen = map[*value]bool{}
+			} else if seen != nil {
+				seen[part] = true
+			}
+		}
+	}
+	for i := 0; i < len(queue); i++ {
 		switch each := queue[i]; {
 		case each.Is(model.Promise) && each.Step != nil:
 			steps = append(steps, each.Step)
 		case each.Is(model.Promise) || each.Op == model.Either || each.Op == model.Invoke && each.Text == "":
-			queue = append(queue, each.Operands...)
+			add(each.Operands...)
 		case each.Is(model.Array):
-			if each.Elem != nil {
-				queue = append(queue, each.Elem)
-			}
-			if each.Members != nil {
-				queue = append(queue, each.Members.Items...)
+			if add(each.Elem); each.Members != nil {
+				add(each.Members.Items...)
 			}
 		}
 	}

@@ -225,7 +225,7 @@ func (m *machine) declarator(declarator syntax.Node, s *scope) {
 		held.Members.Shared = declarator
 	}
 	m.noteStored(declarator, initializer, held)
-	if isSample(held) && resolve.IsUnused(declarator) {
+	if isSample(held) && s.module.IsUnused(declarator) {
 		m.discard(declarator.Parent(), held)
 	}
 	if held.Is(model.Promise) && declarator.Parent().Operator() == "var" {

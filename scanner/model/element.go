@@ -24,10 +24,13 @@ func (s *Step) Element() *Value {
 	return nil
 }
 
+// maxLinks bounds what is looked at of a chain, each of whose links may be a step that asks.
+const maxLinks = 32
+
 // Links gives the calls that make up a locator, the last first.
 func (v *Value) Links() []*Value {
 	var links []*Value
-	for v = v.Plain(); (v.Is(Locator) || v.Is(Element)) && (v.Op == Invoke || v.Op == Access); v = v.Receiver().Plain() {
+	for v = v.Plain(); (v.Is(Locator) || v.Is(Element)) && (v.Op == Invoke || v.Op == Access) && len(links) < maxLinks; v = v.Receiver().Plain() {
 		links = append(links, v)
 	}
 	return links

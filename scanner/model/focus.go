@@ -5,9 +5,17 @@ import "slices"
 // Proofs gives the proofs in the test's own body, helpers included.
 func (t *Test) Proofs() []*Step {
 	if t.proofs == nil {
-		t.proofs = slices.Clip(Select(t.Body.Steps, (*Step).IsProof))
+		t.proofs = slices.Clip(append([]*Step{}, Select(t.Body.Steps, (*Step).IsProof)...))
 	}
 	return t.proofs
+}
+
+// ProofWords gives the words of the test's Proofs.
+func (t *Test) ProofWords() Words {
+	if t.words == nil {
+		t.words = WordsOf(t.Proofs())
+	}
+	return t.words
 }
 
 // Actions gives the user's gestures in the test's own body, short of clean-up.

@@ -81,7 +81,7 @@ func (v *Value) binaryTruth(depth int) Truth {
 	case "&&":
 		return min(left.truthy(depth), right.truthy(depth))
 	}
-	return Compare(left, v.Text, right)
+	return compare(left, v.Text, right, depth)
 }
 
 // maxTerms bounds the operands that Terms lists.
@@ -109,27 +109,31 @@ func IsComparison(operator string) bool { return negatedOperator[operator] != ""
 
 // Compare says whether a comparison holds whatever the app does.
 func Compare(left *Value, operator string, right *Value) Truth {
+	return compare(left, operator, right, maxLogicDepth)
+}
+
+func compare(left *Value, operator string, right *Value, depth int) Truth {
 	switch operator {
 	case "!==", "!=", "<", "<=":
-		return -Compare(left, negatedOperator[operator], right)
+		return -compare(left, negatedOperator[operator], right, depth)
 	case "===", "==":
-		return equal(left, right, operator == "==")
+		return equal(left, right, operator == "==", depth)
 	case ">", ">=":
 		return above(left, right, operator == ">=")
 	}
 	return Maybe
 }
 
-func equal(left, right *Value, loosely bool) Truth {
+func equal(left, right *Value, loosely bool, depth int) Truth {
 	switch {
 	case left.IsNullish() && right.IsNullish():
 		return TruthOf(loosely || left.Kind == right.Kind)
 	case left.Known && right.Known && left.Kind == right.Kind && left.Kind != Regexp:
 		return TruthOf(left.Text == right.Text && left.Number == right.Number)
 	case left.Known && !right.Known:
-		return equal(right, left, loosely)
+		return equal(right, left, loosely, depth)
 	case right.Is(Bool) && right.Known && left.Is(Bool) && !left.Nullable:
-		return left.Truthy() * TruthOf(right.IsTrue())
+		return left.truthy(depth) * TruthOf(right.IsTrue())
 	case left.Op == Unary && left.Text == "typeof" && right.Known:
 		if name := left.Operands[0].fixedType(); name != "" {
 			return TruthOf(name == right.Text)
@@ -180,20 +184,24 @@ func (v *Value) fixedType() string {
 var typeNames = map[Kind]string{Bool: "boolean", Number: "number", String: "string"}
 
 // Same reports whether two values are the same expression over the same reads.
-func Same(a, b *Value) bool { return same(a, b, maxLogicDepth*2) }
+func Same(a, b *Value) bool {
+	left := maxSources
+	return same(a, b, &left)
+}
 
-func same(a, b *Value, depth int) bool {
-	switch {
+// same gives up once no comparisons are left.
+func same(a, b *Value, left *int) bool {
+	switch *left--; {
 	case a == b:
 		return true
-	case a == nil || b == nil || depth == 0 || a.Kind != b.Kind || a.Op != b.Op || a.Text != b.Text:
+	case a == nil || b == nil || *left < 0 || a.Kind != b.Kind || a.Op != b.Op || a.Text != b.Text:
 		return false
 	case a.Known || b.Known:
 		return a.Known == b.Known && a.Number == b.Number
 	case a.Op == Literal || a.Op == Either || a.Op == Attempt || a.Step != b.Step || a.Op == Invoke && a.Origin&Outside != 0:
 		return false
 	}
-	return slices.EqualFunc(a.Operands, b.Operands, func(x, y *Value) bool { return same(x, y, depth-1) })
+	return slices.EqualFunc(a.Operands, b.Operands, func(x, y *Value) bool { return same(x, y, left) })
 }
 
 // Opposite reports whether one of two values is truthy whenever the other is not.

@@ -16,7 +16,7 @@ func (s *Step) ChecksOwnData() bool {
 			return false
 		}
 	}
-	return len(s.Conditions()) == 0
+	return !s.IsConditional()
 }
 
 func (s *Step) isForeign(v *Value) bool {
@@ -42,7 +42,7 @@ func (s *Step) ReadsBack() *Step {
 	}
 	for _, earlier := range slices.Backward(s.Preceding()) {
 		if earlier.Name == "setItem" && SameText(earlier.Arg(0), read.Argument(0)) && earlier.Subject.Text == read.Receiver().Text {
-			if len(earlier.Conditions()) == 0 && earlier.Enclosing(Try) == nil && !earlier.Arg(1).FromApp() && !isDeferred(earlier) {
+			if !earlier.IsConditional() && earlier.Enclosing(Try) == nil && !earlier.Arg(1).FromApp() && !isDeferred(earlier) {
 				return earlier
 			}
 			return nil

@@ -160,7 +160,7 @@ func (s *Step) AlwaysSkips() bool {
 	if s.Name == "step.skip" || !s.InFlow() || s.In(InHandler|InForeign) || s.Subject != nil && s.Subject.Truthy() != Yes {
 		return false
 	}
-	return len(s.Conditions()) == 0
+	return !s.IsConditional()
 }
 
 // Sample gives the Playwright read that v is the result of, perhaps with a fallback for when it fails, or nil.
@@ -192,7 +192,18 @@ func OfKind(kinds ...StepKind) func(*Step) bool {
 
 // ProofsAfter gives the proofs that take effect after a step, in its run.
 func (s *Step) ProofsAfter() []*Step {
-	return Select(s.Run.Steps, func(other *Step) bool { return other.Kind < Call && other.After(s) && other.IsProof() })
+	return Select(s.Run.plainProofs(), func(proof *Step) bool { return proof.After(s) })
+}
+
+// HasProofAfter reports whether there are any ProofsAfter.
+func (s *Step) HasProofAfter() bool {
+	proofs := s.Run.plainProofs()
+	return len(proofs) > 0 && (proofs[len(proofs)-1].After(s) || slices.ContainsFunc(proofs, func(proof *Step) bool { return proof.After(s) }))
+}
+
+func (r *Run) plainProofs() []*Step {
+	type key struct{}
+	return Once(r, key{}, func(*Run) []*Step { return Select(r.Steps, func(s *Step) bool { return s.Kind < Call && s.IsProof() }) })
 }
 
 // IsCleanUp reports whether a step lies in an after hook, a fixture's teardown or a finally block.

@@ -84,9 +84,13 @@ func (t *Test) Earlier(step *Step) func(yield func(*Step) bool) {
 	return func(yield func(*Step) bool) {
 		steps := step.Preceding()
 		for i := len(t.Before); i >= 0; i-- {
-			for _, s := range slices.Backward(steps) {
-				if s.IsOnWayTo(step) && !s.IsCleanUp() && !yield(s) {
+			for at := len(steps) - 1; at >= 0; at-- {
+				s := steps[at]
+				if s.InFlow() && !s.IsCleanUp() && !yield(s) {
 					return
+				}
+				if s.Kind == Arm && s.Holds(step) { // the arms before it are not on the way
+					at = s.Parent.Index + 1
 				}
 			}
 			if i > 0 {

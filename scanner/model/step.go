@@ -2,6 +2,7 @@ package model
 
 import (
 	"iter"
+	"slices"
 
 	"e2e-review/scanner/syntax"
 )
@@ -220,25 +221,38 @@ func (s *Step) After(other *Step) bool {
 // early return may keep it from running.
 func (s *Step) Conditions() []*Step {
 	var branches []*Step
-	add := func(branch *Step) {
-		for _, known := range branches {
-			if known == branch {
-				return
-			}
+	seen := map[*Step]bool{}
+	s.HasCondition(func(branch *Step) bool {
+		if !seen[branch] {
+			seen[branch], branches = true, append(branches, branch)
 		}
-		branches = append([]*Step{branch}, branches...)
-	}
+		return false
+	})
+	slices.Reverse(branches)
+	return branches
+}
+
+// HasCondition reports whether one of the step's Conditions matches.
+func (s *Step) HasCondition(matches func(branch *Step) bool) bool {
 	for each := s; each != nil; each = each.Parent {
-		if each.Kind == Branch && each != s {
-			add(each)
+		if each.Kind == Branch && each != s && matches(each) {
+			return true
 		}
-		for exit := each.SkippedBy; exit != nil; exit = exit.SkippedBy {
+		for exit := each.SkippedBy; exit != nil && (each.Parent == nil || exit != each.Parent.SkippedBy); exit = exit.SkippedBy {
 			for block := exit.Parent; !block.Holds(each); block = block.Parent {
-				if block.Kind == Branch {
-					add(block)
+				if block.Kind == Branch && matches(block) {
+					return true
 				}
 			}
 		}
 	}
-	return branches
+	return false
+}
+
+// IsConditional reports whether the step has any Conditions.
+func (s *Step) IsConditional() bool { return s.HasCondition(func(*Step) bool { return true }) }
+
+// DependsOn reports whether a branch is among the step's Conditions.
+func (s *Step) DependsOn(branch *Step) bool {
+	return s.HasCondition(func(each *Step) bool { return each == branch })
 }

@@ -46,22 +46,28 @@ func (s *Step) SwallowedBy() *Step {
 // IsProbe reports whether the test decides something by whether the code under a handler failed.
 func (s *Step) IsProbe() bool { return s.Subject.Use&Tested != 0 }
 
-func (s *Step) passesOn() bool { return slices.ContainsFunc(s.Inner(), OfKind(Throw)) }
-
-func (s *Step) provesAlternative() bool {
-	return slices.ContainsFunc(s.Inner(), func(inner *Step) bool {
-		return inner.Kind == Skip || inner.Soft || inner.Kind != Opaque && inner.Intent() == Proves && (inner.Kind != Assertion || inner.Outcome() != Yes)
+var (
+	throws = NewFilter(OfKind(Throw))
+	leaves = NewFilter(OfKind(Return, Jump))
+	// lastResorts may end a function whose earlier attempts have failed.
+	lastResorts  = NewFilter(func(s *Step) bool { return s.Kind == Throw || s.Kind == Assertion && s.SkippedBy != nil })
+	alternatives = NewFilter(func(s *Step) bool {
+		return s.Kind == Skip || s.Soft || s.Kind != Opaque && s.Intent() == Proves && (s.Kind != Assertion || s.Outcome() != Yes)
 	})
-}
+)
+
+func (s *Step) passesOn() bool { return throws.Any(s.Inner()) }
+
+func (s *Step) provesAlternative() bool { return alternatives.Any(s.Inner()) }
 
 // isRetried reports whether a try is one round of a loop, or one of several ways, whose function throws in the end.
 func isRetried(guarded *Step) bool {
 	frame := guarded.Frame()
-	if !slices.ContainsFunc(guarded.Inner(), OfKind(Return, Jump)) && !inLoopOf(guarded, frame) {
+	if !leaves.Any(guarded.Inner()) && !inLoopOf(guarded, frame) {
 		return false
 	}
-	return slices.ContainsFunc(guarded.Run.Steps[guarded.End:max(frame.End, guarded.End)], func(later *Step) bool {
-		return later.Kind == Throw || later.Kind == Assertion && later.SkippedBy != nil && guarded.Holds(later.SkippedBy) && later.Outcome() != Yes &&
+	return slices.ContainsFunc(lastResorts.In(guarded.Run.Steps[guarded.End:max(frame.End, guarded.End)]), func(later *Step) bool {
+		return later.Kind == Throw || guarded.Holds(later.SkippedBy) && later.Outcome() != Yes &&
 			slices.ContainsFunc(guarded.Inner(), func(s *Step) bool { return s.Kind == Assertion && s.Key() == later.Key() || s.Kind == Wait })
 	})
 }

@@ -47,6 +47,8 @@ type Run struct {
 	Function syntax.Node
 	Steps    []*Step
 	Tests    []*Test // the tests that it is part of
+
+	answers map[any]any
 }
 
 // Root gives the block that holds the run's steps.
@@ -87,6 +89,7 @@ type Test struct {
 	promise  *Title
 	proofs   []*Step
 	outcomes []*Step
+	words    Words
 }
 
 // Groups yields the suites around a test, innermost first.

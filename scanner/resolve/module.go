@@ -1,6 +1,8 @@
 package resolve
 
 import (
+	"sync"
+
 	"e2e-review/scanner/syntax"
 )
 
@@ -18,6 +20,9 @@ type Module struct {
 	Assignments  map[string][]syntax.Node // where each variable is written, other than by its declaration
 	SetFields    map[string]bool          // property names that some statement writes
 	Grown        map[string]bool          // names of the variables and properties that something is pushed to
+
+	indexNames sync.Once
+	names      map[string][]syntax.Node
 }
 
 // Link says where a name gets its value: from another module, from a local name, or from an expression.

@@ -1,6 +1,10 @@
 package resolve
 
-import "e2e-review/scanner/syntax"
+import (
+	"slices"
+
+	"e2e-review/scanner/syntax"
+)
 
 // EachDeclared yields the value names that a statement declares, each with its declarator or declaration.
 func EachDeclared(statement syntax.Node, yield func(name string, declaration syntax.Node)) {
@@ -40,11 +44,25 @@ func Mentions(n syntax.Node, name string) syntax.Node {
 }
 
 // IsUnused reports whether nothing else in its function mentions the variable that a declarator declares.
-func IsUnused(declarator syntax.Node) bool {
+func (m *Module) IsUnused(declarator syntax.Node) bool {
 	name, function := declarator.Field(syntax.FieldName), declarator.Enclosing(syntax.Node.IsFunction)
-	return name.Is(syntax.Identifier) && function.Exists() && !function.Find(func(each syntax.Node) bool {
-		return (each.Is(syntax.Identifier) || each.Is(syntax.Shorthand)) && each != name && each.Text() == name.Text()
-	}).Exists()
+	return name.Is(syntax.Identifier) && function.Exists() && !slices.ContainsFunc(function.Among(m.Spelt(name.Text())), func(each syntax.Node) bool {
+		return (each.Is(syntax.Identifier) || each.Is(syntax.Shorthand)) && each != name
+	})
+}
+
+// Spelt gives the nodes without children that have a text, in source order.
+func (m *Module) Spelt(text string) []syntax.Node {
+	m.indexNames.Do(func() {
+		m.names = map[string][]syntax.Node{}
+		m.Tree.Root().Walk(func(n syntax.Node) bool {
+			if !n.First().Exists() {
+				m.names[n.Text()] = append(m.names[n.Text()], n)
+			}
+			return true
+		})
+	})
+	return m.names[text]
 }
 
 // WrittenOutOfOrder reports whether a variable is written in a loop or a nested function, so that reading the source

@@ -19,6 +19,8 @@ type File struct {
 
 	indexLines sync.Once
 	lineStarts []int
+	indexRunes sync.Once
+	marks      []mark
 }
 
 // Span is a range of byte offsets in a file's text.
@@ -44,18 +46,56 @@ func (f *File) lines() []int {
 	return f.lineStarts
 }
 
+// Line gives the line of an offset, starting at 1.
+func (f *File) Line(offset int) int { return sort.SearchInts(f.lines(), offset+1) }
+
 // Position gives the line and column of an offset. Both start at 1; columns count code points.
 func (f *File) Position(offset int) (line, column int) {
-	starts := f.lines()
-	line = sort.SearchInts(starts, offset+1)
-	return line, utf8.RuneCountInString(f.Text[starts[line-1]:offset]) + 1
+	line = f.Line(offset)
+	start := f.lines()[line-1]
+	if offset-start > LongLine {
+		return line, f.runesBefore(offset) - f.runesBefore(start) + 1
+	}
+	return line, utf8.RuneCountInString(f.Text[start:offset]) + 1
+}
+
+// LongLine is the size in bytes past which a line is not shown, and is not read from its start for each column.
+const LongLine = 2000
+
+// mark is a place where a code point starts, with how many come before it.
+type mark struct{ offset, runes int }
+
+func (f *File) runesBefore(offset int) int {
+	f.indexRunes.Do(func() {
+		const spacing = 256
+		runes := 0
+		for at := range f.Text {
+			if runes%spacing == 0 {
+				f.marks = append(f.marks, mark{at, runes})
+			}
+			runes++
+		}
+	})
+	near := f.marks[sort.Search(len(f.marks), func(i int) bool { return f.marks[i].offset > offset })-1]
+	return near.runes + utf8.RuneCountInString(f.Text[near.offset:offset])
 }
 
 // LineSpan gives the span of a line without its line end.
 func (f *File) LineSpan(line int) Span {
-	start := f.lines()[line-1]
-	text, _, _ := strings.Cut(f.Text[start:], "\n")
-	return Span{start, start + len(strings.TrimSuffix(text, "\r"))}
+	starts := f.lines()
+	start, end := starts[line-1], len(f.Text)
+	if line < len(starts) {
+		end = starts[line] - len("\n")
+	}
+	return Span{start, start + len(strings.TrimSuffix(f.Text[start:end], "\r"))}
+}
+
+// Shown gives the text of a line for a report, or "" if it is too long. A part might show half a credential.
+func (f *File) Shown(line int) string {
+	if text := f.Slice(f.LineSpan(line)); len(text) <= LongLine {
+		return text
+	}
+	return ""
 }
 
 // Slice gives the text of a span.

@@ -81,6 +81,7 @@ func (p *parser) cutOut(d draft, holes []source.Span) draft {
 func (d draft) finish() *Tree {
 	d.Comments = splitCommentRuns(d.File.Text, d.Comments)
 	if len(d.holes) == 0 {
+		d.broken = d.errors
 		return d.Tree
 	}
 	holes := mergeSpans(d.holes)
@@ -105,6 +106,7 @@ func (d draft) finish() *Tree {
 	d.records[0].start, d.records[0].end = 0, uint32(len(d.text))
 	add(d.Root(), 0)
 	d.records = records
+	d.broken = d.findErrors()
 	return d.Tree
 }
 

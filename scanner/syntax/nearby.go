@@ -22,8 +22,7 @@ func (t *Tree) CommentsAbove(line int) []source.Span {
 	first := len(before)
 	for ; first > 0; first-- {
 		comment := before[first-1]
-		start, _ := t.File.Position(comment.Start)
-		end, _ := t.File.Position(comment.End)
+		start, end := t.File.Line(comment.Start), t.File.Line(comment.End)
 		if end != line-1 || strings.TrimSpace(t.File.Text[t.File.LineSpan(start).Start:comment.Start]) != "" {
 			break
 		}

@@ -13,6 +13,7 @@ type Tree struct {
 	Comments []source.Span
 	records  []record
 	marked   source.Memo[string, []source.Span]
+	broken   []Node
 }
 
 // record mirrors Record in flatten.h.
@@ -39,7 +40,9 @@ var absent record
 func (t *Tree) Root() Node { return Node{t, 0} }
 
 // Errors gives the regions that could not be parsed.
-func (t *Tree) Errors() []Node {
+func (t *Tree) Errors() []Node { return t.broken }
+
+func (t *Tree) findErrors() []Node {
 	var regions []Node
 	t.Root().Walk(func(n Node) bool {
 		if n.Is(Error) {
@@ -102,8 +105,7 @@ func (n Node) Line() int {
 	if n.tree == nil {
 		return 0
 	}
-	line, _ := n.tree.File.Position(n.Span().Start)
-	return line
+	return n.tree.File.Line(n.Span().Start)
 }
 
 // Parent gives the node around n.

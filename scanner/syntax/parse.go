@@ -96,7 +96,7 @@ func (p *parser) parse(text string) (draft, bool) {
 	for _, comment := range slices.Backward(records[flat.nodes:]) {
 		tree.Comments = append(tree.Comments, comment.span())
 	}
-	return draft{Tree: tree, text: text, depth: int(flat.depth), errors: tree.Errors()}, true
+	return draft{Tree: tree, text: text, depth: int(flat.depth), errors: tree.findErrors()}, true
 }
 
 func isTypeScript(file string) bool { return strings.Contains(path.Ext(file), "ts") }

@@ -1,0 +1,90 @@
+package model
+
+import (
+	"slices"
+	"sort"
+)
+
+// Sieve finds steps without a search, so that to ask about each step of a long test stays linear.
+// It may be used only once the unit is analysed, and callers must not change what it gives.
+type Sieve[K comparable] struct {
+	keys func(s *Step, file func(K))
+}
+
+// SieveBy makes a sieve that files each step under any number of keys.
+func SieveBy[K comparable](keys func(s *Step, file func(K))) *Sieve[K] { return &Sieve[K]{keys} }
+
+// Under gives those of some adjacent steps of one run that are filed under a key.
+func (v *Sieve[K]) Under(key K, steps []*Step) []*Step {
+	if len(steps) == 0 {
+		return nil
+	}
+	filed := Once(steps[0].Run, v, func(run *Run) map[K][]*Step {
+		byKey := map[K][]*Step{}
+		var current *Step
+		file := func(key K) { byKey[key] = append(byKey[key], current) }
+		for _, current = range run.Steps {
+			v.keys(current, file)
+		}
+		return byKey
+	})[key]
+	from := func(index int) int {
+		return sort.Search(len(filed), func(i int) bool { return filed[i].Index >= index })
+	}
+	return slices.Clip(filed[from(steps[0].Index):from(steps[len(steps)-1].Index+1)])
+}
+
+// Filter is a Sieve for a yes-or-no question.
+type Filter struct {
+	matches func(*Step) bool
+	sieve   *Sieve[bool]
+}
+
+// NewFilter makes a filter that keeps the steps that match.
+func NewFilter(matches func(*Step) bool) Filter {
+	return Filter{matches, SieveBy(func(s *Step, file func(bool)) {
+		if matches(s) {
+			file(true)
+		}
+	})}
+}
+
+// In gives those of some adjacent steps of one run that match.
+func (f Filter) In(steps []*Step) []*Step { return f.sieve.Under(true, steps) }
+
+// Any reports whether one of some adjacent steps of one run matches.
+func (f Filter) Any(steps []*Step) bool {
+	const few = 64 // quicker to look through than to index the run
+	if len(steps) <= few {
+		return slices.ContainsFunc(steps, f.matches)
+	}
+	return len(f.In(steps)) > 0
+}
+
+// First gives the first of some adjacent steps of one run that matches, or nil.
+func (f Filter) First(steps []*Step) *Step {
+	if found := f.In(steps); len(found) > 0 {
+		return found[0]
+	}
+	return nil
+}
+
+// Last gives the last of some adjacent steps of one run that matches, or nil.
+func (f Filter) Last(steps []*Step) *Step {
+	if found := f.In(steps); len(found) > 0 {
+		return found[len(found)-1]
+	}
+	return nil
+}
+
+// Once computes something about an analysed run once for each key.
+func Once[T any](run *Run, key any, compute func(*Run) T) T {
+	known, ok := run.answers[key].(T)
+	if !ok {
+		if known = compute(run); run.answers == nil {
+			run.answers = map[any]any{}
+		}
+		run.answers[key] = known
+	}
+	return known
+}
