@@ -2,13 +2,11 @@ package patterns
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
-	"e2e-review/scanner/syntax"
 )
 
 var conditionalAssertion = &scanner.Pattern{
@@ -110,7 +108,7 @@ func judgeArm(pass *scanner.Pass, test *model.Test, weak *model.Step, ways map[*
 	title := test.Promise()
 	met := title.Met(model.WordsOf(kept))
 	losesTopic := slices.ContainsFunc(title.Met(model.WordsOf(skipped)), func(topic string) bool { return !slices.Contains(met, topic) })
-	hit := conditionHit(branch, skipped)
+	hit := conditionHit(test, weak, skipped)
 	inTest := test.Body.Function.Contains(hit.At)
 	sighting := sightingOn(weak)
 	switch {
@@ -224,22 +222,4 @@ func requires(earlier *model.Step, value *model.Value, branch *model.Step) bool 
 func isPolling(branch *model.Step) bool {
 	loop := branch.Enclosing(model.Loop)
 	return loop != nil && (loop.Name == "while" || loop.Name == "for") && slices.ContainsFunc(branch.Frame().Inner(), model.OfKind(model.Throw))
-}
-
-func conditionHit(branch *model.Step, skipped []*model.Step) *scanner.Hit {
-	condition := branch.Node.Field(syntax.FieldCondition).Unwrap()
-	if !condition.Exists() {
-		condition = branch.Node.First().Unwrap()
-	}
-	hit := &scanner.Hit{Step: branch, At: condition, Around: branch.Node, Notes: notesOn(skipped, "skipped on that path")}
-	// A wrapper that is handed both the condition and the checks is not at fault: the test's use of it is.
-	if own := branch.Run.Function; !own.Contains(condition) && own.Contains(skipped[0].Node) && own.Contains(branch.Subject.Node) {
-		hit.At = branch.Subject.Node
-	}
-	what := fmt.Sprintf("the %d checks that depend on it are", len(skipped))
-	if len(skipped) == 1 {
-		what = "the check " + where(skipped[0].Node, hit.At) + " is"
-	}
-	hit.Message = fmt.Sprintf("The app decides `%s`. When it goes the other way, %s skipped and the test passes.", snippet(hit.At), what)
-	return hit
 }
