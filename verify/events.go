@@ -86,7 +86,7 @@ func (all events) groups() []int {
 	return alive
 }
 
-// ends reports whether e ends a first attempt at the test. A suite's own retries cannot be switched off.
+// ends reports whether e ends a first attempt at the test.
 func (e event) ends(test testCase) bool {
 	return e.Kind == "ended" && e.Retry == 0 && e.Test.Project == test.Project && e.Test.sameAs(test)
 }

@@ -83,7 +83,7 @@ func nearest(folder string, names ...string) string {
 
 // list gives Playwright's version and the tests of a spec. It loads the config and the spec, and runs nothing else.
 func (p *playwright) list(ctx context.Context, spec string) (event, error) {
-	out, err := p.start(ctx, fault{}, nil, "--list", fileFilter(spec))
+	out, err := p.start(ctx, fault{}, nil, "--list", "--pass-with-no-tests", fileFilter(spec))
 	if err != nil {
 		return event{}, err
 	}
@@ -99,7 +99,7 @@ func (p *playwright) test(ctx context.Context, test testCase, f fault) (output, 
 	const tags = `( @\S+)*`
 	titles := []string{regexp.QuoteMeta(path.Base(test.Spec))}
 	for _, title := range test.Titles {
-		titles = append(titles, regexp.QuoteMeta(title))
+		titles = append(titles, strings.ReplaceAll(regexp.QuoteMeta(title), "\n", `\n`))
 	}
 	return p.start(ctx, f, []string{test.Host}, fileFilter(test.Spec),
 		"--grep=/"+strings.Join(titles, tags+" ")+tags+"$/", "--project="+test.Project,
@@ -121,7 +121,7 @@ func (p *playwright) start(ctx context.Context, f fault, targets []string, argum
 	if err != nil {
 		return output{}, err
 	}
-	defer log.Close()
+	defer func() { _ = log.Close() }() // only Playwright writes to it
 
 	mark := "E2E_REVIEW_RUN=" + folder
 	command := p.command(ctx, append(arguments, "--output="+filepath.Join(folder, "results")))

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"e2e-review/scanner/finding"
+	"e2e-review/scanner/source"
 )
 
 // trial is the verification of one test.
@@ -128,7 +129,7 @@ func (r *run) settle(test testCase, repeated bool) {
 	}
 	r.Result = cmp.Or(r.end.Status, "not run")
 	for _, f := range r.frames() {
-		if filepath.IsLocal(f.File) && !strings.Contains(f.File, "node_modules") {
+		if filepath.IsLocal(f.File) && !source.InDependencies(f.File) {
 			r.FailedAt = finding.Location{File: f.File, Line: f.Line, Column: 1, EndLine: f.Line, EndColumn: 1}
 			return
 		}

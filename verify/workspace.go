@@ -109,7 +109,7 @@ func (w *workspace) skips(path string) bool {
 func (w *workspace) copyLink(path string) error {
 	target, err := filepath.EvalSymlinks(path)
 	if err != nil {
-		return nil // it leads nowhere in the original either
+		return nil //nolint:nilerr // it leads nowhere in the original either
 	}
 	if within(w.original, target) {
 		return os.Symlink(w.mirror(target), w.mirror(path))
@@ -141,7 +141,7 @@ func copyFile(from, to string) error {
 	if err != nil {
 		return err
 	}
-	defer in.Close()
+	defer func() { _ = in.Close() }()
 	info, err := in.Stat()
 	if err != nil {
 		return err

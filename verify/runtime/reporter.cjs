@@ -1,14 +1,17 @@
 // Tells e2e-review which tests there are and how they ended.
+const { fileURLToPath } = require('node:url');
 const { isAllowed } = require('./hosts.cjs');
 const { emitSecrets } = require('./secrets.cjs');
 const { emit } = require('./session.cjs');
 
 /** @import { FullConfig, Suite, TestCase, TestError, TestResult } from '@playwright/test/reporter' */
 
+const stackFrame = /^\s+at .*?((?:file:\/\/\/|\/|[A-Za-z]:\\).*):(\d+):\d+\)?$/gm;
+
 /** @param {TestError} error */
 function describeError({ message, value, location, stack = '' }) {
-  const frames = [...stack.matchAll(/^\s+at (?:async )?(?:.*? \()?(.+):(\d+):\d+\)?$/gm)].map(([, file, line]) => ({
-    file,
+  const frames = [...stack.matchAll(stackFrame)].map(([, place, line]) => ({
+    file: place.startsWith('file:') ? fileURLToPath(place) : place,
     line: Number(line),
   }));
   return { message: message ?? value, frames: location ? [location, ...frames] : frames };
@@ -52,6 +55,7 @@ module.exports = class {
    * @param {TestResult} result
    */
   onTestEnd(test, { status, retry, workerIndex, errors }) {
+    test.retries = 0; // describe.configure beats --retries, and a second attempt would only cost time
     emit('ended', {
       test: describeTest(test),
       status,
