@@ -19,6 +19,9 @@ const (
 // compareProofs asks of each check of the base what has become of it.
 func (r *reviewer) compareProofs(t *trace) {
 	for _, old := range t.before {
+		if old.Kind == model.Opaque && old.twin == nil {
+			r.removedUnread(t, old)
+		}
 		if !old.isCheck() || !old.canFail() || old.IsCleanUp() && old.Kind != model.Assertion {
 			continue
 		}
@@ -40,6 +43,8 @@ func (r *reviewer) compareProofs(t *trace) {
 func (r *reviewer) softened(t *trace, old *move) {
 	if !old.Soft && old.twin.Soft {
 		r.broadened(t, old, old.twin, broader("it is soft, so the test goes on after it has failed"))
+	} else if !old.Raced && old.twin.Raced && old.isStated() {
+		r.broadened(t, old, old.twin, broader("it races with something else, which may win").doubted(asStrict))
 	}
 }
 

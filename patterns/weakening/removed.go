@@ -12,7 +12,7 @@ import (
 	"e2e-review/scanner/syntax"
 )
 
-var checkingWords = model.StemsOf("expect assert verify check should ensure validate confirm")
+var checkingWords = model.StemsOf("expect assert verify check should validate")
 
 // removal is the code that the diff took away, and with it a check.
 type removal struct {
@@ -35,16 +35,32 @@ func (r *reviewer) removed(t *trace, old *move) {
 		r.unreached(t, old)
 		return
 	}
-	isNamedCheck := gone.Kind == model.Call && model.StemsOf(gone.Name).HasAny(checkingWords)
-	isStep := gone.Kind == model.Call && !isNamedCheck && slices.ContainsFunc(gone.Inner(), model.OfKind(model.Action, model.Navigation, model.Request))
+	isNamed := gone.Kind == model.Call && isNamedCheck(gone.Name)
+	isStep := gone.Kind == model.Call && !isNamed && slices.ContainsFunc(gone.Inner(), model.OfKind(model.Action, model.Navigation, model.Request))
 	severity := t.severityWithout(old, nil)
-	if severity != finding.P0 && (!old.isStated() && !isNamedCheck && old.Kind != model.Throw || isStep && gone.comment == 0) {
+	if severity != finding.P0 && (!old.isStated() && !isNamed && old.Kind != model.Throw || isStep && gone.comment == 0) {
 		return // a wait, or a part of the test's way, that the rest of the test does without
 	}
 	question, harmless := r.doubtAbout(t, old, gone, severity)
 	if harmless {
 		return
 	}
+	r.reportRemoval(t, gone, severity, question)
+}
+
+// removedUnread reports a call that is named as a check and could not be followed, if nothing takes its place.
+func (r *reviewer) removedUnread(t *trace, old *move) {
+	if !isNamedCheck(old.Name) || old.IsCleanUp() || len(t.newNear(old)) > 0 || r.movedToAnotherTest(t, old) {
+		return
+	}
+	if gone, found := r.removalOf(t, old); found && gone.Step == old.Step && len(r.writtenInPlace(t, gone)) == 0 {
+		r.reportRemoval(t, gone, finding.P1, fmt.Sprintf("Did `%s`, which could not be followed, check an outcome?", old.Name))
+	}
+}
+
+func isNamedCheck(helper string) bool { return model.StemsOf(helper).HasAny(checkingWords) }
+
+func (r *reviewer) reportRemoval(t *trace, gone removal, severity finding.Severity, question string) {
 	weak := weakness{rule: proofRemoved, severity: severity, question: question, before: code(gone.Node), hunks: gone.hunks, settled: question == appChanged}
 	weak.message = fmt.Sprintf("%s is %s.", gone.noun(), map[bool]string{true: "commented out", false: "removed"}[gone.comment > 0]) + lossFor(severity)
 	weak.file, weak.line = gone.hunks[0].File.Path(), gone.comment
@@ -158,7 +174,7 @@ func (r *reviewer) lineLeftBy(node syntax.Node, hunk attribute.Hunk) int {
 
 // doubtAbout gives what may excuse a removal, and whether it surely does.
 func (r *reviewer) doubtAbout(t *trace, old *move, gone removal, severity finding.Severity) (question string, harmless bool) {
-	deed, added := deedBefore(t.before, old, gone.Step), t.newNear(old)
+	deed, added := deedBefore(t.before, old, gone.Step), append(t.newNear(old), r.writtenInPlace(t, gone)...)
 	minor := severity != finding.P0 && gone.comment == 0
 	switch {
 	case slices.ContainsFunc(added, func(m *move) bool {
@@ -174,7 +190,7 @@ func (r *reviewer) doubtAbout(t *trace, old *move, gone removal, severity findin
 	case t.Guessed:
 		return testRewritten, minor && r.app.touched
 	case len(conditionsOf(old.Step, model.App)) > 0:
-		return "It ran only under a condition. Did that ever hold?", minor
+		return "It ran only under a condition. Did that ever hold?", minor && r.app.touched
 	case len(r.gained()[old.Key()]) > 0:
 		return "Does the test that now makes this check cover the same case?", false
 	case severity == finding.P0 && slices.ContainsFunc(t.after, func(m *move) bool { return m.isNew() && m.twin == nil }):
@@ -183,6 +199,26 @@ func (r *reviewer) doubtAbout(t *trace, old *move, gone removal, severity findin
 		return "Did it check an outcome, or only wait for the page?", r.app.touched
 	}
 	return "", false
+}
+
+// writtenInPlace gives the checks that the head makes through new code in the hunks of a removal.
+func (r *reviewer) writtenInPlace(t *trace, gone removal) []*move {
+	old := map[string]bool{}
+	for step := range t.Before.Steps() {
+		if len(r.RemovingCode(step.Node)) > 0 && (step.Kind < model.Declare || step.Kind == model.Call) {
+			old[step.Node.Normalized()] = true
+		}
+	}
+	isNew := func(step *model.Step) bool {
+		return (step.Kind < model.Declare || step.Kind == model.Call) &&
+			slices.ContainsFunc(r.WritingCode(step.Node), func(h attribute.Hunk) bool { return slices.Contains(gone.hunks, h) }) && !old[step.Node.Normalized()]
+	}
+	return slices.DeleteFunc(slices.Clone(t.after), func(m *move) bool {
+		if !m.isCheck() && m.Kind != model.Opaque || m.twin != nil && m.twin.Node.Path() == gone.Node.Path() && !gone.Holds(m.twin.Step) && areAkin(m.twin, m) {
+			return true
+		}
+		return !isNew(m.Step) && !slices.ContainsFunc(slices.Collect(m.Ancestors()), isNew)
+	})
 }
 
 // outnumbered reports whether the place of an old check now holds at least as many stated checks as it lost.
@@ -207,7 +243,7 @@ func (r *reviewer) indexGains() map[string][]gain {
 	gains := map[string][]gain{}
 	for _, t := range r.traces {
 		for _, m := range t.after {
-			if m.edited && m.isCheck() && !t.After.Skipped {
+			if m.isNew() && !t.After.Skipped {
 				gains[m.Key()] = append(gains[m.Key()], gain{t, m})
 			}
 		}

@@ -18,13 +18,17 @@ type move struct {
 	twin  *move // what it is on the other side
 	// edited means that it has no twin that does the very same.
 	edited bool
-	known  *demand
+
+	known *demand
+	words attribute.Bag
+	code  string
 }
 
 // trace is what one test does on both sides.
 type trace struct {
 	*attribute.Pair
 	before, after []*move
+	stages        []int // for each gap, how many unchanged deeds come before it
 }
 
 func movesOf(test *attribute.Test) (moves []*move) {
@@ -106,27 +110,41 @@ func traceOf(pair *attribute.Pair) *trace {
 	}
 	p.ByKey((*move).Key)
 	p.Matched = link
+	t.stages = make([]int, gap+2)
+	for _, m := range t.before {
+		if !m.edited && m.isDeed() {
+			t.stages[m.gap+1]++
+		}
+	}
+	for i := range t.stages[1:] {
+		t.stages[i+1] += t.stages[i]
+	}
+	if len(p.Before) > 0 && len(p.After) > 0 {
+		for _, m := range slices.Concat(p.Before, p.After) {
+			m.words, m.code = wordsOf(m.Key()), m.Node.Normalized()
+		}
+	}
 	p.ByScore(t.resemblance)
 	return t
 }
 
 // isNear reports whether an old and a new move stand at one place of the test: no unchanged deed parts them.
 func (t *trace) isNear(before, after *move) bool {
-	low, high := min(before.gap, after.gap), max(before.gap, after.gap)
-	return before.Run.Kind == after.Run.Kind &&
-		!slices.ContainsFunc(t.before, func(m *move) bool { return m.gap >= low && m.gap < high && !m.edited && m.isDeed() })
+	return before.Run.Kind == after.Run.Kind && t.stages[before.gap] == t.stages[after.gap]
 }
 
 // resemblance scores how likely one move is an edit of the other.
 func (t *trace) resemblance(before, after *move) (score float64) {
 	switch {
 	case before.isDeed() && before.Kind == after.Kind && t.isNear(before, after):
-		return 1 + wordsOf(before.Key()).Likeness(wordsOf(after.Key()))
+		return 1 + before.words.Likeness(after.words)
+	case before.Kind == model.Opaque && after.Kind == model.Opaque && before.Name == after.Name:
+		return 1 + before.words.Likeness(after.words)
 	case !before.isCheck() || !after.isCheck() || (before.Kind == model.Throw) != (after.Kind == model.Throw):
 		return 0
 	}
 	old, current := before.demand(), after.demand()
-	near, sameCode := t.isNear(before, after), before.Node.Normalized() == after.Node.Normalized()
+	near, sameCode := t.isNear(before, after), before.code == after.code
 	related := sameSubject(old, current) || old.element && current.element && old.target.isWithin(current.target)
 	if !near && !(related && old.aspect == current.aspect) && !(sameCode && before.Site().Node.Normalized() == after.Site().Node.Normalized()) {
 		return 0
@@ -136,7 +154,7 @@ func (t *trace) resemblance(before, after *move) (score float64) {
 			score++
 		}
 	}
-	return score + 2*wordsOf(before.Key()).Likeness(wordsOf(after.Key()))
+	return score + 2*before.words.Likeness(after.words)
 }
 
 func wordsOf(texts ...string) attribute.Bag {
@@ -172,7 +190,7 @@ func (t *trace) isCovered(old *move) bool {
 		// A later step stands in for a check of presence. For any other, the page must be as it was.
 		inTime := m.edited && m.twin == nil && isLater || t.isNear(old, m) ||
 			isLater && (!repeatable || wanted.aspect == presence && m.Key() != old.Key())
-		if inTime && m.Strength() >= model.Presence && m.Kind != model.Opaque && m.Soft == old.Soft &&
+		if inTime && m.Strength() >= model.Presence && m.Kind != model.Opaque && (old.Soft || !m.Soft) && (old.Raced || !m.Raced) &&
 			len(m.Conditions()) <= len(old.Conditions()) && (m.Key() == old.Key() || implies(m.demand(), wanted)) {
 			return true
 		}
@@ -208,5 +226,5 @@ func (t *trace) stillAsksFor(texts []string) bool {
 
 // without gives the trace as if the head did not make a move.
 func (t *trace) without(m *move) *trace {
-	return &trace{Pair: t.Pair, before: t.before, after: slices.Delete(slices.Clone(t.after), m.order, m.order+1)}
+	return &trace{Pair: t.Pair, before: t.before, stages: t.stages, after: slices.Delete(slices.Clone(t.after), m.order, m.order+1)}
 }

@@ -3,6 +3,7 @@
 package weakening
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -35,7 +36,9 @@ func Add(c *attribute.Comparison, review *finding.Review) {
 		r.traces = append(r.traces, traceOf(pair))
 	}
 	for _, t := range r.traces {
-		r.judge(t)
+		if fault := r.judgeSafely(t); fault != nil {
+			review.Limitations = append(review.Limitations, *fault)
+		}
 	}
 	for _, file := range c.Changed() {
 		r.suiteTolerances(file)
@@ -48,6 +51,19 @@ func Add(c *attribute.Comparison, review *finding.Review) {
 		}
 	}
 	publish(c, review, append(found, r.newComments(review)...))
+}
+
+// judgeSafely keeps a fault in one test's comparison from costing the rest of the review.
+func (r *reviewer) judgeSafely(t *trace) (limitation *finding.Limitation) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			ref := r.refOf(t.Pair)
+			message := fmt.Sprintf("comparing this test with the base failed, which is a fault in e2e-review: %v", fault)
+			limitation = &finding.Limitation{File: ref.File, Line: ref.Line, Message: message, Incomplete: true}
+		}
+	}()
+	r.judge(t)
+	return nil
 }
 
 func (r *reviewer) judge(t *trace) {

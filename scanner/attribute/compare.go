@@ -11,7 +11,6 @@ import (
 
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
-	"e2e-review/scanner/flow"
 	"e2e-review/scanner/git"
 	"e2e-review/scanner/source"
 	"e2e-review/scanner/suite"
@@ -71,21 +70,12 @@ func (c *Comparison) open() (err error) {
 	if c.Base, err = openSide(request); err != nil {
 		return err
 	}
-	c.Base.Lender = func(file string) *flow.Project {
-		if c.Touches(file) {
-			return nil
-		}
-		return c.Head.Project
-	}
-	return nil
+	return c.Base.Borrow(c.Head.Project, BagOf(slices.Concat(c.paths())))
 }
 
 // affected gives the files to analyse on each side.
 func (c *Comparison) affected() (before, after []string) {
-	var oldPaths, newPaths []string
-	for _, file := range c.request.Change.Files {
-		oldPaths, newPaths = append(oldPaths, file.Old), append(newPaths, file.New)
-	}
+	oldPaths, newPaths := c.paths()
 	var oldUsers, newUsers []string
 	var search sync.WaitGroup
 	search.Go(func() { before, oldUsers = c.Base.reach(oldPaths) })
@@ -108,7 +98,6 @@ func (s *Side) reach(files []string) (own, users []string) {
 	var shared, data []string
 	for _, file := range files {
 		switch {
-		case file == "":
 		case s.Suite.Framework(file) != suite.None:
 			if own = append(own, file); !s.Suite.IsSpec(file) || s.Mentions(file, "export ", "exports", "Commands.") {
 				shared = append(shared, file)

@@ -2,6 +2,7 @@ package attribute
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
@@ -35,6 +36,11 @@ func newEdits(change *git.Change) *Edits {
 
 // Files gives every file that the change touches, the application's too.
 func (e *Edits) Files() []git.FileChange { return e.change.Files }
+
+// paths gives the changed files as each side calls them.
+func (e *Edits) paths() (before, after []string) {
+	return slices.Collect(maps.Keys(e.byOld)), slices.Collect(maps.Keys(e.byNew))
+}
 
 // Touches reports whether a path is changed, on either side.
 func (e *Edits) Touches(file string) bool { return e.byOld[file].Old != "" || e.byNew[file].New != "" }

@@ -17,8 +17,9 @@ type Project struct {
 	Suite    *suite.Suite
 	// AssertingHelpers names functions and commands from outside packages that assert.
 	AssertingHelpers []string
-	// Lender, if set, may name another project that has the same file, so that it is parsed once for both.
-	Lender func(path string) *Project
+
+	lender  *Project // has the same text for each file that does not differ
+	differs func(path string) bool
 
 	earlier      map[string]*syntax.Tree // of files that are being typed in
 	modules      source.Memo[string, parsed]
@@ -68,10 +69,8 @@ func (p *Project) Edited(path string, keystroke bool) {
 
 // Module parses and indexes a file, once.
 func (p *Project) Module(path string) (*resolve.Module, error) {
-	if p.Lender != nil {
-		if other := p.Lender(path); other != nil {
-			return other.Module(path)
-		}
+	if p.lender != nil && !p.differs(path) {
+		return p.lender.Module(path)
 	}
 	result := p.modules.Get(path, func() parsed {
 		file, err := p.Files.Open(path)

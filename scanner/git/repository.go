@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"e2e-review/scanner/source"
 )
 
 // repository runs git in a snapshot's root, which may be a subfolder of the work tree.
@@ -22,6 +24,7 @@ type repository struct {
 	shallow   bool
 	env       []string
 	objects   objectReader
+	disk      source.Snapshot // the working tree, which has most objects already
 
 	submodulesLock sync.Mutex
 	submodules     map[string]*repository // nil for one that is not checked out
@@ -33,7 +36,7 @@ var locationVariables = []string{
 }
 
 func openRepository(ctx context.Context, root string) (*repository, error) {
-	r := &repository{ctx: ctx, root: root, submodules: map[string]*repository{}}
+	r := &repository{ctx: ctx, root: root, disk: source.NewDisk(root), submodules: map[string]*repository{}}
 	r.objects.repository = r
 	r.env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")

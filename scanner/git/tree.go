@@ -1,6 +1,8 @@
 package git
 
 import (
+	"crypto/sha1"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -118,9 +120,20 @@ func (t *tree) read(name string, linksLeft int) ([]byte, error) {
 			return t.read(path.Join(filepath.ToSlash(inRoot), rest), linksLeft-1)
 		}
 	case strings.HasPrefix(found.mode, "100") && rest == "":
+		if saved, err := t.repository.disk.Read(at); err == nil && isBlob(saved, found.id) {
+			return saved, nil // far quicker than asking git
+		}
 		return t.blob(found.id)
 	}
 	return nil, fs.ErrNotExist
+}
+
+// isBlob reports whether some bytes are the very content of an object.
+func isBlob(content []byte, id string) bool {
+	hash := sha1.New()
+	hash.Write(fmt.Appendf(nil, "blob %d\x00", len(content)))
+	hash.Write(content)
+	return hex.EncodeToString(hash.Sum(nil)) == id
 }
 
 func (t *tree) blob(id string) ([]byte, error) {

@@ -21,6 +21,7 @@ import (
 // change the slices that it gives.
 type Suite struct {
 	*fileFacts
+	lender func(file string) *Suite // may be nil
 
 	owns         source.Memo[string, Framework]
 	configs      source.Memo[string, *config]
