@@ -42,6 +42,7 @@ var All = []*scanner.Pattern{
 	unusedMember,
 	zombieSpec,
 	deadTest,
+	missingAuth,
 	pageObjectBypassed,
 	hardcodedCredential,
 	unawaitedAssertion,
@@ -49,5 +50,8 @@ var All = []*scanner.Pattern{
 	pageSelectorAction,
 	softPrerequisite,
 	moduleState,
+	uncontrolledWrite,
 	manualSessionFile,
+	optimisticUIOnly,
+	fixtureFailsRenderGuard,
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"e2e-review/scanner"
+	"e2e-review/scanner/app"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/syntax"
@@ -38,31 +39,85 @@ var matchedLocators = &scanner.Fact[map[string]bool]{Of: func(unit *model.Unit) 
 func checkAbsences(pass *scanner.Pass, test *model.Test) {
 	for _, step := range model.Select(test.Body.Steps, model.OfKind(model.Assertion)) {
 		element := step.Element()
-		if !step.IsAbsence() || element == nil || hasPositiveBeside(step) {
+		if !step.IsAbsence() || element == nil {
+			continue
+		}
+		target, beside := element.Target(), positivesBeside(step)
+		if len(beside) > 0 && (target.By != model.ByTestID || model.WordsOf(beside).HasAny(emptyStateWords)) {
 			continue
 		}
 		names := element.Names()
 		if len(names) == 0 || typedIn(test, names[0]) || slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, model.Hole) }) {
 			continue
 		}
-		session, file, name, builders := pass.Session, pass.Unit.Module.Path(), names[0], builderNames(element)
 		hit := assertionHit(step)
-		hit.Message = fmt.Sprintf("Nothing in the suite shows that `%s` can match anything, so a wrong or outdated locator passes too.", shorten(element.Describe()))
-		hit.Question = "Does this locator match when the element is on the page?"
-		hit.Unless = func() bool {
-			for _, matched := range matchedLocators.Across(session, file, append(builders, name)...) {
-				if matched[name] {
-					return true
-				}
-			}
-			return false
+		hit.Ask = absentElement{
+			File: pass.Unit.Module.Path(), Name: names[0], Builders: builderNames(element), Locator: shorten(element.Describe()),
+			Target: target, HasPositive: len(beside) > 0, Peers: shownTestIDs(test), Mounted: bringsOwnMarkup(test),
 		}
 		pass.Report(hit)
 	}
 }
 
-// hasPositiveBeside reports whether something is shown to be there between the actions around an absence check.
-func hasPositiveBeside(step *model.Step) bool {
+var emptyStateWords = model.StemsOf("no empty nothing none")
+
+// absentElement asks whether the suite or the app shows that a locator can match.
+type absentElement struct {
+	File, Name, Locator string
+	Builders            []string
+	Target              model.Target
+	Peers               []string // test ids that the test does find
+	HasPositive         bool     // so only an id that the app surely lacks is worth a finding
+	Mounted             bool
+}
+
+func (q absentElement) Needles() []string { return append([]string{q.Target.Text}, q.Peers...) }
+
+func (q absentElement) Answer(session *scanner.Session) scanner.Answer {
+	for _, matched := range matchedLocators.Across(session, q.File, append(slices.Clip(q.Builders), q.Name)...) {
+		if matched[q.Name] {
+			return scanner.Answer{}
+		}
+	}
+	source, presence := session.App(), app.Unknowable
+	if q.Target.By == model.ByTestID {
+		presence = source.TestID(q.Target.Text)
+	} else if source.HasText(q.Target.Text) {
+		presence = app.Rendered
+	}
+	// If an id that the test does find is missing too, part of the app is elsewhere.
+	isMissing := func(id string) bool { return source.TestID(id) == app.Missing }
+	switch {
+	case presence == app.Missing && !q.Mounted && !slices.ContainsFunc(q.Peers, isMissing):
+		return scanner.Answer{Message: fmt.Sprintf("The test id `%s` is nowhere in the app's source, so this passes whatever the page shows.", q.Target.Text)}
+	case presence == app.Rendered || q.HasPositive:
+		return scanner.Answer{}
+	}
+	return scanner.Answer{
+		Message:  fmt.Sprintf("Nothing in the suite shows that `%s` can match anything, so a wrong or outdated locator passes too.", q.Locator),
+		Question: "Does this locator match when the element is on the page?",
+	}
+}
+
+// shownTestIDs gives a few of the test ids whose elements a test's body needs.
+func shownTestIDs(test *model.Test) []string {
+	var ids []string
+	for _, step := range test.Body.Steps {
+		if len(ids) < maxNotes && step.ShowsElement() && len(step.Conditions()) == 0 {
+			if target := step.Element().Target(); target.By == model.ByTestID && !strings.Contains(target.Text, model.Hole) {
+				ids = append(ids, target.Text)
+			}
+		}
+	}
+	return ids
+}
+
+func bringsOwnMarkup(test *model.Test) bool {
+	return anyStep(test, func(s *model.Step) bool { return s.Name == "mount" || s.Name == "setContent" })
+}
+
+// positivesBeside gives the proofs that something is there between the actions around an absence check.
+func positivesBeside(step *model.Step) []*model.Step {
 	first, end := 0, len(step.Run.Steps)
 	if move := moves.Last(step.Preceding()); move != nil {
 		first = move.Index
@@ -70,7 +125,7 @@ func hasPositiveBeside(step *model.Step) bool {
 	if move := moves.First(step.Run.Steps[step.Index:]); move != nil {
 		end = move.Index
 	}
-	return positives.Any(step.Run.Steps[first:end])
+	return positives.In(step.Run.Steps[first:end])
 }
 
 var positives = model.NewFilter(func(s *model.Step) bool {

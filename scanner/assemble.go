@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/source"
@@ -22,7 +23,8 @@ func (s *Session) assemble(callers []string) *finding.Review {
 		secrets = append(secrets, result.secrets...)
 		for _, r := range result.reports {
 			// A helper's P0 belongs to the review of the tests that it makes false-green, wherever the helper lies.
-			if s.inScope(r.File) || inScope && r.Severity == finding.P0 && len(r.Tests) > 0 {
+			// So does anything in the data files that they seed the app with.
+			if s.inScope(r.File) || inScope && len(r.Tests) > 0 && (r.Severity == finding.P0 || strings.HasSuffix(r.File, ".json")) {
 				reports = append(reports, new(*r))
 			}
 		}
@@ -38,6 +40,7 @@ func (s *Session) assemble(callers []string) *finding.Review {
 			tests[test] = true
 		}
 	}
+	reports = s.inquire(review, reports)
 	review.Tests = len(tests)
 	review.Frameworks = sortedSet(review.Frameworks)
 	review.Context = slices.DeleteFunc(sortedSet(review.Context), s.inScope)

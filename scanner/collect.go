@@ -18,6 +18,7 @@ type report struct {
 	anchor   source.Span
 	waiver   *waiver // the comment that suppresses it
 	unless   func() bool
+	inquiry  Inquiry
 	proposal proposal
 }
 
@@ -67,7 +68,7 @@ func (c *collector) add(pattern *Pattern, hit Hit, proposed proposal) {
 	severity := cmp.Or(hit.Severity, pattern.Severity)
 	key := hitKey{pattern, hit.At}
 	known := c.seen[key]
-	if known == nil {
+	if known == nil || hit.Ask != nil { // each test may get another answer
 		known = &report{}
 		c.seen[key] = known
 		c.reports = append(c.reports, known)
@@ -109,7 +110,7 @@ func (c *collector) newReport(pattern *Pattern, hit Hit, severity finding.Severi
 		code = hit.At.Callee()
 		span.End = max(code.Span().End, hit.At.Argument(0).Span().End)
 	}
-	r := report{pattern: pattern, anchor: hit.At.Span(), unless: hit.Unless, Finding: finding.Finding{
+	r := report{pattern: pattern, anchor: hit.At.Span(), unless: hit.Unless, inquiry: hit.Ask, Finding: finding.Finding{
 		ID: pattern.ID, Name: pattern.Name, Severity: severity, Verdict: verdict, Also: slices.Clone(hit.Also),
 		Location: Locate(file, span), Message: hit.Message, Question: hit.Question, Fix: pattern.Fix, Code: code.Normalized(),
 	}}

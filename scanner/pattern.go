@@ -46,6 +46,8 @@ type Hit struct {
 	Notes    []Note
 	// Unless, if set, is asked once the whole scope is analysed, and withdraws the hit. It must not hold on to steps.
 	Unless func() bool
+	// Ask, if set, is put to the application after that. Its answer gives the Message, or withdraws the hit.
+	Ask Inquiry
 }
 
 // Note is a place that a hit rests on.

@@ -1,0 +1,280 @@
+package patterns
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"e2e-review/scanner"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
+)
+
+var missingAuth = &scanner.Pattern{
+	Rule: finding.Rule{
+		ID: "#12", Name: "missing-auth", Severity: finding.P0,
+		Title:  "Protected route opened without signing in",
+		Fix:    "Sign in first, and assert something that only the protected page shows.",
+		Checks: []string{"V1"},
+	},
+	Facts: []scanner.AnyFact{routeVisits},
+	Test:  checkSignIn,
+}
+
+var (
+	signedOutTitle = fragmentsOf("redirect auth login logout signin signout signup log-in sign-in sign-up log-out sign-out logs-in signs-in " +
+		"logged- signed- anonym guest visitor protect public denie forbid 401 403 404 not-found")
+	signedOutGroup = fragmentsOf("unauth logged-out signed-out anonym guest not-logg not-sign not-auth without protect redirect")
+	identityText   = fragmentsOf("auth session token cookie passw credential jwt /me' /me* /user /profile /account whoami login signin signup log-in sign-in sign-up regist")
+	publicRoute    = fragmentsOf("login logout signin signup signout log-in sign-in sign-up sign-out regist passw auth /api/ .xml .txt .json .ico .png")
+	signInCall     = fragmentsOf("login signin log-in sign-in logon authenticat")
+	privateWords   = model.StemsOf("dashboard account settings admin profile billing orders inbox")
+	// anyPage are the tags and roles that a login page has like any other.
+	anyPage = regexp.MustCompile(`^(heading|h[1-3]|button|link|a|form|input|textbox|label|img|svg|p|span|meta|title)$`)
+)
+
+// firstVisit gives the navigation with which a test starts, the path that it opens, and whether anything before it
+// may sign in.
+func firstVisit(test *model.Test) (navigation *model.Step, route string, signedIn bool) {
+	for step := range test.Steps() {
+		if opensAddress(step) {
+			if route = routeOf(step); !publicRoute.in(route) {
+				return step, route, signedIn
+			}
+		}
+		signedIn = signedIn || maySignIn(step)
+	}
+	return nil, "", signedIn
+}
+
+// routeOf gives the path that a navigation opens in the app under test, or "" if that is not known.
+func routeOf(navigation *model.Step) string {
+	url := addressOf(navigation)
+	if _, inFragment, found := strings.Cut(url, "#/"); found {
+		url = "/" + inFragment
+	}
+	route := model.PathOf(strings.TrimPrefix(url, model.Hole))
+	if route == "" || strings.Contains(route, model.Hole) || strings.HasPrefix(url, model.Hole) && route[0] != '/' || identityText.in(url[strings.IndexByte(url+"?", '?'):]) {
+		return ""
+	}
+	return "/" + strings.Trim(route, "/")
+}
+
+var sessionSteps = []string{"session", "setCookie", "addCookies", "addInitScript", "setItem", "setExtraHTTPHeaders", "routeFromHAR", "launchPersistentContext", "connectOverCDP"}
+
+func maySignIn(step *model.Step) bool {
+	switch step.Kind {
+	case model.Opaque:
+		return step.MayBeCheck()
+	case model.Call:
+		return signInCall.in(step.Name)
+	case model.Action, model.Request, model.Intercept:
+		return identityText.in(step.Key()) || step.Kind == model.Intercept && strings.Trim(step.Arg(0).Pattern(), "*/api…") == ""
+	case model.Script, model.Navigation:
+		return slices.Contains(sessionSteps, step.Name) || step.Node.Argument(0).Exists() && step.Kind == model.Script && identityText.in(step.Node.Text()) ||
+			step.Arg(1).Is(model.Object) && identityText.in(step.Node.Argument(1).Text())
+	}
+	return slices.Contains(sessionSteps, step.Name) || step.Name == "newContext" && step.Arg(0) != nil
+}
+
+// hasOwnSession reports whether a test's options or fixtures may give it a session, or take one away on purpose.
+func hasOwnSession(test *model.Test) bool {
+	return slices.ContainsFunc(settingsOf(test), func(settings *model.Value) bool {
+		return settings.Is(model.Object) && identityText.in(settings.Describe()) || settings.Get("storageState") != nil || settings.Get("extraHTTPHeaders") != nil
+	}) || slices.ContainsFunc(test.Before, func(run *model.Run) bool {
+		return run.Kind == model.Fixture && (run.Name == "storageState" || signedOutTitle.in(run.Name))
+	})
+}
+
+func checkSignIn(pass *scanner.Pass, test *model.Test) {
+	navigation, route, signedIn := firstVisit(test)
+	if route == "" || signedIn || isAboutSigningIn(test) || hasOwnSession(test) {
+		return
+	}
+	needs, ok := needsOf(test, navigation)
+	if ok {
+		question := protectedRoute{File: pass.Unit.Module.Path(), Route: route, Needs: needs}
+		pass.Report(scanner.Hit{Test: test, At: navigation.Site().Node, Ask: question})
+	}
+}
+
+func isAboutSigningIn(test *model.Test) bool {
+	for group := range test.Groups() {
+		if signedOutGroup.in(group.Title) {
+			return true
+		}
+	}
+	return signedOutTitle.in(signedInTitle.ReplaceAllString(test.Title, ""))
+}
+
+var signedInTitle = regexp.MustCompile(` (an?|the) ((logg|sign)ed[- ]in|authenticated)`)
+
+// fragments is a list of lower-case texts, in which a hyphen also stands for a space or an underscore.
+type fragments []string
+
+func fragmentsOf(list string) fragments { return strings.Fields(list) }
+
+func (f fragments) in(text string) bool {
+	text = strings.Map(func(r rune) rune {
+		if r == ' ' || r == '_' {
+			return '-'
+		}
+		return unicode.ToLower(r)
+	}, text)
+	return slices.ContainsFunc(f, func(fragment string) bool { return strings.Contains(text, fragment) })
+}
+
+// needsOf gives the elements that a login page would need for the test to pass on it, and whether it then would.
+func needsOf(test *model.Test, navigation *model.Step) (needs []model.Target, passes bool) {
+	started := false
+	for step := range test.Steps() {
+		if started = started || step == navigation; !started || step == navigation || step.IsCleanUp() {
+			continue
+		}
+		switch element := step.Element(); {
+		case len(needs) > 1 || maySignIn(step) || opensAddress(step) && routeOf(step) != routeOf(navigation):
+			return nil, false
+		case (step.Kind == model.Assertion || step.Kind == model.Branch) && signInCall.in(step.Key()):
+			return nil, false // it allows for the login page, or rules it out
+		case step.Strength() < model.Presence || step.Kind == model.Action && element == nil || dependsOnPage(step):
+		case step.IsAbsence() || step.Negated && element.IsWholePage() || step.Check == model.Passes:
+		case element == nil:
+			if !holdsOnAnyPage(step) {
+				return nil, false
+			}
+		case step.Kind == model.Assertion && !step.IsMerePresence() && (!step.Negated || !isOnAnyPage(element)):
+			if step.Check != model.ContainsText || !isOnAnyPage(element) {
+				return nil, false
+			}
+			needs = append(needs, model.Target{Text: step.Arg(0).Literal()})
+		case !isOnAnyPage(element):
+			needs = append(needs, element.Target())
+		}
+	}
+	return needs, len(needs) <= 1 && !slices.ContainsFunc(needs, func(need model.Target) bool { return need.Text == "" })
+}
+
+// dependsOnPage reports whether a step runs only if the page first shows something.
+func dependsOnPage(step *model.Step) bool {
+	return slices.ContainsFunc(step.Conditions(), func(branch *model.Step) bool {
+		return branch.Subject.FromApp() && !slices.ContainsFunc(slices.Collect(branch.Children()), func(arm *model.Step) bool {
+			return !arm.Holds(step) && anyInner(arm, model.Assertion, model.Throw, model.Skip)
+		})
+	})
+}
+
+// holdsOnAnyPage reports whether a proof of no element asks only for a title, a good status, or something not to be there.
+func holdsOnAnyPage(proof *model.Step) bool {
+	if proof.Kind != model.Assertion || proof.Subject == nil {
+		return false
+	}
+	isStatus := slices.ContainsFunc(proof.Subject.Sources(), func(v *model.Value) bool { return v.Step != nil && v.Step.Kind == model.Navigation })
+	isTitle := proof.Subject.Step != nil && proof.Subject.Step.Name == "title"
+	return isStatus && proof.Subject.Kind != model.String || proof.Negated && (proof.Check == model.HasURL || proof.Subject.IsURL()) ||
+		isTitle && (proof.Check == model.IsTruthy || proof.Check == model.IsEmpty && proof.Negated)
+}
+
+func isOnAnyPage(element *model.Value) bool {
+	links := slices.DeleteFunc(element.Links(), func(link *model.Value) bool { return link.Text == "first" })
+	if len(links) != 1 || links[0].Argument(1).Get("name") != nil || links[0].Argument(1).Get("hasText") != nil ||
+		!slices.Contains([]string{"locator", "get", "getByRole", "findByRole"}, links[0].Text) {
+		return false
+	}
+	return slices.ContainsFunc(strings.Split(links[0].Argument(0).Pattern(), ","), func(selector string) bool {
+		return anyPage.MatchString(strings.TrimSpace(selector))
+	})
+}
+
+// routeVisit is how one test opens a route.
+type routeVisit struct {
+	Route    string
+	At       finding.Location
+	SignedIn bool
+	Public   bool // signed out, it finds what only that page has
+	Refused  bool // signed out, it expects the login page
+}
+
+var routeVisits = &scanner.Fact[[]routeVisit]{Of: func(unit *model.Unit) (visits []routeVisit) {
+	for _, test := range unit.Tests {
+		navigation, route, signedIn := firstVisit(test)
+		if route == "" || route == "/" || test.Skipped {
+			continue
+		}
+		visit := routeVisit{Route: route, At: scanner.Locate(navigation.Node.Tree().File, navigation.Node.Span())}
+		if visit.SignedIn = signedIn && anyStep(test, signsInByName); !signedIn && !hasOwnSession(test) {
+			_, passes := needsOf(test, navigation)
+			visit.Refused = anyStep(test, expectsLoginPage)
+			visit.Public = !passes && !visit.Refused
+		}
+		visits = append(visits, visit)
+	}
+	return visits
+}}
+
+func signsInByName(s *model.Step) bool {
+	return s.Name == "session" || (s.Kind == model.Call || s.Kind == model.Opaque) && signInCall.in(s.Name) || opensAddress(s) && signInCall.in(addressOf(s))
+}
+
+func expectsLoginPage(s *model.Step) bool {
+	isAddress := s.Name == "waitForURL" || s.Kind == model.Assertion && (s.Check == model.HasURL || s.Subject != nil && s.Subject.IsURL())
+	return isAddress && !s.Negated && signInCall.in(s.Arg(0).Pattern()) && !strings.Contains(s.Arg(0).Pattern(), "|") && !slices.ContainsFunc(s.Preceding(), model.OfKind(model.Action))
+}
+
+// protectedRoute asks whether the app, or else the rest of the suite, shows that a route needs a sign-in.
+type protectedRoute struct {
+	File, Route string
+	Needs       []model.Target
+}
+
+func (protectedRoute) Needles() []string { return nil }
+
+func (q protectedRoute) Answer(session *scanner.Session) scanner.Answer {
+	source := session.App()
+	if source.RunnerOf(q.File).SignsIn || len(q.Needs) > 0 && !source.LoginPageShows(q.File, q.Needs[0]) {
+		return scanner.Answer{}
+	}
+	gate := source.GateOf(q.File, q.Route)
+	evidence := session.Cite(gate.Redirect, "sends a signed-out visitor to the login page")
+	if len(evidence) == 0 {
+		evidence = q.suiteEvidence(session, gate.Route.Exists())
+	}
+	switch {
+	case len(evidence) > 0:
+		return scanner.Answer{
+			Message:  fmt.Sprintf("`%s` needs a sign-in, and nothing signs in before this test. The login page satisfies all that it checks.", q.Route),
+			Question: "Does something outside the source, such as a switch that turns sign-in off, let this test in?",
+			Evidence: evidence,
+		}
+	case !source.Exists():
+		return scanner.Answer{Lacks: noAppSource}
+	case !gate.Route.Exists():
+		return scanner.Answer{Lacks: "the route that the test opens was not found in the app's source"}
+	}
+	return scanner.Answer{}
+}
+
+// suiteEvidence gives the other tests that show the route to be protected. That others sign in first counts only
+// where the app's own routes are not known.
+func (q protectedRoute) suiteEvidence(session *scanner.Session, isKnown bool) []finding.Evidence {
+	var signedIn, refused []finding.Evidence
+	for _, visits := range routeVisits.Across(session, q.File, q.Route) {
+		for _, visit := range visits {
+			switch {
+			case visit.Route != q.Route:
+			case visit.Public:
+				return nil
+			case visit.Refused:
+				refused = append(refused, finding.Evidence{Location: visit.At, Note: "expects the login page here when signed out"})
+			case visit.SignedIn:
+				signedIn = append(signedIn, finding.Evidence{Location: visit.At, Note: "signs in before it opens the same route"})
+			}
+		}
+	}
+	if !isKnown && (len(signedIn) > 1 || model.StemsOf(q.Route).HasAny(privateWords)) {
+		refused = append(refused, signedIn...)
+	}
+	refused = slices.Compact(refused)
+	return refused[:min(len(refused), maxNotes)]
+}

@@ -1,0 +1,75 @@
+package app
+
+import (
+	"slices"
+
+	"e2e-review/scanner/model"
+)
+
+// Motion is what a user does to an element.
+type Motion uint8
+
+// The motions.
+const (
+	Click  Motion = iota + 1
+	Enter         // presses the key
+	Choose        // picks an option
+	Submit
+)
+
+// Gesture is an action of a test.
+type Gesture struct {
+	Target model.Target
+	Motion Motion
+}
+
+// Effect is what the app's handler does on a gesture.
+type Effect struct {
+	Element Place // the zero Place if the gesture could not be linked to a handler
+	Unique  bool  // only one element fits; otherwise all that fit do the same
+	Write   Write
+	Early   []Change // what is shown before the write's answer, short of spinners, dialogs and cleared fields
+	Late    []Change // what else changes once it has come
+}
+
+// Write is a request that changes data.
+type Write struct {
+	At     Place  // the zero Place if the handler sends none
+	Method string // empty where a library chooses it
+	URL    string // with a Hole for each part that the source does not give
+}
+
+// Change is a change of what the user sees.
+type Change struct {
+	At    Place
+	State string // the name of what changes
+	Text  string // the fixed text that it shows, if any
+}
+
+// Address is the State of a Change that leads to another page.
+const Address = "address"
+
+// EffectOf follows a gesture to its element, and the element's handler to the request that it sends.
+func (a *App) EffectOf(gesture Gesture) Effect {
+	return a.effects.Get(gesture, func() Effect {
+		var effects []Effect
+		for _, e := range a.find(gesture.Target) {
+			r := a.newReader()
+			r.intoProps = true
+			if handlers := r.handlers(e, gesture.Motion); len(handlers) > 0 {
+				effect := r.trace(handlers)
+				effect.Element = e.at
+				effects = append(effects, effect)
+			} else if e.isInControl() {
+				return Effect{}
+			}
+		}
+		if len(effects) == 0 || slices.ContainsFunc(effects, func(other Effect) bool {
+			return other.Write.At.Exists() != effects[0].Write.At.Exists() || (len(other.Early) == 0) != (len(effects[0].Early) == 0)
+		}) {
+			return Effect{}
+		}
+		effects[0].Unique = !slices.ContainsFunc(effects, func(other Effect) bool { return other.Write != effects[0].Write })
+		return effects[0]
+	})
+}

@@ -1,0 +1,267 @@
+package app
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/syntax"
+)
+
+// visitor runs guards for someone who is signed out and asks for one address.
+type visitor struct {
+	judge
+	address  string
+	route    []syntax.Node // the entry of a route table that the address leads to, then those around it
+	depth    int
+	redirect syntax.Node // what has sent the visitor to a login page
+}
+
+func (a *App) newVisitor(address string) *visitor {
+	v := &visitor{address: address}
+	v.judge = judge{a.newReader(), v.asWritten, v.asReached}
+	return v
+}
+
+var (
+	identityWords = set("user session sessions token jwt auth authenticated authed authorized cookie identity loggedin signedin userid uid sid")
+	policyWords   = set("requires require required needs need skip no not disable bypass guest public mock fake test csrf")
+	waitingWords  = set("loading pending fetching checking initializing")
+	settledWords  = set("loaded ready initialized hydrated mounted")
+	addressNames  = set("pathname path fullPath url originalUrl asPath")
+	loginAddress  = regexp.MustCompile(`(?i)^(\S*/)?((log|sign)[-_]?(in|on)|auth)(\.html)?/?([?#].*|…)?$`)
+	loginView     = regexp.MustCompile(`^(Log[iI]n|Sign[iI]n)(Page|Form|Screen|View)?$|^RedirectToSignIn$`)
+	guardName     = regexp.MustCompile(`(?i)protect|private|auth|guard|require|secure|session|gate|user|log(ged)?in`)
+	signedOut     = Constant{model.Null, "null"}
+)
+
+func namesIdentity(name string) bool {
+	words := model.Split(name)
+	last := len(words) - 1
+	return last >= 0 && !slices.ContainsFunc(words, func(word string) bool { return policyWords[word] }) &&
+		(identityWords[words[last]] || last > 0 && identityWords[words[last-1]+words[last]])
+}
+
+// asWritten takes whatever is named for an identity to be missing, and all loading to be over.
+func (v *visitor) asWritten(n syntax.Node) Constant {
+	words, owner := model.Split(n.Name()), n.Receiver().Name()
+	switch {
+	case n.Is(syntax.Binary) && model.IsComparison(n.Operator()):
+		if state := ConstantOf(n.Field(syntax.FieldRight)).Text; state == "unauthenticated" || state == "authenticated" || state == "loading" {
+			return boolean(model.TruthOf((state == "unauthenticated") == (n.Operator()[0] == '=')))
+		}
+	case n.Is(syntax.String) || len(words) == 0:
+	case owner == "meta" && n.Receiver().Receiver().Text() != "import":
+		return v.meta(n.Name())
+	case owner == "matched" && n.Argument(0).IsFunction() && len(returns(n.Argument(0))) == 1:
+		return v.constant(returns(n.Argument(0))[0], nil)
+	case owner == "env":
+	case waitingWords[words[len(words)-1]] || settledWords[words[len(words)-1]]:
+		return boolean(model.TruthOf(settledWords[words[len(words)-1]]))
+	case namesIdentity(n.Name()), owner != "auth" && namesIdentity(owner), n.Name() == "value" && v.asWritten(n.Receiver()) == signedOut:
+		return signedOut
+	case (n.Name() == "get" || n.Name() == "getItem" || n.Name() == "has") && namesIdentity(v.textOf(n.Argument(0), nil)):
+		return signedOut
+	}
+	return Constant{}
+}
+
+func (v *visitor) meta(name string) Constant {
+	for _, entry := range v.route {
+		if given := setting(setting(entry, "meta"), name); given.Exists() {
+			return ConstantOf(given)
+		}
+	}
+	return signedOut
+}
+
+func (v *visitor) asReached(found value) Constant {
+	switch name := found.name(); {
+	case len(found.path) > 0 && addressNames[name], len(found.path) == 0 && name == "usePathname":
+		return Constant{model.String, v.address}
+	case len(found.path) == 0:
+	case name == "method":
+		return Constant{model.String, "GET"}
+	case name == "name" && len(v.route) > 0:
+		return ConstantOf(setting(v.route[0], "name"))
+	case namesIdentity(name):
+		return signedOut
+	}
+	return Constant{}
+}
+
+const maxGuardDepth = 4
+
+// isTurnedAwayBy runs a guard, and reports whether the visitor has been sent to a login page.
+func (v *visitor) isTurnedAwayBy(guard value, args ...value) bool {
+	if isClass(guard.node) && len(guard.path) == 0 {
+		guard = v.property(guard, "canActivate")
+	}
+	if guard.is(syntax.Call) { // a wrapper, such as withAuth(Page)
+		v.enter(guard.node, guard.frame)
+		for argument := range guard.node.Field(syntax.FieldArguments).Children() {
+			if argument.IsFunction() {
+				v.isTurnedAwayBy(value{node: argument, frame: guard.frame})
+			}
+		}
+	} else if guard.isFunction() && v.depth < maxGuardDepth && !v.redirect.Exists() {
+		v.depth++
+		if body := guard.node.Field(syntax.FieldBody); body.Is(syntax.Block) {
+			v.goesOn(body, v.frameFor(guard, args))
+		} else {
+			v.leave(body, v.frameFor(guard, args))
+		}
+		v.depth--
+	}
+	return v.redirect.Exists()
+}
+
+func (v *visitor) frameFor(function value, args []value) *frame {
+	if len(args) == 0 {
+		return function.frame
+	}
+	return function.called(args)
+}
+
+// goesOn runs a statement, and reports whether the next one surely runs too.
+func (v *visitor) goesOn(n syntax.Node, f *frame) bool {
+	switch n.Kind() {
+	case syntax.Block, syntax.Program, syntax.Else:
+		for statement := range n.Children() {
+			if !v.goesOn(statement, f) {
+				return false
+			}
+		}
+	case syntax.Try:
+		return v.goesOn(n.Field(syntax.FieldBody), f)
+	case syntax.If:
+		return v.branch(n, f)
+	case syntax.Return, syntax.Throw:
+		v.leave(n.First(), f)
+		return false
+	case syntax.ExpressionStatement:
+		v.enter(n.First(), f)
+	case syntax.Variables:
+		for declarator := range n.Children() {
+			v.enter(declarator.Field(syntax.FieldValue), f)
+		}
+	}
+	return !v.redirect.Exists()
+}
+
+func (v *visitor) branch(n syntax.Node, f *frame) bool {
+	switch v.holds(n.Field(syntax.FieldCondition), f) {
+	case model.Yes:
+		return v.goesOn(n.Field(syntax.FieldConsequence), f)
+	case model.No:
+		return v.goesOn(n.Field(syntax.FieldAlternative), f)
+	}
+	return !n.Find(func(each syntax.Node) bool { return each.Is(syntax.Return) }).Exists()
+}
+
+// chosen gives the operand that a conditional expression yields, if that is known.
+func (v *visitor) chosen(n syntax.Node, f *frame) syntax.Node {
+	for n = n.Unwrap(); n.Is(syntax.Ternary) || n.Is(syntax.Binary) && n.Operator() != "+" || n.Is(syntax.Await) || n.Is(syntax.JSXExpression); n = n.Unwrap() {
+		switch {
+		case n.Is(syntax.Await) || n.Is(syntax.JSXExpression):
+			n = n.First()
+		case n.Is(syntax.Binary) && v.holds(n.First(), f) == model.TruthOf(n.Operator() == "&&"):
+			n = n.Field(syntax.FieldRight)
+		case n.Is(syntax.Ternary) && v.holds(n.First(), f) == model.Yes:
+			n = n.Field(syntax.FieldConsequence)
+		case n.Is(syntax.Ternary) && v.holds(n.First(), f) == model.No:
+			n = n.Field(syntax.FieldAlternative)
+		default:
+			return syntax.Node{}
+		}
+	}
+	return n
+}
+
+// leave takes what a guard returns, which may itself be the login page or its address.
+func (v *visitor) leave(result syntax.Node, f *frame) {
+	switch n := v.chosen(result, f); {
+	case isJSX(n) && loginView.MatchString(tagOf(n)), (n.Is(syntax.String) || n.Is(syntax.Template) || n.Is(syntax.Object)) && v.leadsToLogin(n, f):
+		v.redirect = n
+	case n.IsFunction():
+		v.isTurnedAwayBy(value{node: n, frame: f})
+	default:
+		v.enter(n, f)
+	}
+}
+
+var (
+	redirecting = set("redirect permanentRedirect push replace navigate navigateByUrl navigateTo goto assign createUrlTree parseUrl next writeHead rewrite")
+	runsSoon    = set("useEffect useLayoutEffect onMount onMounted then pipe map tap")
+)
+
+// enter runs an expression.
+func (v *visitor) enter(expression syntax.Node, f *frame) {
+	switch n := v.chosen(expression, f); {
+	case v.redirect.Exists():
+	case isJSX(n):
+		v.render(n, f)
+	case n.Is(syntax.Assignment) && (n.First().Name() == "href" || n.First().Name() == "location" || n.First().Name() == "pathname"):
+		if v.leadsToLogin(n.Field(syntax.FieldRight), f) {
+			v.redirect = n
+		}
+	case !n.Is(syntax.Call):
+	case redirecting[n.Name()] && v.leadsToLogin(n.Field(syntax.FieldArguments), f), n.Name() == "protect", n.Name() == "redirectToSignIn":
+		v.redirect = n
+	case runsSoon[n.Name()] || n.Name() == "catch" || n.Argument(0).StringValue() == "DOMContentLoaded":
+		v.enter(n.Receiver(), f)
+		for argument := range n.Field(syntax.FieldArguments).Children() {
+			if argument.Is(syntax.Call) {
+				v.enter(argument, f)
+			} else if n.Name() != "catch" {
+				v.isTurnedAwayBy(v.eval(argument, f))
+			}
+		}
+	case guardName.MatchString(n.Name()) || declaration(n.Callee()).Exists():
+		if callee := v.eval(n.Callee(), f); callee.isFunction() {
+			v.isTurnedAwayBy(callee, v.arguments(n, f)...)
+		}
+	}
+}
+
+func tagOf(n syntax.Node) string { return opening(n).Field(syntax.FieldName).Text() }
+
+func (v *visitor) render(n syntax.Node, f *frame) {
+	switch tag := tagOf(n); {
+	case tag == "Navigate" || tag == "Redirect":
+		if v.leadsToLogin(attributeOf(n, "to"), f) {
+			v.redirect = n
+		}
+	case tag == "Route":
+		v.isTurnedAwayBy(v.eval(attributeOf(n, "render"), f))
+	case tag == "SignedIn" || tag == "Routes" || tag == "Switch":
+	default:
+		v.renderTag(n, f)
+		for child := range n.Children() {
+			if isJSX(child) || child.Is(syntax.JSXExpression) {
+				v.enter(child, f)
+			}
+		}
+	}
+}
+
+// renderTag runs a component that may be a guard, with the props of the element left unknown.
+func (v *visitor) renderTag(n syntax.Node, f *frame) {
+	if tag := tagOf(n); tag != "" && tag[0]-'A' < 26 && (guardName.MatchString(tag) || strings.HasSuffix(tag, "Layout")) {
+		v.isTurnedAwayBy(v.eval(opening(n).Field(syntax.FieldName), f))
+	}
+}
+
+// leadsToLogin reports whether an expression holds the address or the route name of a login page.
+func (v *visitor) leadsToLogin(n syntax.Node, f *frame) bool {
+	found := false
+	n.Walk(func(each syntax.Node) bool {
+		isName := each.Is(syntax.Identifier) || each.Is(syntax.Member)
+		if isName || each.Is(syntax.String) || each.Is(syntax.Template) || each.Is(syntax.Binary) {
+			found = found || loginAddress.MatchString(v.textOf(each, f))
+		}
+		return !found && !isName && (!each.Is(syntax.Pair) || each.Name() != "props")
+	})
+	return found
+}

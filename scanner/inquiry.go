@@ -1,0 +1,79 @@
+package scanner
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"e2e-review/scanner/app"
+	"e2e-review/scanner/finding"
+)
+
+// Inquiry is what a hit needs to know of the application. It is plain data, and is answered once the whole scope is
+// analysed, so that the app is searched once for all hits, and a file's own result does not depend on the app.
+type Inquiry interface {
+	// Needles gives the texts that Answer will look for in the app.
+	Needles() []string
+	Answer(*Session) Answer
+}
+
+// Answer completes a hit. One without a Message withdraws it.
+type Answer struct {
+	Message  string
+	Question string // makes the hit a candidate
+	Evidence []finding.Evidence
+	Lacks    string // why the hit is withdrawn, if that is for want of context; the review counts these
+}
+
+// App gives the application that the suites test.
+func (s *Session) App() *app.App {
+	type key struct{}
+	return Shared(s, key{}, func() *app.App { return app.New(s.Project) })
+}
+
+// Cite gives the evidence for a place in the app, or none for the zero Place.
+func (s *Session) Cite(at app.Place, note string) []finding.Evidence {
+	if !at.Exists() {
+		return nil
+	}
+	file, err := s.Files.Open(at.File)
+	if err != nil {
+		return nil
+	}
+	return []finding.Evidence{{Location: Locate(file, at.Span), Note: note}}
+}
+
+// inquire completes the reports that ask about the app, and leaves out those that it withdraws.
+func (s *Session) inquire(review *finding.Review, reports []*report) []*report {
+	asking := slices.DeleteFunc(slices.Clone(reports), func(r *report) bool { return r.inquiry == nil })
+	for _, r := range asking {
+		s.App().Expect(r.inquiry.Needles()...)
+	}
+	answers, faults := make([]Answer, len(asking)), make([]result, len(asking))
+	app.Each(len(asking), func(i int) {
+		r := asking[i]
+		(&collector{result: &faults[i]}).guard(r.File, r.ID, func() { answers[i] = r.inquiry.Answer(s) })
+	})
+	type gap struct{ id, reason string }
+	gaps := map[gap]map[finding.Location]bool{}
+	for i, r := range asking {
+		answer := answers[i]
+		r.Message, r.Question = answer.Message, cmp.Or(r.Question, answer.Question)
+		if r.Evidence = slices.Concat(r.Evidence, answer.Evidence); r.Question != "" {
+			r.Verdict = finding.Candidate
+		}
+		if key := (gap{r.ID, answer.Lacks}); answer.Lacks != "" {
+			if gaps[key] == nil {
+				gaps[key] = map[finding.Location]bool{}
+			}
+			gaps[key][r.Location] = true
+		}
+		review.Limitations = append(review.Limitations, faults[i].limitations...)
+	}
+	for key, places := range gaps {
+		message := fmt.Sprintf("%s lacked context in %d place(s): %s", key.id, len(places), key.reason)
+		review.Limitations = append(review.Limitations, finding.Limitation{Message: message})
+	}
+	review.Context = append(review.Context, s.App().Consulted()...)
+	return slices.DeleteFunc(reports, func(r *report) bool { return r.inquiry != nil && r.Message == "" })
+}
