@@ -3,11 +3,14 @@ package review
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"e2e-review/scanner"
+	"e2e-review/scanner/attribute"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/git"
+	"e2e-review/scanner/model"
 	"e2e-review/verify"
 )
 
@@ -18,43 +21,33 @@ func (s *State) keepChanged(ctx context.Context, present *scanner.Session, tests
 		return nil, nil, err
 	}
 	defer change.Close()
-	request := s.ScanRequest()
-	request.Snapshot = change.Base
-	base, err := scanner.Open(request)
+	comparison, err := attribute.Compare(ctx, attribute.Request{Request: s.ScanRequest(), Change: change})
 	if err != nil {
 		return nil, nil, err
 	}
-	request.Snapshot = change.Head
-	head, err := scanner.Open(request)
-	if err != nil {
-		return nil, nil, err
-	}
-	diff := &finding.Diff{Range: change.Range}
 	fresh := map[string][]string{} // digests, by spec
-	for _, spec := range head.Suite.InScope(s.Scope) {
-		oldPath := spec
-		if index := slices.IndexFunc(change.Files, func(file git.FileChange) bool { return file.New == spec }); index >= 0 {
-			oldPath, diff.Changed = change.Files[index].Old, append(diff.Changed, spec)
+	for _, pair := range comparison.Pairs {
+		if pair.After == nil || !comparison.InScope(pair.After.Spec) {
+			continue
 		}
-		fresh[spec] = without(digests(head, spec), digests(base, oldPath))
-		if len(fresh[spec]) > 0 && len(without(fresh[spec], digests(present, spec))) > 0 {
-			return nil, nil, fmt.Errorf("only the working tree can be run, and it lacks a test of %q as the change leaves it; "+
+		if digest := verify.Digest(pair.After.Test); pair.Before == nil || verify.Digest(pair.Before.Test) != digest {
+			fresh[pair.After.Spec] = append(fresh[pair.After.Spec], digest)
+		}
+	}
+	for _, spec := range slices.Sorted(maps.Keys(fresh)) {
+		if !holdsTests(present, spec, fresh[spec]) {
+			return nil, nil, fmt.Errorf("only the working tree can be run, and %q is not as the change leaves it; "+
 				"check that revision out, or name the base alone", s.shown(spec))
 		}
 	}
-	return slices.DeleteFunc(tests, func(test chosenTest) bool { return !slices.Contains(fresh[test.spec], verify.Digest(test.Test)) }), diff, nil
+	return slices.DeleteFunc(tests, func(test chosenTest) bool {
+		return !slices.Contains(fresh[test.spec], verify.Digest(test.Test))
+	}), comparison.Review().Diff, nil
 }
 
-// digests gives one for each test of a spec. A spec that is not in the snapshot has none.
-func digests(session *scanner.Session, spec string) (all []string) {
-	if unit, err := session.Analyze(spec); err == nil {
-		for _, test := range unit.Tests {
-			all = append(all, verify.Digest(test))
-		}
-	}
-	return all
-}
-
-func without(all, unwanted []string) []string {
-	return slices.DeleteFunc(slices.Clone(all), func(each string) bool { return slices.Contains(unwanted, each) })
+func holdsTests(session *scanner.Session, spec string, digests []string) bool {
+	unit, err := session.Analyze(spec)
+	return err == nil && !slices.ContainsFunc(digests, func(digest string) bool {
+		return !slices.ContainsFunc(unit.Tests, func(test *model.Test) bool { return verify.Digest(test) == digest })
+	})
 }
