@@ -97,7 +97,7 @@ func judgeArm(pass *scanner.Pass, test *model.Test, weak *model.Step, ways map[*
 		return nil
 	}
 	skipped := skippedBy(test, branch, weak)
-	if len(skipped) == 0 || isNarrowing(branch) || isPolling(branch) {
+	if len(skipped) == 0 || isNarrowing(branch) || isPolling(branch) || filtersItems(branch) {
 		return nil
 	}
 	kept := model.Select(test.OutcomeProofs(), func(s *model.Step) bool {
@@ -122,10 +122,9 @@ func judgeArm(pass *scanner.Pass, test *model.Test, weak *model.Step, ways map[*
 			return nil
 		}
 	case len(kept) == 0 || len(met) == 0 && losesTopic && inTest && !slices.ContainsFunc(kept, showsAnything):
-		if loop := branch.Enclosing(model.Loop); (loop == nil || loop.Name == "for of" && !loop.Subject.FromApp()) && !slices.ContainsFunc(weak.Following(), model.OfKind(model.Opaque)) {
-			return hit
-		}
-	case !losesTopic && (!inTest || len(met) > 0 && !actsForTitle(test, branch) && slices.ContainsFunc(kept, func(s *model.Step) bool { return !test.IsGeneric(s) && s.Check != model.Exists })):
+		hit.Question = doubtOfCondition(test, weak, skipped)
+		return hit
+	case !losesTopic && (!inTest || slices.ContainsFunc(kept, showsAnything) && !slices.ContainsFunc(test.PromisedActions(), branch.Holds) || len(met) > 0 && !actsForTitle(test, branch) && slices.ContainsFunc(kept, func(s *model.Step) bool { return !test.IsGeneric(s) && s.Check != model.Exists })):
 		return nil
 	}
 	hit.Question = "Do the checks that remain on that path show the outcome in the title?"
@@ -179,47 +178,4 @@ func hasWeakerFallback(test *model.Test, weak *model.Step, skipped, kept []*mode
 func actsForTitle(test *model.Test, branch *model.Step) bool {
 	action := test.TitleAction()
 	return action != nil && action.DependsOn(branch)
-}
-
-// isNarrowing reports whether an earlier assertion, throw or skip has already required what a condition asks.
-func isNarrowing(branch *model.Step) bool {
-	var asked []*model.Value
-	for _, term := range branch.Subject.Conjuncts() {
-		for _, each := range term.Terms("||") {
-			asked = append(asked, each.Tested())
-		}
-	}
-	return !slices.ContainsFunc(asked, func(value *model.Value) bool {
-		return value.FromApp() && !slices.ContainsFunc(branch.Preceding(), func(earlier *model.Step) bool { return requires(earlier, value, branch) })
-	})
-}
-
-func requires(earlier *model.Step, value *model.Value, branch *model.Step) bool {
-	if earlier.Subject == nil || !earlier.InFlow() || earlier.Holds(branch) {
-		return false
-	}
-	switch earlier.Kind {
-	case model.Assertion:
-		if list, _ := earlier.AcceptedList(); list != nil || earlier.Strength() != model.Proves {
-			return false
-		}
-		if read := value.Sample(); read != nil && earlier.ShowsElement() && earlier.Subject.Selector() == read.Element().Selector() {
-			return !slices.ContainsFunc(branch.Run.Steps[earlier.Index:branch.Index], model.OfKind(model.Action, model.Navigation)) &&
-				(read.Name == "count" || earlier.Check == model.IsVisible && (model.SightReads[read.Name] || read.Name == "boundingBox"))
-		}
-	case model.Branch:
-		if !slices.ContainsFunc(earlier.Inner(), (*model.Step).EndsTest) {
-			return false
-		}
-	case model.Skip:
-	default:
-		return false
-	}
-	return model.Same(earlier.Subject.Tested(), value) || model.Same(earlier.Subject.Tested().Receiver(), value)
-}
-
-// isPolling reports whether a branch ends a loop that waits for something, in a function that throws if it never comes.
-func isPolling(branch *model.Step) bool {
-	loop := branch.Enclosing(model.Loop)
-	return loop != nil && (loop.Name == "while" || loop.Name == "for") && slices.ContainsFunc(branch.Frame().Inner(), model.OfKind(model.Throw))
 }

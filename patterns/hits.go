@@ -80,6 +80,14 @@ func snippet(node syntax.Node) string {
 	return shorten(strings.ReplaceAll(strings.Join(strings.Fields(node.Text()), " "), " .", "."))
 }
 
+// assertionSnippet keeps the matcher of an assertion that is too long to show whole.
+func assertionSnippet(node syntax.Node) string {
+	if whole := snippet(node); !strings.HasSuffix(whole, model.Hole) || !node.NameNode().Exists() {
+		return whole
+	}
+	return model.Hole + "." + shorten(strings.Join(strings.Fields(node.Tree().File.Text[node.NameNode().Span().Start:node.Span().End]), " "))
+}
+
 // shorten never cuts inside a quoted text, since part of a credential could not be masked.
 func shorten(code string) string {
 	const longest = 90

@@ -25,7 +25,7 @@ var invariantAssertion = &scanner.Pattern{
 		case assertsObject(step), allowsNoMatch(step), repeatsHelper(step):
 			return
 		case step.Outcome() == model.Yes:
-			hit.Message = fmt.Sprintf("`%s` cannot fail: %s.", snippet(step.Node), whyInvariant(step))
+			hit.Message = fmt.Sprintf("`%s` cannot fail: %s.", assertionSnippet(step.Node), whyInvariant(step))
 			hit.Question = doubtOfHarm(step)
 		case step.RepeatedCondition() != nil:
 			hit.Message = fmt.Sprintf("The condition %s has just seen this element visible, so the assertion repeats it.", where(step.RepeatedCondition().Node, step.Node))
@@ -49,12 +49,14 @@ var invariantAssertion = &scanner.Pattern{
 func whyInvariant(step *model.Step) string {
 	subject := step.Subject
 	switch {
+	case restsOnCondition(step):
+		return "the condition around it has already established this"
+	case subject.Text == "status":
+		return "every response has such a status"
 	case step.ReadsBack() != nil:
 		return "the test itself has just stored this value, " + where(step.ReadsBack().Node, step.Node)
 	case step.In(model.InHandler) && subject.Text == "error":
 		return "a caught error always exists, and the test also passes when nothing is thrown"
-	case subject.Text == "status":
-		return "every response has such a status"
 	case subject.Known || step.ChecksOwnData() || subject.Origin == 0 && subject.Kind != model.Unknown:
 		if subject.Node.Exists() && !step.Node.Contains(subject.Node) {
 			return "the value is fixed " + where(subject.Node, step.Node) + ", and the app has no say in it"
@@ -74,8 +76,6 @@ func whyInvariant(step *model.Step) string {
 		return "a page always has a URL"
 	case step.Negated && step.Check == model.Equals:
 		return "it compares an object with a plain value, and the two are never equal"
-	case step.Enclosing(model.Arm) != nil && step.Predicate() != nil && step.Predicate().Truthy() == model.Maybe:
-		return "the condition around it has already established this"
 	}
 	return "this call gives a value of that type on any page"
 }
@@ -117,11 +117,10 @@ func repeatsHelper(step *model.Step) bool { return step.Subject.IsTrue() && give
 // doubtOfHarm asks, of an assertion that cannot fail, whether it is only redundant beside one that can.
 func doubtOfHarm(step *model.Step) string {
 	arm := step.Enclosing(model.Arm)
-	restsOnCondition := step.RepeatedCondition() != nil || arm != nil && step.Predicate() != nil && step.Predicate().Truthy() == model.Maybe
 	switch {
 	case step.Run.Kind == model.Setup || step.Run.Kind == model.Fixture:
 		return "Is this only a check of the set-up, beside the tests' real ones?"
-	case restsOnCondition && (slices.ContainsFunc(arm.Inner(), (*model.Step).IsProof) || anyInner(step.Frame(), model.Throw)):
+	case restsOnCondition(step) && (slices.ContainsFunc(arm.Inner(), (*model.Step).IsProof) || anyInner(step.Frame(), model.Throw)):
 		return "Is it only redundant beside the other checks here?"
 	case !step.Subject.FromApp() && step.Subject == step.Arg(0) && step.SubjectNode().Text() != step.Node.Argument(0).Text(), giverOf(step) != nil:
 		return "Is this only a check of the test's own data, beside the real ones?"
@@ -143,4 +142,8 @@ func checksOwnStub(step *model.Step) bool {
 		}
 	}
 	return false
+}
+
+func restsOnCondition(step *model.Step) bool {
+	return step.RepeatedCondition() != nil || step.GivenConditions() != model.Maybe
 }

@@ -1,6 +1,7 @@
 package patterns
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -35,7 +36,7 @@ func checkBypass(pass *scanner.Pass, test *model.Test) {
 			if twin := ownedBy(pass, class)[searchKey(links[0].Node)]; twin.Exists() {
 				pass.Report(scanner.Hit{
 					Step: action, From: action.Node.Callee(), Notes: []scanner.Note{{At: twin, Text: "the same element"}},
-					Message: fmt.Sprintf("This test uses `%s`, which already owns this element.", class.Name()),
+					Message: fmt.Sprintf("This test uses `%s`, whose `%s` already finds this element.", class.Name(), memberAround(twin)),
 				})
 			}
 		}
@@ -69,4 +70,11 @@ func searchKey(call syntax.Node) string {
 		return "locator " + call.Argument(0).Normalized()
 	}
 	return call.Name() + call.Field(syntax.FieldArguments).Normalized()
+}
+
+func memberAround(code syntax.Node) string {
+	member := code.Enclosing(func(n syntax.Node) bool {
+		return n.Is(syntax.Assignment) || n.Is(syntax.Parameter) || n.Parent().Is(syntax.ClassBody)
+	})
+	return cmp.Or(member.Name(), member.Field(syntax.FieldLeft).Name(), member.Field(syntax.FieldPattern).Name())
 }

@@ -21,7 +21,7 @@ var positionalLocator = &scanner.Pattern{
 	On: []model.StepKind{model.Locate, model.Query},
 	Step: func(pass *scanner.Pass, step *model.Step) {
 		if model.Positions[step.Name] && step.Subject != nil && !isPositionMeant(step) {
-			pass.Report(callHit(step, fmt.Sprintf("`%s` takes whichever element is in that place, so a new or reordered one changes what the test does.", step.Name)))
+			pass.Report(callHit(step, fmt.Sprintf("`%s` takes whichever element is in that place, and hides it when the locator matches others than the one meant.", step.Name)))
 		}
 	},
 }

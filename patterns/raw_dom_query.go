@@ -3,6 +3,7 @@ package patterns
 import (
 	"fmt"
 	"regexp"
+	"strings"
 
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
@@ -28,24 +29,38 @@ var rawDOMQuery = &scanner.Pattern{
 		// What the element is wanted for shows in its statement, or, once it is in a variable, in the rest of the script.
 		uses := step.Node.Statement()
 		if script.Kind != model.Callback || !uses.Is(syntax.ExpressionStatement) {
-			uses = script.Node
+			uses = script.Node.Field(syntax.FieldArguments)
 		}
-		if step.Subject.Is(model.Window) && script.Name != "addInitScript" && !uses.Find(needsDOM).Exists() {
+		if step.Subject.Is(model.Window) && script.Name != "addInitScript" && !uses.Find(needsDOM).Exists() && !isOptionalProbe(step) {
 			pass.Report(scanner.Hit{
 				Step: step, From: step.Node.Callee(),
-				Message: fmt.Sprintf("`%s` neither waits nor says what it was looking for when it fails.", step.Name),
+				Message: fmt.Sprintf("A locator can say what this `%s` does, and when it fails it says what it looked for and what it found.", step.Name),
 			})
 		}
 	},
 }
 
-// beyondLocators matches the DOM's API for style, geometry, relations, scrolling and building nodes.
-var beyondLocators = regexp.MustCompile(`^(getComputedStyle|getBoundingClientRect|getClientRects|getBBox|getAnimations|getContext|` +
-	`(offset|client|natural|video)(Width|Height|Top|Left|Parent)|scroll\w*|style|styleSheets|sheet|contains|compareDocumentPosition|closest|` +
-	`parent(Node|Element)|\w+Sibling|activeElement|elementFromPoint|shadowRoot|content(Window|Document)|createElement|appendChild|remove|` +
-	`(set|remove)Attribute|dispatchEvent|addEventListener|\w+Observer|getSelection|createRange|validity|validationMessage|checkValidity|` +
-	`currentTime|paused|play|pause|readyState|complete|__\w+)$`)
+// likeLocator matches what a locator or its assertions can do with an element too. Style, geometry, relations between
+// elements, scrolling and a widget's own API are beyond them.
+var likeLocator = regexp.MustCompile(`^(document|body|querySelector(All)?|getElements?By\w+|length|textContent|inner(Text|HTML)|outerHTML|value|` +
+	`checked|disabled|hidden|selected|href|src|alt|title|id|name|type|placeholder|tagName|className|classList|dataset|(get|has)Attribute|` +
+	`click|focus|blur|submit|from|item|to|be|not|have|exist|null|true|false|ok|eq|equal|contain|include|visible|greaterThan)$`)
 
 func needsDOM(n syntax.Node) bool {
-	return (n.Is(syntax.PropertyName) || n.Is(syntax.Identifier)) && beyondLocators.MatchString(n.Text())
+	switch n.Kind() {
+	case syntax.Identifier:
+		return n.Text() == "getComputedStyle" || strings.HasSuffix(n.Text(), "Observer")
+	case syntax.Assignment:
+		return n.Field(syntax.FieldLeft).Is(syntax.Member) && n.Field(syntax.FieldLeft).Name() != "value"
+	case syntax.Member:
+		_, isData := model.DataMethods[n.Name()]
+		owner := n.Receiver().Name()
+		return !isData && !likeLocator.MatchString(n.Name()) && owner != "classList" && owner != "dataset" && owner != "cy" && owner != "console"
+	}
+	return false
+}
+
+// isOptionalProbe reports whether a Cypress test only looks whether something is there, where cy.get would fail.
+func isOptionalProbe(query *model.Step) bool {
+	return !query.In(model.InBrowser) && query.Result.Use == model.Tested
 }

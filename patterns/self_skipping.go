@@ -1,6 +1,9 @@
 package patterns
 
 import (
+	"cmp"
+	"slices"
+
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -25,13 +28,25 @@ var selfSkippingTest = &scanner.Pattern{
 				return
 			}
 			hit.At, hit.Message = step.Node.Callee(), "The checks in this skipped step never run, and the test is reported as passed."
+		case step.HasCondition(func(branch *model.Step) bool { return branch.Holds(step) && branch.Subject.Origin == model.Environment }):
+			return
 		case step.In(model.InHandler):
 			hit.Message = "A failure becomes a skip here, so a broken feature reads as a skipped test."
 		case step.Subject.FromApp() || step.HasCondition(func(branch *model.Step) bool { return branch.Holds(step) && branch.Subject.FromApp() }):
 			hit.Message = "The test skips itself on what the app shows, so a broken feature reads as a skipped test."
+			if deciding := cmp.Or(step.Subject, step.Parent.Subject); deciding != nil && isAssertedByEarlierTest(deciding.Tested(), step) {
+				return // the run is red already
+			}
 		default:
 			return
 		}
 		pass.Report(hit)
 	},
+}
+
+// isAssertedByEarlierTest reports whether a value is one that another test has read from the app and checked.
+func isAssertedByEarlierTest(value *model.Value, skip *model.Step) bool {
+	return value.Use&model.Asserted != 0 && slices.ContainsFunc(value.Sources(), func(v *model.Value) bool {
+		return v.Step != nil && v.Step.Run != skip.Run && v.Step.Run.Kind == model.Body
+	})
 }

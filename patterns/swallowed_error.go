@@ -36,7 +36,7 @@ var swallowedError = &scanner.Pattern{
 func checkSwallowed(pass *scanner.Pass, step, handler *model.Step) {
 	hit := scanner.Hit{
 		Step: step, Around: handler.Subject.Node, Notes: []scanner.Note{{At: handler.Node, Text: "the failure ends here"}},
-		Message: fmt.Sprintf("If `%s` fails, the `%s` %s takes the failure and the test goes on to pass.", snippet(step.Node), handler.Name, where(handler.Node, step.Node)),
+		Message: fmt.Sprintf("If `%s` fails, the `%s` %s takes the failure, and the test goes on as if it had passed.", snippet(step.Node), handler.Name, where(handler.Node, step.Node)),
 	}
 	if handler.IsProbe() || step.Element().IsWholePage() && step.Kind != model.Assertion {
 		return

@@ -38,7 +38,7 @@ func excusingAlternative(test *model.Test, proofs []*model.Step) string {
 	}
 	terms := last.Predicate().Terms("||")
 	for _, term := range terms {
-		if read := term.Tested().Sample(); len(terms) > 1 && read != nil && read.Element() != nil && excuses(test, read) &&
+		if read := term.Tested().Sample(); len(terms) > 1 && term.Op != model.Unary && read != nil && read.Element() != nil && excuses(test, read) &&
 			!slices.ContainsFunc(test.Promise().Object(), model.StemsOf(read.Key()).Has) {
 			return fmt.Sprintf("The check also accepts `%s`, which holds whether or not the outcome in the title does.", snippet(read.Node))
 		}

@@ -85,7 +85,7 @@ func reportProofFree(pass *scanner.Pass, test *model.Test) {
 		hit.Question = "Does something else fail the test when the event does not come?"
 	case isEmpty:
 		hit.Message = "The test does nothing, and passes."
-	case !title.PromisesSight() && len(title.Outcomes) == 0 && slices.ContainsFunc(test.Body.Steps, func(s *model.Step) bool { return s.Name == "screenshot" }):
+	case !title.PromisesSight() && len(title.Outcomes) == 0 && !title.Words.HasAny(checkingWords) && slices.ContainsFunc(test.Body.Steps, func(s *model.Step) bool { return s.Name == "screenshot" }):
 		hit.Question = "Is this test there only to take screenshots?"
 	case len(actions) > 0:
 		hit.Message = "The test acts but checks nothing, so it passes as long as the elements that it acts on exist."

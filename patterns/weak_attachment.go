@@ -28,7 +28,7 @@ var weakAttachment = &scanner.Pattern{
 			return
 		}
 		hit := assertionHit(proofs[0])
-		hit.Message = "After the action, `toBeAttached()` is the only check, and a hidden element passes it."
+		hit.Message = "After the action nothing but `toBeAttached()` is checked, and a hidden element passes that."
 		hit.Question = "Is the user meant to see this element?"
 		pass.Report(hit)
 	},

@@ -13,7 +13,7 @@ var comparisons = map[Check]string{Equals: "===", AtLeast: ">=", Above: ">", AtM
 func (s *Step) Outcome() Truth {
 	outcome := s.matches()
 	if outcome == Maybe {
-		outcome = s.givenConditions()
+		outcome = s.GivenConditions()
 	}
 	if s.Negated {
 		outcome = -outcome
@@ -169,8 +169,8 @@ func (s *Step) Predicate() *Value {
 	return nil
 }
 
-// givenConditions says whether the conditions around an assertion settle its predicate.
-func (s *Step) givenConditions() Truth {
+// GivenConditions says whether the conditions around an assertion settle its predicate.
+func (s *Step) GivenConditions() Truth {
 	predicate := s.Predicate()
 	if predicate == nil {
 		return Maybe

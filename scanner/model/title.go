@@ -33,7 +33,7 @@ var Outcomes = []*Outcome{
 	{Name: "search", Promises: StemsOf("search filter"), Controls: StemsOf("search filter query")},
 	{Name: "clear", Promises: StemsOf("clear reset undo redo"), Controls: StemsOf("clear reset undo redo")},
 	{Name: "move", Promises: StemsOf("drag move resize reorder"), Controls: StemsOf("drag drop move resize up")},
-	{Name: "page", Promises: StemsOf("paginate pagination paging"), Controls: StemsOf("next previous pagination")},
+	{Name: "page", Promises: StemsOf("paginate pagination"), Controls: StemsOf("next previous pagination")},
 	{Name: "sign out", Promises: StemsOf("logout signout"), Controls: StemsOf("logout signout out")},
 	{
 		Name: "order", Promises: StemsOf("sort ascending descending alphabetical chronological"), Controls: StemsOf("sort order header columnheader th"),
@@ -86,7 +86,6 @@ var (
 		"screenshot capture setup seed prepare cleanup teardown warm debug generate record")
 	steady        = StemsOf("not no never keep remain still stay persist preserve retain maintain prevent without unchanged cannot don doesn same survive")
 	circumstances = set("when while if after before until for with without from in on via by as during even unless upon")
-	english       = set("a an the to is are should can and of in on with when for from not by it be has have does after as at no")
 	titleTag      = regexp.MustCompile(`[@#][\w-]+|\[[^\]]*\]|\b[A-Z]+[-_]?\d+\b`)
 )
 
@@ -113,7 +112,7 @@ func ReadTitle(text string) *Title {
 		}
 		stem := Stem(word)
 		title.Words = append(title.Words, stem)
-		title.English = title.English || english[word] || circumstances[word] || slices.Contains(showing, stem) || slices.Contains(loading, stem)
+		title.English = title.English || grammar[word] && word != "test" || circumstances[word] || slices.Contains(showing, stem) || slices.Contains(loading, stem)
 		switch {
 		case word == "and" && inMainClause:
 			title.Parts = append(title.Parts, nil)

@@ -18,14 +18,14 @@ type Manifest struct {
 	Name                          string
 	Source, Module, Main, Types   string
 	Exports, Imports, Workspaces  any
-	Private                       any
+	Files, Private                any
 	Scripts                       map[string]string
 	Dependencies, DevDependencies map[string]string
 }
 
 // IsLibrary reports whether a package offers an API to code outside the project.
 func (m *Manifest) IsLibrary() bool {
-	return m.Private != true && m.Name != "" && (m.Exports != nil || m.Main != "" || m.Module != "")
+	return m.Private != true && m.Name != "" && (m.Exports != nil || m.Files != nil || m.Main != "" || m.Module != "")
 }
 
 // PackageRoot gives the folder of the nearest package.json around a file, or ".".
