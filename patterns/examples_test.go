@@ -48,6 +48,7 @@ func scan(t *testing.T, files []manual.File, paths []string) []finding.Finding {
 	if err != nil {
 		t.Fatal(err)
 	}
+	checkCached(t, project)
 	if review.Tests == 0 {
 		t.Error("the scan found no test")
 	}

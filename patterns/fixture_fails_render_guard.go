@@ -24,6 +24,7 @@ var fixtureFailsRenderGuard = &scanner.Pattern{
 		Fix:    "Seed a value that passes the component's guard, and assert that the item is shown before acting on it.",
 		Checks: []string{"V3"},
 	},
+	Asks: []any{hiddenSeed{}},
 	Test: checkSeeds,
 }
 
@@ -66,7 +67,7 @@ func checkSeeds(pass *scanner.Pass, test *model.Test) {
 func seededItems(pass *scanner.Pass, reply *model.Value) (items []seededItem) {
 	for _, part := range reply.Sources() {
 		if file := dataFileOf(pass, part); file != "" {
-			items = append(items, itemsInFile(pass.Session, file)...)
+			items = append(items, itemsInFile(pass, file)...)
 		} else if part.Is(model.Object) && part.Members != nil && (part != reply || !isEnvelope(part)) {
 			item := seededItem{map[string]app.Constant{}, map[string]syntax.Node{}}
 			for _, field := range part.Members.Fields {
@@ -97,7 +98,7 @@ func dataFileOf(pass *scanner.Pass, v *model.Value) string {
 	}
 	for folder := range source.Folders(pass.Unit.Module.Path()) {
 		for _, base := range []string{"./fixtures/", "./"} {
-			if file, _ := pass.Resolver.Resolve(path.Join(folder, "spec"), base+name); path.Ext(file) == ".json" {
+			if file, _ := pass.Resolve(path.Join(folder, "spec"), base+name); path.Ext(file) == ".json" {
 				return file
 			}
 		}
@@ -108,17 +109,16 @@ func dataFileOf(pass *scanner.Pass, v *model.Value) string {
 // maxDataFile is the size in bytes past which a fixture is taken to be recorded, and not written for its tests.
 const maxDataFile = 64 << 10
 
-func itemsInFile(session *scanner.Session, file string) []seededItem {
-	type key string
-	return scanner.Shared(session, key(file), func() (items []seededItem) {
-		if opened, err := session.Files.Open(file); err != nil || len(opened.Text) > maxDataFile {
-			return nil
-		}
-		module, err := session.Module(file)
-		if err != nil {
-			return nil
-		}
-		module.Tree.Root().Walk(func(n syntax.Node) bool {
+func itemsInFile(pass *scanner.Pass, file string) []seededItem {
+	if opened, err := pass.File(file); err != nil || len(opened.Text) > maxDataFile {
+		return nil
+	}
+	module, err := pass.Module(file)
+	if err != nil {
+		return nil
+	}
+	return scanner.Derived(pass, module.Tree.Root(), func(data syntax.Node) (items []seededItem) {
+		data.Walk(func(n syntax.Node) bool {
 			if n.Is(syntax.Object) {
 				item := seededItem{map[string]app.Constant{}, map[string]syntax.Node{}}
 				for pair := range n.Children() {

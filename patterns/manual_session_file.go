@@ -19,16 +19,17 @@ var manualSessionFile = &scanner.Pattern{
 		Fix:   "Write the file in a setup project, or sign in with `cy.session`.",
 	},
 	Facts: []scanner.AnyFact{writtenFiles},
+	Asks:  []any{isWritten{}},
 	Unit: func(pass *scanner.Pass) {
 		for _, reference := range sessionFiles(pass.Unit) {
-			session, file, name := pass.Session, pass.Unit.Module.Path(), fileName(reference.Value)
+			name := fileName(reference.Value)
 			if name == "" || strings.Contains(name, model.Hole) {
 				continue
 			}
 			pass.Report(scanner.Hit{
 				At:      reference.Node,
 				Message: fmt.Sprintf("No setup writes `%s`, so the suite breaks when that hand-made session expires.", name),
-				Unless:  func() bool { return isWritten(session, file, name) },
+				Unless:  isWritten{pass.Unit.Module.Path(), name},
 			})
 		}
 	},
@@ -47,16 +48,19 @@ var writtenFiles = &scanner.Fact[[]string]{Of: func(unit *model.Unit) []string {
 	return names
 }}
 
-func isWritten(session *scanner.Session, file, name string) bool {
-	for _, names := range writtenFiles.Across(session, file, "storageState(", "writeFile") {
+// isWritten asks whether the suite of a file writes a file of some name.
+type isWritten struct{ File, Name string }
+
+func (q isWritten) Holds(session *scanner.Session) bool {
+	for _, names := range writtenFiles.Across(session, q.File, "storageState(", "writeFile") {
 		if slices.ContainsFunc(names, func(written string) bool {
-			return written != "" && (strings.Contains(written, model.Hole) || strings.TrimSuffix(written, ".json") == strings.TrimSuffix(name, ".json"))
+			return written != "" && (strings.Contains(written, model.Hole) || strings.TrimSuffix(written, ".json") == strings.TrimSuffix(q.Name, ".json"))
 		}) {
 			return true
 		}
 	}
 	// A global setup may be any script, and is not followed.
-	return session.Mentions(session.Suite.Config(file), "globalSetup")
+	return session.Mentions(session.Suite.Config(q.File), "globalSetup")
 }
 
 // fileName gives the last part of a path, also of one that is joined from parts.

@@ -19,6 +19,7 @@ var missingAuth = &scanner.Pattern{
 		Fix:    "Sign in first, and assert something that only the protected page shows.",
 		Checks: []string{"V1"},
 	},
+	Asks:  []any{protectedRoute{}},
 	Facts: []scanner.AnyFact{routeVisits},
 	Test:  checkSignIn,
 }

@@ -17,6 +17,7 @@ var optimisticUIOnly = &scanner.Pattern{
 		Fix:    "Wait for the write's response and check it, or reload before asserting.",
 		Checks: []string{"V4"},
 	},
+	Asks: []any{optimisticWrite{}},
 	Test: checkOptimisticProof,
 }
 

@@ -33,7 +33,7 @@ func checkBypass(pass *scanner.Pass, test *model.Test) {
 			continue
 		}
 		for _, class := range classes {
-			if twin := ownedBy(pass, class)[searchKey(links[0].Node)]; twin.Exists() {
+			if twin := scanner.Derived(pass, class, ownedBy)[searchKey(links[0].Node)]; twin.Exists() {
 				pass.Report(scanner.Hit{
 					Step: action, From: action.Node.Callee(), Notes: []scanner.Note{{At: twin, Text: "the same element"}},
 					Message: fmt.Sprintf("This test uses `%s`, whose `%s` already finds this element.", class.Name(), memberAround(twin)),
@@ -44,17 +44,15 @@ func checkBypass(pass *scanner.Pass, test *model.Test) {
 }
 
 // ownedBy gives the elements that a class finds by a literal.
-func ownedBy(pass *scanner.Pass, class syntax.Node) map[string]syntax.Node {
-	return scanner.Shared(pass.Session, class, func() map[string]syntax.Node {
-		owned := map[string]syntax.Node{}
-		class.Walk(func(n syntax.Node) bool {
-			if n.Is(syntax.Call) && !n.Receiver().Is(syntax.Call) && n.Argument(0).Is(syntax.String) && !n.Parent().Find(isNarrowed(n)).Exists() {
-				owned[searchKey(n)] = n
-			}
-			return true
-		})
-		return owned
+func ownedBy(class syntax.Node) map[string]syntax.Node {
+	owned := map[string]syntax.Node{}
+	class.Walk(func(n syntax.Node) bool {
+		if n.Is(syntax.Call) && !n.Receiver().Is(syntax.Call) && n.Argument(0).Is(syntax.String) && !n.Parent().Find(isNarrowed(n)).Exists() {
+			owned[searchKey(n)] = n
+		}
+		return true
 	})
+	return owned
 }
 
 // isNarrowed matches a call that searches on from another, which is then a container and not the element itself.

@@ -111,7 +111,7 @@ func givesExpect(pass *scanner.Pass, from *resolve.Module, specifier string) boo
 	if suite.PackageFramework(specifier) == suite.Playwright {
 		return strings.Contains(specifier, "/")
 	}
-	path, _ := pass.Resolver.Resolve(from.Path(), specifier)
+	path, _ := pass.Resolve(from.Path(), specifier)
 	module, err := pass.Module(path)
 	if err != nil {
 		return false

@@ -19,6 +19,7 @@ var unprovenAbsence = &scanner.Pattern{
 		Fix:    "Assert that the same locator matches before the action, or assert what is shown instead.",
 		Checks: []string{"V2", "V3"},
 	},
+	Asks:  []any{absentElement{}},
 	Facts: []scanner.AnyFact{matchedLocators},
 	Test:  checkAbsences,
 }

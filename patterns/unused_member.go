@@ -18,18 +18,19 @@ var unusedMember = &scanner.Pattern{
 		Title: "Helper that nothing uses",
 		Fix:   "Delete it.",
 	},
+	Asks: []any{mayBeUsed{}},
 	Unit: func(pass *scanner.Pass) {
 		module := pass.Unit.Module
-		if len(pass.Unit.Tests) > 0 || pass.Unit.Config != nil || isPublished(pass, module.Path()) {
+		if len(pass.Unit.Tests) > 0 || pass.Unit.Config != nil || pass.IsPublished(module.Path()) {
 			return
 		}
-		session, keys := pass.Session, subscriptsIn(module.Tree.Root())
+		keys := subscriptsIn(module.Tree.Root())
 		for _, declaration := range offeredBy(module) {
 			name := declaration.NameNode()
 			if !keys[anyKey] && !keys[name.Text()] && !isUsedIn(module, name) {
 				pass.Report(scanner.Hit{
 					At: name, Message: fmt.Sprintf("Nothing in the suite uses `%s`.", name.Text()),
-					Unless: func() bool { return vocabularyOf(session, name.Path()).mayUse(name) },
+					Unless: mayBeUsed{name.Path(), name.Text()},
 				})
 			}
 		}
@@ -91,10 +92,11 @@ func subscriptsIn(file syntax.Node) map[string]bool {
 	return keys
 }
 
-func isPublished(pass *scanner.Pass, file string) bool {
-	root, config := pass.Resolver.PackageRoot(file), pass.Suite.Config(file)
-	manifest := pass.Resolver.Manifest(root)
-	return manifest != nil && manifest.IsLibrary() && (config == "" || pass.Resolver.PackageRoot(config) != root)
+// mayBeUsed asks whether any other file of the suite holds a name.
+type mayBeUsed struct{ File, Name string }
+
+func (q mayBeUsed) Holds(session *scanner.Session) bool {
+	return vocabularyOf(session, q.File)[q.Name] != q.File
 }
 
 // vocabulary gives, for each word in a suite, the one file that holds it, or "" if several do.
@@ -128,5 +130,3 @@ func isNotInName(r rune) bool {
 	}
 	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '$' && r != '#'
 }
-
-func (v vocabulary) mayUse(name syntax.Node) bool { return v[name.Text()] != name.Path() }

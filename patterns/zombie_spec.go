@@ -1,7 +1,8 @@
 package patterns
 
 import (
-	"hash/maphash"
+	"crypto/sha256"
+	"encoding/binary"
 	"path"
 	"slices"
 	"strings"
@@ -19,33 +20,42 @@ var zombieSpec = &scanner.Pattern{
 		Fix:   "Delete this spec, or make it test something that the other does not.",
 	},
 	Facts: []scanner.AnyFact{testScripts},
+	Asks:  []any{isOriginal{}},
 	Unit: func(pass *scanner.Pass) {
 		own := testScripts.Of(pass.Unit)
 		if len(own) == 0 || len(own) != len(pass.Unit.Tests) {
 			return
 		}
-		session, file, first := pass.Session, pass.Unit.Module.Path(), pass.Unit.Tests[0]
+		first := pass.Unit.Tests[0]
 		clue := longestLiteral(first.Body.Function.Field(syntax.FieldArguments).Find(syntax.Node.IsFunction))
 		pass.Report(scanner.Hit{
 			Test: first, At: first.Node.Argument(0),
 			Message: "Another spec already does and checks everything that each test in this one does.",
-			Unless: func() bool {
-				for other, scripts := range testScripts.Across(session, file, clue) {
-					// Of two identical specs, the later is the copy.
-					if other != file && containsAll(scripts, own) && (other < file || !containsAll(own, scripts)) {
-						return false
-					}
-				}
-				return true
-			},
+			Unless:  isOriginal{pass.Unit.Module.Path(), clue, own},
 		})
 	},
 }
 
+// isOriginal asks whether no other spec contains the scripts of a file. One that does would hold the clue.
+type isOriginal struct {
+	File, Clue string
+	Scripts    []script
+}
+
+func (q isOriginal) Holds(session *scanner.Session) bool {
+	for other, scripts := range testScripts.Across(session, q.File, q.Clue) {
+		// Of two identical specs, the later is the copy.
+		if other != q.File && containsAll(scripts, q.Scripts) && (other < q.File || !containsAll(q.Scripts, scripts)) {
+			return false
+		}
+	}
+	return true
+}
+
 // script is what a test does, as hashes: its setting, and its steps in order.
 type script struct {
-	setting uint64
-	steps   []uint64
+	Setting uint64
+	Steps   []uint64
 }
 
 // testScripts leaves out tests that are skipped, prove nothing, or use data that the source does not give.
@@ -60,7 +70,11 @@ var testScripts = &scanner.Fact[[]script]{Of: func(unit *model.Unit) []script {
 	return scripts
 }}
 
-var scriptSeed = maphash.MakeSeed()
+// hashOf is the same in every run, as the cache needs.
+func hashOf(text string) uint64 {
+	sum := sha256.Sum256([]byte(text))
+	return binary.LittleEndian.Uint64(sum[:])
+}
 
 func scriptOf(test *model.Test) (each script, known bool) {
 	if test.Body == nil || test.Skipped || !slices.ContainsFunc(test.Body.Steps, model.OfKind(model.Assertion)) {
@@ -78,7 +92,7 @@ func scriptOf(test *model.Test) (each script, known bool) {
 			setting += run.Function.Path() + run.Name + path.Dir(test.Node.Path()) // a fixture may read files beside the spec
 		}
 	}
-	each.setting = maphash.String(scriptSeed, setting)
+	each.Setting = hashOf(setting)
 	for step := range test.Steps() {
 		if step.Kind > model.Opaque || step.Kind == model.Locate || step.Kind == model.Sleep || step.Run.Kind == model.Fixture || step.IsCleanUp() {
 			continue
@@ -86,10 +100,10 @@ func scriptOf(test *model.Test) (each script, known bool) {
 		if strings.Contains(step.Key(), model.Hole) || strings.Contains(step.Key(), "__dirname") {
 			return each, false
 		}
-		if hash := maphash.String(scriptSeed, step.Key()); step.Kind == model.Intercept || step.Kind == model.Command || step.Run != test.Body {
-			each.setting += hash
+		if hash := hashOf(step.Key()); step.Kind == model.Intercept || step.Kind == model.Command || step.Run != test.Body {
+			each.Setting += hash
 		} else {
-			each.steps = append(each.steps, hash)
+			each.Steps = append(each.Steps, hash)
 		}
 	}
 	return each, true
@@ -99,13 +113,13 @@ func scriptOf(test *model.Test) (each script, known bool) {
 func containsAll(outer, inner []script) bool {
 	return !slices.ContainsFunc(inner, func(each script) bool {
 		return !slices.ContainsFunc(outer, func(other script) bool {
-			rest := each.steps
-			for _, step := range other.steps {
+			rest := each.Steps
+			for _, step := range other.Steps {
 				if len(rest) > 0 && rest[0] == step {
 					rest = rest[1:]
 				}
 			}
-			return len(rest) == 0 && each.setting == other.setting
+			return len(rest) == 0 && each.Setting == other.Setting
 		})
 	})
 }

@@ -20,8 +20,8 @@ func (s *Session) assemble(callers []string) *finding.Review {
 	tests := map[finding.TestRef]bool{}
 	for _, path := range slices.Concat(s.scope, callers) {
 		result, inScope := s.result(path), s.inScope(path)
-		secrets = append(secrets, result.secrets...)
-		for _, r := range result.reports {
+		secrets = append(secrets, result.Secrets...)
+		for _, r := range result.Reports {
 			// A helper's P0 belongs to the review of the tests that it makes false-green, wherever the helper lies.
 			// So does anything in the data files that they seed the app with.
 			if s.inScope(r.File) || inScope && len(r.Tests) > 0 && (r.Severity == finding.P0 || strings.HasSuffix(r.File, ".json")) {
@@ -32,11 +32,11 @@ func (s *Session) assemble(callers []string) *finding.Review {
 			review.Context = append(review.Context, path)
 			continue
 		}
-		review.Limitations = append(review.Limitations, result.limitations...)
-		review.Suites = append(review.Suites, result.suites...)
-		review.Context = append(review.Context, result.context...)
+		review.Limitations = append(review.Limitations, result.Limitations...)
+		review.Suites = append(review.Suites, result.Suites...)
+		review.Context = append(review.Context, result.Context...)
 		review.Frameworks = append(review.Frameworks, string(s.Suite.Framework(path)))
-		for _, test := range result.tests {
+		for _, test := range result.Tests {
 			tests[test] = true
 		}
 	}
@@ -44,7 +44,7 @@ func (s *Session) assemble(callers []string) *finding.Review {
 	review.Tests = len(tests)
 	review.Frameworks = sortedSet(review.Frameworks)
 	review.Context = slices.DeleteFunc(sortedSet(review.Context), s.inScope)
-	s.addFindings(review, mergeReports(reports))
+	s.addFindings(review, s.mergeReports(reports))
 	review.Systemic = s.systemicIssues(review.Findings)
 	slices.SortFunc(review.Limitations, func(a, b finding.Limitation) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Message, b.Message))
@@ -61,7 +61,7 @@ func sortedSet(names []string) []string {
 }
 
 // mergeReports makes one finding of all the reports with one anchor: the strongest, with the others in Also.
-func mergeReports(reports []*report) []*report {
+func (s *Session) mergeReports(reports []*report) []*report {
 	type place struct {
 		file   string
 		anchor source.Span
@@ -72,16 +72,16 @@ func mergeReports(reports []*report) []*report {
 	})
 	merged := map[place]*report{}
 	for _, r := range reports {
-		if r.unless != nil && r.unless() {
+		if r.Unless != nil && r.Unless.Holds(s) {
 			continue
 		}
-		first := merged[place{r.File, r.anchor}]
+		first := merged[place{r.File, r.Anchor}]
 		if first == nil {
 			r.Also, r.Tests, r.Evidence = slices.Clone(r.Also), slices.Clone(r.Tests), slices.Clone(r.Evidence)
-			merged[place{r.File, r.anchor}] = r
+			merged[place{r.File, r.Anchor}] = r
 			continue
 		}
-		first.proposal = first.proposal.with(r.proposal)
+		first.Proposal = first.Proposal.with(r.Proposal)
 		first.Also = append(append(first.Also, r.ID), r.Also...)
 		if strength(&first.Finding, &r.Finding) == 0 {
 			first.Tests = append(first.Tests, r.Tests...)
@@ -102,20 +102,15 @@ func (s *Session) addFindings(review *finding.Review, reports []*report) {
 			r.Repair = s.repairOf(r)
 			review.Findings = append(review.Findings, r.Finding)
 		}
-		if r.waiver != nil {
-			used[r.waiver.at] = true
-			review.Waived = append(review.Waived, finding.Waived{Finding: r.Finding, Comment: r.waiver.at})
+		if r.Waiver != nil {
+			used[r.Waiver.At] = true
+			review.Waived = append(review.Waived, finding.Waived{Finding: r.Finding, Comment: r.Waiver.At})
 		}
 	}
 	slices.SortFunc(review.Findings, func(a, b finding.Finding) int { return finding.Compare(&a, &b) })
 	slices.SortFunc(review.Waived, func(a, b finding.Waived) int { return finding.Compare(&a.Finding, &b.Finding) })
 	for _, path := range s.scope {
-		if !s.Mentions(path, "JUSTIFIED:") {
-			continue
-		}
-		if module, err := s.Module(path); err == nil {
-			review.Limitations = append(review.Limitations, staleWaivers(module.Tree, used)...)
-		}
+		review.Limitations = append(review.Limitations, staleWaivers(s.result(path).Waivers, used)...)
 	}
 }
 

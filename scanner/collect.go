@@ -14,12 +14,11 @@ import (
 // report is a finding before those of all units are merged.
 type report struct {
 	finding.Finding
-	pattern  *Pattern
-	anchor   source.Span
-	waiver   *waiver // the comment that suppresses it
-	unless   func() bool
-	inquiry  Inquiry
-	proposal proposal
+	Anchor   source.Span
+	Waiver   *waiver // the comment that suppresses it
+	Unless   Excuse
+	Inquiry  Inquiry
+	Proposal proposal
 }
 
 // collector turns the hits in one unit into reports.
@@ -38,7 +37,8 @@ type hitKey struct {
 
 type placedHit struct {
 	Hit
-	report *report
+	pattern *Pattern
+	report  *report
 }
 
 // tests gives the tests that a hit affects.
@@ -71,21 +71,21 @@ func (c *collector) add(pattern *Pattern, hit Hit, proposed proposal) {
 	if known == nil || hit.Ask != nil { // each test may get another answer
 		known = &report{}
 		c.seen[key] = known
-		c.reports = append(c.reports, known)
+		c.Reports = append(c.Reports, known)
 	}
-	proposed = known.proposal.with(proposed)
+	proposed = known.Proposal.with(proposed)
 	order := strength(&finding.Finding{Severity: severity, Verdict: verdict}, &known.Finding)
-	if known.pattern == nil || order < 0 {
+	if known.ID == "" || order < 0 {
 		*known = c.newReport(pattern, hit, severity, verdict)
 	}
-	known.proposal = proposed
+	known.Proposal = proposed
 	if known.Severity == severity && known.Verdict == verdict {
 		for _, test := range tests {
 			known.Tests = append(known.Tests, RefOf(test))
 		}
 	}
 	if severity == finding.P0 {
-		c.hits = append(c.hits, placedHit{hit, known})
+		c.hits = append(c.hits, placedHit{hit, pattern, known})
 	}
 }
 
@@ -110,7 +110,7 @@ func (c *collector) newReport(pattern *Pattern, hit Hit, severity finding.Severi
 		code = hit.At.Callee()
 		span.End = max(code.Span().End, hit.At.Argument(0).Span().End)
 	}
-	r := report{pattern: pattern, anchor: hit.At.Span(), unless: hit.Unless, inquiry: hit.Ask, Finding: finding.Finding{
+	r := report{Anchor: hit.At.Span(), Unless: hit.Unless, Inquiry: hit.Ask, Finding: finding.Finding{
 		ID: pattern.ID, Name: pattern.Name, Severity: severity, Verdict: verdict, Also: slices.Clone(hit.Also),
 		Location: Locate(file, span), Message: hit.Message, Question: hit.Question, Fix: pattern.Fix, Code: code.Normalized(),
 	}}
@@ -122,7 +122,7 @@ func (c *collector) newReport(pattern *Pattern, hit Hit, severity finding.Severi
 		r.Evidence = append(r.Evidence, finding.Evidence{Location: Locate(note.At.Tree().File, note.At.Span()), Note: note.Text})
 	}
 	if !pattern.Unsuppressible {
-		r.waiver = c.waiverFor(pattern, hit, r.Line)
+		r.Waiver = c.waiverFor(pattern, hit, r.Line)
 	}
 	return r
 }
@@ -163,14 +163,14 @@ func (c *collector) finish(unit *model.Unit) {
 	}
 	yielded := map[*report]bool{}
 	for _, hit := range c.hits {
-		if hit.report.pattern.Yields && len(hit.tests()) > 0 {
+		if hit.pattern.Yields && len(hit.tests()) > 0 {
 			if cause := causeOf(hit, byTest[hit.tests()[0]]); cause != nil {
 				cause.Also = append(append(cause.Also, hit.report.ID), hit.report.Also...)
 				yielded[hit.report] = true
 			}
 		}
 	}
-	c.reports = slices.DeleteFunc(c.reports, func(r *report) bool { return yielded[r] })
+	c.Reports = slices.DeleteFunc(c.Reports, func(r *report) bool { return yielded[r] })
 	titles := map[syntax.Node]string{}
 	for _, test := range slices.Backward(unit.Tests) {
 		titles[test.Node] = test.Title
@@ -186,7 +186,7 @@ func (c *collector) finish(unit *model.Unit) {
 func causeOf(gap placedHit, others []placedHit) *report {
 	var cause *report
 	for _, other := range others {
-		if other.report.pattern.Explains && other.Step != nil && other.Step.Run.Kind == model.Body &&
+		if other.pattern.Explains && other.Step != nil && other.Step.Run.Kind == model.Body &&
 			(gap.Step == nil || other.Step.End > gap.Step.Index) && (cause == nil || strength(&other.report.Finding, &cause.Finding) < 0) {
 			cause = other.report
 		}

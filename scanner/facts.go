@@ -1,16 +1,25 @@
 package scanner
 
 import (
+	"slices"
+
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/syntax"
 )
 
 // Fact is a small summary of a unit that suite-wide patterns keep, so that the unit's steps need not be kept.
+// T must be plain data.
 type Fact[T any] struct {
 	Of func(*model.Unit) T
 }
 
 // AnyFact is a Fact of any type.
-type AnyFact interface{ compute(*model.Unit) any }
+type AnyFact interface {
+	compute(*model.Unit) any
+	example() any
+}
+
+func (*Fact[T]) example() any { return *new(T) }
 
 func (f *Fact[T]) compute(unit *model.Unit) any { return f.Of(unit) }
 
@@ -19,8 +28,9 @@ func (f *Fact[T]) compute(unit *model.Unit) any { return f.Of(unit) }
 func (f *Fact[T]) Across(session *Session, file string, words ...string) func(yield func(string, T) bool) {
 	return func(yield func(string, T) bool) {
 		var others []string
+		place := slices.Index(session.facts, AnyFact(f))
 		visit := func(path string) bool {
-			fact, ok := session.result(path).facts[f].(T)
+			fact, ok := session.result(path).Facts[place].(T)
 			return !ok || yield(path, fact)
 		}
 		for _, path := range session.Suite.Around(file) {
@@ -42,4 +52,11 @@ func (f *Fact[T]) Across(session *Session, file string, words ...string) func(yi
 func Shared[T any](session *Session, key any, compute func() T) T {
 	shared, _ := session.shared.Get(key, func() any { return compute() }).(T)
 	return shared
+}
+
+// Derived computes a value from some code once for the whole scan. It must depend on nothing else.
+func Derived[T any](pass *Pass, code syntax.Node, compute func(syntax.Node) T) T {
+	type key struct{ code syntax.Node } // a type of its own for each T
+	derived, _ := pass.shared.Get(key{code}, func() any { return compute(code) }).(T)
+	return derived
 }

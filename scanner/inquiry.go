@@ -45,14 +45,14 @@ func (s *Session) Cite(at app.Place, note string) []finding.Evidence {
 
 // inquire completes the reports that ask about the app, and leaves out those that it withdraws.
 func (s *Session) inquire(review *finding.Review, reports []*report) []*report {
-	asking := slices.DeleteFunc(slices.Clone(reports), func(r *report) bool { return r.inquiry == nil })
+	asking := slices.DeleteFunc(slices.Clone(reports), func(r *report) bool { return r.Inquiry == nil })
 	for _, r := range asking {
-		s.App().Expect(r.inquiry.Needles()...)
+		s.App().Expect(r.Inquiry.Needles()...)
 	}
 	answers, faults := make([]Answer, len(asking)), make([]result, len(asking))
 	app.Each(len(asking), func(i int) {
 		r := asking[i]
-		(&collector{result: &faults[i]}).guard(r.File, r.ID, func() { answers[i] = r.inquiry.Answer(s) })
+		(&collector{result: &faults[i]}).guard(r.File, r.ID, func() { answers[i] = r.Inquiry.Answer(s) })
 	})
 	type gap struct{ id, reason string }
 	gaps := map[gap]map[finding.Location]bool{}
@@ -68,12 +68,12 @@ func (s *Session) inquire(review *finding.Review, reports []*report) []*report {
 			}
 			gaps[key][r.Location] = true
 		}
-		review.Limitations = append(review.Limitations, faults[i].limitations...)
+		review.Limitations = append(review.Limitations, faults[i].Limitations...)
 	}
 	for key, places := range gaps {
 		message := fmt.Sprintf("%s lacked context in %d place(s): %s", key.id, len(places), key.reason)
 		review.Limitations = append(review.Limitations, finding.Limitation{Message: message})
 	}
 	review.Context = append(review.Context, s.App().Consulted()...)
-	return slices.DeleteFunc(reports, func(r *report) bool { return r.inquiry != nil && r.Message == "" })
+	return slices.DeleteFunc(reports, func(r *report) bool { return r.Inquiry != nil && r.Message == "" })
 }

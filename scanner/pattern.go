@@ -5,7 +5,9 @@ import (
 
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/fix"
+	"e2e-review/scanner/flow"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
 )
 
@@ -21,6 +23,7 @@ type Pattern struct {
 	Repair func(*Pass, Hit) *fix.Plan
 
 	Facts []AnyFact // what it needs to know of the suite's other files
+	Asks  []any     // an example of each type that its hits have as Unless or Ask, so that they can be cached
 	// Yields means that the finding joins another P0 of its test that explains the same gap.
 	Yields bool
 	// Explains means that a P0 of this pattern takes a proof away, and so explains such a gap.
@@ -44,11 +47,14 @@ type Hit struct {
 	Severity finding.Severity // if not the pattern's
 	Also     []string
 	Notes    []Note
-	// Unless, if set, is asked once the whole scope is analysed, and withdraws the hit. It must not hold on to steps.
-	Unless func() bool
+	// Unless, if set, is asked once the whole scope is analysed, and withdraws the hit.
+	Unless Excuse
 	// Ask, if set, is put to the application after that. Its answer gives the Message, or withdraws the hit.
 	Ask Inquiry
 }
+
+// Excuse is a question about the whole suite. It is plain data, and so a file's own result does not depend on the answer.
+type Excuse interface{ Holds(*Session) bool }
 
 // Note is a place that a hit rests on.
 type Note struct {
@@ -56,10 +62,12 @@ type Note struct {
 	Text string
 }
 
-// Pass is one pattern's view of one unit.
+// Pass is one pattern's view of one unit. It shows the rest of the project only through the unit's Reader, so no
+// pattern can rest on something that the cache does not know of.
 type Pass struct {
-	*Session
+	*flow.Reader
 	Unit    *model.Unit
+	shared  *source.Memo[any, any]
 	pattern *Pattern
 	out     *collector
 
@@ -70,11 +78,11 @@ type Pass struct {
 func (p *Pass) Report(hit Hit) { p.out.add(p.pattern, hit, propose(p, hit)) }
 
 // Mask keeps a credential's value out of every output.
-func (p *Pass) Mask(secret string) { p.out.secrets = append(p.out.secrets, secret) }
+func (p *Pass) Mask(secret string) { p.out.Secrets = append(p.out.Secrets, secret) }
 
 // Limit records something that the pattern could not see.
 func (p *Pass) Limit(at syntax.Node, message string) {
-	p.out.limitations = append(p.out.limitations, finding.Limitation{File: at.Path(), Line: at.Line(), Message: message})
+	p.out.Limitations = append(p.out.Limitations, finding.Limitation{File: at.Path(), Line: at.Line(), Message: message})
 }
 
 // A pattern may search a run freeSearches times, or more while that looks at fewer than searchedSteps in all.

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"e2e-review/scanner/cache"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/flow"
 	"e2e-review/scanner/model"
@@ -22,6 +23,7 @@ type Request struct {
 	Exclude          func(string) bool // files to take out of scope; may be nil
 	Patterns         []*Pattern
 	AssertingHelpers []string              // names of helpers from outside packages that assert
+	Cache            *cache.Store          // may be nil; only Scan uses it
 	Progress         func(done, total int) // may be nil; called from any goroutine
 	Inspect          func(*model.Unit)     // may be nil; is shown each analysed file, from any goroutine
 }
@@ -31,6 +33,8 @@ type Session struct {
 	*flow.Project
 	request Request
 	scope   []string
+	facts   []AnyFact
+	archive *archive
 	results source.Memo[string, *result]
 	shared  source.Memo[any, any]
 }
@@ -41,6 +45,8 @@ func Scan(ctx context.Context, request Request) (*finding.Review, error) {
 	if err != nil {
 		return nil, err
 	}
+	session.archive = openArchive(request, session.Project)
+	defer session.archive.save()
 	return session.Review(ctx)
 }
 
@@ -52,6 +58,9 @@ func Open(request Request) (*Session, error) {
 	}
 	project.AssertingHelpers = request.AssertingHelpers
 	session := &Session{Project: project, request: request}
+	for _, pattern := range request.Patterns {
+		session.facts = append(session.facts, pattern.Facts...)
+	}
 	session.scope = session.scopeOf(request.Paths)
 	return session, nil
 }
@@ -97,7 +106,7 @@ func (s *Session) analyzeAll(ctx context.Context, paths []string) error {
 
 // callersOutOfScope gives the files that use a helper in scope, since a helper's defects show in its callers' tests.
 func (s *Session) callersOutOfScope() []string {
-	helpers := slices.DeleteFunc(slices.Clone(s.scope), func(path string) bool { return len(s.result(path).tests) > 0 })
+	helpers := slices.DeleteFunc(slices.Clone(s.scope), func(path string) bool { return len(s.result(path).Tests) > 0 })
 	partial := map[*string]bool{} // by the suite's list, which files of one suite share
 	helpers = slices.DeleteFunc(helpers, func(path string) bool {
 		around := s.Suite.Around(path)

@@ -11,8 +11,8 @@ import (
 
 // waiver is a comment that accepts a finding.
 type waiver struct {
-	at     finding.Location
-	reason string // empty for an eslint-disable comment, which counts only for P1 and P2
+	At     finding.Location
+	Reason string // empty for an eslint-disable comment, which counts only for P1 and P2
 }
 
 var (
@@ -121,9 +121,9 @@ func eslintWaiver(directives []directive, lines []int) *waiver {
 		switch at := each.at; {
 		case each.verb == "disable-next-line" && slices.Contains(lines, at.EndLine+1),
 			each.verb == "disable-line" && slices.Contains(lines, at.Line):
-			return &waiver{at: at}
+			return &waiver{At: at}
 		case each.verb == "disable" && at.Line <= lines[0]:
-			block = &waiver{at: at}
+			block = &waiver{At: at}
 		case each.verb == "enable" && at.Line < lines[0]:
 			block = nil
 		}
@@ -133,11 +133,11 @@ func eslintWaiver(directives []directive, lines []int) *waiver {
 
 // waive applies a report's waiver, and reports whether that hides it.
 func (r *report) waive() (hidden bool) {
-	if r.waiver == nil || r.Severity == finding.P0 && r.waiver.reason == "" {
-		r.waiver = nil
+	if r.Waiver == nil || r.Severity == finding.P0 && r.Waiver.Reason == "" {
+		r.Waiver = nil
 		return false
 	}
-	r.Justification = r.waiver.reason
+	r.Justification = r.Waiver.Reason
 	if r.Severity != finding.P0 {
 		return true
 	}
@@ -145,18 +145,25 @@ func (r *report) waive() (hidden bool) {
 	return false
 }
 
-// staleWaivers names the JUSTIFIED comments of a file that cover no finding.
-func staleWaivers(tree *syntax.Tree, used map[finding.Location]bool) []finding.Limitation {
-	var stale []finding.Limitation
+// justifications gives the JUSTIFIED comments of a file.
+func justifications(tree *syntax.Tree) (found []waiver) {
 	for _, comment := range tree.CommentsWith("JUSTIFIED:") {
 		if text := tree.File.Slice(comment); justified.MatchString(text) {
-			at, message := Locate(tree.File, comment), "this JUSTIFIED comment hides no finding, and can be removed"
-			if JustifiedReason(text) == "" {
-				message = "this JUSTIFIED comment gives no reason, so it suppresses nothing"
-			}
-			if !used[at] {
-				stale = append(stale, finding.Limitation{File: at.File, Line: at.Line, Message: message})
-			}
+			found = append(found, waiver{Locate(tree.File, comment), JustifiedReason(text)})
+		}
+	}
+	return found
+}
+
+// staleWaivers names the JUSTIFIED comments that cover no finding.
+func staleWaivers(comments []waiver, used map[finding.Location]bool) (stale []finding.Limitation) {
+	for _, comment := range comments {
+		message := "this JUSTIFIED comment hides no finding, and can be removed"
+		if comment.Reason == "" {
+			message = "this JUSTIFIED comment gives no reason, so it suppresses nothing"
+		}
+		if !used[comment.At] {
+			stale = append(stale, finding.Limitation{File: comment.At.File, Line: comment.At.Line, Message: message})
 		}
 	}
 	return stale

@@ -18,14 +18,14 @@ const (
 
 // traits is what the systemic issues need to know of one unit.
 type traits struct {
-	locators, semanticLocators int
+	Locators, SemanticLocators int
 }
 
 func traitsOf(unit *model.Unit) (t traits) {
 	for step := range unit.Steps() {
 		if element := step.Element(); element != nil && step.Kind != model.Locate {
-			if t.locators++; t.semanticLocators == 0 && element.IsSemantic() {
-				t.semanticLocators++
+			if t.Locators++; t.SemanticLocators == 0 && element.IsSemantic() {
+				t.SemanticLocators++
 			}
 		}
 	}
@@ -69,8 +69,8 @@ func unsignedTests(findings []finding.Finding) []finding.Systemic {
 func (s *Session) brittleLocators() []finding.Systemic {
 	locators := 0
 	for _, path := range s.scope {
-		t := s.result(path).traits
-		if locators += t.locators; t.semanticLocators > 0 {
+		t := s.result(path).Traits
+		if locators += t.Locators; t.SemanticLocators > 0 {
 			return nil
 		}
 	}

@@ -5,38 +5,50 @@ import (
 	"slices"
 
 	"e2e-review/scanner/finding"
+	"e2e-review/scanner/flow"
 	"e2e-review/scanner/model"
 )
 
-// result is all that is kept of one file's analysis.
+// result is all that is kept of one file's analysis. It is plain data, so that it can be cached.
 type result struct {
-	reports     []*report
-	limitations []finding.Limitation
-	secrets     []string
-	tests       []finding.TestRef
-	suites      []string
-	context     []string // other files that its tests run code in
-	facts       map[AnyFact]any
-	traits      traits
+	Reports     []*report
+	Limitations []finding.Limitation
+	Secrets     []string
+	Tests       []finding.TestRef
+	Suites      []string
+	Context     []string // other files that its tests run code in
+	Facts       []any    // in the order of Session.facts
+	Traits      traits
+	Waivers     []waiver // its JUSTIFIED comments
 }
 
 func (s *Session) result(path string) *result {
 	return s.results.Get(path, func() *result {
-		out := &collector{result: &result{facts: map[AnyFact]any{}}, seen: map[hitKey]*report{}}
-		out.guard(path, "the analysis", func() {
-			unit, err := s.Analyze(path)
-			if err != nil {
-				out.limitations = append(out.limitations, finding.Limitation{File: path, Message: err.Error(), Incomplete: true})
-				return
-			}
-			out.describe(unit)
-			s.runPatterns(unit, out)
-			if s.request.Inspect != nil {
-				s.request.Inspect(unit)
-			}
-		})
-		return out.result
+		if known := s.archive.recall(path); known != nil {
+			return known
+		}
+		reader := s.NewReader()
+		fresh := s.analyze(path, reader)
+		s.archive.keep(path, fresh, reader)
+		return fresh
 	})
+}
+
+func (s *Session) analyze(path string, reader *flow.Reader) *result {
+	out := &collector{result: &result{Facts: make([]any, len(s.facts))}, seen: map[hitKey]*report{}}
+	out.guard(path, "the analysis", func() {
+		unit, err := reader.Analyze(path)
+		if err != nil {
+			out.Limitations = append(out.Limitations, finding.Limitation{File: path, Message: err.Error(), Incomplete: true})
+			return
+		}
+		out.describe(unit)
+		s.runPatterns(unit, reader, out)
+		if s.request.Inspect != nil {
+			s.request.Inspect(unit)
+		}
+	})
+	return out.result
 }
 
 // guard keeps a fault in one part from costing the rest of the review.
@@ -44,19 +56,19 @@ func (c *collector) guard(path, part string, run func()) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			message := fmt.Sprintf("%s failed on this file, which is a fault in e2e-review: %v", part, fault)
-			c.limitations = append(c.limitations, finding.Limitation{File: path, Message: message, Incomplete: true})
+			c.Limitations = append(c.Limitations, finding.Limitation{File: path, Message: message, Incomplete: true})
 		}
 	}()
 	run()
 }
 
-func (s *Session) runPatterns(unit *model.Unit, out *collector) {
+func (s *Session) runPatterns(unit *model.Unit, reader *flow.Reader, out *collector) {
 	byKind := map[model.StepKind][]*model.Step{}
 	for step := range unit.Steps() {
 		byKind[step.Kind] = append(byKind[step.Kind], step)
 	}
 	for _, pattern := range s.request.Patterns {
-		pass := &Pass{Session: s, Unit: unit, pattern: pattern, out: out}
+		pass := &Pass{Reader: reader, shared: &s.shared, Unit: unit, pattern: pattern, out: out}
 		out.guard(unit.Module.Path(), pattern.ID, func() {
 			for _, kind := range pattern.On {
 				for _, step := range byKind[kind] {
@@ -72,7 +84,7 @@ func (s *Session) runPatterns(unit *model.Unit, out *collector) {
 				pattern.Unit(pass)
 			}
 			for _, fact := range pattern.Facts {
-				out.facts[fact] = fact.compute(unit)
+				out.Facts[slices.Index(s.facts, fact)] = fact.compute(unit)
 			}
 		})
 	}
@@ -83,30 +95,30 @@ func (s *Session) runPatterns(unit *model.Unit, out *collector) {
 func (c *collector) describe(unit *model.Unit) {
 	for _, gap := range unit.Gaps {
 		limitation := finding.Limitation{File: gap.Node.Path(), Line: gap.Node.Line(), Message: gap.Message}
-		c.limitations = append(c.limitations, limitation)
+		c.Limitations = append(c.Limitations, limitation)
 	}
 	for _, region := range unit.Module.Tree.Errors() {
 		message := "syntax error: this region was not reviewed, and the test around it is taken to assert"
-		c.limitations = append(c.limitations, finding.Limitation{File: region.Path(), Line: region.Line(), Message: message})
+		c.Limitations = append(c.Limitations, finding.Limitation{File: region.Path(), Line: region.Line(), Message: message})
 	}
 	for _, test := range unit.Tests {
-		c.tests = append(c.tests, RefOf(test))
+		c.Tests = append(c.Tests, RefOf(test))
 		title := test.Title
 		for group := range test.Groups() {
 			if group.Title != "" {
 				title = group.Title
 			}
 		}
-		if len(c.suites) == 0 || c.suites[len(c.suites)-1] != title {
-			c.suites = append(c.suites, title)
+		if len(c.Suites) == 0 || c.Suites[len(c.Suites)-1] != title {
+			c.Suites = append(c.Suites, title)
 		}
 	}
 	for step := range unit.Steps() {
-		if path := step.Target.Path(); step.Kind == model.Call && !slices.Contains(c.context, path) {
-			c.context = append(c.context, path)
+		if path := step.Target.Path(); step.Kind == model.Call && !slices.Contains(c.Context, path) {
+			c.Context = append(c.Context, path)
 		}
 	}
-	c.traits = traitsOf(unit)
+	c.Traits, c.Waivers = traitsOf(unit), justifications(unit.Module.Tree)
 }
 
 // RefOf names a test.

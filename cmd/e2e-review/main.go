@@ -11,6 +11,7 @@ import (
 
 	"e2e-review/cmd/internal/cli"
 	"e2e-review/cmd/internal/review"
+	"e2e-review/scanner/cache"
 )
 
 // version is set for a release, with -ldflags "-X main.version=1.2.3".
@@ -24,7 +25,9 @@ func main() {
 	defer runtime.KeepAlive(ballast)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
-	app := cli.App{Service: review.New(currentVersion()), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
+	service := review.New(currentVersion())
+	service.Cache = cache.ForUser(service.Version)
+	app := cli.App{Service: service, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
 	os.Exit(app.Run(ctx, os.Args[1:]))
 }
 

@@ -12,7 +12,25 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"e2e-review": main})
+	testscript.Main(ownCache{m}, map[string]func(){"e2e-review": main})
+}
+
+// cacheVariables give the user's cache folder on each system.
+var cacheVariables = []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"}
+
+// ownCache runs the tests with a cache folder of their own.
+type ownCache struct{ *testing.M }
+
+func (m ownCache) Run() int {
+	folder, err := os.MkdirTemp("", "e2e-review-cache")
+	for _, name := range cacheVariables {
+		err = errors.Join(err, os.Setenv(name, folder))
+	}
+	if err != nil {
+		panic(err)
+	}
+	defer func() { _ = os.RemoveAll(folder) }()
+	return m.M.Run()
 }
 
 // TestScripts runs testdata/*.txtar against the real program. Each script starts with the specs of testdata/specs
@@ -27,6 +45,9 @@ func TestScripts(t *testing.T) {
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("SPECS", specs)
+			for _, name := range cacheVariables {
+				env.Setenv(name, os.Getenv(name))
+			}
 			env.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return setUpGitHub(env)

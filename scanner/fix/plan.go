@@ -65,17 +65,27 @@ func LineEnd(text string) string {
 	return "\n"
 }
 
-// Same reports whether two plans make the same changes.
-func (p *Plan) Same(other *Plan) bool { return slices.Equal(p.changes, other.changes) }
+// Draft is a finished plan, as plain data.
+type Draft struct {
+	File, Title string
+	Changes     []finding.Change // sorted
+}
 
-// Repair gives the finished repair for a pattern, or nil if it would lose a comment, lies in a very long line,
-// or the file has a syntax error.
-func (p *Plan) Repair(id string) *finding.Repair {
+// Draft gives nil if the plan would lose a comment or the file has a syntax error.
+func (p *Plan) Draft() *Draft {
 	if p.losesComment() || len(p.tree.Errors()) > 0 {
 		return nil
 	}
-	file, changes := p.tree.File, sorted(p.changes)
-	repair := &finding.Repair{ID: id, Title: p.Title, Safe: p.Safe, Text: file.Text, Changes: changes}
+	return &Draft{File: p.tree.File.Path, Title: p.Title, Changes: sorted(p.changes)}
+}
+
+// Same reports whether two drafts make the same changes.
+func (d *Draft) Same(other *Draft) bool { return slices.Equal(d.Changes, other.Changes) }
+
+// Repair gives the draft as a pattern's repair of its file, or nil if it lies in a very long line.
+func (d *Draft) Repair(id string, file *source.File) *finding.Repair {
+	changes := d.Changes
+	repair := &finding.Repair{ID: id, Title: d.Title, Text: file.Text, Changes: changes}
 	for _, change := range changes {
 		at := finding.Location{File: file.Path}
 		at.Line, at.Column = file.Position(change.Start)

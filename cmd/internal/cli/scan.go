@@ -120,6 +120,7 @@ func refuseEmptyFlags(cmd *cobra.Command) (err error) {
 type requestFlags struct {
 	only, ignore     []string
 	failOn, baseline string
+	noCache          bool
 }
 
 func (f *requestFlags) declare(a *App, cmd *cobra.Command) {
@@ -128,13 +129,14 @@ func (f *requestFlags) declare(a *App, cmd *cobra.Command) {
 	flags.StringArrayVar(&f.only, "only", nil, "report only these patterns: `IDS` such as 4f,9")
 	flags.StringArrayVar(&f.ignore, "ignore", nil, "leave out the patterns with these `IDS`")
 	flags.StringVar(&f.baseline, "baseline", "", "hide the findings recorded in `FILE`")
+	flags.BoolVar(&f.noCache, "no-cache", false, "analyse every file afresh, and store nothing")
 	completeFlag(cmd, "fail-on", oneOf(config.Thresholds))
 	completeFlag(cmd, "only", a.completeIDs)
 	completeFlag(cmd, "ignore", a.completeIDs)
 }
 
 func (f *requestFlags) request(paths []string) (request review.Request, err error) {
-	request = review.Request{Paths: paths, Only: f.only, Ignore: f.ignore, Baseline: f.baseline}
+	request = review.Request{Paths: paths, Only: f.only, Ignore: f.ignore, Baseline: f.baseline, NoCache: f.noCache}
 	if f.failOn != "" {
 		request.FailOn, err = config.ParseThreshold(f.failOn)
 	}

@@ -13,6 +13,7 @@ import (
 	"e2e-review/patterns/weakening"
 	"e2e-review/report"
 	"e2e-review/scanner"
+	"e2e-review/scanner/cache"
 	"e2e-review/scanner/config"
 	"e2e-review/scanner/finding"
 )
@@ -22,6 +23,7 @@ type Service struct {
 	Version    string
 	Patterns   []*scanner.Pattern
 	Weakenings []finding.Rule // the rules of diff mode
+	Cache      *cache.Store   // may be nil
 }
 
 // New gives the service with every pattern.
@@ -44,6 +46,7 @@ type Request struct {
 	Staged bool   // the index against HEAD
 	Patch  *Patch
 
+	NoCache  bool
 	Progress func(done, total int) // may be nil; called from any goroutine
 
 	repaired map[string][]byte // what Fix has made of some files, by their paths from the root

@@ -56,6 +56,9 @@ func (s *State) ScanRequest() scanner.Request {
 	request := scanner.Request{
 		Snapshot: s.Snapshot, Paths: s.Scope, Exclude: s.Config.Excludes, Patterns: s.service.Patterns, Progress: s.request.Progress,
 	}
+	if !s.request.NoCache {
+		request.Cache = s.service.Cache
+	}
 	for _, c := range s.Config.All() {
 		request.AssertingHelpers = append(request.AssertingHelpers, c.AssertingHelpers...)
 	}
