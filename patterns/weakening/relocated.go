@@ -15,12 +15,14 @@ func compareTargets(before, after *demand) shift {
 	switch {
 	case before.aspect == absence || after.aspect == absence: // there, a looser locator asks more
 		return shift{}
-	case after.target.extra > before.target.extra:
+	case after.target.extra > before.target.extra && len(lost) == 0:
 		s := broader("other elements now satisfy it too")
-		if len(lost) > 0 || !slices.ContainsFunc(after.subject.Links(), func(link *model.Value) bool { return link.Text == "or" }) {
-			s = s.doubted(sameElement)
+		if !slices.ContainsFunc(after.subject.Links(), func(link *model.Value) bool { return link.Text == "or" }) {
+			return s.doubted(sameElement).excusable()
 		}
 		return s
+	case after.target.extra > 0 && before.target.extra > 0 && after.target.extra <= before.target.extra && len(added) == 0:
+		return shift{direction: kept} // it lost an alternative
 	}
 	if s := loosenedTerm(lost, after.target.without(target{terms: keptTerms(before.target, lost)})); s.direction == broadened {
 		if before.aspect != presence {
@@ -36,9 +38,7 @@ func compareTargets(before, after *demand) shift {
 	case len(lostMarks) > 0 && after.subject.IsWholePage():
 		return broader("it looks at the whole page, where it named an element", textsOf(lostMarks)...)
 	case len(added) == 0 && slices.ContainsFunc(lostMarks, isOwn) && before.aspect == presence:
-		s := broader("its locator loses what identified the element", textsOf(lostMarks)...).doubted(sameElement)
-		s.mayFollowApp = true
-		return s
+		return broader("its locator loses what identified the element", textsOf(lostMarks)...).doubted(sameElement).excusable()
 	}
 	return shift{}
 }
@@ -80,8 +80,7 @@ func lostText(before, after *demand, lost, added []term) shift {
 	case len(ofKind(added, mark)) > 0:
 		named := model.StemsOf(strings.Join(textsOf(added), " "))
 		if after.aspect == presence && slices.ContainsFunc(lost, isSentence) && !slices.ContainsFunc(model.StemsOf(strings.Join(s.lost, " ")), named.Has) {
-			s.mayFollowApp = true
-			return s.doubted(sameElement)
+			return s.doubted(sameElement).excusable()
 		}
 	case after.aspect == presence && len(added) == 0 && slices.ContainsFunc(lost, isOwn):
 		return s

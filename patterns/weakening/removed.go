@@ -1,6 +1,7 @@
 package weakening
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,6 +20,7 @@ type removal struct {
 	*model.Step // the check, or the outermost call that is gone with all that it did
 	hunks       []attribute.Hunk
 	comment     int // the line of the head on which it lives on as a comment, or 0
+	movedTo     int // if its test has moved, the line of the head after which it would stand
 }
 
 // removed judges a check that the head does not make.
@@ -63,7 +65,7 @@ func isNamedCheck(helper string) bool { return model.StemsOf(helper).HasAny(chec
 func (r *reviewer) reportRemoval(t *trace, gone removal, severity finding.Severity, question string) {
 	weak := weakness{rule: proofRemoved, severity: severity, question: question, before: code(gone.Node), hunks: gone.hunks, settled: question == appChanged}
 	weak.message = fmt.Sprintf("%s is %s.", gone.noun(), map[bool]string{true: "commented out", false: "removed"}[gone.comment > 0]) + lossFor(severity)
-	weak.file, weak.line = gone.hunks[0].File.Path(), gone.comment
+	weak.file, weak.line = gone.hunks[0].File.Path(), cmp.Or(gone.comment, gone.movedTo)
 	if weak.line == 0 {
 		weak.line = r.lineLeftBy(gone.Node, gone.hunks[0])
 	}
@@ -102,10 +104,25 @@ func (r *reviewer) removalOf(t *trace, old *move) (gone removal, found bool) {
 			hunks = r.RemovingCode(step.Node)
 		}
 		if len(hunks) > 0 && !r.isStillWritten(step.Node) {
-			return removal{step, hunks, r.commentedOut(step.Node, hunks)}, true
+			gone = removal{Step: step, hunks: hunks}
+			if arrived := r.WritingCode(t.After.Node); t.Before.Node.Contains(step.Node) && len(arrived) > 0 && !slices.Contains(arrived, hunks[0]) {
+				gone.hunks, gone.movedTo = arrived, t.placeOf(old)
+			}
+			gone.comment = r.commentedOut(step.Node, gone.hunks)
+			return gone, true
 		}
 	}
 	return gone, false
+}
+
+// placeOf gives the line of the head's test that corresponds to the last thing done before an old move.
+func (t *trace) placeOf(old *move) int {
+	for _, m := range slices.Backward(t.before[:old.order]) {
+		if m.twin != nil && t.After.Node.Contains(m.twin.Site().Node) {
+			return m.twin.Site().Node.Line()
+		}
+	}
+	return t.After.Node.Line()
 }
 
 // headOf gives the part of a call or a statement that names it.
@@ -170,92 +187,4 @@ func (r *reviewer) lineLeftBy(node syntax.Node, hunk attribute.Hunk) int {
 		}
 	}
 	return line
-}
-
-// doubtAbout gives what may excuse a removal, and whether it surely does.
-func (r *reviewer) doubtAbout(t *trace, old *move, gone removal, severity finding.Severity) (question string, harmless bool) {
-	deed, added := deedBefore(t.before, old, gone.Step), append(t.newNear(old), r.writtenInPlace(t, gone)...)
-	minor := severity != finding.P0 && gone.comment == 0
-	switch {
-	case slices.ContainsFunc(added, func(m *move) bool {
-		return m.Kind == model.Opaque || m.Check == model.LooksSame || m.Check == model.MatchesAria
-	}):
-		return "", true
-	case gone.comment == 0 && deed != nil && deed.twin == nil:
-		return "The step that it followed is gone too. Is that part of the feature gone, or tested elsewhere?", minor && (len(added) > 0 || r.app.touched)
-	case gone.comment == 0 && len(added) > 0:
-		return "Do the checks that replace it show the same outcome?", minor && (r.app.touched || t.outnumbered(old, added))
-	case r.app.drops(old.demand().texts()):
-		return appChanged, false
-	case t.Guessed:
-		return testRewritten, minor && r.app.touched
-	case len(conditionsOf(old.Step, model.App)) > 0:
-		return "It ran only under a condition. Did that ever hold?", minor && r.app.touched
-	case len(r.gained()[old.Key()]) > 0:
-		return "Does the test that now makes this check cover the same case?", false
-	case severity == finding.P0 && slices.ContainsFunc(t.after, func(m *move) bool { return m.isNew() && m.twin == nil }):
-		return "Do the checks that the diff adds to this test show the same outcome?", false
-	case minor && gone.Run.Kind != model.Body:
-		return "Did it check an outcome, or only wait for the page?", r.app.touched
-	}
-	return "", false
-}
-
-// writtenInPlace gives the checks that the head makes through new code in the hunks of a removal.
-func (r *reviewer) writtenInPlace(t *trace, gone removal) []*move {
-	old := map[string]bool{}
-	for step := range t.Before.Steps() {
-		if len(r.RemovingCode(step.Node)) > 0 && (step.Kind < model.Declare || step.Kind == model.Call) {
-			old[step.Node.Normalized()] = true
-		}
-	}
-	isNew := func(step *model.Step) bool {
-		return (step.Kind < model.Declare || step.Kind == model.Call) &&
-			slices.ContainsFunc(r.WritingCode(step.Node), func(h attribute.Hunk) bool { return slices.Contains(gone.hunks, h) }) && !old[step.Node.Normalized()]
-	}
-	return slices.DeleteFunc(slices.Clone(t.after), func(m *move) bool {
-		if !m.isCheck() && m.Kind != model.Opaque || m.twin != nil && m.twin.Node.Path() == gone.Node.Path() && !gone.Holds(m.twin.Step) && areAkin(m.twin, m) {
-			return true
-		}
-		return !isNew(m.Step) && !slices.ContainsFunc(slices.Collect(m.Ancestors()), isNew)
-	})
-}
-
-// outnumbered reports whether the place of an old check now holds at least as many stated checks as it lost.
-func (t *trace) outnumbered(old *move, added []*move) bool {
-	lost := 0
-	for _, m := range t.before {
-		if m.edited && m.isCheck() && m.isStated() && m.gap == old.gap {
-			lost++
-		}
-	}
-	return len(added) >= lost && len(t.Before.Promise().Met(wordsAsked(old))) == 0
-}
-
-// gain is a check that a test makes only in the head.
-type gain struct {
-	trace *trace
-	*move
-}
-
-// indexGains gives the head's new checks by their keys.
-func (r *reviewer) indexGains() map[string][]gain {
-	gains := map[string][]gain{}
-	for _, t := range r.traces {
-		for _, m := range t.after {
-			if m.isNew() && !t.After.Skipped {
-				gains[m.Key()] = append(gains[m.Key()], gain{t, m})
-			}
-		}
-	}
-	return gains
-}
-
-// movedToAnotherTest reports whether a test was split or merged, so that a check now stands in another.
-func (r *reviewer) movedToAnotherTest(t *trace, old *move) bool {
-	deed := deedBefore(t.before, old, old.Step)
-	return slices.ContainsFunc(r.gained()[old.Key()], func(g gain) bool {
-		return g.trace != t && (deed == nil || deed.twin == nil ||
-			slices.ContainsFunc(g.trace.after[:g.order], func(m *move) bool { return m.Key() == deed.Key() }))
-	})
 }

@@ -140,7 +140,7 @@ func (t *trace) resemblance(before, after *move) (score float64) {
 		return 1 + before.words.Likeness(after.words)
 	case before.Kind == model.Opaque && after.Kind == model.Opaque && before.Name == after.Name:
 		return 1 + before.words.Likeness(after.words)
-	case !before.isCheck() || !after.isCheck() || (before.Kind == model.Throw) != (after.Kind == model.Throw):
+	case !before.isCheck() || !before.canFail() || !after.isCheck() || (before.Kind == model.Throw) != (after.Kind == model.Throw):
 		return 0
 	}
 	old, current := before.demand(), after.demand()

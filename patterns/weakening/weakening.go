@@ -102,9 +102,21 @@ func publish(c *attribute.Comparison, review *finding.Review, found []finding.Fi
 	slices.SortStableFunc(review.Findings, func(a, b finding.Finding) int { return finding.Compare(&a, &b) })
 }
 
-func code(node syntax.Node) string { return oneLine(node.Text()) }
+// code gives a node's text on one line, without its comments.
+func code(node syntax.Node) string {
+	if !node.Exists() {
+		return ""
+	}
+	file, rest := node.Tree().File, node.Span()
+	var text string
+	for _, comment := range node.Tree().CommentsIn(rest) {
+		text += file.Slice(source.Span{Start: rest.Start, End: comment.Start})
+		rest.Start = min(comment.End, rest.End)
+	}
+	return oneLine(text + file.Slice(rest))
+}
 
 // oneLine fits code into a note, where a backtick would end it.
 func oneLine(text string) string {
-	return strings.NewReplacer("`", "'", " .", ".").Replace(strings.Join(strings.Fields(text), " "))
+	return strings.NewReplacer("`", "'", " .", ".", "( ", "(", ", )", ")", " )", ")").Replace(strings.Join(strings.Fields(text), " "))
 }

@@ -1,0 +1,166 @@
+package weakening
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"e2e-review/scanner/attribute"
+	"e2e-review/scanner/model"
+)
+
+// compareSets compares two demands of one aspect, without their negation.
+func compareSets(before, after *demand) shift {
+	old, wasText := before.wording()
+	current, isText := after.wording()
+	switch {
+	case before.aspect == looks:
+		return compareTolerances(before.settings, after.settings)
+	case before.shape == anything:
+		return shift{direction: kept}
+	case after.shape == anything:
+		return broader("any value replaces the expected one", before.expectedTexts()...)
+	case before.aspect == outline:
+		return compareParts(attribute.BagOf(model.Split(old.text)), attribute.BagOf(model.Split(current.text)), "its snapshot describes less")
+	case wasText && isText && old.isKnown() && current.isKnown():
+		s := compareWordings(old, current)
+		if s.direction == rewritten && before.shape == exactly && after.shape == holding && !strings.HasPrefix(current.source, "^") {
+			return broader(old.broadening(current), old.text).doubted(asStrict)
+		}
+		return s
+	case before.shape == after.shape:
+		return compareAlike(before, after)
+	case before.shape > after.shape && after.shape == exactly:
+		return shift{direction: kept}
+	case before.shape > after.shape:
+		return shift{}
+	}
+	return compareShapes(before, after)
+}
+
+func compareWordings(old, current wording) shift {
+	switch {
+	case old.covers(current):
+		return shift{direction: kept}
+	case !current.roughlyCovers(old):
+		return shift{direction: rewritten, lost: []string{old.text}}
+	}
+	s := broader(old.broadening(current))
+	if !strings.Contains(strings.ToLower(current.text), strings.ToLower(strings.Trim(old.text, "^$"))) {
+		s.lost = []string{old.text}
+		s.mayFollowApp = !current.isPattern && !strings.HasPrefix(old.source, "^")
+	}
+	return s
+}
+
+var shapeNames = map[shape]string{
+	exactly: "the exact value", oneOf: "a list of values", between: "a range or a tolerance", holding: "a partial match",
+}
+
+// compareShapes judges a demand that took a wider shape. That is sure when the old value is still accepted.
+func compareShapes(before, after *demand) shift {
+	s := broader(shapeNames[after.shape]+" replaces "+shapeNames[before.shape], before.expectedTexts()...)
+	old, number := before.expected.Describe(), numberOf(before.expected)
+	switch {
+	case after.shape == oneOf && len(after.list) == 1, after.shape == between && after.low == after.high:
+		return shift{}
+	case slices.ContainsFunc(after.list, func(item *model.Value) bool { return item.Describe() == old }),
+		after.shape == between && after.low <= number && number <= after.high:
+		return s
+	case after.expected.Describe() == old:
+		s.lost = nil
+		return s
+	case after.shape == holding && compareParts(leavesOf(before.expected), leavesOf(after.expected), "").direction == broadened:
+		return s
+	}
+	return s.doubted(asStrict)
+}
+
+// compareAlike compares two demands of one shape.
+func compareAlike(before, after *demand) shift {
+	switch {
+	case before.shape == oneOf:
+		s := compareParts(describeAll(after.list), describeAll(before.list), "its list of accepted values is longer")
+		s.lost = nil
+		return s
+	case before.shape == between:
+		return compareRanges(before, after)
+	case before.expected.Describe() == after.expected.Describe():
+		return shift{direction: kept}
+	}
+	old, current := leavesOf(before.expected), leavesOf(after.expected)
+	s := compareParts(old, current, "it names fewer of the expected values")
+	hasWildcard := slices.ContainsFunc(after.expected.Sources(), isWildcard)
+	switch {
+	case s.direction == broadened && (before.shape == holding || hasWildcard):
+		return s.excusable()
+	case s.direction == kept && before.shape == holding:
+		return s
+	case before.expected.Is(model.Array) != after.expected.Is(model.Array),
+		strings.Contains(before.expected.Describe()+after.expected.Describe(), model.Hole), before.expected.FromApp(), after.expected.FromApp():
+		return shift{}
+	}
+	return shift{direction: rewritten, lost: before.expectedTexts()}
+}
+
+func compareRanges(before, after *demand) shift {
+	switch {
+	case slices.ContainsFunc([]float64{before.low, before.high, after.low, after.high}, math.IsNaN):
+		if before.expected.Describe() == after.expected.Describe() && math.IsNaN(before.low) == math.IsNaN(after.low) {
+			return shift{direction: kept}
+		}
+		return shift{}
+	case after.low >= before.low && after.high <= before.high:
+		return shift{direction: kept}
+	case after.low <= before.low && after.high >= before.high:
+		return broader("its range or tolerance is wider", before.expectedTexts()...).excusable()
+	}
+	return shift{direction: rewritten, lost: before.expectedTexts()}
+}
+
+// compareParts compares two sets of requirements.
+func compareParts(before, after attribute.Bag, how string) shift {
+	lost := slices.DeleteFunc(slices.Clone(before), func(part string) bool { return slices.Contains(after, part) })
+	switch shared := before.Shared(after); {
+	case shared == len(before):
+		return shift{direction: kept}
+	case shared == len(after):
+		return broader(how, lost...)
+	}
+	return shift{direction: rewritten, lost: lost}
+}
+
+func describeAll(values []*model.Value) attribute.Bag {
+	var texts []string
+	for _, v := range values {
+		texts = append(texts, v.Describe())
+	}
+	return attribute.BagOf(texts)
+}
+
+// leavesOf describes each value in some nested data, with the names that lead to it.
+func leavesOf(data *model.Value) attribute.Bag {
+	const deepest = 6
+	leaves := map[string]bool{}
+	var walk func(v *model.Value, path string, depth int)
+	walk = func(v *model.Value, path string, depth int) {
+		switch v = v.Plain(); {
+		case v == nil || isWildcard(v):
+		case v.Op == model.Invoke && strings.HasSuffix(v.Text, "Containing"):
+			walk(v.Argument(0), path, depth)
+		case v.Members == nil || v.Members.Class != nil || depth == deepest:
+			leaves[path+v.Describe()] = true
+		default:
+			for _, item := range v.Members.Items {
+				walk(item, path, depth+1)
+			}
+			for _, field := range v.Members.Fields {
+				walk(field.Value, path+strconv.Quote(field.Name)+": ", depth+1)
+			}
+		}
+	}
+	walk(data, "", 0)
+	return slices.Sorted(maps.Keys(leaves))
+}
