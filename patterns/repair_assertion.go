@@ -1,6 +1,7 @@
 package patterns
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -72,9 +73,7 @@ func (c assertionCode) retrying(value syntax.Node, read *model.Step) *fix.Plan {
 	}
 	plan := c.polled(value)
 	if plan != nil {
-		// A text that must never show could show and go; and a read may be allowed more time than a poll is.
-		timeout, _ := read.Option("timeout")
-		plan.SafeOnlyIf(!c.step.Negated || c.step.Check != model.Contains && c.step.Check != model.Matches || read.Name == "url")
+		timeout, _ := read.Option("timeout") // it may be more than a poll has
 		plan.SafeOnlyIf(timeout == nil || model.SightReads[read.Name])
 	}
 	return plan
@@ -170,10 +169,28 @@ func repairOneShot(_ *scanner.Pass, hit scanner.Hit) *fix.Plan {
 		return nil
 	}
 	plan := code.retrying(value, read)
-	if plan != nil && declaration.Exists() {
+	if plan == nil {
+		return nil
+	}
+	if declaration.Exists() {
 		plan.Remove(declaration)
 	}
+	plan.SafeOnlyIf(!forbids(hit.Step, read))
 	return plan
+}
+
+var trouble = regexp.MustCompile(`(?i)error|fail|invalid|warning|alert|toast`)
+
+// forbids reports whether an assertion is about what must never show, rather than what is to go away. With retries,
+// a message that shows and then fades would pass.
+func forbids(assertion, read *model.Step) bool {
+	if assertion.Check == model.Contains || assertion.Check == model.Matches {
+		return assertion.Negated && read.Name != "url"
+	}
+	expected := assertion.Arg(0)
+	denied := assertion.Negated != (expected.IsFalse() || expected.IsNumber(0)) != (assertion.Subject.Plain().Op == model.Unary)
+	isAbsence := read.Name == "isHidden" && !denied || denied && (read.Name == "isVisible" || read.Name == "count" && assertion.Check == model.Equals)
+	return isAbsence && trouble.MatchString(read.Element().Describe())
 }
 
 // carrier gives the declaration of a variable that is used only here, if nothing can change between the two.

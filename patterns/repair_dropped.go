@@ -3,6 +3,7 @@ package patterns
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,6 +24,7 @@ func repairDropped(pass *scanner.Pass, hit scanner.Hit) *fix.Plan {
 	}
 	plan := fix.NewPlan(expression, "Turn it into an assertion")
 	plan.SafeOnlyIf(hit.Severity != finding.P2) // a leftover may as well be removed
+	plan.SafeOnlyIf(!mayLackItsClick(step))
 	assertion := assertionFor(step, expression)
 	if assertion == "" {
 		return nil
@@ -33,6 +35,20 @@ func repairDropped(pass *scanner.Pass, hit scanner.Hit) *fix.Plan {
 	}
 	plan.ReplaceNode(withoutAwait(expression), expect+assertion)
 	return awaiting(plan, step, expression)
+}
+
+var control = regexp.MustCompile(`(?i)button|btn|link`)
+
+// mayLackItsClick reports whether a dangling locator is a control's, and follows a check that needs no other.
+func mayLackItsClick(discard *model.Step) bool {
+	for _, earlier := range slices.Backward(discard.Preceding()) {
+		if earlier.Kind == model.Action || earlier.Kind == model.Navigation {
+			break
+		} else if earlier.IsProof() && discard.Subject.Is(model.Locator) {
+			return control.MatchString(discard.Subject.Describe())
+		}
+	}
+	return false
 }
 
 // assertionFor gives what follows `expect` in the assertion for a dropped value, or "".
