@@ -1,10 +1,8 @@
 package patterns
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,8 +11,6 @@ import (
 	"e2e-review/scanner/app"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
-	"e2e-review/scanner/source"
-	"e2e-review/scanner/syntax"
 )
 
 var fixtureFailsRenderGuard = &scanner.Pattern{
@@ -26,12 +22,6 @@ var fixtureFailsRenderGuard = &scanner.Pattern{
 	},
 	Asks: []any{hiddenSeed{}},
 	Test: checkSeeds,
-}
-
-// seededItem is an object in a stub's answer.
-type seededItem struct {
-	values map[string]app.Constant
-	places map[string]syntax.Node
 }
 
 // expectations is what a test's body looks for on the page.
@@ -57,81 +47,11 @@ func checkSeeds(pass *scanner.Pass, test *model.Test) {
 		if len(items) > 0 && sought == nil {
 			sought = expectationsOf(test)
 		}
+		count := len(slices.DeleteFunc(slices.Clone(items), func(item seededItem) bool { return item.holdsList }))
 		for _, item := range items[:min(len(items), maxSeededItems)] {
-			askOfItem(pass, test, step, item, sought.about(item, len(items)))
+			askOfItem(pass, test, step, item, sought.about(item, count))
 		}
 	}
-}
-
-// seededItems gives the objects in an answer, which may be or name a JSON file.
-func seededItems(pass *scanner.Pass, reply *model.Value) (items []seededItem) {
-	for _, part := range reply.Sources() {
-		if file := dataFileOf(pass, part); file != "" {
-			items = append(items, itemsInFile(pass, file)...)
-		} else if part.Is(model.Object) && part.Members != nil && (part != reply || !isEnvelope(part)) {
-			item := seededItem{map[string]app.Constant{}, map[string]syntax.Node{}}
-			for _, field := range part.Members.Fields {
-				if value := field.Value.Plain(); value.IsNullish() || value.Known && value.IsPrimitive() {
-					item.values[field.Name], item.places[field.Name] = app.Constant{Kind: max(value.Kind, model.Null), Text: value.Pattern()}, field.Node
-				}
-			}
-			items = append(items, item)
-		}
-	}
-	return slices.DeleteFunc(items, func(item seededItem) bool { return len(item.values) < 2 })
-}
-
-func isEnvelope(reply *model.Value) bool {
-	return cmp.Or(reply.Get("json"), reply.Get("body"), reply.Get("fixture"), reply.Get("path"), reply.Get("statusCode")) != nil
-}
-
-// dataFileOf gives the JSON file that a value was imported or loaded from, or that it names as an answer.
-func dataFileOf(pass *scanner.Pass, v *model.Value) string {
-	name := cmp.Or(v.Get("fixture").Constant(), v.Get("path").Constant())
-	if v.Step != nil && v.Step.Name == "fixture" {
-		name = v.Step.Arg(0).Constant()
-	} else if v.Kind == model.Unknown && v.Op == model.Literal && strings.HasSuffix(v.Text, ".json") {
-		return v.Text
-	}
-	if name == "" {
-		return ""
-	}
-	for folder := range source.Folders(pass.Unit.Module.Path()) {
-		for _, base := range []string{"./fixtures/", "./"} {
-			if file, _ := pass.Resolve(path.Join(folder, "spec"), base+name); path.Ext(file) == ".json" {
-				return file
-			}
-		}
-	}
-	return ""
-}
-
-// maxDataFile is the size in bytes past which a fixture is taken to be recorded, and not written for its tests.
-const maxDataFile = 64 << 10
-
-func itemsInFile(pass *scanner.Pass, file string) []seededItem {
-	if opened, err := pass.File(file); err != nil || len(opened.Text) > maxDataFile {
-		return nil
-	}
-	module, err := pass.Module(file)
-	if err != nil {
-		return nil
-	}
-	return scanner.Derived(pass, module.Tree.Root(), func(data syntax.Node) (items []seededItem) {
-		data.Walk(func(n syntax.Node) bool {
-			if n.Is(syntax.Object) {
-				item := seededItem{map[string]app.Constant{}, map[string]syntax.Node{}}
-				for pair := range n.Children() {
-					if value := app.ConstantOf(pair.Field(syntax.FieldValue)); value.Kind != model.Unknown {
-						item.values[pair.Name()], item.places[pair.Name()] = value, pair
-					}
-				}
-				items = append(items, item)
-			}
-			return true
-		})
-		return items
-	})
 }
 
 func expectationsOf(test *model.Test) *expectations {
@@ -183,7 +103,53 @@ func (item seededItem) fieldsIn(texts []string) (fields []string) {
 	return fields
 }
 
-var hidingWords = model.StemsOf("hide hidden omit exclude skip ignore only not never without filter empty")
+var (
+	hidingWords = model.StemsOf("hide hidden omit exclude skip ignore only not never without filter empty leave")
+	// rowWords stand for an item as a whole.
+	rowWords = model.StemsOf("card row item list entry true false has")
+)
+
+// intent is how a test's title and actions bear on one seeded item.
+type intent struct {
+	title, touched model.Words
+	item           seededItem
+	shown          []string
+}
+
+// namedBy reports whether some words name a field that the test does not look for, or its value.
+func (i intent) namedBy(words model.Words, field string) bool {
+	return !slices.Contains(i.shown, field) && meets(words, field+" "+i.item.values[field].Text)
+}
+
+func meets(words model.Words, text string) bool {
+	return slices.ContainsFunc(model.StemsOf(text), func(stem string) bool { return len(stem) > 2 && !slices.Contains(rowWords, stem) && words.Has(stem) })
+}
+
+// isAbout reports whether the test means a field to hide the item, or goes to a view that it does not hide it from.
+func (i intent) isAbout(field string, isAbsent bool) bool {
+	if !isAbsent {
+		return i.namedBy(i.touched, field) && i.item.values[field].Text != "false"
+	}
+	changesItem := len(i.touched) > 0 && i.title.HasAny(writingWords) && !i.title.HasAny(hidingWords)
+	return !changesItem && (i.namedBy(i.title, field) || i.namedBy(i.touched, field))
+}
+
+// blamesOtherCause tells whether a test that asserts an absence puts it down to something other than a filter: to
+// its action, to another field, or to a part of the item that is not shown.
+func (i intent) blamesOtherCause(absence *model.Step, endpoint string) model.Truth {
+	topics := slices.DeleteFunc(slices.Clone(i.title), func(word string) bool { return model.StemsOf(endpoint).Has(word) })
+	target := absence.Element().Target()
+	switch {
+	case slices.ContainsFunc(slices.Collect(maps.Keys(i.item.values)), func(field string) bool { return i.namedBy(topics, field) }),
+		len(i.item.fieldsIn([]string{target.Text})) == 0 && meets(topics, target.Text),
+		len(i.touched) > 0 && (i.title.HasAny(writingWords) || !i.title.HasAny(hidingWords) && meets(i.touched, strings.Join(topics, " ")) ||
+			slices.ContainsFunc(absence.Preceding(), makesData)):
+		return model.Yes
+	case i.title.HasAny(hidingWords) || slices.ContainsFunc(i.shown, func(field string) bool { return meets(topics, i.item.values[field].Text) }):
+		return model.No
+	}
+	return model.Maybe
+}
 
 func askOfItem(pass *scanner.Pass, test *model.Test, intercept *model.Step, item seededItem, sought expectations) {
 	steps := slices.Concat(sought.present, sought.absent)
@@ -199,24 +165,19 @@ func askOfItem(pass *scanner.Pass, test *model.Test, intercept *model.Step, item
 			}
 		}
 	}
+	meant := intent{test.Promise().Words, sought.touched, item, question.Shown}
 	hit := scanner.Hit{Test: test, Notes: notesOn(steps[:1], "expects the item")}
 	if question.IsAbsent = len(sought.present) == 0; question.IsAbsent {
 		hit.Severity, hit.Notes = finding.P0, notesOn(steps[:1], "passes because the item is never shown")
+		switch meant.blamesOtherCause(steps[0], question.Endpoint) {
+		case model.No:
+			return
+		case model.Maybe:
+			hit.Question = "Is this test meant to show that very filter at work?"
+		}
 	}
-	title := test.Promise().Words
-	isNamed := func(field string) bool {
-		value := item.values[field]
-		return !slices.Contains(question.Shown, field) && slices.ContainsFunc(model.StemsOf(field+" "+value.Text), func(stem string) bool {
-			return len(stem) > 3 && stem != "tru" && stem != "fals" && (title.Has(stem) || sought.touched.Has(stem))
-		})
-	}
-	fields := slices.Sorted(maps.Keys(item.values))
-	// With nothing done to make it go, an item is absent for what it is: the test is about a filter, under some name.
-	if question.IsAbsent && len(sought.touched) == 0 && title.HasAny(hidingWords) && !slices.ContainsFunc(fields, isNamed) {
-		return
-	}
-	for _, field := range fields {
-		if isFlag(field, item.values[field]) && !slices.Contains(question.Shown, field) && !isNamed(field) {
+	for _, field := range slices.Sorted(maps.Keys(item.values)) {
+		if isFlag(field, item.values[field]) && !slices.Contains(question.Shown, field) && !meant.isAbout(field, question.IsAbsent) {
 			question.Field, hit.At = field, item.places[field]
 			if hit.Ask = question; hit.At.Exists() {
 				pass.Report(hit)

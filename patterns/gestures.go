@@ -26,13 +26,19 @@ func gestureOf(action *model.Step) (app.Gesture, bool) {
 		return app.Gesture{}, false
 	}
 	target := action.Element().Target()
-	isBrowsing := target.Role == "link" || target.Role == "a" || target.Role == "tab" || onlyBrowses(model.StemsOf(target.Text))
+	if earlier := moves.Last(action.Preceding()); action.Subject.Is(model.Device) && earlier != nil && earlier.Typed() != nil {
+		target = earlier.Element().Target() // it has the focus
+	}
+	words := model.StemsOf(target.Text)
+	isBrowsing := target.Role == "link" || target.Role == "a" || target.Role == "tab" || onlyBrowses(words) ||
+		!slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(dismissWords, word) })
 	return app.Gesture{Target: target, Motion: motion}, target.Text != "" && !isBrowsing
 }
 
 var (
-	browsingWords = model.StemsOf("open close cancel next previous prev back search filter sort tab menu nav navigate navigation link view preview " +
+	browsingWords = model.StemsOf("open next previous prev back search filter sort tab menu nav navigate navigation link view preview " +
 		"expand collapse login signin logout copy download export refresh theme dropdown sidebar redirect paginate pagination zoom")
+	dismissWords = model.StemsOf("close cancel button btn dialog modal")
 	writingWords = model.StemsOf("save submit create add update rename send post publish delete remove archive like star mark follow vote complete confirm")
 )
 

@@ -33,7 +33,7 @@ var (
 	signInCall     = fragmentsOf("login signin log-in sign-in logon authenticat")
 	privateWords   = model.StemsOf("dashboard account settings admin profile billing orders inbox")
 	// anyPage are the tags and roles that a login page has like any other.
-	anyPage = regexp.MustCompile(`^(heading|h[1-3]|button|link|a|form|input|textbox|label|img|svg|p|span|meta|title)$`)
+	anyPage = regexp.MustCompile(`^(heading|h[1-3]|button|link|a|form|input|textbox|label|img|svg|p|span|meta|title|main|div|section|header|footer|#root|#app|#__next)$`)
 )
 
 // firstVisit gives the navigation with which a test starts, the path that it opens, and whether anything before it
@@ -107,10 +107,11 @@ func isAboutSigningIn(test *model.Test) bool {
 			return true
 		}
 	}
-	return signedOutTitle.in(signedInTitle.ReplaceAllString(test.Title, ""))
+	return signedOutGroup.in(test.Title) || signedOutTitle.in(signedInTitle.Replace(strings.ToLower(test.Title)))
 }
 
-var signedInTitle = regexp.MustCompile(` (an?|the) ((logg|sign)ed[- ]in|authenticated)`)
+// signedInTitle takes out the words that only look as if a title were about signing in.
+var signedInTitle = strings.NewReplacer("logged in", "", "logged-in", "", "signed in", "", "signed-in", "", "authenticated", "", "author", "")
 
 // fragments is a list of lower-case texts, in which a hyphen also stands for a space or an underscore.
 type fragments []string
@@ -135,14 +136,14 @@ func needsOf(test *model.Test, navigation *model.Step) (needs []model.Target, pa
 			continue
 		}
 		switch element := step.Element(); {
-		case len(needs) > 1 || maySignIn(step) || opensAddress(step) && routeOf(step) != routeOf(navigation):
+		case len(needs) > maxNotes || maySignIn(step) || opensAddress(step) && routeOf(step) != routeOf(navigation):
 			return nil, false
 		case (step.Kind == model.Assertion || step.Kind == model.Branch) && signInCall.in(step.Key()):
 			return nil, false // it allows for the login page, or rules it out
 		case step.Strength() < model.Presence || step.Kind == model.Action && element == nil || dependsOnPage(step):
 		case step.IsAbsence() || step.Negated && element.IsWholePage() || step.Check == model.Passes:
 		case element == nil:
-			if !holdsOnAnyPage(step) {
+			if !holdsOnAnyPage(step, routeOf(navigation)) {
 				return nil, false
 			}
 		case step.Kind == model.Assertion && !step.IsMerePresence() && (!step.Negated || !isOnAnyPage(element)):
@@ -154,7 +155,7 @@ func needsOf(test *model.Test, navigation *model.Step) (needs []model.Target, pa
 			needs = append(needs, element.Target())
 		}
 	}
-	return needs, len(needs) <= 1 && !slices.ContainsFunc(needs, func(need model.Target) bool { return need.Text == "" })
+	return needs, len(needs) <= maxNotes && !slices.ContainsFunc(needs, func(need model.Target) bool { return need.Text == "" })
 }
 
 // dependsOnPage reports whether a step runs only if the page first shows something.
@@ -166,15 +167,15 @@ func dependsOnPage(step *model.Step) bool {
 	})
 }
 
-// holdsOnAnyPage reports whether a proof of no element asks only for a title, a good status, or something not to be there.
-func holdsOnAnyPage(proof *model.Step) bool {
+// holdsOnAnyPage reports whether a proof of no element asks only for the site's title, a good status, or something not to be there.
+func holdsOnAnyPage(proof *model.Step, route string) bool {
 	if proof.Kind != model.Assertion || proof.Subject == nil {
 		return false
 	}
 	isStatus := slices.ContainsFunc(proof.Subject.Sources(), func(v *model.Value) bool { return v.Step != nil && v.Step.Kind == model.Navigation })
-	isTitle := proof.Subject.Step != nil && proof.Subject.Step.Name == "title"
+	isTitle := proof.Check == model.HasTitle || proof.Subject.Step != nil && proof.Subject.Step.Name == "title"
 	return isStatus && proof.Subject.Kind != model.String || proof.Negated && (proof.Check == model.HasURL || proof.Subject.IsURL()) ||
-		isTitle && (proof.Check == model.IsTruthy || proof.Check == model.IsEmpty && proof.Negated)
+		isTitle && len(strings.Fields(proof.Arg(0).Pattern())) <= 1 && !model.StemsOf(proof.Arg(0).Pattern()).HasAny(model.StemsOf(route))
 }
 
 func isOnAnyPage(element *model.Value) bool {
@@ -233,7 +234,7 @@ func (protectedRoute) Needles() []string { return nil }
 
 func (q protectedRoute) Answer(session *scanner.Session) scanner.Answer {
 	source := session.App()
-	if source.RunnerOf(q.File).SignsIn || len(q.Needs) > 0 && !source.LoginPageShows(q.File, q.Needs[0]) {
+	if source.RunnerOf(q.File).SignsIn || slices.ContainsFunc(q.Needs, func(need model.Target) bool { return !source.LoginPageShows(q.File, need) }) {
 		return scanner.Answer{}
 	}
 	gate := source.GateOf(q.File, q.Route)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/netip"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,7 +27,7 @@ var uncontrolledWrite = &scanner.Pattern{
 
 var (
 	// refusalWords mark a title under which nothing is meant to be saved.
-	refusalWords = model.StemsOf("invalid error reject validation required cancel cannot prevent fail empty unauthorized unauthenticated forbidden missing disabled")
+	refusalWords = model.StemsOf("invalid error reject validation required cannot prevent fail empty unauthorized unauthenticated forbidden missing disabled")
 	controlWords = model.StemsOf("reset seed truncate cleanup clean restore teardown throwaway disposable ephemeral temporary temp sandbox tenant mock stub msw")
 	removalWords = model.StemsOf("delete remove")
 )
@@ -48,10 +49,12 @@ func checkWrites(pass *scanner.Pass, test *model.Test) {
 	}
 	for _, step := range slices.Backward(steps) {
 		question, ok := base, false
-		if step.Kind == model.Request {
+		if question.IsOwn = step.Kind == model.Request; question.IsOwn {
 			question.Write, ok = ownWrite(step)
 		} else if opened != nil {
 			question.Gesture, ok = gestureOf(step)
+			question.Write = awaitedWrite(test, step)
+			ok = ok || question.Write.Method != ""
 		}
 		// What comes before a removal is undone by it, and it leaves no trace if the test made what it removes.
 		removes := (ok || step.Kind == model.Request) && model.StemsOf(step.Name+" "+question.Gesture.Target.Text+" "+question.Write.Method).HasAny(removalWords)
@@ -101,15 +104,52 @@ func makesData(s *model.Step) bool { return s.Typed() != nil || s.Kind == model.
 func ownWrite(request *model.Step) (app.Write, bool) {
 	method, url, _ := request.MethodAndURL()
 	write := app.Write{Method: method, URL: url.Pattern()}
-	isRead := method == "POST" && (app.IsRead(model.PathOf(write.URL)) || strings.Contains(write.URL, "graphql") && !strings.Contains(request.Key(), "mutation"))
-	return write, slices.Contains([]string{"POST", "PUT", "PATCH", "DELETE"}, method) && !isRead && request.Subject.Plain().Receiver() == nil
+	return write, changesData(write) && request.Subject.Plain().Receiver() == nil // a client of its own may have another base
 }
+
+func changesData(write app.Write) bool {
+	isRead := write.Method == "POST" && (app.IsRead(model.PathOf(write.URL)) || strings.Contains(write.URL, "graphql"))
+	return writeMethod.MatchString(write.Method) && !isRead
+}
+
+var (
+	writeMethod = regexp.MustCompile(`\b(POST|PUT|PATCH|DELETE)\b`)
+	quotedPath  = regexp.MustCompile(`['"]([^'"\s]*/[^'"\s]+)['"]`)
+)
+
+// awaitedWrite gives the write that a test waits for between an action and the next, or the zero Write.
+func awaitedWrite(test *model.Test, action *model.Step) app.Write {
+	next := moves.First(action.Following())
+	for _, wait := range requestWaits.In(action.Run.Steps) {
+		if !wait.After(action) || next != nil && wait.After(next) {
+			continue
+		}
+		write := app.Write{Method: writeMethod.FindString(wait.Node.Text())}
+		if url := quotedPath.FindStringSubmatch(wait.Node.Argument(0).Text()); url != nil {
+			write.URL = url[1]
+		} else if alias := firstStep(test, func(s *model.Step) bool {
+			return s.Name == "as" && s.Previous != nil && "@"+s.Arg(0).Constant() == wait.Arg(0).Constant()
+		}); alias != nil {
+			method, url, _ := alias.Previous.MethodAndURL()
+			write = app.Write{Method: method, URL: url.Pattern()}
+		}
+		if write.URL != "" && changesData(write) {
+			return write
+		}
+	}
+	return app.Write{}
+}
+
+var requestWaits = model.NewFilter(func(s *model.Step) bool {
+	return s.Kind == model.Wait && (s.Name == "wait" || s.Name == "waitForResponse" || s.Name == "waitForRequest")
+})
 
 // sharedWrite asks whether a step sends a write, and where that goes.
 type sharedWrite struct {
 	File, Page string
 	Gesture    app.Gesture
-	Write      app.Write // instead, for a request of the test's own
+	Write      app.Write // what the test itself shows to be sent
+	IsOwn      bool      // by the test, and not by the app
 	Stubs      []model.Stub
 }
 
@@ -125,24 +165,26 @@ func (q sharedWrite) Answer(session *scanner.Session) scanner.Answer {
 	switch {
 	case runner.CleansUp:
 		return scanner.Answer{}
-	case isRemote || model.HostOf(write.URL) != "" || q.Gesture.Motion != 0 && session.App().NamesRemoteAPI():
+	case isRemote || model.HostOf(write.URL) != "" || !q.IsOwn && session.App().NamesRemoteAPI():
 	case len(origins) == 0 && !runner.WebServer:
 		return scanner.Answer{Lacks: "neither the test nor its config says which backend it runs against"}
 	default:
 		return scanner.Answer{}
 	}
 	var evidence []finding.Evidence
-	if q.Gesture.Motion != 0 {
-		effect := session.App().EffectOf(q.Gesture)
-		if write = effect.Write; !effect.Element.Exists() && isRemote {
+	if q.Gesture.Target.Text != "" {
+		if effect := session.App().EffectOf(q.Gesture); effect.Write.At.Exists() {
+			write = effect.Write
+			evidence = slices.Concat(session.Cite(effect.Element, "the element"), session.Cite(write.At, "sends the write"))
+		} else if write.URL == "" && !effect.Element.Exists() && isRemote {
 			return unlinked(session)
-		} else if !write.At.Exists() || slices.ContainsFunc(q.Stubs, func(stub model.Stub) bool { return stub.MayCatch(write.Method, write.URL) }) {
-			return scanner.Answer{}
 		}
-		evidence = slices.Concat(session.Cite(effect.Element, "the element"), session.Cite(write.At, "sends the write"))
+	}
+	if write.URL == "" || !q.IsOwn && slices.ContainsFunc(q.Stubs, func(stub model.Stub) bool { return stub.MayCatch(write.Method, write.URL) }) {
+		return scanner.Answer{}
 	}
 	backend := write.URL
-	if model.HostOf(backend) == "" && isRemote && (q.Gesture.Motion != 0 || !strings.HasPrefix(backend, model.Hole)) {
+	if model.HostOf(backend) == "" && isRemote && (!q.IsOwn || !strings.HasPrefix(backend, model.Hole)) {
 		backend, evidence = origins[0], append(evidence, session.Cite(runner.BaseURLAt, "the backend")...)
 	}
 	if !isShared(backend) {

@@ -56,10 +56,12 @@ func (a *App) EffectOf(gesture Gesture) Effect {
 		for _, e := range a.find(gesture.Target) {
 			r := a.newReader()
 			r.intoProps = true
-			if handlers := r.handlers(e, gesture.Motion); len(handlers) > 0 {
+			if handlers, form := r.handlers(e, gesture.Motion); len(handlers) > 0 {
 				effect := r.trace(handlers)
 				effect.Element = e.at
 				effects = append(effects, effect)
+			} else if write := form.posted(); write.At.Exists() {
+				effects = append(effects, Effect{Element: e.at, Write: write})
 			} else if e.isInControl() {
 				return Effect{}
 			}

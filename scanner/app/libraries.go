@@ -197,9 +197,11 @@ func (t *tracer) dispatch(call syntax.Node, f *frame) {
 	case creator.maker() == "createAsyncThunk":
 		t.pendingCase(creator.node)
 		t.run(t.eval(creator.node.Argument(1), creator.frame), t.arguments(action, f))
+	case cacheWriters[action.Name()]:
+		t.record(call, "data", syntax.Node{}, true)
 	case made.is(syntax.Object):
 		t.recordAction(call, cmp.Or(t.option(made, "type"), action.Name(), action.Property("type").Text()))
-	case creator.maker() == "createSlice" || creator.maker() == "createAction" || cacheWriters[action.Name()]:
+	case creator.maker() == "createSlice" || creator.maker() == "createAction":
 		t.recordAction(call, action.Name())
 	case action.Is(syntax.String) && call.Name() == "commit":
 		t.recordAction(call, action.StringValue())

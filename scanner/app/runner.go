@@ -3,6 +3,7 @@ package app
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/suite"
@@ -66,10 +67,11 @@ func (r *Runner) read(settings *model.Value, depth int) {
 		case "use", "projects", "e2e":
 			r.read(given, depth+1)
 		case "baseURL", "baseUrl":
-			for _, url := range given.Alternatives() {
-				if url.Literal() != "" {
-					r.BaseURLs, r.BaseURLAt = append(r.BaseURLs, url.Literal()), placeOf(field.Node)
+			for _, url := range given.Sources() {
+				if !strings.Contains(url.Literal(), "://") {
+					continue
 				}
+				r.BaseURLs, r.BaseURLAt = append(r.BaseURLs, url.Literal()), placeOf(field.Node)
 			}
 		case "webServer":
 			r.WebServer = r.WebServer || isSet

@@ -213,8 +213,8 @@ func (t *tracer) assign(n syntax.Node, f *frame) {
 var (
 	// Some states go with any request, or with a form and its dialog, and tell nothing of the outcome.
 	busyWords    = set("busy progress spinner disabled error errors err ref timer timeout flight")
-	passingWords = set("open opened modal dialog drawer menu popover dropdown show edit confirm dirty touched focus anchor selected selection " +
-		"input draft form valid validation step tab page mode query search attempts submitted started")
+	passingWords = set("open opened modal dialog drawer menu popover dropdown edit confirm dirty touched focus anchor selected selection " +
+		"input draft form valid validation step tab page mode query search attempts started")
 	// lastingWords end in -ing, but name no activity.
 	lastingWords = set("following rating setting listing booking watching meeting ranking heading string thing attending going shipping")
 	progressText = regexp.MustCompile(`(?i)^\W*\w+ing\b|^(idle|pending|busy|please wait)`)
@@ -226,7 +226,8 @@ func (t *tracer) record(at syntax.Node, state string, given syntax.Node, shown b
 	if given = given.Unwrap(); given.Is(syntax.String) || given.Is(syntax.Template) {
 		text = spellings(given)[0]
 	}
-	isReset := given.Is(syntax.Null) || given.Text() == "undefined" || given.Is(syntax.String) && text == "" || given.Text() == "[]" || given.Text() == "{}"
+	isReset := given.Is(syntax.Null) || given.Text() == "undefined" || given.Is(syntax.String) && text == "" || given.Text() == "[]" || given.Text() == "{}" ||
+		given.Is(syntax.False) && (strings.Contains(fold(state), "show") || strings.Contains(fold(state), "visible"))
 	if t.answered && !isBusyFlag(state) && !isReset || !isReset && !isPassing(state) && !progressText.MatchString(text) {
 		t.changes = append(t.changes, change{Change{placeOf(at), state, text}, t.answered, shown})
 	}

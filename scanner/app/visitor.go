@@ -209,7 +209,7 @@ func (v *visitor) enter(expression syntax.Node, f *frame) {
 	case !n.Is(syntax.Call):
 	case redirecting[n.Name()] && v.leadsToLogin(n.Field(syntax.FieldArguments), f), n.Name() == "protect", n.Name() == "redirectToSignIn":
 		v.redirect = n
-	case runsSoon[n.Name()] || n.Name() == "catch" || n.Argument(0).StringValue() == "DOMContentLoaded":
+	case runsSoon[n.Name()] || n.Name() == "catch" || n.Name() == "end" || n.Argument(0).StringValue() == "DOMContentLoaded":
 		v.enter(n.Receiver(), f)
 		for argument := range n.Field(syntax.FieldArguments).Children() {
 			if argument.Is(syntax.Call) {

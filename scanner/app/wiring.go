@@ -70,22 +70,33 @@ var (
 	submitEvents = set("submit finish")
 )
 
-// handlers gives the functions that a gesture on an element runs.
-func (r *reader) handlers(e *element, motion Motion) []handler {
+// handlers gives the functions that a gesture on an element runs, and the form that it submits, if any.
+func (r *reader) handlers(e *element, motion Motion) (found []handler, form *element) {
 	if e.tag == "label" {
 		e = r.labelled(e)
 	}
-	submits := motion == Enter
+	submits := motion == Enter || motion == Submit
 	for i, each := 0, e; each != nil && i < maxBubbling; i, each = i+1, each.parent {
 		if found := r.listening(each, gestureFires[motion]); len(found) > 0 {
-			return found
+			return found, nil
 		}
 		submits = submits || each.has("type", "submit") || each.tag == "button" && len(each.attributes["type"]) == 0
 	}
-	if form := e.closest("form"); submits && form != nil {
-		return r.listening(form, submitEvents)
+	if form = e.closest("form"); !submits || form == nil {
+		return nil, nil
 	}
-	return nil
+	return r.listening(form, submitEvents), form
+}
+
+// posted gives the write of a form that the browser submits by itself, or the zero Write.
+func (e *element) posted() Write {
+	if e == nil || !e.has("method", "post") && !e.has("method", "POST") {
+		return Write{}
+	}
+	if url := slices.Concat(e.attributes["action"], []string{model.Hole})[0]; !IsRead(url) && (url != model.Hole || !loginFile.MatchString("/"+e.at.File)) {
+		return Write{e.at, "POST", url}
+	}
+	return Write{}
 }
 
 // labelled gives the control that a label names.

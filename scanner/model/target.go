@@ -73,13 +73,14 @@ func targetOf(link *Value) Target {
 	return Target{}
 }
 
-// Literal gives the text of a string, or of a regular expression that is only words. For anything else it gives "".
+// Literal gives the text of a string, or the first choice of a regular expression that is only words, or else "".
 func (v *Value) Literal() string {
 	switch v = v.Plain(); {
 	case v.Is(String) && v.Pattern() != Hole:
 		return v.Pattern()
 	case v.Is(Regexp) && v.Known:
-		if text := strings.Trim(v.Text[1:max(strings.LastIndexByte(v.Text, '/'), 1)], "^$"); !strings.ContainsAny(text, `\|[](){}*+?.`) {
+		first, _, _ := strings.Cut(v.Text[1:max(strings.LastIndexByte(v.Text, '/'), 1)], "|")
+		if text := strings.Trim(first, "^$"); !strings.ContainsAny(text, `\[](){}*+?.`) {
 			return text
 		}
 	}
