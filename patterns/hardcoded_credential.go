@@ -18,19 +18,15 @@ var hardcodedCredential = &scanner.Pattern{
 		Title: "Credential in the source",
 		Fix:   "Read it from the environment, and change it if it has ever been real.",
 	},
-	On: []model.StepKind{model.Action, model.Request, model.Call, model.Opaque, model.Command, model.Declare},
+	On: []model.StepKind{model.Action, model.Request, model.Call, model.Opaque, model.Command, model.Declare, model.Assertion},
 	Step: func(pass *scanner.Pass, step *model.Step) {
-		for _, secret := range secretsIn(step) {
+		secrets := secretsIn(step)
+		maskSecretsIn(pass, step, secrets)
+		for _, secret := range secrets {
 			for _, each := range secret.Plain().Alternatives() {
 				literal := literalBehind(each)
-				if literal == nil {
-					continue
-				}
-				pass.Mask(literal.Text)
-				if written := literal.Node.Text(); len(written) > 2 {
-					pass.Mask(written[1 : len(written)-1])
-				}
 				if literal == each && step.Kind != model.Call && signsIn(step) && !isMeantToFail(step, literal) {
+					maskLiterals(pass, literal, 1)
 					pass.Report(scanner.Hit{Step: step, At: literal.Node, Message: "This literal is used to sign in, so anyone who can read the repository has the credential."})
 				}
 			}
@@ -54,7 +50,7 @@ func isSecretName(name string) bool {
 // secretsIn gives the values that a step types into a secret field, or passes under a secret's name.
 func secretsIn(step *model.Step) []*model.Value {
 	var secrets []*model.Value
-	if step.Kind == model.Action {
+	if step.Kind == model.Action || step.Kind == model.Assertion {
 		if typed := step.Typed(); typed != nil && step.TargetWords().HasAny(secretField) {
 			secrets = append(secrets, typed)
 		}

@@ -16,7 +16,7 @@ type waiver struct {
 }
 
 var (
-	justified     = regexp.MustCompile(`(?m)^[/*\s]*JUSTIFIED:[ \t]*(.*?)[\s*/]*$`)
+	justified     = regexp.MustCompile(`(?m)^[/*\s\pZ]*JUSTIFIED:[\pZ\t]*(.*?)[\s*/]*$`)
 	eslintComment = regexp.MustCompile(`(?s)^/[/*]\s*eslint-(disable-next-line|disable-line|disable|enable)\b(.*?)(?:\s--.*|\*/)?$`)
 )
 

@@ -3,6 +3,7 @@ package attribute
 import (
 	"slices"
 
+	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 )
 
@@ -23,6 +24,7 @@ func (c *Comparison) Review() *finding.Review {
 		}
 	}
 	c.narrow(&review)
+	scanner.Mask(&review, c.Base.Secrets()) // the base alone may show that a value is a credential
 	return &review
 }
 

@@ -5,10 +5,13 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/natefinch/atomic"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
+
+	"e2e-review/scanner/source"
 )
 
 // ErrChanged says that a file is not what was reviewed.
@@ -20,6 +23,7 @@ type File struct {
 	Before, After []byte
 
 	encoding encoding.Encoding
+	loneCR   bool
 }
 
 var byteOrderMarks = map[string]encoding.Encoding{
@@ -36,6 +40,8 @@ func Open(path string, saved []byte, reviewed string) (*File, error) {
 			file.encoding = marked
 		}
 	}
+	text, _ := source.Decode(saved) // what fails to decode differs below
+	file.loneCR = source.EndsLinesWithCR(text)
 	if err := file.SetText(reviewed); err != nil || !bytes.Equal(file.After, saved) {
 		return nil, ErrChanged
 	}
@@ -44,6 +50,9 @@ func Open(path string, saved []byte, reviewed string) (*File, error) {
 
 // SetText gives the file a new text, in its own encoding.
 func (f *File) SetText(text string) (err error) {
+	if f.loneCR {
+		text = strings.ReplaceAll(text, "\n", "\r")
+	}
 	f.After, err = f.encoding.NewEncoder().Bytes([]byte(text))
 	return err
 }

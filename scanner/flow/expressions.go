@@ -118,7 +118,7 @@ func (m *machine) template(node syntax.Node, s *scope) *value {
 	file, at := node.Tree().File, node.Span().Start+1
 	addText := func(end int) {
 		if at < end {
-			parts = append(parts, text(syntax.Unescape(strings.ReplaceAll(file.Text[at:end], "\r\n", "\n")), node))
+			parts = append(parts, text(syntax.Unescape(file.Text[at:end]), node))
 		}
 	}
 	for part := range node.Children() {

@@ -48,7 +48,7 @@ func (f *fit) apply(patch filePatch) error {
 			return fmt.Errorf("%s already exists", to)
 		}
 	}
-	lines, err := readLines(f.result, from)
+	lines, err := savedLines(f.result, from)
 	if _, tooLarge := errors.AsType[*source.LimitError](err); tooLarge {
 		return nil // a lock file or a bundle; reading it fails on both sides
 	}
@@ -69,6 +69,19 @@ func (f *fit) apply(patch filePatch) error {
 		f.result.Changed[to] = append([]byte{}, strings.Join(append(lines, ""), "\n")...)
 	}
 	return nil
+}
+
+// savedLines gives a file's lines as a patch counts them, where a lone CR ends none. The empty path has none.
+func savedLines(snapshot source.Snapshot, path string) ([]string, error) {
+	if path == "" {
+		return nil, nil
+	}
+	saved, err := snapshot.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	text, err := source.Decode(saved)
+	return source.SplitLines(text), err
 }
 
 func (f *fit) applyHunks(lines []string, hunks []patchHunk) ([]string, error) {

@@ -110,15 +110,18 @@ func (t *tree) read(name string, linksLeft int) ([]byte, error) {
 		if inner := t.submodule(at, found.id); inner != nil {
 			return inner.read(rest, linksLeft)
 		}
-	case found.mode == linkMode && linksLeft > 0:
+	case found.mode == linkMode && linksLeft == 0:
+		return nil, source.ErrLinkLoop
+	case found.mode == linkMode:
 		target, err := t.blob(found.id)
 		if err != nil {
 			return nil, err
 		}
 		linked := absolute(filepath.Join(t.Root(), path.Dir(at)), string(target))
-		if inRoot, err := filepath.Rel(t.Root(), linked); err == nil {
+		if inRoot, err := filepath.Rel(t.Root(), linked); err == nil && filepath.IsLocal(inRoot) {
 			return t.read(path.Join(filepath.ToSlash(inRoot), rest), linksLeft-1)
 		}
+		return nil, source.ErrLinkLeaves
 	case strings.HasPrefix(found.mode, "100") && rest == "":
 		if saved, err := t.repository.disk.Read(at); err == nil && isBlob(saved, found.id) {
 			return saved, nil // far quicker than asking git

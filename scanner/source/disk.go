@@ -54,8 +54,10 @@ func (d *disk) read(buffer []byte, file string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !info.Mode().IsRegular() {
+	if info.IsDir() {
 		return nil, noFile(file)
+	} else if !info.Mode().IsRegular() {
+		return nil, &fs.PathError{Path: file, Err: errSpecial}
 	}
 	if err := CheckSize(file, info.Size()); err != nil {
 		return nil, err
@@ -100,11 +102,13 @@ func (d *disk) stat(file string) (fs.FileInfo, error) {
 		return nil, err
 	}
 	target, err := filepath.EvalSymlinks(absolute)
-	if err != nil { // a loop, or a link to nothing
+	if errors.Is(err, fs.ErrNotExist) { // a link to nothing, such as an editor's lock
 		return nil, noFile(file)
+	} else if err != nil {
+		return nil, &fs.PathError{Path: file, Err: ErrLinkLoop}
 	}
 	if relative, err := filepath.Rel(root, target); err != nil || !filepath.IsLocal(relative) {
-		return nil, noFile(file)
+		return nil, &fs.PathError{Path: file, Err: ErrLinkLeaves}
 	}
 	return os.Stat(target)
 }

@@ -35,6 +35,12 @@ func Decode(saved []byte) (string, error) {
 	return string(text), err
 }
 
+// EndsLinesWithCR reports whether a text has no other line end than a lone CR. A File has LF in its place.
+func EndsLinesWithCR(text string) bool {
+	body := strings.TrimRight(text, "\r\n") // a tool may have added a final LF
+	return !strings.Contains(body, "\n") && strings.Contains(body, "\r")
+}
+
 func (f *File) lines() []int {
 	f.indexLines.Do(func() {
 		start := 0

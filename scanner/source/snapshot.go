@@ -2,6 +2,7 @@ package source
 
 import (
 	"fmt"
+	"strings"
 	"sync"
 )
 
@@ -40,6 +41,12 @@ func (f *Files) Open(path string) (*File, error) {
 		text, err := Decode(saved)
 		if err != nil {
 			return opened{err: fmt.Errorf("decode %s: %w", path, err)}
+		}
+		if strings.Contains(text[:min(len(text), 2)], "\x00") {
+			return opened{err: fmt.Errorf("%s is not UTF-8 text, nor UTF-16 with a byte-order mark", path)}
+		}
+		if EndsLinesWithCR(text) {
+			text = strings.ReplaceAll(text, "\r", "\n")
 		}
 		return opened{file: &File{Path: path, Text: text}}
 	})

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 
+	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
 )
 
@@ -18,7 +19,7 @@ func (s *Suite) traitsOf(file string) *traits {
 			return &traits{}
 		}
 		opened, err := s.files.Open(file)
-		if err != nil || isMinified(opened.Text) {
+		if err != nil || isMinified(opened.Text) && (!isSpecName(file) || s.placeOf(file).application) {
 			return &traits{minified: err == nil}
 		}
 		t := readTraits(opened.Text)
@@ -40,7 +41,7 @@ func (s *Suite) ownFramework(file string) Framework {
 		if !s.isWorthLexing(file) {
 			return None
 		}
-		if _, err := s.files.Open(file); errors.Is(err, fs.ErrNotExist) {
+		if _, err := s.files.Open(file); source.IsAbsent(err) {
 			return None
 		} else if err != nil {
 			return s.presumedFramework(file)

@@ -45,6 +45,9 @@ func lex(text string, cut tokens, onComment func(string)) tokens {
 		switch {
 		case char <= ' ':
 			continue
+		case char == "\u2028"[0] && (strings.HasPrefix(text[start:], "\u2028") || strings.HasPrefix(text[start:], "\u2029")):
+			end = start + len("\u2028")
+			continue
 		case wordChars[char]:
 			for end < len(text) && wordChars[text[end]] {
 				end++
@@ -80,17 +83,18 @@ func lex(text string, cut tokens, onComment func(string)) tokens {
 
 // commentEnd gives start itself where no comment begins.
 func commentEnd(text string, start int) int {
-	var closer string
 	switch {
 	case strings.HasPrefix(text[start:], "//"):
-		closer = "\n"
+		line, _, _ := strings.Cut(text[start:], "\n")
+		for _, lineEnd := range []string{"\r", "\u2028", "\u2029"} {
+			line, _, _ = strings.Cut(line, lineEnd)
+		}
+		return start + len(line)
 	case strings.HasPrefix(text[start:], "/*"):
-		closer = "*/"
-	default:
-		return start
+		_, rest, _ := strings.Cut(text[start+2:], "*/")
+		return len(text) - len(rest)
 	}
-	_, rest, _ := strings.Cut(text[start+2:], closer)
-	return len(text) - len(rest)
+	return start
 }
 
 // startsRegex reports whether a slash after this token is neither a division nor part of a JSX tag.

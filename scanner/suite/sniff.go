@@ -2,10 +2,10 @@ package suite
 
 import (
 	"bytes"
-	"errors"
-	"io/fs"
 	"slices"
 	"strings"
+
+	"e2e-review/scanner/source"
 )
 
 // isWorthLexing takes the files of a runner's own folders on trust. In a repository with a runner config, the test
@@ -26,7 +26,7 @@ func (s *Suite) mayBeE2E(file string) bool {
 			isUTF16 := bytes.IndexByte(saved[:min(len(saved), 64)], 0) >= 0
 			found = isUTF16 || namesFramework(saved) || s.importsTestWords(file, saved)
 		})
-		return found || err != nil && !errors.Is(err, fs.ErrNotExist)
+		return found || err != nil && !source.IsAbsent(err)
 	})
 }
 

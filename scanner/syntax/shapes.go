@@ -125,9 +125,9 @@ func (n Node) StringValue() string {
 	return Unescape(text[1 : len(text)-1])
 }
 
-// Unescape resolves the backslash escapes in the inside of a string literal.
+// Unescape resolves the backslash escapes in the inside of a string literal. Like JavaScript, it reads CRLF as LF.
 func Unescape(text string) string {
-	if !strings.Contains(text, `\`) {
+	if text = strings.ReplaceAll(text, "\r\n", "\n"); !strings.Contains(text, `\`) {
 		return text
 	}
 	var value strings.Builder
@@ -171,7 +171,7 @@ func (n Node) Normalized() string {
 			if each.First().Exists() {
 				return true
 			}
-			code.WriteString(each.Text())
+			code.WriteString(strings.ReplaceAll(each.Text(), "\r\n", "\n"))
 		}
 		code.WriteByte(' ')
 		return true

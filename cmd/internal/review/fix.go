@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/fix"
 	"e2e-review/scanner/git"
+	"e2e-review/scanner/secret"
 	"e2e-review/scanner/source"
 )
 
@@ -139,7 +139,7 @@ func (p *Project) addRepairs(change *git.Change) {
 }
 
 func (x *Fixes) secretTest() func(string) bool {
-	mask := scanner.Masker(x.Before.Secrets)
+	mask := secret.Masker(x.Before.Secrets)
 	return func(text string) bool { return mask(text) != text }
 }
 

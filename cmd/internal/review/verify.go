@@ -9,6 +9,7 @@ import (
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/secret"
 	"e2e-review/scanner/source"
 	"e2e-review/verify"
 )
@@ -59,7 +60,7 @@ func (s *Service) Verify(ctx context.Context, request VerifyRequest) (*Result, e
 	if err != nil {
 		return nil, err
 	}
-	request.Root, request.Mask = project.Root, scanner.Masker(review.Secrets)
+	request.Root, request.Mask = project.Root, secret.Masker(review.Secrets)
 	ran, err := verify.Run(ctx, plans, request.Options)
 	if err != nil {
 		return nil, err
@@ -84,7 +85,7 @@ func (s *State) plan(ctx context.Context, session *scanner.Session, review *find
 			return nil, err
 		}
 	}
-	mask := scanner.Masker(review.Secrets)
+	mask := secret.Masker(review.Secrets)
 	var plans []*verify.Plan
 	for _, test := range chosen {
 		plan := verify.NewPlan(session, test.spec, test.Test, review.Findings)

@@ -1,0 +1,106 @@
+// Package secret hides credentials in text. Lengths are kept, so that columns still fit.
+package secret
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Masker gives the function that hides some secrets, and whatever is named or shaped like one.
+func Masker(secrets []string) func(string) string {
+	var spellings []string
+	for _, secret := range secrets {
+		spellings = append(spellings, spellingsOf(secret)...)
+	}
+	slices.SortFunc(spellings, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
+	var pairs []string
+	ordinary := map[string]bool{}
+	for _, secret := range slices.Compact(spellings) {
+		if isOrdinary(secret) {
+			ordinary[secret] = true
+		} else {
+			pairs = append(pairs, secret, stars(secret))
+		}
+	}
+	known := strings.NewReplacer(pairs...)
+	return func(text string) string {
+		text = maskShapes(known.Replace(text))
+		if len(ordinary) > 0 {
+			text = maskLiterals(text, ordinary)
+		}
+		return text
+	}
+}
+
+var (
+	specialKey = regexp.MustCompile(`\{[A-Za-z+]+\}`)
+	inMessage  = strings.NewReplacer("`", "'", " .", ".")
+)
+
+// spellingsOf gives the ways in which a secret may stand in a report: a message puts code on one line, a finding shows
+// one line of many, and Cypress types `{enter}` along with it.
+func spellingsOf(secret string) []string {
+	oneLine := inMessage.Replace(strings.Join(strings.Fields(secret), " "))
+	spellings := []string{secret, oneLine, specialKey.ReplaceAllString(secret, "")}
+	for line := range strings.Lines(secret) {
+		if line = strings.TrimSpace(line); !isOrdinary(line) {
+			spellings = append(spellings, line)
+		}
+	}
+	return slices.DeleteFunc(spellings, func(spelling string) bool { return spelling == "" })
+}
+
+const longestWord = 9
+
+// isOrdinary reports whether a secret, such as "admin" or "1234", may stand in other text by chance. Masking it there
+// would spoil the text and give the value away, so it is masked only as a whole literal.
+func isOrdinary(secret string) bool {
+	return len(secret) < 6 || len(secret) <= longestWord && !strings.ContainsFunc(secret, func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
+// finder matches what stands before a literal that names an element.
+var finder = regexp.MustCompile(`(?:(?:By[A-Z]\w*|\.(?:locator|get|find|contains))\(|\[[\w-]+[*^$]?=|\bname: )$`)
+
+// maskLiterals hides the whole literals that are among some ordinary words, unless they name an element.
+func maskLiterals(text string, words map[string]bool) string {
+	const context = 40
+	var spans [][2]int
+	for i := range len(text) {
+		if quote := text[i]; quote == '\'' || quote == '"' || quote == '`' {
+			inside, _, closed := strings.Cut(text[i+1:min(len(text), i+longestWord+2)], text[i:i+1])
+			if closed && words[inside] && !finder.MatchString(text[max(0, i-context):i]) {
+				spans = append(spans, [2]int{i + 1, i + 1 + len(inside)})
+			}
+		}
+	}
+	return hide(text, spans)
+}
+
+// hide takes spans in the order of their starts.
+func hide(text string, spans [][2]int) string {
+	if len(spans) == 0 {
+		return text
+	}
+	var masked strings.Builder
+	at := 0
+	for _, span := range spans {
+		if start := max(at, span[0]); start < span[1] {
+			masked.WriteString(text[at:start] + stars(text[start:span[1]]))
+			at = span[1]
+		}
+	}
+	return masked.String() + text[at:]
+}
+
+// stars keeps line ends, which a repair's lines are counted by.
+func stars(secret string) string {
+	lines := strings.Split(secret, "\n")
+	for i, line := range lines {
+		lines[i] = strings.Repeat("*", utf8.RuneCountInString(line))
+	}
+	return strings.Join(lines, "\n")
+}
