@@ -64,11 +64,20 @@ func textOf(files *source.Files, file string) string {
 
 // drops reports whether the change takes any of some texts out of the application or the tests' data.
 func (a application) drops(texts []string) bool {
+	return a.counts(texts, func(before, after int) bool { return before > after })
+}
+
+// edits reports whether the change touches a file of the application that has any of some texts.
+func (a application) edits(texts []string) bool {
+	return a.touched && (len(texts) == 0 || a.counts(texts, func(before, _ int) bool { return before > 0 }))
+}
+
+func (a application) counts(texts []string, are func(before, after int) bool) bool {
 	const shortest = 3
 	for _, text := range texts {
 		for part := range strings.SplitSeq(strings.ToLower(text), model.Hole) {
 			if part = strings.Trim(part, " ^$'"); len(part) >= shortest && strings.Trim(part, "0123456789") != "" {
-				if before, after := a.texts(); strings.Count(before, part) > strings.Count(after, part) {
+				if before, after := a.texts(); are(strings.Count(before, part), strings.Count(after, part)) {
 					return true
 				}
 			}

@@ -82,9 +82,11 @@ func compare(before, after *demand) shift {
 		return located
 	case before.negated:
 	case accepted.direction == broadened, before.shape == exactly && after.shape > exactly && !before.negated && before.aspect == itself:
-		return broader("it asks less of another value", before.expectedTexts()...).doubted(asStrict)
+		s := broader("it asks less of another value", before.expectedTexts()...).doubted(asStrict)
+		s.mayFollowApp = before.subject == nil || !strings.Contains(after.subject.Describe(), before.subject.Text)
+		return s
 	case after.aspect == presence && before.expected != nil && len(ofKind(after.target.terms, label)) == 0:
-		return broader("the presence of an element replaces a check of a value", before.expectedTexts()...).doubted(asStrict)
+		return broader("the presence of an element replaces a check of a value", before.expectedTexts()...).doubted(asStrict).excusable()
 	}
 	return shift{}
 }
@@ -110,6 +112,8 @@ func compareAccepted(before, after *demand) shift {
 		return comparePresence(before, after)
 	case after.aspect == presence && before.aspect != absence && before.element:
 		return contentToPresence(before, after)
+	case before.aspect == absence && after.aspect == count && after.shape == between && after.low <= 0 && after.high >= 1:
+		return broader("it allows some elements, where it allowed none")
 	case before.aspect == absence && after.aspect == presence:
 		return shift{direction: rewritten}
 	case before.aspect != after.aspect && after.aspect == itself && after.shape == anything && !after.negated:

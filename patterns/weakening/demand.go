@@ -44,6 +44,7 @@ type demand struct {
 	shape     shape
 	negated   bool
 	seen      bool // for presence: visible, and not only attached
+	anyCase   bool
 	expected  *model.Value
 	list      []*model.Value
 	low, high float64      // NaN where the source does not give a bound
@@ -117,6 +118,9 @@ func read(step *model.Step, s spelling) *demand {
 		d.aspect = "value"
 	case "members", "keys":
 		s.check = model.Equals
+	}
+	if option, _ := step.Option("ignoreCase"); option != nil {
+		d.anyCase = option.Value.IsTrue()
 	}
 	if written := step.SubjectNode(); step.Run.Function.Contains(written) && s.subject == unwrap(step.Subject) && !written.Is(syntax.Identifier) {
 		d.code = written.Normalized()

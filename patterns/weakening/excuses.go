@@ -33,6 +33,8 @@ func (r *reviewer) doubtAbout(t *trace, old *move, gone removal, severity findin
 		return "Do the checks that the diff adds to this test show the same outcome?", false
 	case minor && gone.Run.Kind != model.Body:
 		return "Did it check an outcome, or only wait for the page?", r.app.touched
+	case minor && r.app.edits(old.demand().texts()):
+		return appCallsForIt, false
 	}
 	return "", false
 }

@@ -13,6 +13,7 @@ import (
 
 const (
 	appChanged    = "The diff also takes this out of the app. Is the behaviour gone on purpose?"
+	appCallsForIt = "Does the change to the app call for this?"
 	testRewritten = "The test was retitled too. Is it still meant to show what it did?"
 )
 
@@ -54,6 +55,8 @@ func (r *reviewer) edited(t *trace, old *move) {
 	s := compare(old.demand(), current.demand())
 	switch {
 	case old.Kind == model.Throw:
+	case isErrand(old.Site()) && old.Site().Name != current.Site().Name && old.Node.Normalized() != current.Node.Normalized():
+		r.removed(t, old) // the test takes another way
 	case current.Kind == model.Assertion && current.Outcome() == model.Yes && old.isStated():
 		r.broadened(t, old, current, broader("it now holds whatever the app does", old.demand().texts()...))
 	case s.direction == broadened && old.isStated():
@@ -94,7 +97,7 @@ func (r *reviewer) broadened(t *trace, old, current *move, s shift) {
 	case s.mayFollowApp && r.app.touched && s.doubt != "":
 		return
 	case s.mayFollowApp && r.app.touched:
-		s = s.doubted("Does the change to the app call for this?")
+		s = s.doubted(appCallsForIt)
 	case t.Guessed:
 		s = s.doubted(testRewritten)
 	case slices.ContainsFunc(t.newNear(old), func(m *move) bool { return m.twin == nil && m != current }):

@@ -24,7 +24,8 @@ func compareTargets(before, after *demand) shift {
 	case after.target.extra > 0 && before.target.extra > 0 && after.target.extra <= before.target.extra && len(added) == 0:
 		return shift{direction: kept} // it lost an alternative
 	}
-	if s := loosenedTerm(lost, after.target.without(target{terms: keptTerms(before.target, lost)})); s.direction == broadened {
+	added = after.target.without(target{terms: keptTerms(before.target, lost)})
+	if s := loosenedTerm(lost, added); s.direction == broadened {
 		if before.aspect != presence {
 			s = s.doubted(sameElement)
 		}
@@ -72,6 +73,7 @@ func lostText(before, after *demand, lost, added []term) shift {
 	s := broader("its locator loses the text that identified the element", textsOf(lost)...)
 	isSentence := func(each term) bool { return each.own && len(strings.Fields(each.text)) >= 3 }
 	switch {
+	case before.aspect == presence && len(after.expectedTexts()) > 0: // another text is asserted of it
 	case len(ofKind(added, label)) > 0:
 		if before.aspect == presence && after.aspect == presence && slices.ContainsFunc(lost, isOwn) &&
 			!slices.ContainsFunc(slices.Concat(lost, added), func(each term) bool { return !each.isKnown() }) {

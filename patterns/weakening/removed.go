@@ -20,7 +20,7 @@ type removal struct {
 	*model.Step // the check, or the outermost call that is gone with all that it did
 	hunks       []attribute.Hunk
 	comment     int // the line of the head on which it lives on as a comment, or 0
-	movedTo     int // if its test has moved, the line of the head after which it would stand
+	movedTo     int // if its hunk does not show it, the line of the head after which it would stand
 }
 
 // removed judges a check that the head does not make.
@@ -38,9 +38,8 @@ func (r *reviewer) removed(t *trace, old *move) {
 		return
 	}
 	isNamed := gone.Kind == model.Call && isNamedCheck(gone.Name)
-	isStep := gone.Kind == model.Call && !isNamed && slices.ContainsFunc(gone.Inner(), model.OfKind(model.Action, model.Navigation, model.Request))
 	severity := t.severityWithout(old, nil)
-	if severity != finding.P0 && (!old.isStated() && !isNamed && old.Kind != model.Throw || isStep && gone.comment == 0) {
+	if severity != finding.P0 && (!old.isStated() && !isNamed && old.Kind != model.Throw || isErrand(gone.Step) && gone.comment == 0) {
 		return // a wait, or a part of the test's way, that the rest of the test does without
 	}
 	question, harmless := r.doubtAbout(t, old, gone, severity)
@@ -62,11 +61,19 @@ func (r *reviewer) removedUnread(t *trace, old *move) {
 
 func isNamedCheck(helper string) bool { return model.StemsOf(helper).HasAny(checkingWords) }
 
+// isErrand reports whether a step calls a helper that is there to act, so that its checks only guard its own way.
+func isErrand(step *model.Step) bool {
+	return step.Kind == model.Call && !isNamedCheck(step.Name) &&
+		slices.ContainsFunc(step.Inner(), model.OfKind(model.Action, model.Navigation, model.Request))
+}
+
 func (r *reviewer) reportRemoval(t *trace, gone removal, severity finding.Severity, question string) {
 	weak := weakness{rule: proofRemoved, severity: severity, question: question, before: code(gone.Node), hunks: gone.hunks, settled: question == appChanged}
 	weak.message = fmt.Sprintf("%s is %s.", gone.noun(), map[bool]string{true: "commented out", false: "removed"}[gone.comment > 0]) + lossFor(severity)
 	weak.file, weak.line = gone.hunks[0].File.Path(), cmp.Or(gone.comment, gone.movedTo)
-	if weak.line == 0 {
+	if gone.movedTo > 0 && gone.comment == 0 {
+		weak.file = t.After.Node.Path()
+	} else if weak.line == 0 {
 		weak.line = r.lineLeftBy(gone.Node, gone.hunks[0])
 	}
 	weak.group = fmt.Sprint(gone.hunks[0], gone.Node.Enclosing(syntax.Node.IsFunction).Line())
@@ -105,14 +112,23 @@ func (r *reviewer) removalOf(t *trace, old *move) (gone removal, found bool) {
 		}
 		if len(hunks) > 0 && !r.isStillWritten(step.Node) {
 			gone = removal{Step: step, hunks: hunks}
-			if arrived := r.WritingCode(t.After.Node); t.Before.Node.Contains(step.Node) && len(arrived) > 0 && !slices.Contains(arrived, hunks[0]) {
-				gone.hunks, gone.movedTo = arrived, t.placeOf(old)
+			if t.Before.Node.Contains(step.Node) && r.fallsOutside(t.After.Node, step.Node, hunks[0]) {
+				gone.movedTo = t.placeOf(old)
+				if arrived := r.WritingCode(t.After.Node); len(arrived) > 0 && !slices.Contains(arrived, hunks[0]) {
+					gone.hunks = arrived
+				}
 			}
 			gone.comment = r.commentedOut(step.Node, gone.hunks)
 			return gone, true
 		}
 	}
 	return gone, false
+}
+
+// fallsOutside reports whether the lines of a hunk fail to show where some old code stood in its test.
+func (r *reviewer) fallsOutside(test, old syntax.Node, hunk attribute.Hunk) bool {
+	line, lines := r.lineLeftBy(old, hunk), attribute.LinesOf(test)
+	return hunk.File.New != test.Path() || line < lines.Start || line >= lines.End-1
 }
 
 // placeOf gives the line of the head's test that corresponds to the last thing done before an old move.

@@ -35,6 +35,7 @@ type weakness struct {
 type report struct {
 	finding.Finding
 	settled bool
+	inBody  bool    // it weakens a test's own steps, and not only its hooks
 	places  []place // the code of the head that the weakening is made of
 	olds    []string
 }
@@ -67,6 +68,9 @@ func (r *reviewer) report(pair *attribute.Pair, weak weakness) {
 	known.places = append(known.places, place{f.File, attribute.OneLine(f.Line)})
 	if weak.step != nil && weak.step.Kind != model.Declare {
 		known.places = append(known.places, place{weak.step.Node.Path(), attribute.LinesOf(weak.step.Node)})
+	}
+	if step := cmp.Or(weak.step, weak.oldStep); step != nil && step.Run.Kind == model.Body {
+		known.inBody = true
 	}
 	r.addTest(known, pair, weak)
 }
@@ -175,7 +179,7 @@ func (r *report) absorb(review *finding.Review) {
 
 func (r *report) describes(f finding.Finding) bool {
 	if f.ID == "#1" || f.ID == "#2" {
-		return (r.ID == "W1" || r.ID == "W2") && len(f.Tests) > 0 && !slices.ContainsFunc(f.Tests, func(test finding.TestRef) bool {
+		return r.ID != testDisabled.ID && r.ID != expectationRewritten.ID && r.inBody && len(f.Tests) > 0 && !slices.ContainsFunc(f.Tests, func(test finding.TestRef) bool {
 			return !slices.ContainsFunc(r.Tests, func(own finding.TestRef) bool { return own.File == test.File && own.Line == test.Line })
 		})
 	}

@@ -26,7 +26,9 @@ func compareSets(before, after *demand) shift {
 		return compareParts(attribute.BagOf(model.Split(old.text)), attribute.BagOf(model.Split(current.text)), "its snapshot describes less")
 	case wasText && isText && old.isKnown() && current.isKnown():
 		s := compareWordings(old, current)
-		if s.direction == rewritten && before.shape == exactly && after.shape == holding && !strings.HasPrefix(current.source, "^") {
+		if s.direction == kept && after.anyCase && !before.anyCase && current.covers(old) {
+			return broader("letter case no longer counts")
+		} else if s.direction == rewritten && before.shape == exactly && after.shape == holding && !strings.HasPrefix(current.source, "^") {
 			return broader(old.broadening(current), old.text).doubted(asStrict)
 		}
 		return s

@@ -219,7 +219,7 @@ func (t *trace) stillAsksFor(texts []string) bool {
 		}
 	}
 	all := strings.ToLower(named.String())
-	return len(texts) > 0 && !slices.ContainsFunc(texts, func(text string) bool {
+	return strings.Trim(strings.Join(texts, ""), model.Hole+" ") != "" && !slices.ContainsFunc(texts, func(text string) bool {
 		return slices.ContainsFunc(strings.Split(text, model.Hole), func(part string) bool { return !strings.Contains(all, strings.ToLower(part)) })
 	})
 }

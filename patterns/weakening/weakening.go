@@ -43,6 +43,8 @@ func Add(c *attribute.Comparison, review *finding.Review) {
 	for _, file := range c.Changed() {
 		r.suiteTolerances(file)
 	}
+	// A pattern joins the gravest of the weakenings that explain it.
+	slices.SortStableFunc(r.reports, func(a, b *report) int { return attribute.Graver(&a.Finding, &b.Finding) })
 	var found []finding.Finding
 	for _, each := range r.reports {
 		each.absorb(review)
