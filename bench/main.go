@@ -54,7 +54,7 @@ type bench struct {
 func (b *bench) install() {
 	program, peers := filepath.Join(b.work, "e2e-review"), must(filepath.Abs("bench/peers"))
 	run(".", "go", "build", "-o", program, "./cmd/e2e-review")
-	run(peers, "npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund")
+	run(peers, "npm", "install", "--no-save", "--loglevel=error", "--ignore-scripts", "--no-audit", "--no-fund")
 	native := must(filepath.Glob(peers + "/node_modules/@biomejs/cli-*/biome"))
 	b.ours = tool{name: "e2e-review", command: []string{program, "scan"}, home: b.work}
 	b.biome = tool{name: "Biome", command: []string{native[0], "lint"}, home: b.work, says: "Checked "}

@@ -28,7 +28,7 @@ type Answer struct {
 // App gives the application that the suites test.
 func (s *Session) App() *app.App {
 	type key struct{}
-	return Shared(s, key{}, func() *app.App { return app.New(s.Project) })
+	return Shared(s, key{}, func() *app.App { return app.New(s.Project, s.request.Cache) })
 }
 
 // Cite gives the evidence for a place in the app, or none for the zero Place.
@@ -75,5 +75,6 @@ func (s *Session) inquire(review *finding.Review, reports []*report) []*report {
 		review.Limitations = append(review.Limitations, finding.Limitation{Message: message})
 	}
 	review.Context = append(review.Context, s.App().Consulted()...)
+	s.App().Save()
 	return slices.DeleteFunc(reports, func(r *report) bool { return r.Inquiry != nil && r.Message == "" })
 }

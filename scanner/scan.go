@@ -23,7 +23,7 @@ type Request struct {
 	Exclude          func(string) bool // files to take out of scope; may be nil
 	Patterns         []*Pattern
 	AssertingHelpers []string              // names of helpers from outside packages that assert
-	Cache            *cache.Store          // may be nil; only Scan uses it
+	Cache            *cache.Store          // may be nil; only Scan keeps the results of files in it
 	Progress         func(done, total int) // may be nil; called from any goroutine
 	Inspect          func(*model.Unit)     // may be nil; is shown each analysed file, from any goroutine
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"e2e-review/scanner/cache"
 	"e2e-review/scanner/flow"
 	"e2e-review/scanner/resolve"
 	"e2e-review/scanner/source"
@@ -48,14 +49,15 @@ func (p Place) Exists() bool { return p.File != "" }
 
 func placeOf(n syntax.Node) Place { return Place{n.Path(), n.Span()} }
 
-// New reads nothing.
-func New(project *flow.Project) *App {
+// New reads nothing. With a store, its searches start from what earlier scans have saved.
+func New(project *flow.Project, store *cache.Store) *App {
 	a := &App{project: project, consulted: map[string]bool{}}
 	a.files = sync.OnceValue(func() inventory {
 		listed, _ := project.Files.List() // the project could not have been opened without it
 		return takeInventory(listed)
 	})
-	a.views.files, a.others.files = project.Files, project.Files
+	a.views = index{files: project.Files, store: store, name: "views"}
+	a.others = index{files: project.Files, store: store, name: "others"}
 	a.views.paths = func() []string { return a.files().views }
 	a.others.paths = func() []string { return a.files().others }
 	return a

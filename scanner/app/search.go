@@ -2,6 +2,7 @@ package app
 
 import (
 	"bytes"
+	"maps"
 	"runtime"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"sync/atomic"
 	"unicode/utf8"
 
+	"e2e-review/scanner/cache"
 	"e2e-review/scanner/source"
 )
 
@@ -24,21 +26,18 @@ const (
 	asTested                   // as a name whose truth may decide something
 )
 
-// mention is a file that holds a needle.
-type mention struct {
-	file string
-	fit  fit
-}
-
 // index searches some files for all the needles that are expected in one pass, and keeps none of their text.
 type index struct {
 	files *source.Files
 	paths func() []string
 
+	store *cache.Store // may be nil
+	name  string
+
 	mutex    sync.Mutex
 	expected []string
-	found    map[string][]mention
-	notes    map[string][]string // what the first pass noted, with the files that show it
+	survey
+	hasNews bool
 }
 
 // Expect announces texts that later questions will be about, so that one pass over the app serves them all.
@@ -62,57 +61,73 @@ func (x *index) expect(needles []needle) {
 func (x *index) filesWith(sought needle) []string {
 	x.mutex.Lock()
 	defer x.mutex.Unlock()
-	if _, known := x.found[sought.text]; !known {
+	if _, known := x.Found[sought.text]; !known {
 		x.expected = append(x.expected, sought.text)
 		x.search()
 	}
-	var files []string
-	for _, each := range x.found[sought.text] {
-		if each.fit&sought.fit != 0 {
-			files = append(files, each.file)
-		}
-	}
-	return files
+	return x.filesOf(x.Found[sought.text], sought.fit)
 }
 
 // noted gives the files that use a component as a tag, or that show one of the other notes.
 func (x *index) noted(note string) []string {
 	x.mutex.Lock()
 	defer x.mutex.Unlock()
-	if x.notes == nil {
+	if x.Notes == nil {
 		x.search()
 	}
-	return x.notes[note]
+	return x.filesOf(x.Notes[note], asWords)
 }
 
+func (x *index) filesOf(mentions []mention, how fit) (files []string) {
+	slices.Sort(mentions)
+	for _, each := range mentions {
+		if each.fit()&how != 0 {
+			files = append(files, x.Paths[each.file()])
+		}
+	}
+	return files
+}
+
+// search looks for the new needles in every file, and for all needles and notes in those that it has not yet seen.
 func (x *index) search() {
-	isFirst := x.notes == nil
-	if isFirst {
-		x.found, x.notes = map[string][]mention{}, map[string][]string{}
+	var covered []bool
+	if x.Notes == nil {
+		covered = x.recall()
 	}
-	for _, text := range x.expected {
-		x.found[text] = nil
+	added := slices.DeleteFunc(x.expected, func(text string) bool { _, known := x.Found[text]; return known })
+	for _, text := range added {
+		x.Found[text] = nil
 	}
-	needles, paths := newSieve(x.expected), x.paths()
 	x.expected = nil
-	fits, notes := make([]map[string]fit, len(paths)), make([][]string, len(paths))
-	Each(len(paths), func(i int) {
-		_ = x.files.Peek(paths[i], func(saved []byte) { // a file that cannot be read shows nothing
+	fresh, all := newSieve(added), sync.OnceValue(func() *sieve { return newSieve(slices.Collect(maps.Keys(x.Found))) })
+	x.hasNews = x.hasNews || len(added) > 0 || slices.Contains(covered, false)
+	fits, notes := make([]map[string]fit, len(x.Paths)), make([][]string, len(x.Paths))
+	Each(len(x.Paths), func(i int) {
+		isUnseen := covered != nil && !covered[i]
+		if !isUnseen && len(added) == 0 {
+			return
+		}
+		err := x.files.Peek(x.Paths[i], func(saved []byte) {
 			if bytes.IndexByte(saved[:min(len(saved), 8)], 0) >= 0 {
 				text, _ := source.Decode(saved)
 				saved = []byte(text)
 			}
-			if fits[i] = needles.sift(saved); isFirst {
-				notes[i] = notesOn(saved)
+			if isUnseen {
+				fits[i], notes[i] = all().sift(saved), notesOn(saved)
+			} else {
+				fits[i] = fresh.sift(saved)
 			}
 		})
+		if err != nil && x.Stamps != nil { // it shows nothing now, but may next time
+			x.Stamps[i] = source.Stamp{}
+		}
 	})
-	for i, file := range paths {
+	for i := range x.Paths {
 		for text, how := range fits[i] {
-			x.found[text] = append(x.found[text], mention{file, how})
+			x.Found[text] = append(x.Found[text], mentionOf(i, how))
 		}
 		for _, note := range notes[i] {
-			x.notes[note] = append(x.notes[note], file)
+			x.Notes[note] = append(x.Notes[note], mentionOf(i, asWords))
 		}
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"e2e-review/scanner/source"
 )
 
 // Element gives the Locator or Cypress element that a step works on, or nil. For an assertion on a value that was
@@ -71,8 +73,9 @@ var semanticSelector = regexp.MustCompile(`\[(data-(test|cy|qa|e2e|automation)|r
 // IsSemantic reports whether a locator finds its element by role, label or test id.
 func (v *Value) IsSemantic() bool {
 	return slices.ContainsFunc(v.Links(), func(link *Value) bool {
+		selector := link.Argument(0).Pattern()
 		return strings.Contains(link.Text, "ByRole") || strings.Contains(link.Text, "ByLabel") || strings.Contains(link.Text, "ByTestId") ||
-			semanticSelector.MatchString(link.Argument(0).Pattern())
+			source.HoldsAnyFold(selector, "data-", "role", "aria-") && semanticSelector.MatchString(selector)
 	})
 }
 

@@ -28,6 +28,7 @@ type Suite struct {
 	nearConfigs  source.Memo[string, []*config]
 	areas        source.Memo[area, map[string]Framework]
 	suites       source.Memo[suiteKey, []string]
+	strays       source.Memo[strayKey, []string]
 	supportFiles source.Memo[suiteKey, []string]
 	barren       sync.Map // files whose imports lead to no framework
 	configNames  func() map[string][]string
@@ -52,6 +53,11 @@ type fileFacts struct {
 type area struct {
 	root       string
 	everywhere bool // also among the application's files
+}
+
+type strayKey struct {
+	suiteKey
+	folder string
 }
 
 type suiteKey struct {
@@ -158,10 +164,16 @@ func (s *Suite) Around(file string) []string {
 		return around
 	}
 	// It lies where nothing suggested a suite, so its neighbours are the best guess.
-	neighbours := filter(source.Below(s.listed, path.Dir(file)), func(other string) bool {
-		return path.Dir(other) == path.Dir(file) && s.ownFramework(other) == key.framework
+	around = s.strays.Get(strayKey{key, path.Dir(file)}, func() []string {
+		neighbours := filter(source.Below(s.listed, path.Dir(file)), func(other string) bool {
+			return path.Dir(other) == path.Dir(file) && s.ownFramework(other) == key.framework
+		})
+		return sortedSet(slices.AppendSeq(slices.Clone(around), maps.Keys(s.withImports(neighbours))))
 	})
-	return sortedSet(slices.AppendSeq(append(slices.Clone(around), file), maps.Keys(s.withImports(neighbours))))
+	if source.Listed(around, file) {
+		return around
+	}
+	return sortedSet(append(slices.Clone(around), file))
 }
 
 func (s *Suite) suiteFiles(key suiteKey) []string {

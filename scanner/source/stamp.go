@@ -1,0 +1,31 @@
+package source
+
+import "path/filepath"
+
+// Stamp tells, without a read, that a file is as it was. The zero Stamp tells nothing.
+type Stamp struct {
+	Inode                   uint64
+	Size, Modified, Changed int64
+	Blob                    string // instead, for a file in git
+}
+
+// Stamper is a snapshot that has stamps for some of its files.
+type Stamper interface{ Stamp(path string) Stamp }
+
+// StampIn gives a file's stamp, if its snapshot has one. Take it before the file is read.
+func StampIn(snapshot Snapshot, path string) Stamp {
+	if stamper, ok := snapshot.(Stamper); ok {
+		return stamper.Stamp(path)
+	}
+	return Stamp{}
+}
+
+func (d *disk) Stamp(path string) Stamp { return stampOf(filepath.Join(d.root, path)) }
+
+// Stamp gives the base's stamp for a file that is not changed.
+func (o Overlay) Stamp(path string) Stamp {
+	if _, changed := o.Changed[path]; changed {
+		return Stamp{}
+	}
+	return StampIn(o.Base, path)
+}
