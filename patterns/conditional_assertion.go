@@ -96,7 +96,7 @@ func judgeArm(pass *scanner.Pass, test *model.Test, weak *model.Step, ways map[*
 	if !pass.MaySearch(branch) {
 		return nil
 	}
-	skipped := skippedBy(test, branch, weak)
+	skipped := slices.DeleteFunc(skippedBy(test, branch, weak), weak.FollowsSuccessOf)
 	if len(skipped) == 0 || isNarrowing(branch) || isPolling(branch) || filtersItems(branch) {
 		return nil
 	}
