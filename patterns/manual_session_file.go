@@ -65,7 +65,7 @@ func (q isWritten) Holds(session *scanner.Session) bool {
 
 // fileName gives the last part of a path, also of one that is joined from parts.
 func fileName(v *model.Value) string {
-	for v = v.Plain(); v.Op == model.Invoke && strings.HasPrefix(v.Text, "path."); {
+	for v = v.Plain(); v != nil && v.Op == model.Invoke && strings.HasPrefix(v.Text, "path."); {
 		v = v.Operands[len(v.Operands)-1].Plain()
 	}
 	if !v.Is(model.String) {

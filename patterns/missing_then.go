@@ -74,8 +74,8 @@ func missingThenOf(test *model.Test) *scanner.Hit {
 func isProvenEarlier(test *model.Test, actions []*model.Step) bool {
 	last := actions[len(actions)-1]
 	for _, earlier := range actions[:len(actions)-1] {
-		if earlier.Site() != last.Site() && !isOpener(earlier, last) && slices.ContainsFunc(assertions.In(between(earlier, last)), func(s *model.Step) bool {
-			return s.IsProof() && (!s.IsMerePresence() || len(test.Promise().Met(s.Words())) > 0 || model.SameElement(earlier.Element(), last.Element()))
+		if earlier.Site() != last.Site() && !isOpener(earlier, last) && slices.ContainsFunc(provingAssertions.In(between(earlier, last)), func(s *model.Step) bool {
+			return !s.IsMerePresence() || len(test.Promise().Met(s.Words())) > 0 || model.SameElement(earlier.Element(), last.Element())
 		}) {
 			return true
 		}
@@ -84,6 +84,8 @@ func isProvenEarlier(test *model.Test, actions []*model.Step) bool {
 	return last.Typed() == nil && last.Name == "click" && last.OwnWords().Has("search") &&
 		slices.ContainsFunc(test.Proofs(), func(s *model.Step) bool { return s.Words().Has("search") })
 }
+
+var provingAssertions = model.NewFilter(func(s *model.Step) bool { return s.Kind == model.Assertion && s.IsProof() })
 
 // tellsApart reports whether a proof may differ between before and after an action.
 func tellsApart(test *model.Test, action, proof *model.Step) bool {

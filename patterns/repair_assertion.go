@@ -155,12 +155,13 @@ func isFrame(locator *model.Value) bool {
 }
 
 // repairOneShot makes an assertion on a read retry. A variable that only carries the read to it goes away.
-func repairOneShot(_ *scanner.Pass, hit scanner.Hit) *fix.Plan {
+func repairOneShot(pass *scanner.Pass, hit scanner.Hit) *fix.Plan {
 	code, ok := codeOf(hit.Step)
-	if !ok {
+	module, err := pass.Module(hit.Step.Node.Path())
+	if !ok || err != nil {
 		return nil
 	}
-	value, declaration := code.subject, carrier(code.subject)
+	value, declaration := code.subject, carrier(module, code.subject)
 	if declaration.Exists() {
 		value = declaration.First().Field(syntax.FieldValue)
 	}
@@ -194,28 +195,34 @@ func forbids(assertion, read *model.Step) bool {
 }
 
 // carrier gives the declaration of a variable that is used only here, if nothing can change between the two.
-func carrier(use syntax.Node) syntax.Node {
+func carrier(module *resolve.Module, use syntax.Node) syntax.Node {
 	statement := use.Statement()
 	if !use.Is(syntax.Identifier) || !statement.Parent().Is(syntax.Block) {
 		return syntax.Node{}
 	}
-	var declaration syntax.Node
-	for each := statement.Parent().First(); each != statement; each = each.Next() {
-		if each.Is(syntax.Variables) && !each.Child(1).Exists() && each.First().Field(syntax.FieldName).Text() == use.Text() {
-			declaration = each
-		} else if holdsAwait(each) || !each.Is(syntax.Variables) && expectCallIn(each.First().Callee()).Name() != "expect" {
-			declaration = syntax.Node{}
+	others := func(scope syntax.Node) (found []syntax.Node) {
+		for _, n := range scope.Among(module.Spelt(use.Text())) {
+			if (n.Is(syntax.Identifier) || n.Is(syntax.Shorthand)) && n != use {
+				if found = append(found, n); len(found) > 1 {
+					break
+				}
+			}
 		}
+		return found
 	}
-	scope := statement.Parent()
-	if declaration.Operator() == "var" {
-		scope = statement.Enclosing(syntax.Node.IsFunction)
-	}
-	name := declaration.First().Field(syntax.FieldName)
-	if scope.Find(func(n syntax.Node) bool {
-		return (n.Is(syntax.Identifier) || n.Is(syntax.Shorthand)) && n.Text() == use.Text() && n != use && n != name
-	}).Exists() {
+	names := others(statement.Parent())
+	if len(names) != 1 {
 		return syntax.Node{}
+	}
+	declaration := names[0].Parent().Parent()
+	if !declaration.Is(syntax.Variables) || declaration.Parent() != statement.Parent() || declaration.Child(1).Exists() ||
+		names[0].Role() != syntax.FieldName || declaration.Operator() == "var" && len(others(statement.Enclosing(syntax.Node.IsFunction))) > 1 {
+		return syntax.Node{}
+	}
+	for each := declaration.Next(); each != statement; each = each.Next() {
+		if holdsAwait(each) || !each.Is(syntax.Variables) && expectCallIn(each.First().Callee()).Name() != "expect" {
+			return syntax.Node{}
+		}
 	}
 	return declaration
 }

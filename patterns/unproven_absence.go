@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"e2e-review/scanner"
 	"e2e-review/scanner/app"
@@ -38,13 +39,15 @@ var matchedLocators = &scanner.Fact[map[string]bool]{Of: func(unit *model.Unit) 
 }}
 
 func checkAbsences(pass *scanner.Pass, test *model.Test) {
+	peers := sync.OnceValue(func() []string { return shownTestIDs(test) })
+	mounted := sync.OnceValue(func() bool { return bringsOwnMarkup(test) })
 	for _, step := range model.Select(test.Body.Steps, model.OfKind(model.Assertion)) {
 		element := step.Element()
 		if !step.IsAbsence() || element == nil {
 			continue
 		}
 		target, beside := element.Target(), positivesBeside(step)
-		if len(beside) > 0 && (target.By != model.ByTestID || model.WordsOf(beside).HasAny(emptyStateWords)) {
+		if len(beside) > 0 && (target.By != model.ByTestID || emptyStates.Any(test.Body.Steps[beside[0].Index:beside[len(beside)-1].Index+1])) {
 			continue
 		}
 		names := element.Names()
@@ -54,7 +57,7 @@ func checkAbsences(pass *scanner.Pass, test *model.Test) {
 		hit := assertionHit(step)
 		hit.Ask = absentElement{
 			File: pass.Unit.Module.Path(), Name: names[0], Builders: builderNames(element), Locator: shorten(element.Describe()),
-			Target: target, HasPositive: len(beside) > 0, Peers: shownTestIDs(test), Mounted: bringsOwnMarkup(test),
+			Target: target, HasPositive: len(beside) > 0, Peers: peers(), Mounted: mounted(),
 		}
 		pass.Report(hit)
 	}
@@ -104,7 +107,7 @@ func (q absentElement) Answer(session *scanner.Session) scanner.Answer {
 func shownTestIDs(test *model.Test) []string {
 	var ids []string
 	for _, step := range test.Body.Steps {
-		if len(ids) < maxNotes && step.ShowsElement() && len(step.Conditions()) == 0 {
+		if len(ids) < maxNotes && step.ShowsElement() && !step.IsConditional() {
 			if target := step.Element().Target(); target.By == model.ByTestID && !strings.Contains(target.Text, model.Hole) {
 				ids = append(ids, target.Text)
 			}
@@ -129,9 +132,14 @@ func positivesBeside(step *model.Step) []*model.Step {
 	return positives.In(step.Run.Steps[first:end])
 }
 
-var positives = model.NewFilter(func(s *model.Step) bool {
+var (
+	positives   = model.NewFilter(isPositive)
+	emptyStates = model.NewFilter(func(s *model.Step) bool { return isPositive(s) && s.Words().HasAny(emptyStateWords) })
+)
+
+func isPositive(s *model.Step) bool {
 	return s.IsProof() && !s.IsAbsence() && (s.Element() == nil && s.Kind == model.Assertion || s.ShowsElement())
-})
+}
 
 // builderNames gives the names of the helper or member that builds a locator, by which other files would use it.
 func builderNames(element *model.Value) []string {

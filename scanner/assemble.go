@@ -10,6 +10,7 @@ import (
 
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/source"
+	"e2e-review/scanner/work"
 )
 
 // assemble joins the results of the files in scope, and of the callers of its helpers, into one review.
@@ -30,6 +31,7 @@ func (s *Session) assemble(callers []string) *finding.Review {
 		}
 		if !inScope {
 			review.Context = append(review.Context, path)
+			review.Limitations = append(review.Limitations, s.faultsOfCaller(path)...)
 			continue
 		}
 		review.Limitations = append(review.Limitations, result.Limitations...)
@@ -44,8 +46,8 @@ func (s *Session) assemble(callers []string) *finding.Review {
 	review.Tests = len(tests)
 	review.Frameworks = sortedSet(review.Frameworks)
 	review.Context = slices.DeleteFunc(sortedSet(review.Context), s.inScope)
-	s.addFindings(review, s.mergeReports(reports))
-	review.Systemic = s.systemicIssues(review.Findings)
+	s.addFindings(review, s.mergeReports(review, reports))
+	work.Guard(&review.Limitations, "", "the search for systemic issues", func() { review.Systemic = s.systemicIssues(review.Findings) })
 	slices.SortFunc(review.Limitations, func(a, b finding.Limitation) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Message, b.Message))
 	})
@@ -55,13 +57,21 @@ func (s *Session) assemble(callers []string) *finding.Review {
 	return review
 }
 
+// faultsOfCaller says what went wrong in a file outside the scope, whose tests might have shown a helper's defects.
+func (s *Session) faultsOfCaller(path string) []finding.Limitation {
+	if s.request.Exclude != nil && s.request.Exclude(path) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(s.result(path).Limitations), func(l finding.Limitation) bool { return !l.Incomplete })
+}
+
 func sortedSet(names []string) []string {
 	slices.Sort(names)
 	return slices.Compact(names)
 }
 
 // mergeReports makes one finding of all the reports with one anchor: the strongest, with the others in Also.
-func (s *Session) mergeReports(reports []*report) []*report {
+func (s *Session) mergeReports(review *finding.Review, reports []*report) []*report {
 	type place struct {
 		file   string
 		anchor source.Span
@@ -72,7 +82,7 @@ func (s *Session) mergeReports(reports []*report) []*report {
 	})
 	merged := map[place]*report{}
 	for _, r := range reports {
-		if r.Unless != nil && r.Unless.Holds(s) {
+		if s.isExcused(review, r) {
 			continue
 		}
 		first := merged[place{r.File, r.Anchor}]
@@ -90,6 +100,15 @@ func (s *Session) mergeReports(reports []*report) []*report {
 	return slices.Collect(maps.Values(merged))
 }
 
+// isExcused reports whether a report is withdrawn, as it is too when its excuse cannot be looked into.
+func (s *Session) isExcused(review *finding.Review, r *report) bool {
+	excused := r.Unless != nil
+	if excused {
+		work.Guard(&review.Limitations, r.File, r.ID, func() { excused = r.Unless.Holds(s) })
+	}
+	return excused
+}
+
 func (s *Session) addFindings(review *finding.Review, reports []*report) {
 	used := map[finding.Location]bool{}
 	for _, r := range reports {
@@ -99,7 +118,7 @@ func (s *Session) addFindings(review *finding.Review, reports []*report) {
 		})
 		r.Tests = slices.Compact(r.Tests)
 		if hidden := r.waive(); !hidden {
-			r.Repair = s.repairOf(r)
+			work.Guard(&review.Limitations, r.File, "the repair of "+r.ID, func() { r.Repair = s.repairOf(r) })
 			review.Findings = append(review.Findings, r.Finding)
 		}
 		if r.Waiver != nil {

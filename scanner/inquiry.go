@@ -7,6 +7,7 @@ import (
 
 	"e2e-review/scanner/app"
 	"e2e-review/scanner/finding"
+	"e2e-review/scanner/work"
 )
 
 // Inquiry is what a hit needs to know of the application. It is plain data, and is answered once the whole scope is
@@ -47,12 +48,12 @@ func (s *Session) Cite(at app.Place, note string) []finding.Evidence {
 func (s *Session) inquire(review *finding.Review, reports []*report) []*report {
 	asking := slices.DeleteFunc(slices.Clone(reports), func(r *report) bool { return r.Inquiry == nil })
 	for _, r := range asking {
-		s.App().Expect(r.Inquiry.Needles()...)
+		work.Guard(&review.Limitations, r.File, r.ID, func() { s.App().Expect(r.Inquiry.Needles()...) })
 	}
-	answers, faults := make([]Answer, len(asking)), make([]result, len(asking))
-	app.Each(len(asking), func(i int) {
+	answers, faults := make([]Answer, len(asking)), make([][]finding.Limitation, len(asking))
+	work.Each(len(asking), func(i int) {
 		r := asking[i]
-		(&collector{result: &faults[i]}).guard(r.File, r.ID, func() { answers[i] = r.Inquiry.Answer(s) })
+		work.Guard(&faults[i], r.File, r.ID, func() { answers[i] = r.Inquiry.Answer(s) })
 	})
 	type gap struct{ id, reason string }
 	gaps := map[gap]map[finding.Location]bool{}
@@ -68,7 +69,7 @@ func (s *Session) inquire(review *finding.Review, reports []*report) []*report {
 			}
 			gaps[key][r.Location] = true
 		}
-		review.Limitations = append(review.Limitations, faults[i].Limitations...)
+		review.Limitations = append(review.Limitations, faults[i]...)
 	}
 	for key, places := range gaps {
 		message := fmt.Sprintf("%s lacked context in %d place(s): %s", key.id, len(places), key.reason)

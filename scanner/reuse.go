@@ -3,16 +3,15 @@ package scanner
 import (
 	"fmt"
 	"hash/crc32"
-
 	"slices"
 	"sync"
 	"sync/atomic"
 
-	"e2e-review/scanner/app"
 	"e2e-review/scanner/cache"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/flow"
 	"e2e-review/scanner/source"
+	"e2e-review/scanner/work"
 )
 
 // shelfCount spreads a project's results, so that a scan loads them on all cores and writes back only a part.
@@ -120,7 +119,7 @@ func (a *archive) save() {
 	}
 	listed, _ := a.project.Files.List() // the project could not have been opened without it
 	var grown atomic.Bool
-	app.Each(shelfCount, func(number int) {
+	work.Each(shelfCount, func(number int) {
 		if s := a.shelves.Forget(uint32(number)); s != nil && len(s.fresh) > 0 {
 			a.store.Put(a.keyOf(uint32(number)), s.updated(a.project, listed))
 			if len(s.Entries) == 0 {

@@ -3,17 +3,15 @@ package scanner
 
 import (
 	"context"
-	"runtime"
 	"slices"
 	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"e2e-review/scanner/cache"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/flow"
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/source"
+	"e2e-review/scanner/work"
 )
 
 // Request says what to scan.
@@ -88,20 +86,17 @@ func (s *Session) Review(ctx context.Context) (*finding.Review, error) {
 }
 
 func (s *Session) analyzeAll(ctx context.Context, paths []string) error {
-	var next, done atomic.Int64
-	var workers errgroup.Group
-	for range min(runtime.GOMAXPROCS(0), len(paths)) {
-		workers.Go(func() error {
-			for i := int(next.Add(1)) - 1; i < len(paths) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				s.result(paths[i])
-				if s.request.Progress != nil {
-					s.request.Progress(int(done.Add(1)), len(paths))
-				}
-			}
-			return ctx.Err()
-		})
-	}
-	return workers.Wait()
+	var done atomic.Int64
+	work.Each(len(paths), func(i int) {
+		if ctx.Err() != nil {
+			return
+		}
+		s.result(paths[i])
+		if s.request.Progress != nil {
+			s.request.Progress(int(done.Add(1)), len(paths))
+		}
+	})
+	return ctx.Err()
 }
 
 // callersOutOfScope gives the files that use a helper in scope, since a helper's defects show in its callers' tests.

@@ -1,12 +1,12 @@
 package scanner
 
 import (
-	"fmt"
 	"slices"
 
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/flow"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/work"
 )
 
 // result is all that is kept of one file's analysis. It is plain data, so that it can be cached.
@@ -36,7 +36,7 @@ func (s *Session) result(path string) *result {
 
 func (s *Session) analyze(path string, reader *flow.Reader) *result {
 	out := &collector{result: &result{Facts: make([]any, len(s.facts))}, seen: map[hitKey]*report{}}
-	out.guard(path, "the analysis", func() {
+	work.Guard(&out.Limitations, path, "the analysis", func() {
 		unit, err := reader.Analyze(path)
 		if err != nil {
 			out.Limitations = append(out.Limitations, finding.Limitation{File: path, Message: err.Error(), Incomplete: true})
@@ -51,17 +51,6 @@ func (s *Session) analyze(path string, reader *flow.Reader) *result {
 	return out.result
 }
 
-// guard keeps a fault in one part from costing the rest of the review.
-func (c *collector) guard(path, part string, run func()) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			message := fmt.Sprintf("%s failed on this file, which is a fault in e2e-review: %v", part, fault)
-			c.Limitations = append(c.Limitations, finding.Limitation{File: path, Message: message, Incomplete: true})
-		}
-	}()
-	run()
-}
-
 func (s *Session) runPatterns(unit *model.Unit, reader *flow.Reader, out *collector) {
 	byKind := map[model.StepKind][]*model.Step{}
 	for step := range unit.Steps() {
@@ -69,7 +58,7 @@ func (s *Session) runPatterns(unit *model.Unit, reader *flow.Reader, out *collec
 	}
 	for _, pattern := range s.request.Patterns {
 		pass := &Pass{Reader: reader, shared: &s.shared, Unit: unit, pattern: pattern, out: out}
-		out.guard(unit.Module.Path(), pattern.ID, func() {
+		work.Guard(&out.Limitations, unit.Module.Path(), pattern.ID, func() {
 			for _, kind := range pattern.On {
 				for _, step := range byKind[kind] {
 					pattern.Step(pass, step)

@@ -3,7 +3,6 @@
 package weakening
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -14,6 +13,7 @@ import (
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
+	"e2e-review/scanner/work"
 )
 
 // reviewer holds what the detectors share.
@@ -36,15 +36,11 @@ func Add(c *attribute.Comparison, review *finding.Review) {
 		r.traces = append(r.traces, traceOf(pair))
 	}
 	for _, t := range r.traces {
-		if fault := r.judgeSafely(t); fault != nil {
-			review.Limitations = append(review.Limitations, *fault)
-		}
+		work.Guard(&review.Limitations, r.refOf(t.Pair).File, "comparing a test with the base", func() { r.judge(t) })
 	}
 	for _, file := range c.Changed() {
-		r.suiteTolerances(file)
+		work.Guard(&review.Limitations, file.Path(), "comparing the settings with the base", func() { r.suiteTolerances(file) })
 	}
-	// A pattern joins the gravest of the weakenings that explain it.
-	slices.SortStableFunc(r.reports, func(a, b *report) int { return attribute.Graver(&a.Finding, &b.Finding) })
 	var found []finding.Finding
 	for _, each := range r.reports {
 		each.absorb(review)
@@ -53,19 +49,6 @@ func Add(c *attribute.Comparison, review *finding.Review) {
 		}
 	}
 	publish(c, review, append(found, r.newComments(review)...))
-}
-
-// judgeSafely keeps a fault in one test's comparison from costing the rest of the review.
-func (r *reviewer) judgeSafely(t *trace) (limitation *finding.Limitation) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			ref := r.refOf(t.Pair)
-			message := fmt.Sprintf("comparing this test with the base failed, which is a fault in e2e-review: %v", fault)
-			limitation = &finding.Limitation{File: ref.File, Line: ref.Line, Message: message, Incomplete: true}
-		}
-	}()
-	r.judge(t)
-	return nil
 }
 
 func (r *reviewer) judge(t *trace) {

@@ -6,6 +6,7 @@ import (
 
 	"e2e-review/scanner/cache"
 	"e2e-review/scanner/source"
+	"e2e-review/scanner/work"
 )
 
 // survey is what searches have found in some files. It is plain data, so that a later scan need read only the files
@@ -52,7 +53,7 @@ func (x *index) recall() (covered []bool) {
 		return covered
 	}
 	x.Stamps = make([]source.Stamp, len(x.Paths))
-	Each(len(x.Paths), func(i int) { x.Stamps[i] = source.StampIn(x.files.Snapshot, x.Paths[i]) })
+	work.Each(len(x.Paths), func(i int) { x.Stamps[i] = source.StampIn(x.files.Snapshot, x.Paths[i]) })
 	if !slices.ContainsFunc(x.Stamps, isStamp) {
 		x.store = nil
 		return covered

@@ -3,15 +3,14 @@ package app
 import (
 	"bytes"
 	"maps"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"unicode/utf8"
 
 	"e2e-review/scanner/cache"
 	"e2e-review/scanner/source"
+	"e2e-review/scanner/work"
 )
 
 // fit is the set of ways in which a file holds a needle.
@@ -102,7 +101,7 @@ func (x *index) search() {
 	fresh, all := newSieve(added), sync.OnceValue(func() *sieve { return newSieve(slices.Collect(maps.Keys(x.Found))) })
 	x.hasNews = x.hasNews || len(added) > 0 || slices.Contains(covered, false)
 	fits, notes := make([]map[string]fit, len(x.Paths)), make([][]string, len(x.Paths))
-	Each(len(x.Paths), func(i int) {
+	work.Each(len(x.Paths), func(i int) {
 		isUnseen := covered != nil && !covered[i]
 		if !isUnseen && len(added) == 0 {
 			return
@@ -130,20 +129,6 @@ func (x *index) search() {
 			x.Notes[note] = append(x.Notes[note], mentionOf(i, asWords))
 		}
 	}
-}
-
-// Each calls do for every number below count, on all cores.
-func Each(count int, do func(int)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), count) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
-				do(i)
-			}
-		})
-	}
-	workers.Wait()
 }
 
 // sieve finds many lower-case needles at once, in any letter case, by their first three bytes.

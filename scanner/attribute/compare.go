@@ -2,18 +2,17 @@
 package attribute
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"slices"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/git"
 	"e2e-review/scanner/source"
 	"e2e-review/scanner/suite"
+	"e2e-review/scanner/work"
 )
 
 // Request is a scan of a change's head, and the change.
@@ -41,11 +40,10 @@ func Compare(ctx context.Context, request Request) (*Comparison, error) {
 	if err := c.open(); err != nil {
 		return nil, err
 	}
-	var reviews errgroup.Group
 	before, after := c.affected()
-	reviews.Go(func() error { return c.Base.review(ctx, before) })
-	reviews.Go(func() error { return c.Head.review(ctx, after) })
-	if err := reviews.Wait(); err != nil {
+	var baseErr, headErr error
+	work.Together(func() { baseErr = c.Base.review(ctx, before) }, func() { headErr = c.Head.review(ctx, after) })
+	if err := cmp.Or(headErr, baseErr); err != nil {
 		return nil, err
 	}
 	c.pairTests()
@@ -77,10 +75,7 @@ func (c *Comparison) open() (err error) {
 func (c *Comparison) affected() (before, after []string) {
 	oldPaths, newPaths := c.paths()
 	var oldUsers, newUsers []string
-	var search sync.WaitGroup
-	search.Go(func() { before, oldUsers = c.Base.reach(oldPaths) })
-	after, newUsers = c.Head.reach(newPaths)
-	search.Wait()
+	work.Together(func() { before, oldUsers = c.Base.reach(oldPaths) }, func() { after, newUsers = c.Head.reach(newPaths) })
 	for _, file := range c.request.Change.Files {
 		if source.Listed(before, file.Old) || source.Listed(after, file.New) {
 			c.changed = append(c.changed, file)

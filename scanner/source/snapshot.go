@@ -80,6 +80,7 @@ type Memo[K comparable, V any] struct{ entries sync.Map }
 
 type entry[V any] struct {
 	once  sync.Once
+	done  bool
 	value V
 }
 
@@ -90,7 +91,10 @@ func (m *Memo[K, V]) Get(key K, compute func() V) V {
 		stored, _ = m.entries.LoadOrStore(key, new(entry[V]))
 	}
 	found, _ := stored.(*entry[V])
-	found.once.Do(func() { found.value = compute() })
+	found.once.Do(func() { found.value, found.done = compute(), true })
+	if !found.done { // the zero value would pass for an answer
+		panic("an earlier step that this needs has failed")
+	}
 	return found.value
 }
 

@@ -131,23 +131,30 @@ func (s *Suite) importsUnitTest(file string) bool {
 // reach searches the imports of a file that shows no framework, nearest first, for one that does. It looks at the
 // application's files that tests import, but not at what those import in turn.
 func (s *Suite) reach(file string) Framework {
-	queue, seen := []string{file}, map[string]bool{file: true}
+	if known, ok := s.reached.Load(file); ok {
+		framework, _ := known.(Framework)
+		return framework
+	}
+	queue, importers := []string{file}, map[string]string{file: ""}
 	for i := 0; i < len(queue); i++ {
 		for _, imported := range s.Imports(queue[i]) {
-			if seen[imported] || s.isPlainApplication(imported) {
+			if _, seen := importers[imported]; seen || s.isPlainApplication(imported) {
 				continue
 			}
-			seen[imported] = true
+			importers[imported] = queue[i]
 			if framework := s.directFramework(imported); framework != None {
+				for onWay := queue[i]; onWay != ""; onWay = importers[onWay] { // each would find the same file
+					s.reached.Store(onWay, framework)
+				}
 				return framework
 			}
-			if _, barren := s.barren.Load(imported); !barren && s.mayPassOn(imported) {
+			if known, _ := s.reached.Load(imported); known != any(None) && s.mayPassOn(imported) {
 				queue = append(queue, imported)
 			}
 		}
 	}
 	for _, searched := range queue {
-		s.barren.Store(searched, true)
+		s.reached.Store(searched, None)
 	}
 	return None
 }

@@ -8,13 +8,12 @@ package suite
 import (
 	"maps"
 	"path"
-	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"e2e-review/scanner/resolve"
 	"e2e-review/scanner/source"
+	"e2e-review/scanner/work"
 )
 
 // Suite answers questions about the E2E files of a snapshot. It is safe for concurrent use. Callers must not
@@ -30,7 +29,7 @@ type Suite struct {
 	suites       source.Memo[suiteKey, []string]
 	strays       source.Memo[strayKey, []string]
 	supportFiles source.Memo[suiteKey, []string]
-	barren       sync.Map // files whose imports lead to no framework
+	reached      sync.Map // the Framework that the imports of a file lead to
 	configNames  func() map[string][]string
 	namedConfigs func() []*config
 	everyE2EFile func() map[string]Framework
@@ -216,18 +215,11 @@ func (s *Suite) Imports(file string) []string {
 // filter keeps the order of files, and tests them on all cores.
 func filter(files []string, keep func(string) bool) []string {
 	kept := make([]string, len(files))
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(files)) {
-		workers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
-				if keep(files[i]) {
-					kept[i] = files[i]
-				}
-			}
-		})
-	}
-	workers.Wait()
+	work.Each(len(files), func(i int) {
+		if keep(files[i]) {
+			kept[i] = files[i]
+		}
+	})
 	return slices.DeleteFunc(kept, func(file string) bool { return file == "" })
 }
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -24,13 +25,13 @@ func (f *changeFlags) declare(cmd *cobra.Command) {
 }
 
 // nameChange puts the change that the flags name into a request.
-func (f *changeFlags) nameChange(request *review.Request, stdin io.Reader) (err error) {
+func (f *changeFlags) nameChange(ctx context.Context, request *review.Request, stdin io.Reader) (err error) {
 	request.Diff, request.Staged = f.diff, f.staged
 	switch f.patch {
 	case "":
 	case "-":
 		request.Patch = &review.Patch{Name: "the patch on stdin"}
-		request.Patch.Content, err = io.ReadAll(stdin)
+		request.Patch.Content, err = untilInterrupt(ctx, func() ([]byte, error) { return io.ReadAll(stdin) })
 	default:
 		request.Patch = &review.Patch{Name: f.patch}
 		request.Patch.Content, err = os.ReadFile(f.patch)

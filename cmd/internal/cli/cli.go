@@ -105,3 +105,20 @@ func (a *App) versionCommand() *cobra.Command {
 		},
 	}
 }
+
+// untilInterrupt stops waiting for something that writes nothing, so that Ctrl-C ends the process at once.
+func untilInterrupt[T any](ctx context.Context, do func() (T, error)) (T, error) {
+	var result, none T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		result, err = do()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return result, err
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
+}

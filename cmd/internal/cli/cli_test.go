@@ -43,3 +43,25 @@ func TestClosedPipeEndsQuietly(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+// silentInput is a terminal at which the user presses Ctrl-C instead of typing.
+type silentInput struct {
+	interrupt func()
+	released  <-chan struct{}
+}
+
+func (s silentInput) Read([]byte) (int, error) {
+	s.interrupt()
+	<-s.released
+	return 0, io.EOF
+}
+
+func TestInterruptEndsTheWaitForAPatch(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var output strings.Builder
+	app := App{Service: review.New("test"), Stdin: silentInput{cancel, t.Context().Done()}, Stdout: &output, Stderr: &output}
+	if got := app.Run(ctx, []string{"scan", demo, "--patch", "-"}); got != int(statusInterrupted) || output.Len() > 0 {
+		t.Errorf("got status %d and %q", got, output.String())
+	}
+}

@@ -53,7 +53,7 @@ func (a *App) scan(ctx context.Context, options *scanOptions, paths []string) er
 	if err != nil {
 		return err
 	}
-	if err := options.nameChange(&request, a.Stdin); err != nil {
+	if err := options.nameChange(ctx, &request, a.Stdin); err != nil {
 		return err
 	}
 	out, err := options.destination()
@@ -85,7 +85,7 @@ func (a *App) review(ctx context.Context, options *scanOptions, request review.R
 	if options.writeBaseline != "" {
 		return a.Service.WriteBaseline(ctx, request, options.writeBaseline)
 	}
-	return a.Service.Review(ctx, request)
+	return untilInterrupt(ctx, func() (*review.Result, error) { return a.Service.Review(ctx, request) })
 }
 
 func (a *App) tellBaseline(file string, result *review.Result) {

@@ -9,6 +9,7 @@ import (
 	"e2e-review/scanner/attribute"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/git"
+	"e2e-review/scanner/work"
 )
 
 // Patch is a unified diff.
@@ -57,7 +58,7 @@ func (p *Project) ReviewChange(ctx context.Context, change *git.Change) (*Result
 		return nil, err
 	}
 	review := comparison.Review()
-	weakening.Add(comparison, review)
+	work.Guard(&review.Limitations, "", "the search for weakenings", func() { weakening.Add(comparison, review) })
 	result := head.Finish(review)
 	if base != head {
 		// A change cannot hide its own waivers, so the settings that judge them are the old ones.

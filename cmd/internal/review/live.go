@@ -10,6 +10,7 @@ import (
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/source"
 	"e2e-review/scanner/suite"
+	"e2e-review/scanner/work"
 )
 
 // Live reviews the files that are open in an editor. Between edits it keeps what it has listed, read, parsed and
@@ -92,7 +93,8 @@ func (l *Live) isOpen(path string) bool { return l.buffers[path] != nil }
 
 // Update reviews the files that were edited, then the open files that depend on them. Other files are not analysed
 // again, so that it can follow each keystroke.
-func (l *Live) Update(ctx context.Context, show func(FileReview)) error {
+func (l *Live) Update(ctx context.Context, show func(FileReview)) (err error) {
+	defer work.Recover(&err)
 	due := slices.Sorted(maps.Keys(l.due))
 	if len(due) == 0 {
 		return nil
@@ -121,7 +123,8 @@ func (l *Live) dependents(paths []string) []string {
 }
 
 // Settle reviews every open file as a scan would, for a pause in the typing. It can be cancelled, and taken up again.
-func (l *Live) Settle(ctx context.Context, show func(FileReview)) error {
+func (l *Live) Settle(ctx context.Context, show func(FileReview)) (err error) {
+	defer work.Recover(&err)
 	open := slices.Sorted(maps.Keys(l.buffers))
 	switch {
 	case len(open) == 0:

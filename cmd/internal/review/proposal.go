@@ -10,10 +10,12 @@ import (
 	"e2e-review/scanner/git"
 	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
+	"e2e-review/scanner/work"
 )
 
 // Compare reviews the change that saving a text under a name would make to the working tree.
-func (s *Service) Compare(ctx context.Context, dir, name string, text []byte) (*Result, error) {
+func (s *Service) Compare(ctx context.Context, dir, name string, text []byte) (_ *Result, err error) {
+	defer work.Recover(&err)
 	text = append([]byte{}, text...) // nil would remove the file
 	project, err := s.Open(Request{Dir: dir, Paths: []string{name}, Buffers: map[string][]byte{name: text}})
 	if err != nil {

@@ -16,6 +16,7 @@ import (
 	"e2e-review/scanner/cache"
 	"e2e-review/scanner/config"
 	"e2e-review/scanner/finding"
+	"e2e-review/scanner/work"
 )
 
 // Service reviews projects. It is safe for concurrent use.
@@ -59,7 +60,8 @@ type Result struct {
 }
 
 // Review reviews the working tree, or the change that the request names.
-func (s *Service) Review(ctx context.Context, request Request) (*Result, error) {
+func (s *Service) Review(ctx context.Context, request Request) (_ *Result, err error) {
+	defer work.Recover(&err)
 	project, err := s.Open(request)
 	if err != nil {
 		return nil, err
