@@ -1,6 +1,7 @@
 package patterns
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"path"
@@ -27,7 +28,7 @@ var zombieSpec = &scanner.Pattern{
 			return
 		}
 		first := pass.Unit.Tests[0]
-		clue := longestLiteral(first.Body.Function.Field(syntax.FieldArguments).Find(syntax.Node.IsFunction))
+		clue := clueIn(first.Body.Function.Field(syntax.FieldArguments).Find(syntax.Node.IsFunction))
 		pass.Report(scanner.Hit{
 			Test: first, At: first.Node.Argument(0),
 			Message: "Another spec already does and checks everything that each test in this one does.",
@@ -124,12 +125,17 @@ func containsAll(outer, inner []script) bool {
 	})
 }
 
-func longestLiteral(code syntax.Node) (longest string) {
+// clueIn gives the text that a copy of some code is surest to hold and others are not: its longest literal, or else
+// its longest member's name.
+func clueIn(code syntax.Node) string {
+	var literal, name string
 	code.Walk(func(n syntax.Node) bool {
-		if n.Is(syntax.String) && len(n.StringValue()) > len(longest) {
-			longest = n.StringValue()
+		if n.Is(syntax.String) && len(n.StringValue()) > len(literal) {
+			literal = n.StringValue()
+		} else if n.Is(syntax.PropertyName) && len(n.Text()) > len(name) {
+			name = n.Text()
 		}
 		return true
 	})
-	return longest
+	return cmp.Or(literal, name)
 }

@@ -23,8 +23,8 @@ import (
 type App struct {
 	project *flow.Project
 	files   func() inventory
-	views   index // of the files that can hold markup
-	others  index
+	views   *index // of the files that can hold markup
+	others  *index
 
 	documents source.Memo[string, *document]
 	effects   source.Memo[Gesture, Effect]
@@ -56,11 +56,18 @@ func New(project *flow.Project, store *cache.Store) *App {
 		listed, _ := project.Files.List() // the project could not have been opened without it
 		return takeInventory(listed)
 	})
-	a.views = index{files: project.Files, store: store, name: "views"}
-	a.others = index{files: project.Files, store: store, name: "others"}
+	a.views = &index{files: project.Files, store: store, name: "views"}
+	a.others = &index{files: project.Files, store: store, name: "others"}
 	a.views.paths = func() []string { return a.files().views }
 	a.others.paths = func() []string { return a.files().others }
 	return a
+}
+
+// Borrow shares the searches of another snapshot's app, unless one of its files is among those that differ.
+func (a *App) Borrow(other *App, changed []string) {
+	if differing := takeInventory(changed); len(differing.views)+len(differing.others) == 0 {
+		a.views, a.others = other.views, other.others
+	}
 }
 
 // Exists reports whether the snapshot holds any source of an application.

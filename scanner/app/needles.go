@@ -69,7 +69,7 @@ func (a *App) HasText(text string) bool {
 }
 
 func (a *App) holds(needles []needle) bool {
-	for _, x := range []*index{&a.views, &a.others} {
+	for _, x := range []*index{a.views, a.others} {
 		if files := x.filesFitting(needles); len(files) > 0 {
 			a.consult(files[0])
 			return true

@@ -30,11 +30,16 @@ const maxRecalled = 30_000
 
 // Save stores what the searches have added.
 func (a *App) Save() {
-	for _, x := range []*index{&a.views, &a.others} {
-		if x.store != nil && x.hasNews {
-			x.store.Put(x.key(), x.survey)
-			x.hasNews = false
-		}
+	a.views.save()
+	a.others.save()
+}
+
+func (x *index) save() {
+	x.mutex.Lock()
+	defer x.mutex.Unlock()
+	if x.store != nil && x.hasNews {
+		x.store.Put(x.key(), x.survey)
+		x.hasNews = false
 	}
 }
 

@@ -68,7 +68,9 @@ func (c *Comparison) open() (err error) {
 	if c.Base, err = openSide(request); err != nil {
 		return err
 	}
-	return c.Base.Borrow(c.Head.Project, BagOf(slices.Concat(c.paths())))
+	changed := BagOf(slices.Concat(c.paths()))
+	c.Base.App().Borrow(c.Head.App(), changed)
+	return c.Base.Borrow(c.Head.Project, changed)
 }
 
 // affected gives the files to analyse on each side.
