@@ -59,13 +59,13 @@ func excuses(test *model.Test, read *model.Step) bool {
 // unassertedRead finds a test that reads what its title names, only to log it.
 func unassertedRead(test *model.Test, proofs []*model.Step) string {
 	title := test.Promise()
-	exact := model.Select(proofs, func(proof *model.Step) bool { return !proof.IsVague() && proof.Kind == model.Assertion })
-	if len(title.Met(model.WordsOf(exact))) > 0 {
-		return ""
-	}
 	for _, read := range model.Select(test.Body.Steps, model.OfKind(model.Read)) {
 		if read.Result.Use == 0 && read.Element() != nil && test.Node.Contains(read.Node) && !read.In(model.InHandler) &&
 			slices.ContainsFunc(title.Object(), model.StemsOf(read.Key()).Has) && !isUsedByLaterStep(read) {
+			exact := model.Select(proofs, func(proof *model.Step) bool { return !proof.IsVague() && proof.Kind == model.Assertion })
+			if len(title.Met(model.WordsOf(exact))) > 0 {
+				return ""
+			}
 			return fmt.Sprintf("`%s` reads what the title is about, and nothing asserts it.", snippet(read.Node))
 		}
 	}

@@ -6,15 +6,17 @@ import (
 
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/secret"
+	"e2e-review/scanner/source"
+	"e2e-review/scanner/work"
 )
 
 // Mask replaces credential values in all of a review's text.
 func Mask(review *finding.Review, secrets []string) {
 	review.Secrets = sortedSet(slices.Concat(review.Secrets, secrets))
-	mask := secret.Masker(review.Secrets)
-	for i := range review.Findings {
-		maskFinding(&review.Findings[i], mask)
-	}
+	var masked source.Memo[string, string] // titles, notes and messages recur many times
+	masker := secret.Masker(review.Secrets)
+	mask := func(text string) string { return masked.Get(text, func() string { return masker(text) }) }
+	work.Each(len(review.Findings), func(i int) { maskFinding(&review.Findings[i], mask) })
 	for i := range review.Waived {
 		maskFinding(&review.Waived[i].Finding, mask)
 	}

@@ -86,6 +86,12 @@ func (s *Session) Review(ctx context.Context) (*finding.Review, error) {
 }
 
 func (s *Session) analyzeAll(ctx context.Context, paths []string) error {
+	// Were each file parsed only when an analysis first needs it, the cores would queue for the same helpers.
+	work.Each(len(paths), func(i int) {
+		if ctx.Err() == nil && s.archive.recall(paths[i]) == nil {
+			work.Guard(new([]finding.Limitation), "", "", func() { _, _ = s.Module(paths[i]) }) // its analysis reports a failure
+		}
+	})
 	var done atomic.Int64
 	work.Each(len(paths), func(i int) {
 		if ctx.Err() != nil {

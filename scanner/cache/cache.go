@@ -54,7 +54,7 @@ func ForUser(version string) *Store {
 		return nil
 	}
 	built, _ := debug.ReadBuildInfo() // the rest tells builds apart too
-	return New(filepath.Join(folder, "e2e-review"), fmt.Sprint(version, program, file.Size(), file.ModTime().UnixNano(), built))
+	return New(filepath.Join(folder, "e2e-review", "scan"), fmt.Sprint(version, program, file.Size(), file.ModTime().UnixNano(), built))
 }
 
 // place gives a key's file, and the cipher that seals it. Sealing shows damage, and keeps the quoted source, which

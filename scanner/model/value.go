@@ -254,7 +254,7 @@ func (v *Value) Sources() []*Value {
 	if v == nil {
 		return nil
 	}
-	sources := []*Value{v}
+	sources := append(make([]*Value, 0, 8), v)
 	for i := 0; i < len(sources); i++ {
 		for part := range sources[i].Parts() {
 			if len(sources) == maxSources {
