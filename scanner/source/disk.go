@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"sync"
 	"syscall"
 )
@@ -18,16 +19,28 @@ type disk struct {
 	list     func() ([]string, error)
 	realRoot func() (string, error)
 	folders  Memo[string, error] // why a folder may not be read from
+	locked   []string            // the folders that could not be listed
 }
 
 // NewDisk gives the working tree at an absolute root. Its list includes the named files and folders, which are
 // relative to the root, even where git ignores them.
 func NewDisk(root string, named ...string) Snapshot {
-	return &disk{
-		root:     root,
-		list:     sync.OnceValues(func() ([]string, error) { return listProject(root, named) }),
-		realRoot: sync.OnceValues(func() (string, error) { return filepath.EvalSymlinks(root) }),
+	d := &disk{root: root, realRoot: sync.OnceValues(func() (string, error) { return filepath.EvalSymlinks(root) })}
+	d.list = sync.OnceValues(func() ([]string, error) { return d.listProject(named) })
+	return d
+}
+
+// LockedFolders gives the folders of a working tree that its list lacks because the user may not open them.
+func LockedFolders(snapshot Snapshot) []string {
+	switch s := snapshot.(type) {
+	case Overlay:
+		return LockedFolders(s.Base)
+	case *disk:
+		if _, err := s.list(); err == nil {
+			return sortedSet(slices.Clone(s.locked))
+		}
 	}
+	return nil
 }
 
 func (d *disk) Root() string { return d.root }

@@ -13,14 +13,14 @@ import (
 )
 
 // listProject gives the files that git does not ignore, and whatever the user named.
-func listProject(root string, named []string) ([]string, error) {
-	listed, err := listFolder(root, ".")
+func (d *disk) listProject(named []string) ([]string, error) {
+	listed, err := d.listFolder(".")
 	if err != nil {
 		return nil, err
 	}
 	for _, name := range named {
 		name = path.Clean(name)
-		info, err := os.Stat(filepath.Join(root, name))
+		info, err := os.Stat(filepath.Join(d.root, name))
 		switch {
 		case err != nil || !filepath.IsLocal(name):
 			continue
@@ -32,9 +32,9 @@ func listProject(root string, named []string) ([]string, error) {
 			hidden = []string{name}
 		}
 		if around := hiddenFolder(listed, name, named); around != name || info.IsDir() {
-			more, err := listFolder(root, around)
+			more, err := d.listFolder(around)
 			if err == nil && info.IsDir() && len(Below(more, name)) == 0 {
-				more, err = walk(root, name)
+				more, err = d.walk(name)
 			}
 			if err != nil {
 				return nil, err
@@ -62,20 +62,20 @@ func hiddenFolder(listed []string, name string, named []string) string {
 }
 
 // listFolder asks git, and walks where git knows nothing. The result is sorted and relative to the root.
-func listFolder(root, folder string) ([]string, error) {
-	if gitTopLevel(filepath.Join(root, folder)) != "" {
-		if listed, err := askGit(root, folder); err != nil || len(listed) > 0 {
+func (d *disk) listFolder(folder string) ([]string, error) {
+	if gitTopLevel(filepath.Join(d.root, folder)) != "" {
+		if listed, err := d.askGit(folder); err != nil || len(listed) > 0 {
 			return listed, err
 		}
 	}
-	return walk(root, folder)
+	return d.walk(folder)
 }
 
-func askGit(root, folder string) ([]string, error) {
+func (d *disk) askGit(folder string) ([]string, error) {
 	// A repository's core.fsmonitor is a command, and scanning runs none of the project's.
 	command := exec.Command("git", "-c", "core.fsmonitor=false",
 		"ls-files", "-z", "--cached", "--others", "--exclude-standard", "--exclude="+dependencies)
-	command.Dir = filepath.Join(root, folder)
+	command.Dir = filepath.Join(d.root, folder)
 	// In a hook these name the hook's repository, which need not be the one asked about.
 	command.Env = append(slices.DeleteFunc(command.Environ(), func(setting string) bool {
 		name, _, _ := strings.Cut(setting, "=")
@@ -89,6 +89,13 @@ func askGit(root, folder string) ([]string, error) {
 	}
 	if err != nil {
 		return nil, fmt.Errorf("git cannot list %s (%w): %s", command.Dir, err, strings.TrimSpace(complaint.String()))
+	}
+	for line := range strings.Lines(complaint.String()) {
+		if rest, found := strings.CutPrefix(line, "warning: could not open directory '"); found {
+			if name, _, denied := strings.Cut(rest, "': Permission denied"); denied {
+				d.locked = append(d.locked, path.Join(folder, name))
+			}
+		}
 	}
 	var listed []string
 	for file := range strings.SplitSeq(string(output), "\x00") {
@@ -104,12 +111,14 @@ func askGit(root, folder string) ([]string, error) {
 }
 
 // walk follows no link below the folder. Like git, it passes over inner folders that it may not open.
-func walk(root, folder string) ([]string, error) {
+func (d *disk) walk(folder string) ([]string, error) {
 	var listed []string
-	err := fs.WalkDir(os.DirFS(root), folder, func(file string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(os.DirFS(d.root), folder, func(file string, entry fs.DirEntry, err error) error {
 		switch {
 		case file == folder:
 			return err
+		case errors.Is(err, fs.ErrPermission):
+			d.locked = append(d.locked, file)
 		case !entry.IsDir():
 			listed = append(listed, file)
 		case entry.Name() == dependencies || entry.Name() == ".git":

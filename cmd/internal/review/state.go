@@ -71,6 +71,7 @@ func (s *State) scanWhole(ctx context.Context) (*finding.Review, error) {
 	if err != nil {
 		return nil, err
 	}
+	review.Limitations = append(review.Limitations, s.lockedFolders()...)
 	nothingRead := len(review.Files) == 0 && !review.Incomplete()
 	for _, folder := range s.Scope {
 		if !s.isBare(folder, review) {
@@ -86,6 +87,16 @@ func (s *State) scanWhole(ctx context.Context) (*finding.Review, error) {
 		review.Limitations = append(review.Limitations, finding.Limitation{File: folder, Message: "This folder " + cause + ".", Incomplete: true})
 	}
 	return review, nil
+}
+
+// lockedFolders leaves the review complete, since such a folder mostly holds a container's data.
+func (s *State) lockedFolders() (limitations []finding.Limitation) {
+	for _, folder := range source.LockedFolders(s.Snapshot) {
+		if slices.ContainsFunc(s.Scope, func(scope string) bool { return source.Within(scope, folder) }) && !s.Config.Excludes(folder) {
+			limitations = append(limitations, finding.Limitation{File: folder, Message: "permission denied, so this folder was not searched for specs"})
+		}
+	}
+	return limitations
 }
 
 // isBare reports whether a path is a folder in which the scan met no E2E file.
