@@ -91,7 +91,10 @@ func (q optimisticWrite) Answer(session *scanner.Session) scanner.Answer {
 	if !effect.Element.Exists() {
 		return unlinked(session)
 	}
-	early := slices.DeleteFunc(slices.Clone(effect.Early), func(change app.Change) bool { return change.Text != "" && !q.isChecked(change) })
+	// A fixed text, or a state beside others that change later, counts only if the proofs name it.
+	early := slices.DeleteFunc(slices.Clone(effect.Early), func(change app.Change) bool {
+		return (change.Text != "" || len(effect.Late) > 0 && change.State != app.Cache) && !q.isChecked(change)
+	})
 	if len(early) == 0 || q.needsAnswer(effect) {
 		return scanner.Answer{}
 	}

@@ -72,7 +72,11 @@ func (s *Session) inquire(review *finding.Review, reports []*report) []*report {
 		review.Limitations = append(review.Limitations, faults[i]...)
 	}
 	for key, places := range gaps {
-		message := fmt.Sprintf("%s lacked context in %d place(s): %s", key.id, len(places), key.reason)
+		count := fmt.Sprintf("%d places", len(places))
+		if len(places) == 1 {
+			count = "one place"
+		}
+		message := fmt.Sprintf("%s lacked context in %s: %s", key.id, count, key.reason)
 		review.Limitations = append(review.Limitations, finding.Limitation{Message: message})
 	}
 	review.Context = append(review.Context, s.App().Consulted()...)

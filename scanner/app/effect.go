@@ -46,8 +46,11 @@ type Change struct {
 	Text  string // the fixed text that it shows, if any
 }
 
-// Address is the State of a Change that leads to another page.
-const Address = "address"
+// The States of changes that have no name in the source.
+const (
+	Address = "address" // the app goes to another page
+	Cache   = "data"    // a library's store of the server's data changes
+)
 
 // EffectOf follows a gesture to its element, and the element's handler to the request that it sends.
 func (a *App) EffectOf(gesture Gesture) Effect {

@@ -32,18 +32,20 @@ func (t *tracer) invoke(callee value, call syntax.Node, f *frame) {
 	switch {
 	case callee.isFunction() && call == callee.node:
 		t.run(callee, nil)
+	case noticeMakers[call.Name()] || noticeMakers[call.Receiver().Name()]:
+		if text := cmp.Or(setting(first, "title"), setting(first, "description"), first); name != "error" && name != "loading" && name != "promise" {
+			t.record(call, "notice toast alert status", text, text.Is(syntax.String) || text.Is(syntax.Template))
+		}
 	case callee.isFunction():
 		t.run(callee, t.arguments(call, f))
 	case stateHooks[maker] && name == "1", maker == "useSetAtom", signalMakers[maker] && (name == "set" || name == "update" || name == "next"):
 		t.record(call, strings.TrimPrefix(strings.TrimSuffix(call.Callee().Text(), "."+name), "set"), first, true)
 	case cacheWriters[name] && (name != "setState" || !isOnlyPassing(first)):
-		t.record(call, "data", syntax.Node{}, true)
+		t.record(call, Cache, syntax.Node{}, true)
 	case strings.HasSuffix(maker, "Mutation") && (triggers[name] || len(callee.path) == 0):
 		t.mutation(callee, call, f)
 	case name == "mutate" && strings.HasPrefix(maker, "useSWR") || name == "mutate" && callee.node.Is(syntax.ImportSpecifier):
 		t.revalidation(call, f)
-	case noticeMakers[name] || noticeMakers[call.Receiver().Name()] && name != "error" && name != "loading" && name != "promise":
-		t.record(call, "notice toast alert status", first, first.Is(syntax.String) || first.Is(syntax.Template))
 	case navigators[name] || navigators[call.Name()]:
 		t.record(call, Address, syntax.Node{}, false)
 	default:
@@ -142,7 +144,7 @@ func (t *tracer) mutation(hook value, call syntax.Node, f *frame) {
 		option(name, func(function value) { t.run(function, nil) })
 	}
 	for _, name := range []string{"optimisticResponse", "optimisticData"} {
-		option(name, func(data value) { t.record(data.node, "data", syntax.Node{}, true) })
+		option(name, func(data value) { t.record(data.node, Cache, syntax.Node{}, true) })
 	}
 	writes, fuel := len(t.writes), t.fuel
 	senders := slices.DeleteFunc(t.arguments(hook.node, hook.frame), func(v value) bool { return !v.isFunction() })
@@ -180,7 +182,7 @@ func (t *tracer) revalidation(call syntax.Node, f *frame) {
 	for argument := range call.Field(syntax.FieldArguments).Children() {
 		if argument.Is(syntax.False) || argument.Property("optimisticData").Exists() && argument.Is(syntax.Object) ||
 			argument.Property("revalidate").Field(syntax.FieldValue).Is(syntax.False) && len(t.writes) == 0 && !call.Argument(0).Has(syntax.Async) {
-			t.record(call, "data", syntax.Node{}, true)
+			t.record(call, Cache, syntax.Node{}, true)
 		} else if argument.IsFunction() {
 			t.run(value{node: argument, frame: f}, nil)
 		}
@@ -198,7 +200,7 @@ func (t *tracer) dispatch(call syntax.Node, f *frame) {
 		t.pendingCase(creator.node)
 		t.run(t.eval(creator.node.Argument(1), creator.frame), t.arguments(action, f))
 	case cacheWriters[action.Name()]:
-		t.record(call, "data", syntax.Node{}, true)
+		t.record(call, Cache, syntax.Node{}, true)
 	case made.is(syntax.Object):
 		t.recordAction(call, cmp.Or(t.option(made, "type"), action.Name(), action.Property("type").Text()))
 	case creator.maker() == "createSlice" || creator.maker() == "createAction":

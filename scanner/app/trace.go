@@ -163,7 +163,7 @@ func (t *tracer) call(call syntax.Node, f *frame) {
 		t.afterAnswer(callback)
 	case runNow[name]:
 		t.run(t.eval(call.Argument(0), f), nil)
-	case builtIn[name] || runLater[name]:
+	case builtIn[name] || runLater[name] || isInert(name):
 	case receiver.Name() == "classList":
 		t.record(call, receiver.Receiver().Text()+" "+call.Argument(0).Text(), syntax.Node{}, true)
 	case listChange[name] && receiver.Name() != "router" && receiver.Name() != "history" && receiver.Name() != "$router":
@@ -177,6 +177,14 @@ func (t *tracer) call(call syntax.Node, f *frame) {
 	default:
 		t.invoke(t.eval(call.Callee(), f), call, f)
 	}
+}
+
+var inertVerbs = set("get is has can should format parse validate generate calculate compute build extract to track log capture find")
+
+// isInert reports whether a function is named as one that neither writes nor shows anything, which spares its file.
+func isInert(name string) bool {
+	words := model.Split(name)
+	return len(words) > 1 && inertVerbs[words[0]]
 }
 
 var domMakers = set("querySelector getElementById createElement closest $ jQuery find cloneNode")
@@ -208,37 +216,4 @@ func (t *tracer) assign(n syntax.Node, f *frame) {
 	default:
 		t.record(n, target.Text(), given, t.reactive)
 	}
-}
-
-var (
-	// Some states go with any request, or with a form and its dialog, and tell nothing of the outcome.
-	busyWords    = set("busy progress spinner disabled error errors err ref timer timeout flight")
-	passingWords = set("open opened modal dialog drawer menu popover dropdown edit confirm dirty touched focus anchor selected selection " +
-		"input draft form valid validation step tab page mode query search attempts started")
-	// lastingWords end in -ing, but name no activity.
-	lastingWords = set("following rating setting listing booking watching meeting ranking heading string thing attending going shipping")
-	progressText = regexp.MustCompile(`(?i)^\W*\w+ing\b|^(idle|pending|busy|please wait)`)
-)
-
-// record notes a change of state, unless it is one that passes.
-func (t *tracer) record(at syntax.Node, state string, given syntax.Node, shown bool) {
-	text := ""
-	if given = given.Unwrap(); given.Is(syntax.String) || given.Is(syntax.Template) {
-		text = spellings(given)[0]
-	}
-	isReset := given.Is(syntax.Null) || given.Text() == "undefined" || given.Is(syntax.String) && text == "" || given.Text() == "[]" || given.Text() == "{}" ||
-		given.Is(syntax.False) && (strings.Contains(fold(state), "show") || strings.Contains(fold(state), "visible"))
-	if t.answered && !isBusyFlag(state) && !isReset || !isReset && !isPassing(state) && !progressText.MatchString(text) {
-		t.changes = append(t.changes, change{Change{placeOf(at), state, text}, t.answered, shown})
-	}
-}
-
-func isPassing(state string) bool {
-	return isBusyFlag(state) || slices.ContainsFunc(model.Split(state), func(word string) bool { return passingWords[word] })
-}
-
-func isBusyFlag(state string) bool {
-	return slices.ContainsFunc(model.Split(state), func(word string) bool {
-		return busyWords[word] || strings.HasSuffix(word, "ing") && len(word) > 5 && !lastingWords[word]
-	})
 }

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"bytes"
 	"path"
 	"regexp"
 	"slices"
@@ -22,15 +23,35 @@ func (a *App) find(target model.Target) []*element {
 		return nil
 	}
 	// The whole text settles it; failing that, the parts that it may be built from, and then any mention.
-	for _, attempt := range [][]needle{needles[:1], needles[1:], {{needles[0].text, asWords}}} {
+	attempts := [][]needle{needles[:1], needles[1:], {{needles[0].text, asWords}}}
+	if target.By == model.ByName && strings.Contains(target.Text, model.Hole) {
+		attempts = attempts[:1] // a name that the test makes up is its data, and not the app's text
+	}
+	for _, attempt := range attempts {
 		files := a.views.filesFitting(attempt)
 		if len(files) > maxLookalikes {
 			return nil
-		} else if found := a.closest(files, target); len(found) > 0 {
+		}
+		files = slices.DeleteFunc(files, func(file string) bool { return !a.mayRender(file, target, attempt) })
+		if found := a.closest(files, target); len(found) > 0 {
 			return found
 		}
 	}
 	return nil
+}
+
+// mayRender spares a parse of a file that has a test id's text only on lines that set no test id.
+func (a *App) mayRender(file string, target model.Target, needles []needle) (may bool) {
+	if target.By != model.ByTestID {
+		return true
+	}
+	_ = a.project.Files.Peek(file, func(saved []byte) { // a file that cannot be read shows nothing
+		for line := range bytes.Lines(bytes.ToLower(saved)) {
+			has := func(text string) bool { return bytes.Contains(line, []byte(text)) }
+			may = may || (has("data") || has("testid")) && slices.ContainsFunc(needles, func(n needle) bool { return has(n.text) })
+		}
+	})
+	return may
 }
 
 func (a *App) closest(files []string, target model.Target) []*element {
