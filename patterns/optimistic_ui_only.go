@@ -38,6 +38,7 @@ func checkOptimisticProof(pass *scanner.Pass, test *model.Test) {
 		return
 	}
 	question := optimisticWrite{Gesture: gesture, Stubs: test.Stubs()}
+	question.NamesChange = slices.Concat(test.Promise().Words, model.StemsOf(gesture.Target.Text)).HasAny(changeWords)
 	for _, proof := range proofs {
 		question.Sought = append(question.Sought, soughtTexts(proof)...)
 		question.Words = append(question.Words, model.StemsOf(proof.Key())...)
@@ -50,6 +51,9 @@ func checkOptimisticProof(pass *scanner.Pass, test *model.Test) {
 
 // interimWords mark a title that promises what is shown while the request is under way, or once it has failed.
 var interimWords = model.StemsOf("optimistic optimistically immediately instantly rollback revert offline spinner")
+
+var changeWords = slices.Concat(writingWords, model.StemsOf("toggle check uncheck enable disable edit change move reorder pin favorite favourite "+
+	"bookmark subscribe unsubscribe unlike unstar unfollow upvote react rate read dismiss resolve accept approve assign comment reply increase decrease quantity"))
 
 // looksBeyondScreen reports whether a test may learn, after an action, what became of its request.
 func looksBeyondScreen(test *model.Test, action *model.Step) bool {
@@ -82,11 +86,16 @@ type optimisticWrite struct {
 	Sought  []string    // the texts that the proofs look for
 	Words   model.Words // all that the proofs are written in
 	Given   []string    // the test's actions, with what they type
+	// NamesChange means that the title or the control speaks of changing data, which makes a large app worth a search.
+	NamesChange bool
 }
 
 func (q optimisticWrite) Needles() []string { return []string{q.Gesture.Target.Text} }
 
 func (q optimisticWrite) Answer(session *scanner.Session) scanner.Answer {
+	if !q.NamesChange && !session.App().IsSmall() {
+		return scanner.Answer{}
+	}
 	effect := session.App().EffectOf(q.Gesture)
 	if !effect.Element.Exists() {
 		return unlinked(session)

@@ -73,6 +73,12 @@ func (a *App) Borrow(other *App, changed []string) {
 // Exists reports whether the snapshot holds any source of an application.
 func (a *App) Exists() bool { return len(a.files().views)+len(a.files().others) > 0 }
 
+// IsSmall reports whether the app is cheap enough to search on a mere chance.
+func (a *App) IsSmall() bool {
+	const most = 100
+	return len(a.files().views)+len(a.files().others) <= most
+}
+
 // Consulted gives the files that the answers so far rest on, sorted.
 func (a *App) Consulted() []string {
 	a.mutex.Lock()

@@ -136,8 +136,7 @@ const namesRemoteAPI = "names a remote API"
 // NamesRemoteAPI reports whether a small app has an absolute address where an API's would stand. A large one always
 // has some, and following all its handlers to find out which would cost too much.
 func (a *App) NamesRemoteAPI() bool {
-	const most = 150
-	return len(a.files().views)+len(a.files().others) <= most && len(a.views.noted(namesRemoteAPI)) > 0
+	return a.IsSmall() && len(a.views.noted(namesRemoteAPI)) > 0
 }
 
 var apiContext = regexp.MustCompile(`(?i)(fetch|post|put|patch|delete|base_?url|api\w*|endpoint|backend\w*|uri)\b[^;]*$`)

@@ -20,7 +20,7 @@ var (
 
 func (a *App) outlineOf(file string) outline {
 	return a.outlines.Get(file, func() (found outline) {
-		_ = a.project.Files.Peek(file, func(saved []byte) { // a file that cannot be read shows nothing
+		peek(a.project.Files, file, func(saved []byte) {
 			for line := range bytes.Lines(saved[:min(len(saved), maxParsed)]) {
 				if match := importLine.FindSubmatch(line); match != nil {
 					if imported := a.imported(file, string(match[1])); imported != "" {

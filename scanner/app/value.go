@@ -243,7 +243,7 @@ func (r *reader) export(file, name string) value {
 
 // mentions reports whether a file holds any of some texts, without keeping or parsing it.
 func (a *App) mentions(file string, texts ...string) (found bool) {
-	_ = a.project.Files.Peek(file, func(saved []byte) { // a file that cannot be read shows nothing
+	peek(a.project.Files, file, func(saved []byte) {
 		found = slices.ContainsFunc(texts, func(text string) bool { return bytes.Contains(saved, []byte(text)) })
 	})
 	return found
