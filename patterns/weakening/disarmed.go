@@ -64,7 +64,7 @@ func (r *reviewer) disarmed(t *trace, old *move) bool {
 		weak.severity = t.severityWithout(old, nil)
 	} else {
 		weak.at, weak.hunks = branch.Node, r.Writing(branch.Node.Path(), firstLine(branch.Node))
-		weak.message, weak.after = "A check that always ran now runs only under this condition.", code(titleOf(branch.Node))
+		weak.message, weak.after = "A check that always ran now runs only under this condition.", code(titleOf(branch.Node).Unwrap())
 		weak.severity = t.severityWithout(old, branch)
 	}
 	if len(weak.hunks) == 0 || !old.isStated() && weak.severity != finding.P0 || t.without(current).isCovered(old) || old.edited && !areAkin(old, current) {
