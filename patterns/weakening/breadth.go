@@ -163,8 +163,8 @@ func contentToPresence(before, after *demand) shift {
 		return shift{direction: kept}
 	}
 	if old, isText := before.wording(); isText && !before.negated {
-		for _, text := range ofKind(after.target.without(before.target), label) { // the text may have moved into the locator
-			if s := compareWordings(old, text.wording); s.direction != broadened || len(s.lost) > 0 || sameSubject(before, after) {
+		if texts := ofKind(after.target.without(before.target), label); len(texts) > 0 { // the text may have moved into the locator
+			if s := compareWordings(old, texts[0].wording); s.direction != broadened || len(s.lost) > 0 || sameSubject(before, after) {
 				return s
 			}
 			return shift{direction: kept}

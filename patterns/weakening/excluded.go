@@ -31,14 +31,15 @@ func (r *reviewer) excluded(pair *attribute.Pair) {
 		return
 	}
 	weak := weakness{rule: testDisabled, at: titleOf(pair.After.Node), message: "A test that ran is now left out by the runner's `" + cause.name + "`."}
-	if cause.setting != nil && len(r.WritingCode(cause.setting.Node)) > 0 {
+	switch {
+	case cause.setting != nil && len(r.WritingCode(cause.setting.Node)) > 0:
 		weak.at = cause.setting.Node
-	} else if r.Touches(config) && !r.Touches(pair.After.Spec) {
+	case r.Touches(config) && !r.Touches(pair.After.Spec):
 		weak.at, weak.file, weak.line, weak.group = syntax.Node{}, config, 1, config
 		if weak.hunks = r.Writing(config, attribute.AllLines); len(weak.hunks) > 0 {
 			weak.line = weak.hunks[0].New.Start
 		}
-	} else if pair.Before.Spec != pair.After.Spec {
+	case pair.Before.Spec != pair.After.Spec:
 		weak.group = pair.After.Spec
 	}
 	if !cause.explicit {

@@ -146,7 +146,7 @@ func (t *trace) resemblance(before, after *move) (score float64) {
 	old, current := before.demand(), after.demand()
 	near, sameCode := t.isNear(before, after), before.code == after.code
 	related := sameSubject(old, current) || old.element && current.element && old.target.isWithin(current.target)
-	if !near && !(related && old.aspect == current.aspect) && !(sameCode && before.Site().Node.Normalized() == after.Site().Node.Normalized()) {
+	if !near && (!related || old.aspect != current.aspect) && (!sameCode || before.Site().Node.Normalized() != after.Site().Node.Normalized()) {
 		return 0
 	}
 	for _, sign := range []bool{near, near, related, sameCode, old.aspect == current.aspect, before.Kind == after.Kind} {
