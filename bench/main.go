@@ -21,7 +21,7 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	runs := flag.Int("runs", 5, "how often each command runs; the median counts. ESLint runs once")
+	runs := flag.Int("runs", 3, "how often each command runs; the median counts. ESLint runs once")
 	flag.Parse()
 	if flag.NArg() == 0 || *runs < 1 {
 		log.Fatal("usage: go run -tags bench ./bench [-runs N] CHECKOUT:TEST-FOLDER...")

@@ -33,6 +33,7 @@ type Session struct {
 	scope   []string
 	facts   []AnyFact
 	archive *archive
+	isBrief bool // it makes one review, so it need not keep a spec's tree
 	results source.Memo[string, *result]
 	shared  source.Memo[any, any]
 }
@@ -43,7 +44,7 @@ func Scan(ctx context.Context, request Request) (*finding.Review, error) {
 	if err != nil {
 		return nil, err
 	}
-	session.archive = openArchive(request, session.Project)
+	session.archive, session.isBrief = openArchive(request, session.Project), true
 	defer session.archive.save()
 	return session.Review(ctx)
 }
@@ -86,9 +87,9 @@ func (s *Session) Review(ctx context.Context) (*finding.Review, error) {
 }
 
 func (s *Session) analyzeAll(ctx context.Context, paths []string) error {
-	// Were each file parsed only when an analysis first needs it, the cores would queue for the same helpers.
+	// Were each helper parsed only when an analysis first needs it, the cores would queue for the same ones.
 	work.Each(len(paths), func(i int) {
-		if ctx.Err() == nil && s.archive.recall(paths[i]) == nil {
+		if ctx.Err() == nil && s.archive.recall(paths[i]) == nil && !s.StandsAlone(paths[i]) {
 			work.Guard(new([]finding.Limitation), "", "", func() { _, _ = s.Module(paths[i]) }) // its analysis reports a failure
 		}
 	})

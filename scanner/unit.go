@@ -30,6 +30,9 @@ func (s *Session) result(path string) *result {
 		reader := s.NewReader()
 		fresh := s.analyze(path, reader)
 		s.archive.keep(path, fresh, reader)
+		if s.isBrief {
+			s.Release(path)
+		}
 		return fresh
 	})
 }

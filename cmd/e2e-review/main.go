@@ -18,11 +18,14 @@ import (
 var version string
 
 // ballast is never touched, so it takes no memory, but it counts as live heap and so lets that much more garbage
-// gather between collections. A small scan then needs none, and a large one still peaks near twice what it keeps.
-var ballast = make([]byte, 24<<20)
+// gather between collections. That spares a small scan most of them.
+var ballast = make([]byte, 8<<20)
 
 func main() {
 	defer runtime.KeepAlive(ballast)
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(75)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 	service := review.New(currentVersion())

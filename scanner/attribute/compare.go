@@ -96,7 +96,7 @@ func (s *Side) reach(files []string) (own, users []string) {
 	for _, file := range files {
 		switch {
 		case s.Suite.Framework(file) != suite.None:
-			if own = append(own, file); !s.Suite.IsSpec(file) || s.Mentions(file, "export ", "exports", "Commands.") {
+			if own = append(own, file); !s.StandsAlone(file) {
 				shared = append(shared, file)
 			}
 		case path.Base(file) == "cypress.json":

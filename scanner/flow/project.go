@@ -86,6 +86,18 @@ func (p *Project) Module(path string) (*resolve.Module, error) {
 	return result.module, result.err
 }
 
+// StandsAlone reports whether a file is a spec that offers nothing to other files.
+func (p *Project) StandsAlone(path string) bool {
+	return p.Suite.IsSpec(path) && !p.Mentions(path, "export ", "exports", "Commands.")
+}
+
+// Release frees the tree of a file that stands alone. It is parsed again if it is needed again.
+func (p *Project) Release(path string) {
+	if p.StandsAlone(path) {
+		p.modules.Forget(path)
+	}
+}
+
 func (p *Project) parse(file *source.File) (*syntax.Tree, error) {
 	if old := p.earlier[file.Path]; old != nil {
 		return syntax.Reparse(old, file)
