@@ -77,6 +77,12 @@ func judgeBranch(pass *scanner.Pass, test *model.Test, branch *model.Step, ways 
 	slices.SortStableFunc(arms, func(a, b *model.Step) int {
 		return cmp.Or(cmp.Compare(ways[a], ways[b]), cmp.Compare(len(a.Inner()), len(b.Inner())))
 	})
+	// An arm that is weak only through a condition of its own is judged there.
+	arms = slices.DeleteFunc(arms, func(arm *model.Step) bool {
+		return slices.ContainsFunc(arm.Inner(), func(s *model.Step) bool {
+			return s.Kind == model.Branch && s.Subject.FromApp() && ways[arm] < model.MayProve && anyInner(s, model.Assertion)
+		})
+	})
 	for _, arm := range arms {
 		if ways[arm] == ways[arms[0]] && ways[arm] != model.NeverGreen {
 			if hit := judgeArm(pass, test, arm, ways); hit != nil {

@@ -77,6 +77,10 @@ func doubtOfCondition(test *model.Test, weak *model.Step, skipped []*model.Step)
 		return "Does the call that follows, which could not be read, check the outcome?"
 	case optionalInTitle.MatchString(test.Title):
 		return "The title allows for this. Is the thing ever there when the test runs?"
+	case branch.Subject.Tested().Text == "boundingBox":
+		return "Is this only a guard for the type, or can the element be hidden?"
+	case asksAnotherService(test, branch):
+		return "Is the service that answers this part of the app under test?"
 	case !slices.ContainsFunc(branch.Subject.Sources(), readsPage):
 		return "Does the app decide this, or only the browser?"
 	case sightingOn(weak) == nil && !slices.ContainsFunc(skipped, func(s *model.Step) bool { return !s.Negated && !s.IsAbsence() && !s.Arg(0).IsFalse() }):
@@ -94,4 +98,21 @@ func statementsOf(proofs []*model.Step) []*model.Step {
 		}
 	}
 	return sites
+}
+
+// asksAnotherService reports whether a condition is the status of a request to another base URL than the test's first.
+func asksAnotherService(test *model.Test, branch *model.Step) bool {
+	request := branch.Subject.Tested().Receiver()
+	first := slices.IndexFunc(test.Body.Steps, model.OfKind(model.Request, model.Navigation))
+	if !request.Is(model.Response) || request.Step == nil || first < 0 {
+		return false
+	}
+	base := func(s *model.Step) *model.Value {
+		if url := s.Arg(0); url != nil && url.Op == model.Concat && len(url.Operands) > 1 {
+			return url.Operands[0]
+		}
+		return nil
+	}
+	own, asked := base(test.Body.Steps[first]), base(request.Step)
+	return own != nil && asked != nil && !model.Same(own, asked)
 }

@@ -110,7 +110,9 @@ func droppedCheck(step *model.Step, element *model.Value, fact string) scanner.H
 		return scanner.Hit{Step: step, Severity: finding.P2, Message: fact + ", so this statement does nothing."}
 	}
 	hit := scanner.Hit{Step: step, Message: fact + ". It stands where a check should be, and the test passes whatever the page shows."}
-	if step.Node.Is(syntax.Variables) && len(test.Proofs()) > 0 {
+	if slices.ContainsFunc(step.Following(), model.OfKind(model.Action)) && !isLastOfHelper(step) {
+		hit.Question = "Does the action that follows fail when this is missing?"
+	} else if step.Node.Is(syntax.Variables) && len(test.Proofs()) > 0 {
 		hit.Question = "Was this value meant to be asserted?"
 	}
 	return hit

@@ -104,11 +104,18 @@ func allowsNoMatch(step *model.Step) bool {
 func giverOf(step *model.Step) *model.Step {
 	for _, call := range slices.Backward(step.Preceding()) {
 		if call.Kind == model.Call && !call.Holds(step) && slices.Contains(call.Result.Sources(), step.Subject.Plain()) &&
-			slices.ContainsFunc(call.Inner(), func(s *model.Step) bool { return s.Strength() == model.Proves }) {
+			canFail(call) {
 			return call
 		}
 	}
 	return nil
+}
+
+// canFail reports whether a helper holds a proof, or waits for a script in the page and lets its failure through.
+func canFail(call *model.Step) bool {
+	return slices.ContainsFunc(call.Inner(), func(s *model.Step) bool {
+		return s.Strength() == model.Proves || s.Kind == model.Script && s.Result.Use == 0 && s.Result.Guard.FromApp() && s.SwallowedBy() == nil
+	})
 }
 
 // repeatsHelper reports whether an assertion checks the `true` of a helper that would have thrown instead.
