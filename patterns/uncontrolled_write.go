@@ -3,6 +3,7 @@ package patterns
 import (
 	"cmp"
 	"fmt"
+	"net/http"
 	"net/netip"
 	"regexp"
 	"slices"
@@ -108,7 +109,7 @@ func ownWrite(request *model.Step) (app.Write, bool) {
 }
 
 func changesData(write app.Write) bool {
-	isRead := write.Method == "POST" && (app.IsRead(model.PathOf(write.URL)) || strings.Contains(write.URL, "graphql"))
+	isRead := write.Method == http.MethodPost && (app.IsRead(model.PathOf(write.URL)) || strings.Contains(write.URL, "graphql"))
 	return writeMethod.MatchString(write.Method) && !isRead
 }
 

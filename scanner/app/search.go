@@ -1,6 +1,7 @@
 package app
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"sync"
@@ -130,11 +131,14 @@ func peek(files *source.Files, file string, look func(text []byte)) {
 	_ = files.Peek(file, func(saved []byte) { look(decoded(saved)) })
 }
 
-// decoded copies only the few files that may start with a byte-order mark.
+// decoded copies only the few files that may start with a byte-order mark, or end their lines in CR alone.
 func decoded(saved []byte) []byte {
-	if len(saved) == 0 || saved[0] < utf8.RuneSelf {
+	if len(saved) == 0 || saved[0] < utf8.RuneSelf && bytes.IndexByte(saved[:len(saved)-1], '\n') >= 0 {
 		return saved
 	}
 	text, _ := source.Decode(saved)
+	if source.EndsLinesWithCR(text) {
+		return bytes.ReplaceAll([]byte(text), []byte("\r"), []byte("\n"))
+	}
 	return []byte(text)
 }

@@ -228,14 +228,14 @@ func (v *visitor) enter(expression syntax.Node, f *frame) {
 func tagOf(n syntax.Node) string { return opening(n).Field(syntax.FieldName).Text() }
 
 func (v *visitor) render(n syntax.Node, f *frame) {
-	switch tag := tagOf(n); {
-	case tag == "Navigate" || tag == "Redirect":
+	switch tagOf(n) {
+	case "Navigate", "Redirect":
 		if v.leadsToLogin(attributeOf(n, "to"), f) {
 			v.redirect = n
 		}
-	case tag == "Route":
+	case "Route":
 		v.isTurnedAwayBy(v.eval(attributeOf(n, "render"), f))
-	case tag == "SignedIn" || tag == "Routes" || tag == "Switch":
+	case "SignedIn", "Routes", "Switch":
 	default:
 		v.renderTag(n, f)
 		for child := range n.Children() {
