@@ -179,11 +179,16 @@ func (r *report) absorb(review *finding.Review) {
 
 func (r *report) describes(f finding.Finding) bool {
 	if f.ID == "#1" || f.ID == "#2" {
-		return r.ID != testDisabled.ID && r.ID != expectationRewritten.ID && r.inBody && len(f.Tests) > 0 && !slices.ContainsFunc(f.Tests, func(test finding.TestRef) bool {
-			return !slices.ContainsFunc(r.Tests, func(own finding.TestRef) bool { return own.File == test.File && own.Line == test.Line })
-		})
+		return r.ID != testDisabled.ID && r.ID != expectationRewritten.ID && r.inBody && len(f.Tests) > 0 &&
+			!slices.ContainsFunc(f.Tests, func(test finding.TestRef) bool { return !r.affects(test) })
 	}
-	return slices.Contains(alike[r.ID], f.ID) && slices.ContainsFunc(r.places, func(p place) bool {
+	// One hunk may run on into the next test.
+	inSameTest := len(f.Tests) == 0 || slices.ContainsFunc(f.Tests, r.affects)
+	return inSameTest && slices.Contains(alike[r.ID], f.ID) && slices.ContainsFunc(r.places, func(p place) bool {
 		return p.file == f.File && attribute.Overlap(p.lines, attribute.OneLine(f.Line))
 	})
+}
+
+func (r *report) affects(test finding.TestRef) bool {
+	return slices.ContainsFunc(r.Tests, func(own finding.TestRef) bool { return own.File == test.File && own.Line == test.Line })
 }
