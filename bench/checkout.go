@@ -47,8 +47,8 @@ func (b *bench) copyOf(original, folder string) *checkout {
 	}
 	slices.SortStableFunc(c.specs, func(a, b string) int { return cmp.Compare(sizes[a], sizes[b]) })
 	check(os.WriteFile(filepath.Join(c.root, "biome.json"), must(os.ReadFile("bench/peers/biome-rules.json")), 0o666))
-	// Git trusts the dates of files only once they are older than its index.
-	run(c.root, "sh", "-c", "sleep 1 && git status --short")
+	// Neither git nor the cache trusts the dates of files that were written a moment ago.
+	run(c.root, "sh", "-c", "sleep 2 && git status --short")
 	return c
 }
 

@@ -1,7 +1,6 @@
 package patterns
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"path"
@@ -28,23 +27,30 @@ var zombieSpec = &scanner.Pattern{
 			return
 		}
 		first := pass.Unit.Tests[0]
-		clue := clueIn(first.Body.Function.Field(syntax.FieldArguments).Find(syntax.Node.IsFunction))
+		var clues []string
+		for _, test := range pass.Unit.Tests {
+			clues = append(clues, cluesIn(test.Body.Function.Field(syntax.FieldArguments).Find(syntax.Node.IsFunction))...)
+		}
 		pass.Report(scanner.Hit{
 			Test: first, At: first.Node.Argument(0),
 			Message: "Another spec already does and checks everything that each test in this one does.",
-			Unless:  isOriginal{pass.Unit.Module.Path(), clue, own},
+			Unless:  isOriginal{pass.Unit.Module.Path(), clues, own},
 		})
 	},
 }
 
-// isOriginal asks whether no other spec contains the scripts of a file. One that does would hold the clue.
+// isOriginal asks whether no other spec contains the scripts of a file. One that does would hold the clues.
 type isOriginal struct {
-	File, Clue string
-	Scripts    []script
+	File    string
+	Clues   []string
+	Scripts []script
 }
 
 func (q isOriginal) Holds(session *scanner.Session) bool {
-	for other, scripts := range testScripts.Across(session, q.File, q.Clue) {
+	holdsClues := func(other string) bool {
+		return !slices.ContainsFunc(q.Clues, func(clue string) bool { return !session.Mentions(other, clue) })
+	}
+	for other, scripts := range testScripts.Where(session, q.File, holdsClues) {
 		// Of two identical specs, the later is the copy.
 		if other != q.File && containsAll(scripts, q.Scripts) && (other < q.File || !containsAll(q.Scripts, scripts)) {
 			return false
@@ -125,9 +131,9 @@ func containsAll(outer, inner []script) bool {
 	})
 }
 
-// clueIn gives the text that a copy of some code is surest to hold and others are not: its longest literal, or else
-// its longest member's name.
-func clueIn(code syntax.Node) string {
+// cluesIn gives texts that a copy of some code holds and most other code does not: its longest literal, and its
+// longest member's name.
+func cluesIn(code syntax.Node) []string {
 	var literal, name string
 	code.Walk(func(n syntax.Node) bool {
 		if n.Is(syntax.String) && len(n.StringValue()) > len(literal) {
@@ -137,5 +143,5 @@ func clueIn(code syntax.Node) string {
 		}
 		return true
 	})
-	return cmp.Or(literal, name)
+	return []string{literal, name}
 }

@@ -26,6 +26,11 @@ func (f *Fact[T]) compute(unit *model.Unit) any { return f.Of(unit) }
 // Across yields the fact for the files of a file's suite: for all that are in scope, and for those others that hold
 // one of the words. Only the latter cost an analysis, so that scanning one file stays quick.
 func (f *Fact[T]) Across(session *Session, file string, words ...string) func(yield func(string, T) bool) {
+	return f.Where(session, file, func(path string) bool { return session.Mentions(path, words...) })
+}
+
+// Where is Across with any test of which files out of scope are worth an analysis.
+func (f *Fact[T]) Where(session *Session, file string, isWorthIt func(path string) bool) func(yield func(string, T) bool) {
 	return func(yield func(string, T) bool) {
 		var others []string
 		place := slices.Index(session.facts, AnyFact(f))
@@ -41,7 +46,7 @@ func (f *Fact[T]) Across(session *Session, file string, words ...string) func(yi
 			}
 		}
 		for _, path := range others {
-			if session.Mentions(path, words...) && !visit(path) {
+			if isWorthIt(path) && !visit(path) {
 				return
 			}
 		}
