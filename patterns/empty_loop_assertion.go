@@ -41,25 +41,11 @@ func checkLoops(pass *scanner.Pass, test *model.Test) {
 		if step.Kind == model.Loop && step.Node.Field(syntax.FieldBody).Exists() {
 			hit.Around, hit.At = step.Node, cmp.Or(step.Node.Field(syntax.FieldRight), step.Node.Field(syntax.FieldCondition))
 		}
-		others := model.Select(test.Proofs(), func(s *model.Step) bool {
-			return !step.Holds(s) && s.Enclosing(model.Loop) == nil && (s.Kind != model.Opaque || s.MayBeCheck())
-		})
-		if title := test.Promise(); len(others) > 0 {
-			met := title.Met(model.WordsOf(others))
-			losesTopic := slices.ContainsFunc(title.Met(model.WordsOf(inside)), func(topic string) bool { return !slices.Contains(met, topic) })
-			if !losesTopic && slices.ContainsFunc(others, func(s *model.Step) bool { return s.Index > step.Index }) || !losesTopic && !test.Body.Function.Contains(at) {
-				continue
-			}
-			if len(met) > 0 || slices.ContainsFunc(others, func(s *model.Step) bool { return s.Kind == model.Assertion }) {
-				hit.Question = "Does one of the test's other checks fail when the collection is empty?"
-			}
+		question, isCovered := weighOtherChecks(test, step, read, inside, at)
+		if isCovered {
+			continue
 		}
-		if read.Kind == model.Request {
-			if slices.ContainsFunc(others, func(s *model.Step) bool { return !isAboutStatus(s) }) {
-				continue
-			}
-			hit.Question = "Does the test's set-up make sure that the response has items?"
-		}
+		hit.Question = question
 		reported = step
 		pass.Report(hit)
 	}
@@ -76,6 +62,30 @@ func isInBody(v *model.Value) bool {
 
 func isAboutStatus(proof *model.Step) bool {
 	return proof.Kind == model.Request || proof.Check == model.IsOK || proof.Subject != nil && (proof.Subject.Text == "status" || proof.Subject.Text == "ok" || proof.Subject.Text == "Array.isArray")
+}
+
+// weighOtherChecks says whether the checks outside a loop make up for it, or else what they leave open.
+func weighOtherChecks(test *model.Test, step, read *model.Step, inside []*model.Step, at syntax.Node) (question string, isCovered bool) {
+	others := model.Select(test.Proofs(), func(s *model.Step) bool {
+		return !step.Holds(s) && s.Enclosing(model.Loop) == nil && (s.Kind != model.Opaque || s.MayBeCheck())
+	})
+	if title := test.Promise(); len(others) > 0 {
+		met := title.Met(model.WordsOf(others))
+		losesTopic := slices.ContainsFunc(title.Met(model.WordsOf(inside)), func(topic string) bool { return !slices.Contains(met, topic) })
+		if !losesTopic && slices.ContainsFunc(others, func(s *model.Step) bool { return s.Index > step.Index }) || !losesTopic && !test.Body.Function.Contains(at) {
+			return "", true
+		}
+		if len(met) > 0 || slices.ContainsFunc(others, func(s *model.Step) bool { return s.Kind == model.Assertion }) {
+			question = "Does one of the test's other checks fail when the collection is empty?"
+		}
+	}
+	if read.Kind == model.Request {
+		if slices.ContainsFunc(others, func(s *model.Step) bool { return !isAboutStatus(s) }) {
+			return "", true
+		}
+		question = "Does the test's set-up make sure that the response has items?"
+	}
+	return question, false
 }
 
 // loopedOver gives the collection of a loop that asserts, or of an asserted every(), with the assertions.

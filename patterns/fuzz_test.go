@@ -103,11 +103,12 @@ func mutated(random *rand.Rand, text string) string {
 		}
 		first := random.IntN(len(found) - 1)
 		a, b := found[first], found[first+1+random.IntN(len(found)-first-1)]
-		if random.IntN(3) > 0 {
+		switch {
+		case random.IntN(3) > 0:
 			text = text[:a[0]] + text[b[0]:b[1]] + text[a[1]:b[0]] + text[a[0]:a[1]] + text[b[1]:]
-		} else if text[a[0]] == '(' {
+		case text[a[0]] == '(':
 			text = text[:a[0]] + "()" + text[a[1]:]
-		} else {
+		default:
 			text = text[:a[0]] + text[a[1]:]
 		}
 	}

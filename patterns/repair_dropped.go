@@ -41,15 +41,11 @@ var control = regexp.MustCompile(`(?i)button|btn|link`)
 
 // mayLackItsClick reports whether a dangling locator is a control's, and follows a check that needs no other.
 func mayLackItsClick(discard *model.Step) bool {
-	for _, earlier := range slices.Backward(discard.Preceding()) {
-		if earlier.Kind == model.Action || earlier.Kind == model.Navigation {
-			break
-		} else if earlier.IsProof() && discard.Subject.Is(model.Locator) {
-			return control.MatchString(discard.Subject.Describe())
-		}
-	}
-	return false
+	last := movesAndProofs.Last(discard.Preceding())
+	return last != nil && last.IsProof() && discard.Subject.Is(model.Locator) && control.MatchString(discard.Subject.Describe())
 }
+
+var movesAndProofs = model.NewFilter(func(s *model.Step) bool { return s.Kind == model.Action || s.Kind == model.Navigation || s.IsProof() })
 
 // assertionFor gives what follows `expect` in the assertion for a dropped value, or "".
 func assertionFor(discard *model.Step, expression syntax.Node) string {

@@ -50,7 +50,7 @@ func owners(v *value) []*step {
 			}
 		}
 	}
-	for i := 0; i < len(queue); i++ {
+	for i := 0; i < len(queue); i++ { //nolint:intrange // the queue grows
 		switch each := queue[i]; {
 		case each.Is(model.Promise) && each.Step != nil:
 			steps = append(steps, each.Step)

@@ -51,7 +51,7 @@ func Guard(limitations *[]finding.Limitation, file, part string, run func()) {
 	run()
 }
 
-// Recover, when deferred, turns a fault that no Guard has caught into an error, so that a server goes on.
+// Recover is to be deferred. It turns a fault that no Guard has caught into an error, so that a server goes on.
 func Recover(err *error) {
 	if fault := recover(); fault != nil {
 		*err = errors.New(describe("the review failed", fault))
