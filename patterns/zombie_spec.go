@@ -20,7 +20,7 @@ var zombieSpec = &scanner.Pattern{
 		Fix:   "Delete this spec, or make it test something that the other does not.",
 	},
 	Facts: []scanner.AnyFact{testScripts},
-	Asks:  []any{isOriginal{}},
+	Asks:  []any{containingSpec{}},
 	Unit: func(pass *scanner.Pass) {
 		own := testScripts.Of(pass.Unit)
 		if len(own) == 0 || len(own) != len(pass.Unit.Tests) {
@@ -31,32 +31,30 @@ var zombieSpec = &scanner.Pattern{
 		for _, test := range pass.Unit.Tests {
 			clues = append(clues, cluesIn(test.Body.Function.Field(syntax.FieldArguments).Find(syntax.Node.IsFunction))...)
 		}
-		pass.Report(scanner.Hit{
-			Test: first, At: first.Node.Argument(0),
-			Message: "Another spec already does and checks everything that each test in this one does.",
-			Unless:  isOriginal{pass.Unit.Module.Path(), clues, own},
-		})
+		pass.Report(scanner.Hit{Test: first, At: first.Node.Argument(0), Ask: containingSpec{pass.Unit.Module.Path(), clues, own}})
 	},
 }
 
-// isOriginal asks whether no other spec contains the scripts of a file. One that does would hold the clues.
-type isOriginal struct {
+// containingSpec asks which other spec contains the scripts of a file. One that does would hold the clues.
+type containingSpec struct {
 	File    string
 	Clues   []string
 	Scripts []script
 }
 
-func (q isOriginal) Holds(session *scanner.Session) bool {
+func (containingSpec) Needles() []string { return nil }
+
+func (q containingSpec) Answer(session *scanner.Session) scanner.Answer {
 	holdsClues := func(other string) bool {
 		return !slices.ContainsFunc(q.Clues, func(clue string) bool { return !session.Mentions(other, clue) })
 	}
 	for other, scripts := range testScripts.Where(session, q.File, holdsClues) {
 		// Of two identical specs, the later is the copy.
 		if other != q.File && containsAll(scripts, q.Scripts) && (other < q.File || !containsAll(q.Scripts, scripts)) {
-			return false
+			return scanner.Answer{Message: "`" + other + "` already does and checks everything that each test in this spec does."}
 		}
 	}
-	return true
+	return scanner.Answer{}
 }
 
 // script is what a test does, as hashes: its setting, and its steps in order.

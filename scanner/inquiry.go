@@ -10,7 +10,7 @@ import (
 	"e2e-review/scanner/work"
 )
 
-// Inquiry is what a hit needs to know of the application. It is plain data, and is answered once the whole scope is
+// Inquiry is what a hit needs to know of the application, or to say of the rest of the suite. It is plain data, and is answered once the whole scope is
 // analysed, so that the app is searched once for all hits, and a file's own result does not depend on the app.
 type Inquiry interface {
 	// Needles gives the texts that Answer will look for in the app.
