@@ -27,7 +27,7 @@ func main() {
 		log.Fatal("usage: go run -tags bench ./bench [-runs N] CHECKOUT:TEST-FOLDER...")
 	}
 	work := must(os.MkdirTemp("", "e2e-review-bench"))
-	defer os.RemoveAll(work)
+	defer func() { check(os.RemoveAll(work)) }()
 	b := &bench{runs: *runs, work: work}
 	b.install()
 	for i, argument := range flag.Args() {

@@ -41,7 +41,6 @@ func (c cost) String() string {
 
 func (t tool) time(folder string) cost {
 	output := must(os.Create(filepath.Join(t.home, "output")))
-	defer output.Close()
 	process := exec.Command(t.command[0], t.command[1:]...)
 	process.Dir, process.Stdout, process.Stderr = folder, output, output
 	process.Env = append(process.Environ(), "HOME="+t.home, "XDG_CACHE_HOME="+filepath.Join(t.home, "cache"))
@@ -49,6 +48,7 @@ func (t tool) time(folder string) cost {
 	check(process.Start())
 	state := must(process.Process.Wait())
 	wall := time.Since(start)
+	check(output.Close())
 	if state.ExitCode() != 0 && state.ExitCode() != 1 || t.says != "" && exec.Command("grep", "-qF", t.says, output.Name()).Run() != nil {
 		log.Panicf("%v failed (%v):\n%s", t.command, state, run(t.home, "tail", "output"))
 	}

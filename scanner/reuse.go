@@ -5,7 +5,6 @@ import (
 	"hash/crc32"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"e2e-review/scanner/cache"
 	"e2e-review/scanner/finding"
@@ -118,18 +117,11 @@ func (a *archive) save() {
 		return
 	}
 	listed, _ := a.project.Files.List() // the project could not have been opened without it
-	var grown atomic.Bool
 	work.Each(shelfCount, func(number int) {
 		if s := a.shelves.Forget(uint32(number)); s != nil && len(s.fresh) > 0 {
 			a.store.Put(a.keyOf(uint32(number)), s.updated(a.project, listed))
-			if len(s.Entries) == 0 {
-				grown.Store(true)
-			}
 		}
 	})
-	if grown.Load() {
-		a.store.Trim()
-	}
 }
 
 // updated gives the shelf with its new results, and without those of files that are gone.

@@ -22,9 +22,9 @@ var version string
 var ballast = make([]byte, 8<<20)
 
 func main() {
-	defer runtime.KeepAlive(ballast)
+	runtime.KeepAlive(ballast)
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(75)
+		debug.SetGCPercent(75) // a lower peak of memory is worth a little time
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once

@@ -16,6 +16,8 @@ import (
 	"runtime/debug"
 	"slices"
 	"sync"
+	"sync/atomic"
+	"time"
 )
 
 // The folder is trimmed to these bounds.
@@ -28,6 +30,7 @@ const (
 type Store struct {
 	folder, build string
 	isPrivate     func() bool
+	trimmed       atomic.Int64 // when, in seconds
 }
 
 // New gives the store in a folder, which is made when it is first needed.
@@ -91,6 +94,11 @@ func (s *Store) Put(key string, value any) {
 		return
 	}
 	file, seal := s.place(key)
+	// Only a new file makes the folder grow by much, and a scan writes all of its files within a minute.
+	if _, err := os.Stat(file); err != nil && time.Now().Unix()-s.trimmed.Load() > 60 {
+		s.trimmed.Store(time.Now().Unix())
+		defer s.trimTo(maxBytes, maxFiles)
+	}
 	// A reader sees the old file or the new. There is no sync, since a torn file is only a miss.
 	temporary, err := os.CreateTemp(s.folder, "new")
 	if err != nil {
@@ -98,17 +106,11 @@ func (s *Store) Put(key string, value any) {
 	}
 	_, err = temporary.Write(seal.Seal(nil, nil, plain.Bytes(), nil))
 	if errors.Join(err, temporary.Close()) != nil || os.Rename(temporary.Name(), file) != nil {
-		_ = os.Remove(temporary.Name()) // or else a later Trim does
+		_ = os.Remove(temporary.Name()) // or else a later trim does
 	}
 }
 
-// Trim removes the files that were written longest ago, until the folder is within its bounds.
-func (s *Store) Trim() {
-	if s.isPrivate() {
-		s.trimTo(maxBytes, maxFiles)
-	}
-}
-
+// trimTo removes the files that were written longest ago, until the folder is within some bounds.
 func (s *Store) trimTo(size int64, count int) {
 	entries, _ := os.ReadDir(s.folder) // what was listed can still be trimmed
 	var files []fs.FileInfo

@@ -111,3 +111,17 @@ func TestOnlyPlainDataIsAdmitted(t *testing.T) {
 		}()
 	}
 }
+
+func TestANewValueTrimsTheFolder(t *testing.T) {
+	store := newStore(t)
+	store.isPrivate()
+	for i := range maxFiles + 5 {
+		if err := os.WriteFile(filepath.Join(store.folder, strconv.Itoa(i)), nil, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	store.Put("a", "value")
+	if left, err := os.ReadDir(store.folder); len(left) != maxFiles {
+		t.Errorf("%d files are left, %v", len(left), err)
+	}
+}
