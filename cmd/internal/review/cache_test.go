@@ -33,10 +33,13 @@ func TestCacheChangesNoResult(t *testing.T) {
 
 	random := rand.New(rand.NewPCG(8, 8))
 	scopes := [][]string{nil, nil, nil, {"e2e/cart.spec.ts"}, {"e2e/other.ts", "cypress"}}
+	changing := slices.DeleteFunc(project.Files, func(file txtar.File) bool { return !strings.Contains(string(file.Data), "====\n") })
+	versions := map[string]int{}
 	seen, spared := map[string]bool{}, int64(0)
 	for round := range 200 {
-		edited := project.Files[random.IntN(len(project.Files))]
-		saveVersion(t, root, edited, random.IntN(12))
+		edited := changing[random.IntN(len(changing))]
+		versions[edited.Name]++
+		saveVersion(t, root, edited, versions[edited.Name])
 		if stored, _ := filepath.Glob(filepath.Join(folder, "*")); round%10 == 9 {
 			check(t, os.Truncate(stored[random.IntN(len(stored))], random.Int64N(500)))
 		}
