@@ -31,6 +31,11 @@ const maxRounds = 6
 
 // mend rewrites valid code that the grammar gets wrong into code that it gets right, and cuts out what is broken.
 func (p *parser) mend(d draft) draft {
+	if len(d.errors) > 0 { // an ampersand in JSX is the usual cause, and far quicker to find than the others
+		if mended, _ := p.apply(d, ampersands(d)); len(mended.errors) == 0 {
+			d = mended
+		}
+	}
 	if len(d.errors) > 0 {
 		d = p.contain(p.repeat(p.settleConflicts(d), loudMisparses))
 	}
