@@ -277,6 +277,7 @@ func TestTheErrorsCommandMendsTheClone(t *testing.T) {
 			clone := origin.Clone(strings.Fields(test.clone)...)
 			_, err := open(t, clone, test.revisions)
 			wantError(t, err, test.cause)
+			clone.Git("config", "maintenance.auto", "false") // a fetch would go on repacking in the background
 			clone.Git(strings.Fields(mendingCommand.FindStringSubmatch(err.Error())[1])...)
 			wantContent(t, wantChange(t, clone, test.revisions, "a.ts>a.ts").Base, "a.ts", "one\n")
 		})
@@ -309,6 +310,7 @@ func TestConcurrentReadsAndClose(t *testing.T) {
 	}
 	readers.Wait()
 	change.Close()
+	r.Write("added.ts", "no longer the blob, so only git could give it\n")
 	if _, err := change.Head.Read("added.ts"); !errors.Is(err, fs.ErrClosed) {
 		t.Errorf("reading after Close gives %v", err)
 	}
