@@ -22,35 +22,37 @@ var titleNotProven = &scanner.Pattern{
 }
 
 func checkTitle(pass *scanner.Pass, test *model.Test) {
-	if promisesNoCheck(test) || missingThenOf(test) != nil {
-		return
+	if hit := titleNotProvenIn(test); hit != nil && !promisesNoCheck(test) && missingThenOf(test) == nil {
+		pass.Report(*hit)
 	}
-	proofs := slices.Concat(test.Proofs(), standingProofs(test))
+}
+
+func titleNotProvenIn(test *model.Test) *scanner.Hit {
+	standing := standingProofs(test)
+	proofs := slices.Concat(test.Proofs(), standing)
 	if len(proofs) == 0 {
-		reportProofFree(pass, test)
-		return
+		return proofFree(test)
 	}
-	if outcome := slices.Concat(test.OutcomeProofs(), standingProofs(test)); len(outcome) > 0 {
+	if outcome := slices.Concat(test.OutcomeProofs(), standing); len(outcome) > 0 {
 		proofs = outcome
 	} else if !test.Promise().PromisesOnlyLoading() && !slices.ContainsFunc(proofs, showsAnything) && len(test.Actions()) > 0 {
-		pass.Report(scanner.Hit{
+		return &scanner.Hit{
 			Test: test, Message: "Only the test's preparation is checked, and nothing after it.", Notes: notesOn(proofs, "preparation"),
 			Question: "Does one of these calls check the outcome in the title?",
-		})
-		return
+		}
 	}
 	if !test.Promise().English || test.Skipped || slices.ContainsFunc(proofs, showsAnything) {
-		return
+		return nil
 	}
 	for _, find := range titleGaps {
 		if gap := find(test, proofs); gap != "" {
-			pass.Report(scanner.Hit{
+			return &scanner.Hit{
 				Test: test, Message: gap, Notes: notesOn(proofs, "checks something else"),
 				Question: "Would one of these checks fail if the outcome in the title broke?",
-			})
-			return
+			}
 		}
 	}
+	return nil
 }
 
 // standingProofs gives the proofs that hooks and automatic fixtures run after every test.
@@ -69,11 +71,11 @@ func showsAnything(proof *model.Step) bool {
 	return proof.Check == model.LooksSame || proof.Check == model.MatchesAria || proof.Kind == model.Opaque && proof.MayBeCheck()
 }
 
-func reportProofFree(pass *scanner.Pass, test *model.Test) {
+func proofFree(test *model.Test) *scanner.Hit {
 	title, actions := test.Promise(), test.Actions()
 	isEmpty := len(test.Body.Steps) == 1
 	if title.PromisesOnlyLoading() && !isEmpty || isEmpty && test.Skipped {
-		return
+		return nil
 	}
 	hit := scanner.Hit{Test: test, Message: "Nothing in this test or its helpers checks an outcome, so it passes whatever the page shows."}
 	setUp := slices.DeleteFunc(slices.Collect(test.Steps()), func(s *model.Step) bool { return s.Run == test.Body || s.IsCleanUp() || !s.IsProof() })
@@ -97,7 +99,7 @@ func reportProofFree(pass *scanner.Pass, test *model.Test) {
 	case slices.ContainsFunc(test.Body.Steps, func(s *model.Step) bool { return s.Strength() == model.Trivial }):
 		hit.Message = "The only check holds on any page, an error page included."
 	}
-	pass.Report(hit)
+	return &hit
 }
 
 var (
