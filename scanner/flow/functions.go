@@ -13,6 +13,9 @@ type closure struct {
 	scope   *scope
 	home    *value   // the object or instance that it was written in
 	expects []*value // the arguments that its framework would pass
+	// made is the object that it gives for any page, if it does nothing else. A factory of hundreds of locators is
+	// called by nearly every helper of its suite.
+	made *value
 }
 
 func (m *machine) function(node syntax.Node, s *scope) *value {
@@ -28,9 +31,18 @@ func (m *machine) follow(function *closure, c call) *value {
 	if !m.mayFollow(function.node, c) {
 		return m.typed(m.opaque(c), function.node.Field(syntax.FieldReturnType), function.scope)
 	}
+	isFactoryCall := function.scope.top != nil && c.receiver == nil && len(c.args) == 1 && c.args[0].Is(model.Page)
+	if isFactoryCall && function.made != nil {
+		return function.made
+	}
 	block := m.enter(m.emitCall(model.Call, c))
 	block.Target = function.node
-	return m.finish(block, function, m.runBody(function, c))
+	result := m.finish(block, function, m.runBody(function, c))
+	if isFactoryCall && result.Is(model.Object) && result.Members != nil && !result.FromApp() &&
+		!slices.ContainsFunc(m.run.Steps[block.Index:], func(s *step) bool { return s.Kind != model.Call && s.Kind != model.Locate }) {
+		function.made = result
+	}
+	return result
 }
 
 func (m *machine) mayFollow(function syntax.Node, c call) bool {
