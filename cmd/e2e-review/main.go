@@ -19,12 +19,12 @@ var version string
 
 // ballast is never touched, so it takes no memory, but it counts as live heap and so lets that much more garbage
 // gather between collections. That spares a small scan most of them.
-var ballast = make([]byte, 8<<20)
+var ballast = make([]byte, 2<<20)
 
 func main() {
 	runtime.KeepAlive(ballast)
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(75) // a lower peak of memory is worth a little time
+		debug.SetGCPercent(150) // most of the heap is short-lived steps and values
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
