@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"e2e-review/scanner/source"
+	"e2e-review/scanner/syntax"
 )
 
 // isWorthLexing takes the files of a runner's own folders on trust. In a repository with a runner config, the test
@@ -80,7 +81,7 @@ func endsSpecifier(before, after []byte) bool {
 // endsInName reports whether text ends in head, and a name starts there.
 func endsInName(text []byte, head string) bool {
 	rest, found := bytes.CutSuffix(text, []byte(head))
-	return found && (len(rest) == 0 || rest[len(rest)-1] >= 0x80 || !wordChars[rest[len(rest)-1]])
+	return found && (len(rest) == 0 || rest[len(rest)-1] >= 0x80 || !syntax.IsWordByte(rest[len(rest)-1]))
 }
 
 // isMinified reports whether text is a bundle: long lines, with hardly a space in them.

@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // traits is what the tokens of one file say about it.
@@ -49,16 +48,6 @@ func (t *traits) hasGlobalTests() bool { return t.isSpec() && t.declared&t.bound
 func (t *traits) isMochaStyle() bool { return t.isSpec() && t.declared&wordTest == 0 && !t.otherRunner }
 
 func (t *traits) isUnitTest() bool { return t.otherRunner || t.unitTestTool }
-
-var tokenBuffers = sync.Pool{New: func() any { return new(tokens) }}
-
-// withTokens lends the tokens of text to use.
-func withTokens(text string, onComment func(string), use func(tokens)) {
-	buffer, _ := tokenBuffers.Get().(*tokens)
-	defer tokenBuffers.Put(buffer)
-	*buffer = lex(text, (*buffer)[:0], onComment)
-	use(*buffer)
-}
 
 func readTraits(text string) *traits {
 	t := &traits{}

@@ -25,8 +25,8 @@ import (
 
 var (
 	useLibcAllocator  = sync.OnceFunc(func() { C.use_libc_allocator() })
-	typeScriptGrammar = sync.OnceValue(func() C.Grammar { return describe(typescript.LanguageTypescript()) })
-	tsxGrammar        = sync.OnceValue(func() C.Grammar { return describe(typescript.LanguageTSX()) })
+	typeScriptGrammar = sync.OnceValue(func() *grammar { return describe(typescript.LanguageTypescript()) })
+	tsxGrammar        = sync.OnceValue(func() *grammar { return describe(typescript.LanguageTSX()) })
 )
 
 // MaxDepth is how deep a file's tree may be. A chain of calls takes two levels for each.
@@ -45,7 +45,7 @@ func Parse(file *source.File) (*Tree, error) {
 }
 
 func parseWithin(file *source.File, budget time.Duration) (*Tree, error) {
-	p := &parser{file: file, budget: budget}
+	p := newParser(file, budget)
 	first, ok := p.parse(joinCommentRuns(file.Text))
 	if !ok {
 		return nil, &source.LimitError{Path: file.Path, Limit: fmt.Sprintf("parsing time limit of %v", budget.Round(time.Second))}
@@ -62,8 +62,23 @@ func parseWithin(file *source.File, budget time.Duration) (*Tree, error) {
 
 // parser parses versions of one file's text.
 type parser struct {
-	file   *source.File
-	budget time.Duration // what is left
+	file    *source.File
+	grammar *grammar
+	budget  time.Duration // what is left
+}
+
+type grammar struct {
+	tables   C.Grammar
+	keywords map[string]bool // every word that it tells from a name, and some more
+	shapes   shapeTrees
+}
+
+func newParser(file *source.File, budget time.Duration) *parser {
+	useLibcAllocator()
+	if strings.HasSuffix(path.Ext(file.Path), "ts") {
+		return &parser{file, typeScriptGrammar(), budget}
+	}
+	return &parser{file, tsxGrammar(), budget} // it reads JavaScript too
 }
 
 // draft is the tree of a text that stands in for the file's own.
@@ -77,15 +92,17 @@ type draft struct {
 
 // parse fails once the budget is spent. The tree's nodes can be read only if text has the layout of the file's own.
 func (p *parser) parse(text string) (draft, bool) {
+	if stitched, ok := p.stitch(text); ok {
+		return stitched, true
+	}
+	return p.parseWhole(text)
+}
+
+func (p *parser) parseWhole(text string) (draft, bool) {
 	if p.budget <= 0 {
 		return draft{}, false
 	}
-	useLibcAllocator()
-	grammar := tsxGrammar // it reads JavaScript too
-	if strings.HasSuffix(path.Ext(p.file.Path), "ts") {
-		grammar = typeScriptGrammar
-	}
-	flat := C.flatten(grammar(), (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(len(text)), C.int64_t(p.budget))
+	flat := C.flatten(p.grammar.tables, (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(len(text)), C.int64_t(p.budget))
 	p.budget -= time.Duration(flat.spent)
 	if flat.records == nil {
 		return draft{}, false
@@ -102,7 +119,7 @@ func (p *parser) parse(text string) (draft, bool) {
 func isTypeScript(file string) bool { return strings.Contains(path.Ext(file), "ts") }
 
 // describe tells the C side what each symbol and field of a grammar becomes. Its tables live as long as the process.
-func describe(raw unsafe.Pointer) C.Grammar {
+func describe(raw unsafe.Pointer) *grammar {
 	language := sitter.NewLanguage(raw)
 	kinds := map[string]Kind{}
 	for kind, names := range kindNames {
@@ -111,8 +128,12 @@ func describe(raw unsafe.Pointer) C.Grammar {
 		}
 	}
 	symbols := allocate[C.Symbol](language.NodeKindCount())
+	keywords := map[string]bool{}
 	for id := range symbols {
 		name := language.NodeKindForId(uint16(id))
+		for word := range strings.FieldsSeq(name) {
+			keywords[word] = true
+		}
 		if language.NodeKindIsNamed(uint16(id)) {
 			kind := max(kinds[name], Other)
 			symbols[id] = C.Symbol{kind: C.uint8_t(kind), leaf: kind == String || kind == Regex}
@@ -124,10 +145,10 @@ func describe(raw unsafe.Pointer) C.Grammar {
 	for field, name := range fieldNames[1:] {
 		fields[language.FieldIdForName(name)] = C.uint8_t(field + 1)
 	}
-	return C.Grammar{
+	return &grammar{keywords: keywords, tables: C.Grammar{
 		language: raw, symbols: &symbols[0], symbol_count: C.uint32_t(len(symbols)), fields: &fields[0],
 		error_kind: C.uint8_t(Error), comment_kind: C.uint8_t(Comment),
-	}
+	}}
 }
 
 func allocate[T any](count uint32) []T {

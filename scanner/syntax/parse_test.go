@@ -186,7 +186,7 @@ func TestLongRunOfComments(t *testing.T) {
 func TestLimits(t *testing.T) {
 	deep := strings.Repeat("[", MaxDepth+1) + strings.Repeat("]", MaxDepth+1)
 	_, tooDeep := Parse(&source.File{Path: "a.ts", Text: deep})
-	_, tooSlow := parseWithin(&source.File{Path: "a.ts", Text: strings.Repeat("f(a);", 20_000)}, time.Nanosecond)
+	_, tooSlow := parseWithin(&source.File{Path: "a.ts", Text: "f(" + strings.Repeat("a, ", 20_000) + ")"}, time.Nanosecond)
 	for limit, err := range map[string]error{"nesting limit of 10000": tooDeep, "time limit": tooSlow} {
 		if refusal, ok := errors.AsType[*source.LimitError](err); !ok || refusal.Path != "a.ts" || !strings.Contains(err.Error(), limit) {
 			t.Errorf("%s: error = %v", limit, err)
@@ -195,13 +195,12 @@ func TestLimits(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{
-		"",
+	for _, seed := range append([]string{
 		"test('a', async () => {\n  await f<T>(x)!.g(`${a}`);\n  a && b!.c(;\n});\n",
 		"<<<<<<< a\nf({\n=======\ng({\n>>>>>>> b\n})",
 		"describe('a', () => {\n  x = <a b='&'>&</a>;\n  sql<T>`a`\n",
 		"interface A<in T> {\n  <U>(a: import('a').B): U\n  in: \xe9\n}\nawait using a = b",
-	} {
+	}, stitchable...) {
 		f.Add(seed, true)
 		f.Add(seed, false)
 	}

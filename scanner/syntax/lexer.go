@@ -1,0 +1,141 @@
+package syntax
+
+import (
+	"iter"
+	"strings"
+
+	"e2e-review/scanner/source"
+)
+
+// TokenKind is the sort of a token.
+type TokenKind uint8
+
+// The kinds of token.
+const (
+	MarkToken TokenKind = iota // a single character
+	WordToken
+	StringToken
+	RegexToken    // without its flags
+	TemplateToken // from a backtick or the end of a substitution, to a backtick or the start of one
+	CommentToken
+)
+
+// Tokens cuts code into words, quoted texts and single marks, which is some thirty times faster than parsing.
+// It knows no JSX, where a stray quote or slash costs the rest of its line.
+func Tokens(text string) iter.Seq2[TokenKind, source.Span] {
+	return func(yield func(TokenKind, source.Span) bool) {
+		var inTemplate []bool // for each open brace, whether it began a substitution
+		var previous source.Span
+		var end int
+		for start := 0; start < len(text); start = end {
+			char, kind := text[start], MarkToken
+			end = start + 1
+			switch {
+			case char <= ' ':
+				continue
+			case char == "\u2028"[0] && (strings.HasPrefix(text[start:], "\u2028") || strings.HasPrefix(text[start:], "\u2029")):
+				end = start + len("\u2028")
+				continue
+			case wordBytes[char]:
+				for kind = WordToken; end < len(text) && wordBytes[text[end]]; {
+					end++
+				}
+			case char == '\'' || char == '"':
+				kind, end = StringToken, literalEnd(text, start)
+			case char == '/':
+				if past := commentEnd(text, start); past > start {
+					kind, end = CommentToken, past
+				} else if startsRegex(text[previous.Start:previous.End]) {
+					kind, end = RegexToken, literalEnd(text, start)
+				}
+			case char == '{':
+				inTemplate = append(inTemplate, false)
+			case char == '}' && len(inTemplate) > 0, char == '`':
+				if char == '}' {
+					last := len(inTemplate) - 1
+					resumes := inTemplate[last]
+					if inTemplate = inTemplate[:last]; !resumes {
+						break
+					}
+				}
+				if kind, end = TemplateToken, templateEnd(text, end); text[end-1] == '{' {
+					inTemplate = append(inTemplate, true)
+				}
+			}
+			if !yield(kind, source.Span{Start: start, End: end}) {
+				return
+			} else if kind != CommentToken {
+				previous = source.Span{Start: start, End: end}
+			}
+		}
+	}
+}
+
+var wordBytes = func() (table [256]bool) {
+	for char := range table {
+		letter := char | 0x20
+		table[char] = 'a' <= letter && letter <= 'z' || '0' <= char && char <= '9' || char == '_' || char == '$' || char >= 0x80
+	}
+	return table
+}()
+
+// IsWordByte reports whether a byte can be part of a name or a number.
+func IsWordByte(char byte) bool { return wordBytes[char] }
+
+// commentEnd gives start itself where no comment begins.
+func commentEnd(text string, start int) int {
+	switch {
+	case strings.HasPrefix(text[start:], "//"):
+		line, _, _ := strings.Cut(text[start:], "\n")
+		for _, lineEnd := range []string{"\r", "\u2028", "\u2029"} {
+			line, _, _ = strings.Cut(line, lineEnd)
+		}
+		return start + len(line)
+	case strings.HasPrefix(text[start:], "/*"):
+		_, rest, _ := strings.Cut(text[start+2:], "*/")
+		return len(text) - len(rest)
+	}
+	return start
+}
+
+// startsRegex reports whether a slash after this token is neither a division nor part of a JSX tag.
+func startsRegex(previous string) bool {
+	switch previous {
+	case "", "return", "typeof", "case", "await", "yield", "else", "in", "of":
+		return true
+	}
+	return len(previous) == 1 && strings.ContainsAny(previous, "(,=:[!&|?{;>+")
+}
+
+// literalEnd finds the end of a string or regular expression, or else of its line.
+func literalEnd(text string, start int) int {
+	closer, inClass := text[start], false
+	for i := start + 1; i < len(text); i++ {
+		switch char := text[i]; {
+		case char == '\\':
+			if i++; strings.HasPrefix(text[i:], "\r\n") {
+				i++
+			}
+		case char == '\n', char == closer && !inClass:
+			return i + 1
+		case char == '[' || char == ']':
+			inClass = char == '[' && closer == '/'
+		}
+	}
+	return len(text)
+}
+
+// templateEnd finds the end of a template's text: its backtick, or the opening of a substitution.
+func templateEnd(text string, from int) int {
+	for i := from; i < len(text); i++ {
+		switch {
+		case text[i] == '\\':
+			i++
+		case text[i] == '`':
+			return i + 1
+		case text[i] == '$' && strings.HasPrefix(text[i:], "${"):
+			return i + 2
+		}
+	}
+	return len(text)
+}

@@ -1,0 +1,74 @@
+package syntax
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"e2e-review/scanner/source"
+)
+
+// stitchable is valid code that tempts a wrong cut, a wrong hole or a wrong token.
+var stitchable = []string{
+	"",
+	"test('a', async ({ page }) => {\n  await page.goto(`/a/${id}?b=${{ c: 1 }.c}`);\n  f(/[/'}]\\/{/gi, 1 / 2, 'it\\'s');\n});\n",
+	"a\nb()\nconst c = d\n  .e()\n;[1].map(f)\ng\n(h)\ni\n++j\nk\n  instanceof L\nreturn\nm",
+	"if (a)\n  b()\nelse\n  c()\nif (a) b; else c;\ndo d; while (e);\ndo {}\nwhile (e)\nfor (const f of g)\n  h()\nwhile (i) {}\nj()",
+	"try {\n  a()\n}\ncatch {\n}\nfinally {\n  b()\n}\nlabel: {\n  break label\n}",
+	"switch (a) {\n  case 1: b(); c()\n  case 2: {\n    switch (d) { default: e(() => { f() }) }\n  }\n}",
+	"@a({\n  b: 1,\n})\nexport default class C<T> extends D<T, U> {\n  @e()\n  f = 1\n  private g: string\n  get h() { return 1 }\n  static {\n    i()\n  }\n  j(): { k: 1 } {\n    return { k: 1 }\n  };\n}",
+	"const a = {\n  b: c as Map<D, E>,\n  f: g<H, I>(j),\n  k() {\n    l, m\n  },\n  ...n,\n  o: {\n    p: [1, 2],\n  },\n}\nconst {\n  q,\n  r = 1,\n} = s",
+	"import {\n  a,\n  type B,\n} from 'c'\nimport d\n  from 'e'\nexport {\n  a,\n}\nenum F {\n  G,\n  H,\n}\nnamespace I {\n  export const j = import.meta.url\n}",
+	"type A = () => { b: string; c: number }\ninterface D {\n  e: {\n    f: {\n      g: {\n        h: {\n          i: 1\n        }\n      }\n    }\n  }\n}",
+	"a.get(...get, new.target, 1.5, 1e+3, 0x1f, 10n, 1_000, b?.type, c ? .5 : 1, é, `\\n${d}\\``, tag``)",
+	"/* a */ b(/* c */ d, // e\r\n  f);\r\n/** g */\r\nh();\r\n",
+}
+
+func bothParses(name, code string) (stitched, whole draft, ok bool) {
+	file := &source.File{Path: name, Text: code}
+	if stitched, ok = newParser(file, time.Minute).stitch(code); ok {
+		whole, _ = newParser(file, time.Second).parseWhole(code)
+	}
+	return stitched, whole, ok
+}
+
+func TestStitchedTreeIsThatOfAWholeParse(t *testing.T) {
+	for _, name := range []string{"a.ts", "a.tsx"} {
+		for _, code := range append(slices.Clone(stitchable), strings.Join(stitchable, "\n;")) {
+			stitched, whole, ok := bothParses(name, code)
+			if !ok {
+				t.Errorf("%s was parsed whole:\n%s", name, code)
+			} else if !slices.Equal(stitched.records, whole.records) || !slices.Equal(stitched.Comments, splitCommentRuns(code, whole.Comments)) {
+				t.Errorf("%s differs:\n%s\n%v\n%v", name, code, stitched.records, whole.records)
+			}
+		}
+	}
+}
+
+func TestDoubtfulCodeIsParsedWhole(t *testing.T) {
+	for _, code := range []string{
+		"f(<a>it's</a>, <b>it's</b>)", "f(<a b='c' />)", "if (a) /'/.test(b) // '", "a++ / 2 / 3", "#!/bin/node\na()",
+		"f('a)", "f('a\\'", "f(`a)", "f(`a\\`", "a /* b", "a /*/", "f(() => { g( })", "f(() => { g() ])", "a)", "\\u0061()",
+		"class A { b() {} ] { c() }", "f(() => {" + strings.Repeat("{", MaxDepth) + strings.Repeat("}", MaxDepth) + "})",
+	} {
+		if _, _, ok := bothParses("a.tsx", code); ok {
+			t.Errorf("%.40q was stitched", code)
+		}
+	}
+}
+
+func TestKeptShapesAreBounded(t *testing.T) {
+	var shapes shapeTrees
+	p := newParser(&source.File{Path: "a.ts"}, time.Minute)
+	const count = 3 * maxKeptBytes / maxShape
+	for i := range count {
+		if shapes.treeOf(fmt.Appendf(nil, "%*d", maxShape, i), p) == nil {
+			t.Fatal("a number does not parse")
+		}
+	}
+	if len(shapes.known) == 0 || len(shapes.known) > count/2 {
+		t.Errorf("%d of %d shapes are kept", len(shapes.known), count)
+	}
+}
