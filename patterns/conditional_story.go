@@ -2,11 +2,11 @@ package patterns
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
 	"e2e-review/scanner"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
 )
 
@@ -62,7 +62,7 @@ func isShortCircuitOr(branch *model.Step) bool {
 	return branch.Node.Is(syntax.Binary) && branch.Node.Operator() != "&&"
 }
 
-var optionalInTitle = regexp.MustCompile(`(?i)\b(if|when|where) (\w+ ){0,2}(present|available|applicable|any|exists?|enabled|supported)\b`)
+var optionalInTitle = source.Regexp(`(?i)\b(if|when|where) (\w+ ){0,2}(present|available|applicable|any|exists?|enabled|supported)\b`)
 
 // doubtOfCondition asks, of a way with no proof at all, whether the app is really broken when the test takes it.
 func doubtOfCondition(test *model.Test, weak *model.Step, skipped []*model.Step) string {
@@ -75,13 +75,13 @@ func doubtOfCondition(test *model.Test, weak *model.Step, skipped []*model.Step)
 		return "Can every round of the loop take that way?"
 	case slices.ContainsFunc(weak.Following(), model.OfKind(model.Opaque)):
 		return "Does the call that follows, which could not be read, check the outcome?"
-	case optionalInTitle.MatchString(test.Title):
+	case optionalInTitle().MatchString(test.Title):
 		return "The title allows for this. Is the thing ever there when the test runs?"
 	case branch.Subject.Tested().Text == "boundingBox":
 		return "Is this only a guard for the type, or can the element be hidden?"
 	case asksAnotherService(test, branch):
 		return "Is the service that answers this part of the app under test?"
-	case !slices.ContainsFunc(branch.Subject.Sources(), readsPage):
+	case !branch.Subject.HasSource(readsPage):
 		return "Does the app decide this, or only the browser?"
 	case sightingOn(weak) == nil && !slices.ContainsFunc(skipped, func(s *model.Step) bool { return !s.Negated && !s.IsAbsence() && !s.Arg(0).IsFalse() }):
 		return "The skipped checks only rule something out. Is it also ruled out on that way?"

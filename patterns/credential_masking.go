@@ -1,12 +1,12 @@
 package patterns
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"e2e-review/scanner"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
 )
 
 // maskSecretsIn keeps out of every output whatever a step may use as a credential, which is more than #14 reports.
@@ -70,14 +70,14 @@ func likelySecretsIn(step *model.Step) []*model.Value {
 }
 
 // aboutSecret matches the words of a field that only names, describes or looks for a credential.
-var aboutSecret = regexp.MustCompile(`\b(search|filter)\b|\b(token|secret|apikey) (nam|label|titl|descript|amount|symbol)`)
+var aboutSecret = source.Regexp(`\b(search|filter)\b|\b(token|secret|apikey) (nam|label|titl|descript|amount|symbol)`)
 
 func isSecretField(step *model.Step) bool {
 	words := step.TargetWords()
 	if !words.HasAny(secretField) && !words.HasAny(shortSecretField) && !strings.Contains(strings.Join(words, " "), "api key") {
 		return false
 	}
-	return !aboutSecret.MatchString(strings.Join(words, " "))
+	return !aboutSecret().MatchString(strings.Join(words, " "))
 }
 
 var shortSecretField = model.StemsOf("pw pass")

@@ -2,7 +2,6 @@ package patterns
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -51,8 +50,8 @@ func hasCommentBeside(call syntax.Node) bool {
 	})
 }
 
-var reference = regexp.MustCompile(`https?://|#\d+|\b[A-Z]{2,}-\d+\b|(?i:\b(flaky|because|until|blocked|requires|not (yet )?(implemented|supported))\b)`)
+var reference = source.Regexp(`https?://|#\d+|\b[A-Z]{2,}-\d+\b|(?i:\b(flaky|because|until|blocked|requires|not (yet )?(implemented|supported))\b)`)
 
 func citesReason(step *model.Step) bool {
-	return reference.MatchString(step.Arg(0).Pattern()) || step.Arg(1).Get("annotation") != nil
+	return reference().MatchString(step.Arg(0).Pattern()) || step.Arg(1).Get("annotation") != nil
 }

@@ -2,7 +2,6 @@ package patterns
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -35,7 +34,7 @@ var hardcodedCredential = &scanner.Pattern{
 }
 
 var (
-	secretName  = regexp.MustCompile(`(?i)^(pass|pwd|.*passw(or)?d|passphrase|.*secret|.*token|.*api[-_]?key|authorization)$`)
+	secretName  = source.Regexp(`(?i)^(pass|pwd|.*passw(or)?d|passphrase|.*secret|.*token|.*api[-_]?key|authorization)$`)
 	secretField = model.StemsOf("password passwd pwd passphrase passcode secret token apikey")
 	signInWords = model.StemsOf("login signin")
 	otherForms  = model.StemsOf("signup register registration confirm repeat new change reset create strength")
@@ -44,7 +43,7 @@ var (
 )
 
 func isSecretName(name string) bool {
-	return source.HoldsAnyFold(name, "pass", "pwd", "secret", "token", "key", "authorization") && secretName.MatchString(name)
+	return source.HoldsAnyFold(name, "pass", "pwd", "secret", "token", "key", "authorization") && secretName().MatchString(name)
 }
 
 // secretsIn gives the values that a step types into a secret field, or passes under a secret's name.
@@ -95,10 +94,10 @@ func literalBehind(v *model.Value) *model.Value {
 	return v
 }
 
-var signInName = regexp.MustCompile(`(?i)(log|sign)[-_ ]?(in|on)\b|(log|sign)[-_ ]?in|authenticat|/(auth|sessions?|token)\b|httpCredentials|authorization|api[-_]?key`)
+var signInName = source.Regexp(`(?i)(log|sign)[-_ ]?(in|on)\b|(log|sign)[-_ ]?in|authenticat|/(auth|sessions?|token)\b|httpCredentials|authorization|api[-_]?key`)
 
 func isSignIn(text string) bool {
-	return source.HoldsAnyFold(text, "log", "sign", "auth", "session", "token", "credentials", "key") && signInName.MatchString(text)
+	return source.HoldsAnyFold(text, "log", "sign", "auth", "session", "token", "credentials", "key") && signInName().MatchString(text)
 }
 
 // signsIn reports whether the step that carries a secret is part of signing in, and not of making or changing one.

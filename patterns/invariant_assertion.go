@@ -8,6 +8,7 @@ import (
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/suite"
 )
 
 var invariantAssertion = &scanner.Pattern{
@@ -89,7 +90,7 @@ func acceptsBothStatuses(step *model.Step) bool {
 }
 
 func isMadeUpInBrowser(subject *model.Value) bool {
-	return subject != nil && subject.Origin == model.Environment && slices.ContainsFunc(subject.Sources(), func(v *model.Value) bool {
+	return subject != nil && subject.Origin == model.Environment && subject.HasSource(func(v *model.Value) bool {
 		return v.Step != nil && v.Step.Kind == model.Script && strings.Contains(v.Step.Node.Text(), "random")
 	})
 }
@@ -137,9 +138,12 @@ func doubtOfHarm(step *model.Step) string {
 
 // checksOwnStub reports whether a Cypress test asserts nothing but the response of an intercept that it answers itself.
 func checksOwnStub(step *model.Step) bool {
+	if step.Run.Test() == nil || step.Run.Test().Unit.Framework != suite.Cypress {
+		return false
+	}
 	test, sources := step.Run.Test(), step.Subject.Sources()
 	wait := slices.IndexFunc(sources, func(v *model.Value) bool { return v.Step != nil && v.Step.Kind == model.Wait && v.Step.Queued })
-	if test == nil || wait < 1 || sources[wait-1].Text != "response" || len(model.Select(test.Proofs(), model.OfKind(model.Assertion, model.Query))) > 1 {
+	if wait < 1 || sources[wait-1].Text != "response" || len(model.Select(test.Proofs(), model.OfKind(model.Assertion, model.Query))) > 1 {
 		return false
 	}
 	for earlier := range test.Earlier(step) {

@@ -2,7 +2,6 @@ package patterns
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,6 +9,7 @@ import (
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
 )
 
 var missingAuth = &scanner.Pattern{
@@ -33,7 +33,7 @@ var (
 	signInCall     = fragmentsOf("login signin log-in sign-in logon authenticat")
 	privateWords   = model.StemsOf("dashboard account settings admin profile billing orders inbox")
 	// anyPage are the tags and roles that a login page has like any other.
-	anyPage = regexp.MustCompile(`^(heading|h[1-3]|button|link|a|form|input|textbox|label|img|svg|p|span|meta|title|main|div|section|header|footer|#root|#app|#__next)$`)
+	anyPage = source.Regexp(`^(heading|h[1-3]|button|link|a|form|input|textbox|label|img|svg|p|span|meta|title|main|div|section|header|footer|#root|#app|#__next)$`)
 )
 
 // firstVisit gives the navigation with which a test starts, the path that it opens, and whether anything before it
@@ -172,7 +172,7 @@ func holdsOnAnyPage(proof *model.Step, route string) bool {
 	if proof.Kind != model.Assertion || proof.Subject == nil {
 		return false
 	}
-	isStatus := slices.ContainsFunc(proof.Subject.Sources(), func(v *model.Value) bool { return v.Step != nil && v.Step.Kind == model.Navigation })
+	isStatus := proof.Subject.HasSource(func(v *model.Value) bool { return v.Step != nil && v.Step.Kind == model.Navigation })
 	isTitle := proof.Check == model.HasTitle || proof.Subject.Step != nil && proof.Subject.Step.Name == "title"
 	return isStatus && proof.Subject.Kind != model.String || proof.Negated && (proof.Check == model.HasURL || proof.Subject.IsURL()) ||
 		isTitle && len(strings.Fields(proof.Arg(0).Pattern())) <= 1 && !model.StemsOf(proof.Arg(0).Pattern()).HasAny(model.StemsOf(route))
@@ -185,7 +185,7 @@ func isOnAnyPage(element *model.Value) bool {
 		return false
 	}
 	return slices.ContainsFunc(strings.Split(links[0].Argument(0).Pattern(), ","), func(selector string) bool {
-		return anyPage.MatchString(strings.TrimSpace(selector))
+		return anyPage().MatchString(strings.TrimSpace(selector))
 	})
 }
 

@@ -2,7 +2,6 @@ package patterns
 
 import (
 	"fmt"
-	"slices"
 
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
@@ -81,7 +80,7 @@ func isComparedOverTime(step, read *model.Step) bool {
 	if read.Run != step.Run || moves.Any(step.Run.Steps[read.Index:step.Index]) {
 		return true
 	}
-	if slices.ContainsFunc(step.Arg(0).Sources(), func(v *model.Value) bool { return v.Step != nil && v.Step.Kind == model.Read }) {
+	if step.Arg(0).HasSource(func(v *model.Value) bool { return v.Step != nil && v.Step.Kind == model.Read }) {
 		return true
 	}
 	return !step.Node.Contains(read.Node) && len(expecting.Under(read.Result, step.Following())) > 0

@@ -76,7 +76,7 @@ func looksBeyondScreen(test *model.Test, action *model.Step) bool {
 }
 
 func isReadFromScreen(v *model.Value) bool {
-	return slices.ContainsFunc(v.Sources(), func(part *model.Value) bool { return part.Is(model.Locator) || part.Is(model.Element) })
+	return v.HasSource(func(part *model.Value) bool { return part.Is(model.Locator) || part.Is(model.Element) })
 }
 
 // optimisticWrite asks whether an action's handler shows, before its write is answered, what the test then checks.

@@ -2,12 +2,12 @@ package patterns
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
 )
 
@@ -42,7 +42,7 @@ var rawDOMQuery = &scanner.Pattern{
 
 // likeLocator matches what a locator or its assertions can do with an element too. Style, geometry, relations between
 // elements, scrolling and a widget's own API are beyond them.
-var likeLocator = regexp.MustCompile(`^(document|body|querySelector(All)?|getElements?By\w+|length|textContent|inner(Text|HTML)|outerHTML|value|` +
+var likeLocator = source.Regexp(`^(document|body|querySelector(All)?|getElements?By\w+|length|textContent|inner(Text|HTML)|outerHTML|value|` +
 	`checked|disabled|hidden|selected|href|src|alt|title|id|name|type|placeholder|tagName|className|classList|dataset|(get|has)Attribute|` +
 	`click|focus|blur|submit|from|item|to|be|not|have|exist|null|true|false|ok|eq|equal|contain|include|visible|greaterThan)$`)
 
@@ -55,7 +55,7 @@ func needsDOM(n syntax.Node) bool {
 	case syntax.Member:
 		_, isData := model.DataMethods[n.Name()]
 		owner := n.Receiver().Name()
-		return !isData && !likeLocator.MatchString(n.Name()) && owner != "classList" && owner != "dataset" && owner != "cy" && owner != "console"
+		return !isData && !likeLocator().MatchString(n.Name()) && owner != "classList" && owner != "dataset" && owner != "cy" && owner != "console"
 	}
 	return false
 }

@@ -1,7 +1,6 @@
 package patterns
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 	"e2e-review/scanner/fix"
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/resolve"
+	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
 )
 
@@ -180,7 +180,7 @@ func repairOneShot(pass *scanner.Pass, hit scanner.Hit) *fix.Plan {
 	return plan
 }
 
-var trouble = regexp.MustCompile(`(?i)error|fail|invalid|warning|alert|toast`)
+var trouble = source.Regexp(`(?i)error|fail|invalid|warning|alert|toast`)
 
 // forbids reports whether an assertion is about what must never show, rather than what is to go away. With retries,
 // a message that shows and then fades would pass.
@@ -191,7 +191,7 @@ func forbids(assertion, read *model.Step) bool {
 	expected := assertion.Arg(0)
 	denied := assertion.Negated != (expected.IsFalse() || expected.IsNumber(0)) != (assertion.Subject.Plain().Op == model.Unary)
 	isAbsence := read.Name == "isHidden" && !denied || denied && (read.Name == "isVisible" || read.Name == "count" && assertion.Check == model.Equals)
-	return isAbsence && trouble.MatchString(read.Element().Describe())
+	return isAbsence && trouble().MatchString(read.Element().Describe())
 }
 
 // carrier gives the declaration of a variable that is used only here, if nothing can change between the two.

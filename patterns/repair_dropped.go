@@ -3,7 +3,6 @@ package patterns
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"e2e-review/scanner/fix"
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/resolve"
+	"e2e-review/scanner/source"
 	"e2e-review/scanner/suite"
 	"e2e-review/scanner/syntax"
 )
@@ -37,12 +37,12 @@ func repairDropped(pass *scanner.Pass, hit scanner.Hit) *fix.Plan {
 	return awaiting(plan, step, expression)
 }
 
-var control = regexp.MustCompile(`(?i)button|btn|link`)
+var control = source.Regexp(`(?i)button|btn|link`)
 
 // mayLackItsClick reports whether a dangling locator is a control's, and follows a check that needs no other.
 func mayLackItsClick(discard *model.Step) bool {
 	last := movesAndProofs.Last(discard.Preceding())
-	return last != nil && last.IsProof() && discard.Subject.Is(model.Locator) && control.MatchString(discard.Subject.Describe())
+	return last != nil && last.IsProof() && discard.Subject.Is(model.Locator) && control().MatchString(discard.Subject.Describe())
 }
 
 var movesAndProofs = model.NewFilter(func(s *model.Step) bool { return s.Kind == model.Action || s.Kind == model.Navigation || s.IsProof() })

@@ -2,7 +2,6 @@ package patterns
 
 import (
 	"cmp"
-	"slices"
 
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
@@ -46,7 +45,7 @@ var selfSkippingTest = &scanner.Pattern{
 
 // isAssertedByEarlierTest reports whether a value is one that another test has read from the app and checked.
 func isAssertedByEarlierTest(value *model.Value, skip *model.Step) bool {
-	return value.Use&model.Asserted != 0 && slices.ContainsFunc(value.Sources(), func(v *model.Value) bool {
+	return value.Use&model.Asserted != 0 && value.HasSource(func(v *model.Value) bool {
 		return v.Step != nil && v.Step.Run != skip.Run && v.Step.Run.Kind == model.Body
 	})
 }

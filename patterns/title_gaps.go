@@ -2,11 +2,11 @@ package patterns
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
 )
 
 // titleGaps each say, for #1, which part of a title the proofs do not address, or give "".
@@ -78,10 +78,10 @@ func isUsedByLaterStep(read *model.Step) bool {
 	})
 }
 
-var statusInTitle = regexp.MustCompile(`\b[2-5]\d\d\b`)
+var statusInTitle = source.Regexp(`\b[2-5]\d\d\b`)
 
 func excusingStatus(test *model.Test, proofs []*model.Step) string {
-	named := statusInTitle.FindAllString(test.Title, -1)
+	named := statusInTitle().FindAllString(test.Title, -1)
 	for _, proof := range proofs {
 		list, _ := proof.AcceptedList()
 		if len(named) == 1 && len(list) > 1 && !proof.Negated && slices.ContainsFunc(list, func(status *model.Value) bool { return status.Pattern() == named[0] }) {
@@ -93,14 +93,14 @@ func excusingStatus(test *model.Test, proofs []*model.Step) string {
 
 var (
 	reloading = model.StemsOf("reload refresh")
-	history   = regexp.MustCompile(`(?i)browser('s)? (back|history)|back ?(/|and) ?forward`)
+	history   = source.Regexp(`(?i)browser('s)? (back|history)|back ?(/|and) ?forward`)
 )
 
 // nothingAfterReload finds a test that does not do the reload in its title, or looks at nothing particular after it.
 func nothingAfterReload(test *model.Test, proofs []*model.Step) string {
 	title := test.Promise()
 	steps := model.Select(test.Body.Steps, model.OfKind(model.Navigation, model.Script, model.Opaque))
-	if history.MatchString(test.Title) {
+	if history().MatchString(test.Title) {
 		if !model.WordsOf(steps).HasAny(model.StemsOf("back forward go history")) {
 			return "The title is about the browser's history, which the test never uses."
 		}

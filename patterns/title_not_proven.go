@@ -1,7 +1,6 @@
 package patterns
 
 import (
-	"regexp"
 	"slices"
 
 	"e2e-review/scanner"
@@ -28,6 +27,9 @@ func checkTitle(pass *scanner.Pass, test *model.Test) {
 }
 
 func titleNotProvenIn(test *model.Test) *scanner.Hit {
+	if test.HasOutcomeProof(showsAnything) {
+		return nil
+	}
 	standing := standingProofs(test)
 	proofs := slices.Concat(test.Proofs(), standing)
 	if len(proofs) == 0 {
@@ -58,13 +60,17 @@ func titleNotProvenIn(test *model.Test) *scanner.Hit {
 // standingProofs gives the proofs that hooks and automatic fixtures run after every test.
 func standingProofs(test *model.Test) []*model.Step {
 	var proofs []*model.Step
-	for step := range test.Steps() {
-		if step.Run != test.Body && step.IsCleanUp() && step.IsProof() && (step.Kind == model.Assertion || step.Kind == model.Opaque && step.Words().HasAny(checkingWords)) {
-			proofs = append(proofs, step)
-		}
+	for _, run := range slices.Concat(test.Before, test.After) {
+		proofs = append(proofs, cleanUpChecks.In(run.Steps)...)
 	}
 	return proofs
 }
+
+var cleanUpChecks = model.NewFilter(func(s *model.Step) bool {
+	return s.IsCleanUp() && (s.Kind == model.Assertion || s.Kind == model.Opaque && hasCheckingWord(s)) && s.IsProof()
+})
+
+func hasCheckingWord(s *model.Step) bool { return s.Words().HasAny(checkingWords) }
 
 // showsAnything reports whether a proof may show any outcome at all, whatever its words.
 func showsAnything(proof *model.Step) bool {
@@ -113,10 +119,10 @@ func promisesNoCheck(test *model.Test) bool {
 	return test.MustFail || isSetupProject(test) || test.Promise().Words.HasAny(pictureWords) && len(test.Body.Steps) > 1
 }
 
-var setUpName = regexp.MustCompile(`(?i)(^|[./_-])(setup|teardown)\.[cm]?[jt]sx?$|(^|/)seed\.spec\.|^(setup|teardown)$`)
+var setUpName = source.Regexp(`(?i)(^|[./_-])(setup|teardown)\.[cm]?[jt]sx?$|(^|/)seed\.spec\.|^(setup|teardown)$`)
 
 func isSetUpName(name string) bool {
-	return source.HoldsAnyFold(name, "setup", "teardown", "seed") && setUpName.MatchString(name)
+	return source.HoldsAnyFold(name, "setup", "teardown", "seed") && setUpName().MatchString(name)
 }
 
 // isSetupProject reports whether a test exists to prepare others, by Playwright's conventions for naming those.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/netip"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"e2e-review/scanner/app"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
 )
 
 var uncontrolledWrite = &scanner.Pattern{
@@ -110,12 +110,12 @@ func ownWrite(request *model.Step) (app.Write, bool) {
 
 func changesData(write app.Write) bool {
 	isRead := write.Method == http.MethodPost && (app.IsRead(model.PathOf(write.URL)) || strings.Contains(write.URL, "graphql"))
-	return writeMethod.MatchString(write.Method) && !isRead
+	return writeMethod().MatchString(write.Method) && !isRead
 }
 
 var (
-	writeMethod = regexp.MustCompile(`\b(POST|PUT|PATCH|DELETE)\b`)
-	quotedPath  = regexp.MustCompile(`['"]([^'"\s]*/[^'"\s]+)['"]`)
+	writeMethod = source.Regexp(`\b(POST|PUT|PATCH|DELETE)\b`)
+	quotedPath  = source.Regexp(`['"]([^'"\s]*/[^'"\s]+)['"]`)
 )
 
 // awaitedWrite gives the write that a test waits for between an action and the next, or the zero Write.
@@ -125,8 +125,8 @@ func awaitedWrite(test *model.Test, action *model.Step) app.Write {
 		if !wait.After(action) || next != nil && wait.After(next) {
 			continue
 		}
-		write := app.Write{Method: writeMethod.FindString(wait.Node.Text())}
-		if url := quotedPath.FindStringSubmatch(wait.Node.Argument(0).Text()); url != nil {
+		write := app.Write{Method: writeMethod().FindString(wait.Node.Text())}
+		if url := quotedPath().FindStringSubmatch(wait.Node.Argument(0).Text()); url != nil {
 			write.URL = url[1]
 		} else if alias := firstStep(test, func(s *model.Step) bool {
 			return s.Name == "as" && s.Previous != nil && "@"+s.Arg(0).Constant() == wait.Arg(0).Constant()

@@ -2,12 +2,12 @@ package patterns
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
 )
 
 var unnamedAriaNode = &scanner.Pattern{
@@ -22,7 +22,7 @@ var unnamedAriaNode = &scanner.Pattern{
 			if step.Check != model.MatchesAria || step.Negated {
 				continue
 			}
-			for _, match := range bareControl.FindAllStringSubmatch(step.Arg(0).Pattern(), -1) {
+			for _, match := range bareControl().FindAllStringSubmatch(step.Arg(0).Pattern(), -1) {
 				if role := match[1]; promisesName(test, role) && !assertsName(test, role) {
 					hit := assertionHit(step)
 					hit.Message = fmt.Sprintf("The snapshot gives only the role `%s`, so it matches one with any name, or with none.", role)
@@ -34,7 +34,7 @@ var unnamedAriaNode = &scanner.Pattern{
 }
 
 var (
-	bareControl = regexp.MustCompile(`(?m)^\s*- (button|link|heading|textbox|checkbox|radio|combobox|tab|menuitem|switch|option|img)\s*(\[[^\]]*\]\s*)*$`)
+	bareControl = source.Regexp(`(?m)^\s*- (button|link|heading|textbox|checkbox|radio|combobox|tab|menuitem|switch|option|img)\s*(\[[^\]]*\]\s*)*$`)
 	nameWords   = model.StemsOf("name label title text announce caption")
 )
 

@@ -1,12 +1,12 @@
 package patterns
 
 import (
-	"regexp"
 	"slices"
 
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
 )
 
 var weakAttachment = &scanner.Pattern{
@@ -23,7 +23,7 @@ var weakAttachment = &scanner.Pattern{
 		}
 		proofs := actions[len(actions)-1].ProofsAfter()
 		if len(proofs) == 0 || slices.ContainsFunc(proofs, func(proof *model.Step) bool {
-			return proof.Name != "toBeAttached" || proof.Negated || neverVisible.MatchString(proof.Element().Describe())
+			return proof.Name != "toBeAttached" || proof.Negated || neverVisible().MatchString(proof.Element().Describe())
 		}) {
 			return
 		}
@@ -36,5 +36,5 @@ var weakAttachment = &scanner.Pattern{
 
 var (
 	attachmentWords = model.StemsOf("attach dom mount inject insert hidden invisible")
-	neverVisible    = regexp.MustCompile(`[' >](script|meta|link|style|head|title|option|template|audio|source|track|noscript)\b|type=.?(hidden|file)|sr-only|visually-hidden|aria-live|'option'`)
+	neverVisible    = source.Regexp(`[' >](script|meta|link|style|head|title|option|template|audio|source|track|noscript)\b|type=.?(hidden|file)|sr-only|visually-hidden|aria-live|'option'`)
 )

@@ -72,10 +72,10 @@ func (r *Report) scopeBelow(config string) []string {
 	})
 }
 
-var bareWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+var bareWord = source.Regexp(`^[\w@%+=:,./-]+$`)
 
 func shellWord(word string) string {
-	if bareWord.MatchString(word) {
+	if bareWord().MatchString(word) {
 		return word
 	}
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"

@@ -1,16 +1,17 @@
 package report
 
 import (
-	"regexp"
 	"strings"
+
+	"e2e-review/scanner/source"
 )
 
 var (
-	backticks = regexp.MustCompile("`+")
+	backticks = source.Regexp("`+")
 	// Hosts turn these words into mentions, references and links even when they are escaped, but not inside code.
-	liveWord = regexp.MustCompile(`(?i)[^ ]*(@\w|://|www\.|#\d+\b|\bGH-\d)[^ ]*`)
+	liveWord = source.Regexp(`(?i)[^ ]*(@\w|://|www\.|#\d+\b|\bGH-\d)[^ ]*`)
 	// An underscore inside a word is no markup, and paths stay searchable without its backslash.
-	markup = regexp.MustCompile(`[\\` + "`" + `*\[\]<>&|~$#]|\b_+|_+\b`)
+	markup = source.Regexp(`[\\` + "`" + `*\[\]<>&|~$#]|\b_+|_+\b`)
 )
 
 // Code gives any text as one Markdown code span.
@@ -31,7 +32,7 @@ func Fence(language string, lines ...string) []string {
 }
 
 func ticksAround(text string, least int) string {
-	for _, run := range backticks.FindAllString(text, -1) {
+	for _, run := range backticks().FindAllString(text, -1) {
 		least = max(least, len(run)+1)
 	}
 	return strings.Repeat("`", least)
@@ -62,7 +63,7 @@ type piece struct {
 // splitCode finds code as Markdown does: between two runs of equally many backticks.
 func splitCode(message string) []piece {
 	var pieces []piece
-	marks := backticks.FindAllStringIndex(message, -1)
+	marks := backticks().FindAllStringIndex(message, -1)
 	done := 0
 	for i, open := range marks {
 		if open[0] < done {
@@ -83,7 +84,7 @@ func splitCode(message string) []piece {
 func splitLive(text string) []piece {
 	var pieces []piece
 	done := 0
-	for _, word := range liveWord.FindAllStringIndex(text, -1) {
+	for _, word := range liveWord().FindAllStringIndex(text, -1) {
 		pieces = append(pieces, piece{text[done:word[0]], false}, piece{text[word[0]:word[1]], true})
 		done = word[1]
 	}
@@ -98,7 +99,7 @@ func joinPieces(pieces []piece) string {
 		case p.text == "":
 			continue
 		case !p.code:
-			out.WriteString(markup.ReplaceAllStringFunc(p.text, func(marks string) string {
+			out.WriteString(markup().ReplaceAllStringFunc(p.text, func(marks string) string {
 				return strings.Repeat(`\`+marks[:1], len(marks))
 			}))
 		case afterCode: // the backticks of two spans must not touch

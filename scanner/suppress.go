@@ -1,11 +1,11 @@
 package scanner
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"e2e-review/scanner/finding"
+	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
 )
 
@@ -16,8 +16,8 @@ type waiver struct {
 }
 
 var (
-	justified     = regexp.MustCompile(`(?m)^[/*\s\pZ]*JUSTIFIED:[\pZ\t]*(.*?)[\s*/]*$`)
-	eslintComment = regexp.MustCompile(`(?s)^/[/*]\s*eslint-(disable-next-line|disable-line|disable|enable)\b(.*?)(?:\s--.*|\*/)?$`)
+	justified     = source.Regexp(`(?m)^[/*\s\pZ]*JUSTIFIED:[\pZ\t]*(.*?)[\s*/]*$`)
+	eslintComment = source.Regexp(`(?s)^/[/*]\s*eslint-(disable-next-line|disable-line|disable|enable)\b(.*?)(?:\s--.*|\*/)?$`)
 )
 
 // JustifiedReason gives the reason in a JUSTIFIED comment, or "".
@@ -25,7 +25,7 @@ func JustifiedReason(comment string) string {
 	if !strings.Contains(comment, "JUSTIFIED:") {
 		return ""
 	}
-	if match := justified.FindStringSubmatch(comment); match != nil {
+	if match := justified().FindStringSubmatch(comment); match != nil {
 		return match[1]
 	}
 	return ""
@@ -78,10 +78,10 @@ func declaresTests(hit Hit, call syntax.Node) bool {
 	}
 	// Anything else that stands around tests, or is one that did not run this code, is named for a test or a suite.
 	callee := call.Callee().Text()
-	return call.Argument(1).Exists() && !strings.HasSuffix(callee, ".step") && declaring.MatchString(callee)
+	return call.Argument(1).Exists() && !strings.HasSuffix(callee, ".step") && declaring().MatchString(callee)
 }
 
-var declaring = regexp.MustCompile(`^x?(test|it|specify|context)(\.(only|skip|fixme|fail))?$|describe`)
+var declaring = source.Regexp(`^x?(test|it|specify|context)(\.(only|skip|fixme|fail))?$|describe`)
 
 // directive is an eslint comment that concerns a pattern.
 type directive struct {
@@ -101,7 +101,7 @@ func (c *collector) directivesFor(pattern *Pattern, tree *syntax.Tree) []directi
 		return directives
 	}
 	for _, comment := range tree.CommentsWith("eslint-") {
-		if match := eslintComment.FindStringSubmatch(tree.File.Slice(comment)); match != nil {
+		if match := eslintComment().FindStringSubmatch(tree.File.Slice(comment)); match != nil {
 			rules := strings.FieldsFunc(match[2], func(r rune) bool { return r == ',' || r <= ' ' })
 			if match[1] == "enable" && len(rules) == 0 || slices.ContainsFunc(rules, func(rule string) bool { return slices.Contains(pattern.ESLint, rule) }) {
 				directives = append(directives, directive{match[1], Locate(tree.File, comment)})
@@ -148,7 +148,7 @@ func (r *report) waive() (hidden bool) {
 // justifications gives the JUSTIFIED comments of a file.
 func justifications(tree *syntax.Tree) (found []waiver) {
 	for _, comment := range tree.CommentsWith("JUSTIFIED:") {
-		if text := tree.File.Slice(comment); justified.MatchString(text) {
+		if text := tree.File.Slice(comment); justified().MatchString(text) {
 			found = append(found, waiver{Locate(tree.File, comment), JustifiedReason(text)})
 		}
 	}

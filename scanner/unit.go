@@ -6,6 +6,7 @@ import (
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/flow"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/syntax"
 	"e2e-review/scanner/work"
 )
 
@@ -55,7 +56,7 @@ func (s *Session) analyze(path string, reader *flow.Reader) *result {
 }
 
 func (s *Session) runPatterns(unit *model.Unit, reader *flow.Reader, out *collector) {
-	byKind := map[model.StepKind][]*model.Step{}
+	var byKind [model.StepKinds][]*model.Step
 	for step := range unit.Steps() {
 		byKind[step.Kind] = append(byKind[step.Kind], step)
 	}
@@ -105,9 +106,10 @@ func (c *collector) describe(unit *model.Unit) {
 			c.Suites = append(c.Suites, title)
 		}
 	}
+	var called []*syntax.Tree
 	for step := range unit.Steps() {
-		if path := step.Target.Path(); step.Kind == model.Call && !slices.Contains(c.Context, path) {
-			c.Context = append(c.Context, path)
+		if step.Kind == model.Call && !slices.Contains(called, step.Target.Tree()) {
+			called, c.Context = append(called, step.Target.Tree()), append(c.Context, step.Target.Path())
 		}
 	}
 	c.Traits, c.Waivers = traitsOf(unit), justifications(unit.Module.Tree)

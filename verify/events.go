@@ -3,9 +3,10 @@ package verify
 import (
 	"bytes"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
+
+	"e2e-review/scanner/source"
 )
 
 // event is one line that the scripts in runtime/ have written. Its kind says which other fields are set.
@@ -113,7 +114,7 @@ func (all events) answer(w write) json.RawMessage {
 	return nil
 }
 
-var background = regexp.MustCompile(
+var background = source.Regexp(
 	`(?i)/_*(analytics|telemetry|metrics|insights|vitals|rum|beacon|collect|track|tracking|logs?|heartbeat|ping|socket\.io|nextjs[\w-]*)(/|$)`)
 
 // writes gives the writes that a test can be asked to notice, each once. Those that look like telemetry count only
@@ -127,7 +128,7 @@ func (all events) writes(ignored []string) []write {
 		case !w.scripted && e.Type != "document", slices.Contains(own, w), slices.Contains(other, w):
 		case slices.ContainsFunc(stopped, func(s event) bool { return s.Write == w.name && s.Host == e.Host }):
 		case slices.ContainsFunc(ignored, func(part string) bool { return strings.Contains(w.name, part) }):
-		case background.MatchString(w.name):
+		case background().MatchString(w.name):
 			other = append(other, w)
 		default:
 			own = append(own, w)

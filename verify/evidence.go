@@ -6,12 +6,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/aymanbagabas/go-udiff"
+
+	"e2e-review/scanner/source"
 )
 
 const (
@@ -20,9 +21,9 @@ const (
 )
 
 var (
-	evidenceFolder = regexp.MustCompile(`^\d{8}-\d{6}-\d+$`)
-	colorCodes     = regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]`)
-	notInSlug      = regexp.MustCompile(`[^a-z0-9]+`)
+	evidenceFolder = source.Regexp(`^\d{8}-\d{6}-\d+$`)
+	colorCodes     = source.Regexp(`\x1b\[[0-9;]*[A-Za-z]`)
+	notInSlug      = source.Regexp(`[^a-z0-9]+`)
 )
 
 // newEvidenceFolder makes a folder outside the project, and removes the oldest of those that earlier runs made.
@@ -39,7 +40,7 @@ func newEvidenceFolder(project string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	entries = slices.DeleteFunc(entries, func(entry os.DirEntry) bool { return !evidenceFolder.MatchString(entry.Name()) })
+	entries = slices.DeleteFunc(entries, func(entry os.DirEntry) bool { return !evidenceFolder().MatchString(entry.Name()) })
 	for _, old := range entries[:max(len(entries)-keptFolders+1, 0)] {
 		if err := os.RemoveAll(filepath.Join(base, old.Name())); err != nil {
 			return "", err
@@ -50,7 +51,7 @@ func newEvidenceFolder(project string) (string, error) {
 
 func slug(title string) string {
 	const longest = 50
-	words := notInSlug.ReplaceAllString(strings.ToLower(title), "-")
+	words := notInSlug().ReplaceAllString(strings.ToLower(title), "-")
 	return strings.Trim(words[:min(len(words), longest)], "-")
 }
 
@@ -65,7 +66,7 @@ func (s *secrets) add(values ...string) {
 
 // clean makes text from a run fit to keep: no secrets, no colours, and the project's paths rather than the copy's.
 func (s *session) clean(text string) string {
-	text = strings.ReplaceAll(colorCodes.ReplaceAllString(text, ""), s.work.root, s.work.original)
+	text = strings.ReplaceAll(colorCodes().ReplaceAllString(text, ""), s.work.root, s.work.original)
 	for _, secret := range s.secrets {
 		text = strings.ReplaceAll(text, secret, "***")
 	}

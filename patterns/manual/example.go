@@ -1,12 +1,12 @@
 package manual
 
 import (
-	"regexp"
 	"strings"
 
 	"golang.org/x/tools/txtar"
 
 	"e2e-review/scanner/finding"
+	"e2e-review/scanner/source"
 )
 
 // File is one file of an example project.
@@ -25,7 +25,7 @@ type Mark struct {
 	Verdict  finding.Verdict  // empty when either will do
 }
 
-var markComment = regexp.MustCompile(` *// want((?: (?:#|W)\w+(?::(?:P[012]|confirmed|candidate))*)+)$`)
+var markComment = source.Regexp(` *// want((?: (?:#|W)\w+(?::(?:P[012]|confirmed|candidate))*)+)$`)
 
 // Project gives the archive's files whose names start with prefix, with that prefix and their marks taken off.
 func Project(archive *txtar.Archive, prefix string) []File {
@@ -42,7 +42,7 @@ func parseFile(path, text string) File {
 	var marks []Mark
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		match := markComment.FindStringSubmatch(line)
+		match := markComment().FindStringSubmatch(line)
 		if match == nil {
 			continue
 		}

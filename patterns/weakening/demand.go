@@ -1,10 +1,10 @@
 package weakening
 
 import (
-	"regexp"
 	"strings"
 
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
 )
 
@@ -67,7 +67,7 @@ var (
 		">": model.Above, ">=": model.AtLeast, "<": model.Below, "<=": model.AtMost,
 		"includes": model.Contains, "startsWith": model.Contains, "endsWith": model.Contains,
 	}
-	matcherAffix = regexp.MustCompile(`^(toBe|toHave|toContain|is|contain\.)`)
+	matcherAffix = source.Regexp(`^(toBe|toHave|toContain|is|contain\.)`)
 )
 
 // spelling is a matcher with its operands.
@@ -208,7 +208,7 @@ func (d *demand) wording() (wording, bool) {
 	// Only the end of an address counts, since its start is a matter of baseURL.
 	w := wordingOf(v, false)
 	if !w.isPattern {
-		w = literalWording(origin.ReplaceAllString(w.text, ""), false)
+		w = literalWording(origin().ReplaceAllString(w.text, ""), false)
 		if w.source = strings.ReplaceAll(w.source, `\*`, ".*"); d.shape == exactly {
 			w.source += "$"
 		}
@@ -216,7 +216,7 @@ func (d *demand) wording() (wording, bool) {
 	return w, true
 }
 
-var origin = regexp.MustCompile(`^(https?://[^/]+|[*` + model.Hole + `]+)`)
+var origin = source.Regexp(`^(https?://[^/]+|[*` + model.Hole + `]+)`)
 
 // texts gives the words on the page, ids and expected values that the demand names.
 func (d *demand) texts() []string { return append(textsOf(d.target.terms), d.expectedTexts()...) }

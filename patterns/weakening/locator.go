@@ -2,11 +2,11 @@ package weakening
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
 )
 
 // termKind is how much a part of a locator says about its element.
@@ -32,8 +32,8 @@ type target struct {
 }
 
 var (
-	textFinder   = regexp.MustCompile(`^(get|find|query)(All)?By(Text|Label|LabelText|Placeholder|PlaceholderText|AltText|Title|DisplayValue)$`)
-	selectorPart = regexp.MustCompile(`(?s):(has-text|text|text-is|contains)\(\s*["']?(.*?)["']?\s*\)|` + // 1, 2
+	textFinder   = source.Regexp(`^(get|find|query)(All)?By(Text|Label|LabelText|Placeholder|PlaceholderText|AltText|Title|DisplayValue)$`)
+	selectorPart = source.Regexp(`(?s):(has-text|text|text-is|contains)\(\s*["']?(.*?)["']?\s*\)|` + // 1, 2
 		`^text\s*=\s*(.+)|` + // 3
 		`\[@?([\w-]+)\s*(?:([*^$~|]?)=\s*["']?(.*?)["']?(?: i)?)?\]|` + // 4, 5, 6
 		`:[\w-]+(?:\([^)]*\))?|([.#]?)([\pL\d_…-]+)|(,)|(\s*[>+~\s]\s*)`) // 7, 8, 9, 10
@@ -71,7 +71,7 @@ func (t *target) readLink(link *model.Value) {
 	case model.Positions[name] || first == nil || name == "describe":
 	case name == "or":
 		t.extra++
-	case textFinder.MatchString(name):
+	case textFinder().MatchString(name):
 		t.descend()
 		t.add(label, wordingOf(first, exact))
 	case strings.HasSuffix(name, "ByTestId"):
@@ -117,7 +117,7 @@ func (t *target) readOptions(options *model.Value, exact bool) {
 }
 
 func (t *target) readSelector(selector string) {
-	for _, part := range selectorPart.FindAllStringSubmatch(strings.TrimSpace(selector), -1) {
+	for _, part := range selectorPart().FindAllStringSubmatch(strings.TrimSpace(selector), -1) {
 		switch {
 		case part[1] != "":
 			t.add(label, literalWording(part[2], part[1] == "text-is"))

@@ -36,7 +36,7 @@ func (d *demand) readMatcher(s spelling) {
 }
 
 func plainName(matcher string) string {
-	return strings.ToLower(matcherAffix.ReplaceAllString(matcher, ""))
+	return strings.ToLower(matcherAffix().ReplaceAllString(matcher, ""))
 }
 
 func (d *demand) readExistence(s spelling) {

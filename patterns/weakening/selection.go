@@ -30,14 +30,14 @@ func (s selection) isComplete() bool {
 	return s.project.Members != nil && !s.project.Members.Open && !s.config.Members.Open
 }
 
-var playwrightSpec = regexp.MustCompile(`\.(spec|test)\.[cm]?[jt]sx?$`)
+var playwrightSpec = source.Regexp(`\.(spec|test)\.[cm]?[jt]sx?$`)
 
 func (s selection) byPlaywright() *exclusion {
 	file, name := "/"+s.test.Spec, fullTitle(s.test)
 	if folder := s.get("testDir"); folder.Constant() != "" && !source.Within(path.Join(s.folder, folder.Constant()), s.test.Spec) {
 		return &exclusion{name: "testDir", setting: folder}
 	}
-	if s.get("testMatch") == nil && s.isComplete() && !playwrightSpec.MatchString(file) {
+	if s.get("testMatch") == nil && s.isComplete() && !playwrightSpec().MatchString(file) {
 		return &exclusion{name: "testMatch"}
 	}
 	return cmp.Or(s.unless("testMatch", file), s.unless("grep", name), s.when("testIgnore", file), s.when("grepInvert", name))
@@ -85,7 +85,7 @@ func filtersIn(setting *model.Value) (filters []*model.Value) {
 	return filters
 }
 
-var extendedGlob = regexp.MustCompile(`([@?])\(([^()]*)\)`)
+var extendedGlob = source.Regexp(`([@?])\(([^()]*)\)`)
 
 func matches(filter *model.Value, text string) model.Truth {
 	if filter.Is(model.Regexp) && filter.Known {
@@ -95,7 +95,7 @@ func matches(filter *model.Value, text string) model.Truth {
 			return model.TruthOf(pattern.MatchString(text))
 		}
 	}
-	glob := extendedGlob.ReplaceAllStringFunc(filter.Constant(), func(group string) string {
+	glob := extendedGlob().ReplaceAllStringFunc(filter.Constant(), func(group string) string {
 		return "{" + strings.ReplaceAll(group[2:len(group)-1], "|", ",") + map[byte]string{'?': ","}[group[0]] + "}"
 	})
 	if glob == "" || strings.ContainsAny(glob, "(!") || strings.HasPrefix(glob, "../") {

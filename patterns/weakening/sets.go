@@ -94,7 +94,7 @@ func compareAlike(before, after *demand) shift {
 	}
 	old, current := leavesOf(before.expected), leavesOf(after.expected)
 	s := compareParts(old, current, "it names fewer of the expected values")
-	hasWildcard := slices.ContainsFunc(after.expected.Sources(), isWildcard)
+	hasWildcard := after.expected.HasSource(isWildcard)
 	switch {
 	case s.direction == broadened && (before.shape == holding || hasWildcard):
 		return s.excusable()

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
 )
 
 // wording is the set of texts that a string or a pattern accepts. Letter case and the width of spaces do not count.
@@ -17,8 +18,8 @@ type wording struct {
 }
 
 var (
-	spaceInPattern = regexp.MustCompile(`\\s[+*]?`)
-	escapedLetter  = regexp.MustCompile(`\\[a-zA-Z]`)
+	spaceInPattern = source.Regexp(`\\s[+*]?`)
+	escapedLetter  = source.Regexp(`\\[a-zA-Z]`)
 )
 
 func literalWording(text string, exact bool) wording {
@@ -31,8 +32,8 @@ func literalWording(text string, exact bool) wording {
 
 func patternWording(source string) wording {
 	source = strings.NewReplacer(`^\s*`, "^", `\s*$`, "$").Replace(source)
-	source = strings.TrimSpace(spaceInPattern.ReplaceAllString(source, " "))
-	return wording{source: source, text: strings.ReplaceAll(escapedLetter.ReplaceAllString(source, " "), `\`, ""), isPattern: true}
+	source = strings.TrimSpace(spaceInPattern().ReplaceAllString(source, " "))
+	return wording{source: source, text: strings.ReplaceAll(escapedLetter().ReplaceAllString(source, " "), `\`, ""), isPattern: true}
 }
 
 // wordingOf reads a string or a regular expression. A value that the source does not give reads as a Hole.

@@ -11,9 +11,10 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
-	"regexp"
 	"strings"
 	"time"
+
+	"e2e-review/scanner/source"
 )
 
 const (
@@ -144,7 +145,7 @@ func (c *Client) write(ctx context.Context, method, path string, body any) error
 	return err
 }
 
-var nextLink = regexp.MustCompile(`<([^>]+)>;\s*rel="next"`)
+var nextLink = source.Regexp(`<([^>]+)>;\s*rel="next"`)
 
 // comments reads every page of a list.
 func (c *Client) comments(ctx context.Context, path string) ([]postedComment, error) {
@@ -156,7 +157,7 @@ func (c *Client) comments(ctx context.Context, path string) ([]postedComment, er
 			return nil, err
 		}
 		all = append(all, page...)
-		link := nextLink.FindStringSubmatch(header.Get("Link"))
+		link := nextLink().FindStringSubmatch(header.Get("Link"))
 		if link == nil {
 			return all, nil
 		}

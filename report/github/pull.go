@@ -7,7 +7,8 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"regexp"
+
+	"e2e-review/scanner/source"
 )
 
 // PullRequest names a pull request and its commits.
@@ -47,11 +48,11 @@ func FromActions() (PullRequest, error) {
 	return PullRequest{os.Getenv("GITHUB_REPOSITORY"), event.Pull.Number, event.Pull.Base.SHA, event.Pull.Head.SHA}, nil
 }
 
-var repositoryName = regexp.MustCompile(`^\w[\w-]*/\.*[\w-][\w.-]*$`)
+var repositoryName = source.Regexp(`^\w[\w-]*/\.*[\w-][\w.-]*$`)
 
 // Current gives the pull request with the commits that GitHub has for it now.
 func (c *Client) Current(ctx context.Context, pull PullRequest) (PullRequest, error) {
-	if !repositoryName.MatchString(pull.Repository) {
+	if !repositoryName().MatchString(pull.Repository) {
 		return pull, fmt.Errorf("the repository %q is not of the form OWNER/NAME", pull.Repository)
 	}
 	var answer pullPayload

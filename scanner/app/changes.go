@@ -1,11 +1,11 @@
 package app
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
 )
 
@@ -16,7 +16,7 @@ var (
 		"input draft form valid validation step tab page mode query search attempts started")
 	// lastingWords end in -ing, but name no activity.
 	lastingWords = set("following rating setting listing booking watching meeting ranking heading string thing attending going shipping")
-	progressText = regexp.MustCompile(`(?i)^\W*\w+ing\b|^(idle|pending|busy|please wait)`)
+	progressText = source.Regexp(`(?i)^\W*\w+ing\b|^(idle|pending|busy|please wait)`)
 )
 
 // record notes a change of state, unless it is one that passes.
@@ -42,7 +42,7 @@ func isReset(state string, given syntax.Node) bool {
 func tellsOfProgress(given syntax.Node) bool {
 	return given.Find(func(n syntax.Node) bool {
 		isStatus := n == given || n.Parent().Name() == "status" || n.Parent().Name() == "state"
-		return isStatus && (n.Is(syntax.String) || n.Is(syntax.Template)) && progressText.MatchString(n.StringValue()) &&
+		return isStatus && (n.Is(syntax.String) || n.Is(syntax.Template)) && progressText().MatchString(n.StringValue()) &&
 			!lastingWords[fold(n.StringValue())]
 	}).Exists()
 }

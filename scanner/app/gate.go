@@ -36,7 +36,7 @@ func (a *App) GateOf(testFile, address string) Gate {
 // LoginPageShows reports whether the source of a login page has an element that a target finds.
 func (a *App) LoginPageShows(testFile string, target model.Target) bool {
 	const most = 6
-	pages := slices.DeleteFunc(slices.Clone(a.routingFiles(a.project.Resolver.PackageRoot(testFile))), func(file string) bool { return !loginFile.MatchString(file) })
+	pages := slices.DeleteFunc(slices.Clone(a.routingFiles(a.project.Resolver.PackageRoot(testFile))), func(file string) bool { return !loginFile().MatchString(file) })
 	return len(pages) <= most && slices.ContainsFunc(a.closest(pages, target), func(e *element) bool {
 		isConditional := e.node.Enclosing(func(n syntax.Node) bool { return n.Is(syntax.JSXExpression) }).Exists()
 		return !isConditional && (target.Role != "heading" || len(e.tag) == 2 && e.tag[0] == 'h')
@@ -44,7 +44,7 @@ func (a *App) LoginPageShows(testFile string, target model.Target) bool {
 }
 
 var (
-	loginFile   = regexp.MustCompile(`(?i)/(log|sign)[-_]?in([-_.]?(page|form|view|component))?(/(\+?page|index))?\.(\wsx|vue|svelte|html|js)$`)
+	loginFile   = source.Regexp(`(?i)/(log|sign)[-_]?in([-_.]?(page|form|view|component))?(/(\+?page|index))?\.(\wsx|vue|svelte|html|js)$`)
 	routerStems = set("app main index server root routes router routing")
 	pageFolders = []string{"/app/", "/pages/", "/routes/", "/public/"}
 )
@@ -110,8 +110,8 @@ func (v *visitor) passMiddleware(files []string, route Place) {
 }
 
 var (
-	allBut    = regexp.MustCompile(`^/\(\(\?!(.*)\)\.\*\)$`)
-	parameter = regexp.MustCompile(`/:\w+[*+?]?`)
+	allBut    = source.Regexp(`^/\(\(\?!(.*)\)\.\*\)$`)
+	parameter = source.Regexp(`/:\w+[*+?]?`)
 )
 
 // matchesAny reports whether an address fits a matcher of Next.js, or one of a list of them.
@@ -124,13 +124,13 @@ func (r *reader) matchesAny(matchers value, address string) model.Truth {
 		return found
 	}
 	written := r.text(matchers)
-	code, wanted := "^"+parameter.ReplaceAllStringFunc(written, func(part string) string {
+	code, wanted := "^"+parameter().ReplaceAllStringFunc(written, func(part string) string {
 		if strings.ContainsAny(part, "*?") {
 			return "(/.*)?"
 		}
 		return "/.+"
 	})+"$", true
-	if excluded := allBut.FindStringSubmatch(written); excluded != nil {
+	if excluded := allBut().FindStringSubmatch(written); excluded != nil {
 		code, wanted = "^/("+strings.ReplaceAll(excluded[1], "(?!", "(?:")+")", false
 	}
 	pattern, err := regexp.Compile(code)

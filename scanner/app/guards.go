@@ -1,12 +1,12 @@
 package app
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/resolve"
+	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
 )
 
@@ -60,12 +60,12 @@ func usesOf(name syntax.Node) (uses []syntax.Node) {
 	return uses
 }
 
-var handlerName = regexp.MustCompile(`^(handle|on[A-Z]|clear|remove|delete|toggle|purge|select[A-Z]ll|addEventListener$)`)
+var handlerName = source.Regexp(`^(handle|on[A-Z]|clear|remove|delete|toggle|purge|select[A-Z]ll|addEventListener$)`)
 
 func inHandler(n syntax.Node) bool {
 	return n.Enclosing(func(around syntax.Node) bool {
-		return around.IsFunction() && handlerName.MatchString(nameOf(around)) ||
-			(around.Is(syntax.JSXAttribute) || around.Name() == "addEventListener") && handlerName.MatchString(around.Name())
+		return around.IsFunction() && handlerName().MatchString(nameOf(around)) ||
+			(around.Is(syntax.JSXAttribute) || around.Name() == "addEventListener") && handlerName().MatchString(around.Name())
 	}).Exists()
 }
 

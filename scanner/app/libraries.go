@@ -2,11 +2,11 @@ package app
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
 )
 
@@ -74,7 +74,7 @@ func (t *tracer) request(callee value, call syntax.Node, f *frame) {
 		t.write(call, strings.ToUpper(t.textOf(call.Argument(0), f)), t.textOf(call.Argument(1), f))
 	case writeMethods[method] && call.Receiver().Exists():
 		url := t.textOf(call.Argument(0), f)
-		if strings.Contains(url, "/") || name != "delete" && call.Argument(0).Exists() || isClient.MatchString(call.Receiver().Text()) {
+		if strings.Contains(url, "/") || name != "delete" && call.Argument(0).Exists() || isClient().MatchString(call.Receiver().Text()) {
 			t.write(call, method, t.withBase(callee, url))
 		}
 	case fetchers[name] || callee.maker() == "create":
@@ -92,7 +92,7 @@ func (t *tracer) request(callee value, call syntax.Node, f *frame) {
 	}
 }
 
-var isClient = regexp.MustCompile(`(?i)axios|http|api|client`)
+var isClient = source.Regexp(`(?i)axios|http|api|client`)
 
 // withBase puts the base of an axios or ky instance before an address.
 func (t *tracer) withBase(callee value, url string) string {

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -90,18 +89,18 @@ func quoteBraces(text string) string {
 }
 
 var (
-	eventAttribute = regexp.MustCompile(`^(?:@|v-on:|on:?|\((?:ng)?)([a-z]+)`)
-	boundAttribute = regexp.MustCompile(`^(?::|v-bind:|\[(?:attr\.)?)([\w-]+)`)
-	interpolation  = regexp.MustCompile(`\{\{.*?\}\}|\$?\{[^{}]*\}`)
-	quoted         = regexp.MustCompile("'([^']*)'|\"([^\"]*)\"|`([^`]*)`")
+	eventAttribute = source.Regexp(`^(?:@|v-on:|on:?|\((?:ng)?)([a-z]+)`)
+	boundAttribute = source.Regexp(`^(?::|v-bind:|\[(?:attr\.)?)([\w-]+)`)
+	interpolation  = source.Regexp(`\{\{.*?\}\}|\$?\{[^{}]*\}`)
+	quoted         = source.Regexp("'([^']*)'|\"([^\"]*)\"|`([^`]*)`")
 )
 
 func tagElement(token html.Token) *element {
 	e := &element{tag: token.Data}
 	for _, attribute := range token.Attr {
-		if event := eventAttribute.FindStringSubmatch(attribute.Key); event != nil {
+		if event := eventAttribute().FindStringSubmatch(attribute.Key); event != nil {
 			e.listeners = append(e.listeners, listener{event: event[1], code: attribute.Val})
-		} else if bound := boundAttribute.FindStringSubmatch(attribute.Key); bound != nil {
+		} else if bound := boundAttribute().FindStringSubmatch(attribute.Key); bound != nil {
 			e.set(bound[1], stringsIn(attribute.Val)...)
 		} else {
 			e.set(attribute.Key, interpolated(attribute.Val)...)
@@ -115,8 +114,8 @@ func interpolated(text string) []string {
 	if !strings.ContainsAny(text, "{`") {
 		return []string{text}
 	}
-	texts := []string{strings.Trim(interpolation.ReplaceAllString(text, model.Hole), "`")}
-	for _, code := range interpolation.FindAllString(text, -1) {
+	texts := []string{strings.Trim(interpolation().ReplaceAllString(text, model.Hole), "`")}
+	for _, code := range interpolation().FindAllString(text, -1) {
 		texts = append(texts, stringsIn(code)...)
 	}
 	return texts
@@ -125,8 +124,8 @@ func interpolated(text string) []string {
 // stringsIn gives the strings in a template's expression.
 func stringsIn(code string) []string {
 	var texts []string
-	for _, at := range quoted.FindAllStringIndex(code, -1) {
-		text := interpolation.ReplaceAllString(code[at[0]+1:at[1]-1], model.Hole)
+	for _, at := range quoted().FindAllStringIndex(code, -1) {
+		text := interpolation().ReplaceAllString(code[at[0]+1:at[1]-1], model.Hole)
 		if strings.HasPrefix(strings.TrimSpace(code[at[1]:]), "+") {
 			text += model.Hole
 		}

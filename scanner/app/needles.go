@@ -2,11 +2,11 @@ package app
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
 )
 
 // needle is a text to search for, and the ways of holding it that count.
@@ -139,13 +139,13 @@ func (a *App) NamesRemoteAPI() bool {
 	return a.IsSmall() && len(a.views.noted(namesRemoteAPI)) > 0
 }
 
-var apiContext = regexp.MustCompile(`(?i)(fetch|post|put|patch|delete|base_?url|api\w*|endpoint|backend\w*|uri)\b[^;]*$`)
+var apiContext = source.Regexp(`(?i)(fetch|post|put|patch|delete|base_?url|api\w*|endpoint|backend\w*|uri)\b[^;]*$`)
 
 func hasRemoteAPI(text []byte) bool {
 	for found := true; found; {
 		var before []byte
 		before, text, found = bytes.Cut(text, []byte("https://"))
-		if line := before[bytes.LastIndexByte(before, '\n')+1:]; found && apiContext.Match(line[max(len(line)-80, 0):]) {
+		if line := before[bytes.LastIndexByte(before, '\n')+1:]; found && apiContext().Match(line[max(len(line)-80, 0):]) {
 			return true
 		}
 	}

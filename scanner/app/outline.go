@@ -2,8 +2,9 @@ package app
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
+
+	"e2e-review/scanner/source"
 )
 
 // outline is what a file's raw text shows of its links to others.
@@ -14,15 +15,15 @@ type outline struct {
 }
 
 var (
-	importLine = regexp.MustCompile(`from ['"]([^'"]+)`)
-	exportLine = regexp.MustCompile(`^export (?:default )?(?:function |const )?([A-Z]\w+)`)
+	importLine = source.Regexp(`from ['"]([^'"]+)`)
+	exportLine = source.Regexp(`^export (?:default )?(?:function |const )?([A-Z]\w+)`)
 )
 
 func (a *App) outlineOf(file string) outline {
 	return a.outlines.Get(file, func() (found outline) {
 		peek(a.project.Files, file, func(saved []byte) {
 			for line := range bytes.Lines(saved[:min(len(saved), maxParsed)]) {
-				if match := importLine.FindSubmatch(line); match != nil {
+				if match := importLine().FindSubmatch(line); match != nil {
 					if imported := a.imported(file, string(match[1])); imported != "" {
 						found.imports = append(found.imports, imported)
 					}
@@ -30,7 +31,7 @@ func (a *App) outlineOf(file string) outline {
 					!bytes.Contains(line, []byte("className")) {
 					found.addresses = append(found.addresses, string(line))
 				} else if bytes.HasPrefix(line, []byte("export ")) {
-					if match := exportLine.FindSubmatch(line); match != nil {
+					if match := exportLine().FindSubmatch(line); match != nil {
 						found.components = append(found.components, string(match[1]))
 					}
 				}

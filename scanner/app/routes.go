@@ -100,7 +100,7 @@ func (v *visitor) passEntry(routers []string) bool {
 		if isJSX(entry) {
 			v.renderTag(entry, nil)
 		}
-		if element := setting(entry, "element"); isJSX(element) && loginView.MatchString(tagOf(element)) {
+		if element := setting(entry, "element"); isJSX(element) && loginView().MatchString(tagOf(element)) {
 			return false
 		} else if v.leave(element, nil); isJSX(element) {
 			v.isTurnedAwayBy(v.eval(opening(element).Field(syntax.FieldName), nil))

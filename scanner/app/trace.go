@@ -1,11 +1,11 @@
 package app
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
 )
 
@@ -96,14 +96,14 @@ func (t *tracer) walk(n syntax.Node, f *frame) {
 	})
 }
 
-var failureTest = regexp.MustCompile(`(?i)^\(*(![\w.?]*\.(ok|success)\b|[\w.?]*err(or)?s?\b|[\w.?]*status\s*(!=|>))`)
+var failureTest = source.Regexp(`(?i)^\(*(![\w.?]*\.(ok|success)\b|[\w.?]*err(or)?s?\b|[\w.?]*status\s*(!=|>))`)
 
 // branch keeps the changes of an arm only if they can happen on the way to a write.
 func (t *tracer) branch(n syntax.Node, f *frame) {
 	condition := n.Field(syntax.FieldCondition)
 	t.walk(condition, f)
 	arms := []syntax.Node{n.Field(syntax.FieldConsequence), n.Field(syntax.FieldAlternative)}
-	if t.answered && failureTest.MatchString(condition.Text()) {
+	if t.answered && failureTest().MatchString(condition.Text()) {
 		arms = arms[1:]
 	} else if t.answered && strings.HasSuffix(condition.Unwrap().Text(), ".ok") {
 		arms = arms[:1]

@@ -1,11 +1,11 @@
 package app
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
 )
 
@@ -30,9 +30,9 @@ var (
 	waitingWords  = set("loading pending fetching checking initializing")
 	settledWords  = set("loaded ready initialized hydrated mounted")
 	addressNames  = set("pathname path fullPath url originalUrl asPath")
-	loginAddress  = regexp.MustCompile(`(?i)^(\S*/)?((log|sign)[-_]?(in|on)|auth)(\.html)?/?([?#].*|…)?$`)
-	loginView     = regexp.MustCompile(`^(Log[iI]n|Sign[iI]n)(Page|Form|Screen|View)?$|^RedirectToSignIn$`)
-	guardName     = regexp.MustCompile(`(?i)protect|private|auth|guard|require|secure|session|gate|user|log(ged)?in`)
+	loginAddress  = source.Regexp(`(?i)^(\S*/)?((log|sign)[-_]?(in|on)|auth)(\.html)?/?([?#].*|…)?$`)
+	loginView     = source.Regexp(`^(Log[iI]n|Sign[iI]n)(Page|Form|Screen|View)?$|^RedirectToSignIn$`)
+	guardName     = source.Regexp(`(?i)protect|private|auth|guard|require|secure|session|gate|user|log(ged)?in`)
 	signedOut     = Constant{model.Null, "null"}
 )
 
@@ -182,7 +182,7 @@ func (v *visitor) chosen(n syntax.Node, f *frame) syntax.Node {
 // leave takes what a guard returns, which may itself be the login page or its address.
 func (v *visitor) leave(result syntax.Node, f *frame) {
 	switch n := v.chosen(result, f); {
-	case isJSX(n) && loginView.MatchString(tagOf(n)), (n.Is(syntax.String) || n.Is(syntax.Template) || n.Is(syntax.Object)) && v.leadsToLogin(n, f):
+	case isJSX(n) && loginView().MatchString(tagOf(n)), (n.Is(syntax.String) || n.Is(syntax.Template) || n.Is(syntax.Object)) && v.leadsToLogin(n, f):
 		v.redirect = n
 	case n.IsFunction():
 		v.isTurnedAwayBy(value{node: n, frame: f})
@@ -218,7 +218,7 @@ func (v *visitor) enter(expression syntax.Node, f *frame) {
 				v.isTurnedAwayBy(v.eval(argument, f))
 			}
 		}
-	case guardName.MatchString(n.Name()) || declaration(n.Callee()).Exists():
+	case guardName().MatchString(n.Name()) || declaration(n.Callee()).Exists():
 		if callee := v.eval(n.Callee(), f); callee.isFunction() {
 			v.isTurnedAwayBy(callee, v.arguments(n, f)...)
 		}
@@ -248,7 +248,7 @@ func (v *visitor) render(n syntax.Node, f *frame) {
 
 // renderTag runs a component that may be a guard, with the props of the element left unknown.
 func (v *visitor) renderTag(n syntax.Node, f *frame) {
-	if tag := tagOf(n); tag != "" && tag[0]-'A' < 26 && (guardName.MatchString(tag) || strings.HasSuffix(tag, "Layout")) {
+	if tag := tagOf(n); tag != "" && tag[0]-'A' < 26 && (guardName().MatchString(tag) || strings.HasSuffix(tag, "Layout")) {
 		v.isTurnedAwayBy(v.eval(opening(n).Field(syntax.FieldName), f))
 	}
 }
@@ -259,7 +259,7 @@ func (v *visitor) leadsToLogin(n syntax.Node, f *frame) bool {
 	n.Walk(func(each syntax.Node) bool {
 		isName := each.Is(syntax.Identifier) || each.Is(syntax.Member)
 		if isName || each.Is(syntax.String) || each.Is(syntax.Template) || each.Is(syntax.Binary) {
-			found = found || loginAddress.MatchString(v.textOf(each, f))
+			found = found || loginAddress().MatchString(v.textOf(each, f))
 		}
 		return !found && !isName && (!each.Is(syntax.Pair) || each.Name() != "props")
 	})

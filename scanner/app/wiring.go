@@ -3,7 +3,6 @@ package app
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -114,7 +113,7 @@ func (e *element) posted() Write {
 	if e == nil || !e.has("method", "post") && !e.has("method", "POST") {
 		return Write{}
 	}
-	if url := slices.Concat(e.attributes["action"], []string{model.Hole})[0]; !IsRead(url) && (url != model.Hole || !loginFile.MatchString("/"+e.at.File)) {
+	if url := slices.Concat(e.attributes["action"], []string{model.Hole})[0]; !IsRead(url) && (url != model.Hole || !loginFile().MatchString("/"+e.at.File)) {
 		return Write{e.at, "POST", url}
 	}
 	return Write{}
@@ -160,11 +159,11 @@ func (r *reader) listening(e *element, events map[string]bool) []handler {
 	return found
 }
 
-var calledName = regexp.MustCompile(`([\w$.]+)\(|^\s*([\w$.]+)\s*$`)
+var calledName = source.Regexp(`([\w$.]+)\(|^\s*([\w$.]+)\s*$`)
 
 // namedHandler gives the function that a template's event attribute calls.
 func (r *reader) namedHandler(e *element, code string) []handler {
-	called := calledName.FindStringSubmatch(code)
+	called := calledName().FindStringSubmatch(code)
 	if called == nil {
 		return nil
 	}

@@ -152,13 +152,13 @@ func (m *machine) pureCall(path string, c call) *value {
 func (m *machine) instantiate(created *value, c call) *value {
 	switch {
 	case isChoice(created):
-		return m.callEach(created, c, func(each *value) *value { return m.instantiate(each, c) })
+		return m.callEach(created, c.node, func(each *value) *value { return m.instantiate(each, c) })
 	case created.Is(model.Class) && created.Members != nil:
 		return m.construct(created, c)
 	case created.Is(model.Function):
-		c.receiver = &value{Kind: model.Object, Node: c.node, Members: &model.Members{Open: true}}
-		m.apply(created, c)
-		return c.receiver
+		instance := &value{Kind: model.Object, Node: c.node, Members: &model.Members{Open: true}}
+		m.apply(created, c.on(instance))
+		return instance
 	case !created.Is(model.Builtin):
 		return m.opaque(c)
 	case created.Text == "Promise" || created.Text == "Cypress.Promise":

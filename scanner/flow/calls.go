@@ -26,6 +26,17 @@ func (c call) arg(position int) *value {
 	return undefined()
 }
 
+func (c call) on(receiver *value) call {
+	c.receiver = receiver
+	return c
+}
+
+// shifted takes the first argument as the receiver.
+func (c call) shifted() call {
+	c.receiver, c.args = c.arg(0), c.args[min(1, len(c.args)):]
+	return c
+}
+
 // drivesPage reports whether the callee is handed a page or a locator, and so is a helper wherever it lies.
 func (c call) drivesPage() bool {
 	return slices.ContainsFunc(c.args, func(arg *value) bool { return arg.Is(model.Page) || arg.Is(model.Locator) })
@@ -104,10 +115,7 @@ func (m *machine) withArguments(c call, s *scope) call {
 func (m *machine) method(c call, s *scope) *value {
 	switch owner := c.receiver; {
 	case isChoice(owner) && owner.Kind != model.Promise && owner.Kind != model.Chain:
-		return m.callEach(owner, c, func(each *value) *value {
-			c.receiver = each
-			return m.method(c, s)
-		})
+		return m.callEach(owner, c.node, func(each *value) *value { return m.method(c.on(each), s) })
 	case owner.Kind.IsPlaywright():
 		return m.playwrightMethod(c)
 	case owner.Is(model.Chain):
@@ -118,8 +126,7 @@ func (m *machine) method(c call, s *scope) *value {
 		if c.name == "bind" {
 			return owner
 		}
-		c.receiver, c.args = c.arg(0), c.args[min(1, len(c.args)):]
-		return m.apply(owner, c)
+		return m.apply(owner, c.shifted())
 	case owner.Is(model.Object) && owner.Members != nil, owner.Is(model.Class), owner.Is(model.Namespace), owner.Is(model.Builtin):
 		return m.apply(m.property(owner, c.name, c.node.Callee(), s), c)
 	case c.name == "then" || c.name == "catch" || c.name == "finally":
@@ -129,20 +136,16 @@ func (m *machine) method(c call, s *scope) *value {
 }
 
 // callEach makes a call once for each alternative of a choice.
-func (m *machine) callEach(choice *value, c call, do func(*value) *value) *value {
-	var ways []way
-	var results []*value
-	for _, each := range choice.Operands {
-		if !each.IsNullish() {
-			ways = append(ways, way{node: c.node, run: func() bool { results = append(results, do(each)); return false }})
-		}
+func (m *machine) callEach(choice *value, node syntax.Node, do func(*value) *value) *value {
+	options := slices.DeleteFunc(append(make([]*value, 0, maxAlternatives), choice.Operands...), (*value).IsNullish)
+	if len(options) == 1 {
+		return orUnknown(either(choice.Guard, do(options[0])))
 	}
-	if len(ways) == 1 {
-		ways[0].run()
-	} else {
-		m.branch(c.node, unknown(), ways...)
-	}
-	return orUnknown(either(choice.Guard, results...))
+	m.branchOut(node, unknown(), len(options), func(i int, arm *step) bool {
+		arm.Node, options[i] = node, do(options[i])
+		return false
+	})
+	return orUnknown(either(choice.Guard, options...))
 }
 
 // apply calls any value.
@@ -154,7 +157,7 @@ func (m *machine) apply(callee *value, c call) *value {
 	}
 	switch {
 	case isChoice(callee):
-		return m.callEach(callee, c, func(each *value) *value { return m.apply(each, c) })
+		return m.callEach(callee, c.node, func(each *value) *value { return m.apply(each, c) })
 	case callee.Is(model.Builtin):
 		return m.callBuiltin(callee, c)
 	case callee.IsNullish() && c.node.ChildOfKind(syntax.OptionalChain).Exists():

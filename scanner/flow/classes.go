@@ -67,7 +67,7 @@ func (m *machine) classMember(owner *value, name string, node syntax.Node, from 
 		case found && member.Is(syntax.ClassField):
 			return m.initField(owner, member, c)
 		case found:
-			method := &value{Kind: model.Function, Node: member, Impl: &closure{node: member, scope: c.inside(owner), home: owner}}
+			method := functionValue(closure{node: member, scope: c.inside(owner), home: owner})
 			if member.Has(syntax.Getter) {
 				return m.apply(method, call{node: node, name: name, receiver: owner})
 			}
@@ -102,7 +102,7 @@ func (m *machine) runConstructor(of *class, instance *value, c call) {
 	for ; of != nil; of = of.parent {
 		if constructor, found := of.members[memberKey{name: "constructor"}]; found {
 			c.receiver = instance
-			m.apply(&value{Kind: model.Function, Impl: &closure{node: constructor, scope: of.inside(instance)}}, c)
+			m.follow(&closure{node: constructor, scope: of.inside(instance)}, c)
 			return
 		} else if of.foreign {
 			m.opaque(c)

@@ -94,11 +94,11 @@ func (m *machine) commandFunction(custom customCommand) *value {
 	top := m.moduleScope(custom.module)
 	if custom.function.IsFunction() {
 		return m.function(custom.function, top)
-	} else if m.active[custom.function] > 0 { // its definition uses it
+	} else if m.timesActive(custom.function) > 0 { // its definition uses it
 		return outside()
 	}
-	m.active[custom.function]++
-	defer func() { m.active[custom.function]-- }()
+	m.active = append(m.active, custom.function)
+	defer func() { m.active = m.active[:len(m.active)-1] }()
 	return m.eval(custom.function, top)
 }
 

@@ -14,17 +14,24 @@ type way struct {
 
 // branch takes every way, and reports whether all of them leave.
 func (m *machine) branch(node syntax.Node, condition *value, ways ...way) (left bool) {
+	return m.branchOut(node, condition, len(ways), func(i int, arm *step) bool {
+		arm.Node, arm.Subject = ways[i].node, ways[i].holds
+		return ways[i].run != nil && ways[i].run()
+	})
+}
+
+// branchOut is branch for ways that one function describes and runs.
+func (m *machine) branchOut(node syntax.Node, condition *value, ways int, take func(way int, arm *step) (left bool)) (left bool) {
 	condition.MarkUsed(model.Tested)
 	block := m.open(model.Branch, node, "")
 	block.Subject = condition
 	before := m.frame.exit
 	after := before
 	left = true
-	for _, each := range ways {
+	for each := range ways {
 		m.frame.exit = before
-		arm := m.open(model.Arm, each.node, "")
-		arm.Subject = each.holds
-		left = each.run != nil && each.run() && left
+		arm := m.open(model.Arm, syntax.Node{}, "")
+		left = take(each, arm) && left
 		m.keep(arm)
 		if m.frame.exit != before {
 			after = m.frame.exit

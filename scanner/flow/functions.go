@@ -18,8 +18,17 @@ type closure struct {
 	made *value
 }
 
+func functionValue(function closure) *value {
+	both := &struct {
+		value
+		closure
+	}{value{Kind: model.Function, Node: function.node}, function}
+	both.Impl = &both.closure
+	return &both.value
+}
+
 func (m *machine) function(node syntax.Node, s *scope) *value {
-	v := &value{Kind: model.Function, Node: node, Impl: &closure{node: node, scope: s}}
+	v := functionValue(closure{node: node, scope: s})
 	if m.owns(node) && !m.reached[node] {
 		m.unreached = append(m.unreached, v)
 	}
@@ -50,7 +59,7 @@ func (m *machine) mayFollow(function syntax.Node, c call) bool {
 }
 
 func (m *machine) isE2E(node syntax.Node) bool {
-	top := m.modules[node.Tree()]
+	top := m.modules[node.Tree()].top
 	if top.framework == nil {
 		top.framework = new(m.reader.framework(node.Path()))
 	}
@@ -85,8 +94,8 @@ func (m *machine) runBody(function *closure, c call) *value {
 		m.reached[node] = true
 	}
 	outer := m.frame
-	m.frame = &frame{block: m.block, depth: outer.depth + 1}
-	m.active[node]++
+	m.frame = frame{block: m.block, depth: outer.depth + 1}
+	m.active = append(m.active, node)
 	m.bindParameters(node, c, s)
 	if body := node.Field(syntax.FieldBody); !body.Is(syntax.Block) {
 		m.leave(body, m.eval(body, s))
@@ -94,7 +103,7 @@ func (m *machine) runBody(function *closure, c call) *value {
 		m.leave(body, undefined())
 	}
 	result := m.frame.result
-	m.active[node]--
+	m.active = m.active[:len(m.active)-1]
 	m.frame = outer
 	if declared := node.Field(syntax.FieldReturnType); result.Kind == model.Unknown && declared.Exists() && node.Has(syntax.Async) {
 		if sample := m.fromType(declared, s); sample != nil {

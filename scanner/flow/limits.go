@@ -74,7 +74,7 @@ func (m *machine) descend() {
 func (m *machine) admit(function syntax.Node, c call) bool {
 	at := site{c.node, function}
 	switch {
-	case m.active[function] >= maxReentry:
+	case m.timesActive(function) >= maxReentry:
 		return false // all of its code has been seen
 	case m.frame.depth >= maxCallDepth || m.nesting >= 2*syntax.MaxDepth:
 		m.cut(c.node, fmt.Sprintf("calls are followed at most %d deep", maxCallDepth))
@@ -89,6 +89,15 @@ func (m *machine) admit(function syntax.Node, c call) bool {
 		m.repeats++
 	}
 	return true
+}
+
+func (m *machine) timesActive(function syntax.Node) (times int) {
+	for _, each := range m.active {
+		if each == function {
+			times++
+		}
+	}
+	return times
 }
 
 // cut names a bound under the limitations, where the unit first meets it.

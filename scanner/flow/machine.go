@@ -25,7 +25,7 @@ type machine struct {
 
 	modules   map[*syntax.Tree]*scope
 	types     map[syntax.Node]*value
-	active    map[syntax.Node]int  // how often each function is on the stack
+	active    []syntax.Node        // the functions on the stack
 	reached   map[syntax.Node]bool // the unit's own functions that have run
 	unreached []*value             // its functions and classes, in the order they were made
 	group     *group
@@ -34,13 +34,15 @@ type machine struct {
 	lastChain *value
 	commands  map[string]customCommand
 	budget
+
+	spareSteps []step // allocated together, which is quicker to do and to read
 }
 
 // cursor is the place where the next step goes.
 type cursor struct {
 	run     *model.Run
 	block   *step
-	frame   *frame
+	frame   frame
 	context model.Context
 }
 
@@ -57,7 +59,7 @@ func newMachine(reader *Reader, unit *model.Unit) *machine {
 	return &machine{
 		reader: reader, unit: unit, group: &group{Group: &model.Group{}},
 		modules: map[*syntax.Tree]*scope{}, types: map[syntax.Node]*value{},
-		active: map[syntax.Node]int{}, reached: map[syntax.Node]bool{}, aliases: map[string]*value{},
+		reached: map[syntax.Node]bool{}, aliases: map[string]*value{},
 		budget: budget{followedIn: map[site]*model.Run{}, named: map[string]bool{}},
 	}
 }
@@ -75,8 +77,8 @@ func (m *machine) aside(body func()) { m.within(&model.Run{Kind: model.TopLevel}
 
 func (m *machine) within(run *model.Run, body func()) {
 	outer := m.cursor
-	m.cursor = cursor{run: run, frame: &frame{}}
-	if outer.frame != nil {
+	m.cursor = cursor{run: run}
+	if outer.run != nil {
 		m.frame.depth = outer.frame.depth + 1
 	}
 	if run.Kind == model.Teardown {
@@ -92,10 +94,13 @@ func (m *machine) within(run *model.Run, body func()) {
 func (m *machine) emit(kind model.StepKind, node syntax.Node, name string) *step {
 	m.countStep()
 	index := len(m.run.Steps)
-	s := &step{
-		Kind: kind, Node: node, Name: name, Context: m.context, SkippedBy: m.frame.exit,
-		Run: m.run, Parent: m.block, Index: index, End: index + 1,
+	if len(m.spareSteps) == 0 {
+		m.spareSteps = make([]step, min(m.steps+16, 128))
 	}
+	s := &m.spareSteps[0]
+	m.spareSteps = m.spareSteps[1:]
+	s.Kind, s.Node, s.Name, s.Context, s.SkippedBy = kind, node, name, m.context, m.frame.exit
+	s.Run, s.Parent, s.Index, s.End = m.run, m.block, index, index+1
 	m.run.Steps = append(m.run.Steps, s)
 	return s
 }

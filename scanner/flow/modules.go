@@ -11,13 +11,10 @@ import (
 	"e2e-review/scanner/syntax"
 )
 
-// exportPrefix keeps a module's exports apart from its variables, in one map.
-const exportPrefix = "export "
-
 func (m *machine) moduleScope(module *resolve.Module) *scope {
 	top := m.modules[module.Tree]
 	if top == nil {
-		top = &scope{module: module, top: map[string]*variable{}}
+		top = &scope{module: module, top: &moduleState{variables: map[string]*variable{}, exports: map[string]*value{}, fromApplication: map[string]bool{}}}
 		m.modules[module.Tree] = top
 	}
 	return top
@@ -25,12 +22,12 @@ func (m *machine) moduleScope(module *resolve.Module) *scope {
 
 // moduleVariable gives a top-level variable or import, evaluating its declaration on first use.
 func (m *machine) moduleVariable(top *scope, name string) *variable {
-	if v := top.top[name]; v != nil {
+	if v := top.top.variables[name]; v != nil {
 		return v
 	}
 	if link, imported := top.module.Imports[name]; imported {
 		v := &variable{name: name, value: outside()} // what an import cycle sees
-		top.top[name] = v
+		top.top.variables[name] = v
 		v.value = m.importValue(top, link)
 		return v
 	}
@@ -134,46 +131,46 @@ func (m *machine) namespaceMember(namespace *value, name string, node syntax.Nod
 
 // export gives what a module exports under a name, or nil.
 func (m *machine) export(top *scope, name string) *value {
-	if known := top.top[exportPrefix+name]; known != nil {
-		return known.value
+	exports := top.top.exports
+	if known, asked := exports[name]; asked {
+		return known
 	}
-	slot := &variable{} // empty while a cycle of re-exports is followed
-	top.top[exportPrefix+name] = slot
+	exports[name] = nil
 	link, exported := top.module.Exports[name]
 	if !exported && name == "default" {
 		link, exported = top.module.Exports[resolve.Whole]
 	}
 	switch {
 	case !exported:
-		slot.value = m.starExport(top, name)
+		exports[name] = m.starExport(top, name)
 	case link.Specifier != "":
-		slot.value = m.importValue(top, link)
+		exports[name] = m.importValue(top, link)
 	case link.Name == "":
-		slot.value = outside()
-		m.aside(func() { slot.value = m.eval(link.Node, top) })
+		exports[name] = outside()
+		m.aside(func() { exports[name] = m.eval(link.Node, top) })
 	default:
 		if v := m.moduleVariable(top, link.Name); v != nil && v.value != nil && !v.unordered {
-			slot.value = v.value
+			exports[name] = v.value
 		} else if declared, isType := top.module.Types[link.Name]; isType {
-			slot.value = &value{Impl: typeDeclaration{declared, top}}
+			exports[name] = &value{Impl: typeDeclaration{declared, top}}
 		} else {
-			slot.value = unknown()
+			exports[name] = unknown()
 		}
 	}
-	return slot.value
+	return exports[name]
 }
 
 func (m *machine) starExport(top *scope, name string) *value {
 	var fallback *value
-	for _, specifier := range top.module.Stars {
+	if len(top.module.Stars) == 0 {
+		return nil
+	}
+	for _, specifier := range m.reader.starsWith(top.module.Path(), name) {
 		target, ok := m.reader.Resolve(top.module.Path(), specifier)
 		if !ok || packageValue(specifier) != nil {
 			if _, isAPI := model.PlaywrightNames[name]; isAPI || testExports[name] {
 				fallback = m.importValue(top, resolve.Link{Specifier: specifier, Name: name})
 			}
-			continue
-		}
-		if !m.reader.mayExport(target, name) {
 			continue
 		}
 		if module, err := m.reader.Module(target); err == nil {
@@ -188,21 +185,29 @@ func (m *machine) starExport(top *scope, name string) *value {
 // callsApplication reports whether a callee is imported from a file that is no E2E file. Such calls are not
 // followed, so that their files need no parse.
 func (m *machine) callsApplication(callee syntax.Node, s *scope) bool {
-	if _, isData := model.DataMethods[callee.Name()]; isData {
+	root := callee
+	for root.Is(syntax.Member) {
+		root = root.Receiver()
+	}
+	if !root.Is(syntax.Identifier) {
 		return false
 	}
-	for callee.Is(syntax.Member) {
-		callee = callee.Receiver()
-	}
-	link, imported := s.module.Imports[callee.Text()]
-	if !imported || !callee.Is(syntax.Identifier) {
+	link, imported := s.module.Imports[root.Text()]
+	if !imported {
 		return false
 	}
-	shadow, _ := s.local(callee.Text())
-	return shadow == nil && m.isApplication(s, link.Specifier)
+	_, isData := model.DataMethods[callee.Name()]
+	shadow, _ := s.local(root.Text())
+	return !isData && shadow == nil && m.isApplication(s, link.Specifier)
 }
 
 func (m *machine) isApplication(from *scope, specifier string) bool {
-	target, ok := m.reader.Resolve(from.module.Path(), specifier)
-	return ok && packageValue(specifier) == nil && m.reader.framework(target) == suite.None
+	known := m.moduleScope(from.module).top.fromApplication
+	is, asked := known[specifier]
+	if !asked {
+		target, ok := m.reader.Resolve(from.module.Path(), specifier)
+		is = ok && packageValue(specifier) == nil && m.reader.framework(target) == suite.None
+		known[specifier] = is
+	}
+	return is
 }

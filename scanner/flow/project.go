@@ -24,7 +24,7 @@ type Project struct {
 	earlier      map[string]*syntax.Tree // of files that are being typed in
 	modules      source.Memo[string, parsed]
 	members      source.Memo[syntax.Node, map[memberKey]syntax.Node]
-	mayExports   source.Memo[[2]string, bool]
+	stars        source.Memo[[2]string, string]
 	digests      source.Memo[string, string]
 	withHooks    source.Memo[string, []string]
 	withCommands source.Memo[string, []string]
@@ -60,7 +60,7 @@ func (p *Project) Edited(path string, keystroke bool) {
 		p.earlier[path] = old.module.Tree
 	}
 	p.members.Clear()
-	p.mayExports.Clear()
+	p.stars.Clear()
 	p.digests.Forget(path)
 	p.withHooks.Clear()
 	p.withCommands.Clear()

@@ -22,8 +22,9 @@ type Reader struct {
 
 // Question is something that an analysis asks about a file.
 type Question struct {
-	Topic           topic
-	File, Specifier string
+	Topic     topic
+	File      string
+	Specifier string // or a name
 }
 
 type topic uint8
@@ -37,6 +38,7 @@ const (
 	whetherImportIsLocal
 	commandFiles
 	hookFiles
+	starsWithName
 )
 
 // Answer gives the present answer to a question, in a form that is fit for comparing.
@@ -55,6 +57,8 @@ func (p *Project) Answer(q Question) string {
 		return strconv.FormatBool(p.Resolver.IsLocal(q.File, q.Specifier))
 	case commandFiles:
 		return strings.Join(p.commandFiles(q.File), "\x00")
+	case starsWithName:
+		return p.starsWith(q.File, q.Specifier)
 	case hookFiles:
 		return strings.Join(p.hookFiles(q.File), "\x00")
 	}
@@ -130,10 +134,21 @@ func (r *Reader) isAssertingHelper(name string) bool {
 	return slices.Contains(r.project.AssertingHelpers, name) // a cache is for one such list
 }
 
-// mayExport spares the parse of most files behind a barrel.
-func (r *Reader) mayExport(path, name string) bool {
-	file, err := r.File(path)
-	return err == nil && r.project.mayExports.Get([2]string{path, name}, func() bool {
-		return strings.Contains(file.Text, name) || strings.Contains(file.Text, "* from") || strings.Contains(file.Text, "export*")
+// starsWith gives the specifiers of a module's `export * from` that may give a name.
+func (r *Reader) starsWith(barrel, name string) []string {
+	return strings.FieldsFunc(r.ask(Question{starsWithName, barrel, name}), func(r rune) bool { return r == 0 })
+}
+
+// starsWith spares the parse of most files behind a barrel.
+func (p *Project) starsWith(barrel, name string) string {
+	return p.stars.Get([2]string{barrel, name}, func() string {
+		module, err := p.Module(barrel)
+		if err != nil {
+			return ""
+		}
+		return strings.Join(slices.DeleteFunc(slices.Clone(module.Stars), func(specifier string) bool {
+			target, ok := p.Resolver.Resolve(barrel, specifier)
+			return ok && packageValue(specifier) == nil && !p.Mentions(target, name, "* from", "export*")
+		}), "\x00")
 	})
 }

@@ -9,23 +9,32 @@ import (
 
 // scope is one block's variables. A module's own are made on first use, so that importing it costs next to nothing.
 type scope struct {
-	parent    *scope
-	module    *resolve.Module
-	variables []*variable
-	byName    map[string]*variable // the same, once there are many
-	top       map[string]*variable // instead of variables, for a module
-	framework *suite.Framework     // of a module, once asked
-	this      *value
-	class     *class // whose method this is
+	parent *scope
+	module *resolve.Module
+	latest *variable
+	byName map[string]*variable // the same variables, once there are many
+	top    *moduleState         // instead of those, for a module
+	this   *value
+	class  *class // whose method this is
+}
+
+// moduleState is what a unit has learnt of a module.
+type moduleState struct {
+	variables       map[string]*variable
+	exports         map[string]*value // nil while a cycle of re-exports is followed
+	framework       *suite.Framework
+	fromApplication map[string]bool // by specifier
 }
 
 type variable struct {
+	earlier     *variable // in its scope
 	name        string
 	declaration syntax.Node
 	value       *value
 	born        moment
-	unordered   bool // it is written in a loop or a nested function
-	shared      bool // it is module-level
+	unordered   bool  // it is written in a loop or a nested function
+	shared      bool  // it is module-level
+	place       uint8 // in its scope, while that has few
 	writer      *model.Run
 
 	// local is what it surely holds while the block of its latest assignment is open.
@@ -39,13 +48,13 @@ func (s *scope) child() *scope {
 
 func (s *scope) own(name string) *variable {
 	if s.top != nil {
-		return s.top[name]
+		return s.top.variables[name]
 	} else if s.byName != nil {
 		return s.byName[name]
 	}
-	for i := len(s.variables) - 1; i >= 0; i-- {
-		if s.variables[i].name == name {
-			return s.variables[i]
+	for v := s.latest; v != nil; v = v.earlier {
+		if v.name == name {
+			return v
 		}
 	}
 	return nil
@@ -68,7 +77,7 @@ func (m *machine) declare(s *scope, name string, declaration syntax.Node) *varia
 	}
 	v := &variable{name: name, declaration: declaration, born: m.now(), unordered: s.module.WrittenOutOfOrder(name, declaration)}
 	if v.shared = s.top != nil; v.shared {
-		s.top[name] = v
+		s.top.variables[name] = v
 	} else {
 		s.add(v)
 	}
@@ -77,13 +86,18 @@ func (m *machine) declare(s *scope, name string, declaration syntax.Node) *varia
 
 func (s *scope) add(v *variable) {
 	const many = 32
-	if s.variables = append(s.variables, v); len(s.variables) == many {
-		s.byName = map[string]*variable{}
-		for _, each := range s.variables {
-			s.byName[each.name] = each
-		}
-	} else if s.byName != nil {
+	if s.byName != nil {
 		s.byName[v.name] = v
+		return
+	}
+	if v.earlier, s.latest = s.latest, v; v.earlier != nil {
+		v.place = v.earlier.place + 1
+	}
+	if v.place == many {
+		s.byName = map[string]*variable{}
+		for ; v != nil; v = v.earlier {
+			s.byName[v.name] = v
+		}
 	}
 }
 

@@ -43,7 +43,18 @@ func listOf(item *value) *value {
 
 // derive makes a value that has the origins of its operands.
 func derive(kind model.Kind, op model.Op, name string, node syntax.Node, operands ...*value) *value {
-	v := &value{Kind: kind, Op: op, Text: name, Node: node, Operands: operands}
+	var v *value
+	if len(operands) <= 3 {
+		both := new(struct {
+			value
+			operands [3]*value
+		})
+		v = &both.value
+		v.Operands = both.operands[:copy(both.operands[:], operands):len(operands)]
+	} else {
+		v = &value{Operands: append([]*value(nil), operands...)}
+	}
+	v.Kind, v.Op, v.Text, v.Node = kind, op, name, node
 	for _, operand := range operands {
 		if operand != nil {
 			v.Origin |= operand.Origin
@@ -54,8 +65,7 @@ func derive(kind model.Kind, op model.Op, name string, node syntax.Node, operand
 
 // resultOf makes the value that a call gives.
 func resultOf(kind model.Kind, c call) *value {
-	operands := make([]*value, 0, len(c.args)+1)
-	return derive(kind, model.Invoke, c.name, c.node, append(append(operands, c.receiver), c.args...)...)
+	return derive(kind, model.Invoke, c.name, c.node, append(append(make([]*value, 0, 8), c.receiver), c.args...)...)
 }
 
 func not(v *value, node syntax.Node) *value { return derive(model.Bool, model.Unary, "!", node, v) }
@@ -84,7 +94,7 @@ func widen(v *value) *value {
 
 // either gives a value that is one of several, chosen by guard. Nil options are left out.
 func either(guard *value, options ...*value) *value {
-	var alternatives []*value
+	alternatives := make([]*value, 0, maxAlternatives)
 	for _, option := range options {
 		if option == nil {
 			continue
@@ -122,7 +132,7 @@ func isRepeat(a, b *value) bool {
 
 // shareKind gives a choice the kind that its alternatives have in common. An object among unknowns keeps its kind.
 func shareKind(choice *value) {
-	var elems []*value
+	elems := make([]*value, 0, maxAlternatives)
 	sawUnknown := false
 	for _, each := range choice.Operands {
 		switch {
@@ -146,7 +156,7 @@ func shareKind(choice *value) {
 
 // across applies f to each alternative of a choice that is not null or undefined.
 func across(choice *value, f func(*value) *value) *value {
-	var results []*value
+	results := make([]*value, 0, maxAlternatives)
 	for _, each := range choice.Operands {
 		if each.IsNullish() {
 			results = append(results, undefined())
@@ -187,7 +197,7 @@ func escape(v *value) {
 	v.MarkUsed(model.Escaped)
 	if v.Members != nil && v.Members.Class == nil && !v.Members.Open {
 		v.Members.Open = true
-		for part := range v.Parts() {
+		for part := range v.Parts {
 			if part.Members != nil {
 				escape(part)
 			}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -59,14 +58,14 @@ func parsePatch(saved []byte) ([]filePatch, error) {
 			at = commitStart
 		}
 		patches = slices.Insert(patches, at, patch)
-		if slices.ContainsFunc(section, nextCommit.MatchString) {
+		if slices.ContainsFunc(section, nextCommit().MatchString) {
 			commitStart = len(patches)
 		}
 	}
 	return patches, nil
 }
 
-var nextCommit = regexp.MustCompile(`^(From|commit) [0-9a-f]{40}`)
+var nextCommit = source.Regexp(`^(From|commit) [0-9a-f]{40}`)
 
 // sectionStarts finds where each file begins. Read whole, go-diff would drop a file whose header
 // follows a commit message or combines a rename, a mode and binary content in a way that it doesn't list.
@@ -118,7 +117,7 @@ func parseSection(lines []string) (filePatch, error) {
 }
 
 // epoch is the date by which `diff -N` marks a file that does not exist, in any time zone.
-var epoch = regexp.MustCompile(`^(1970-01-01|1969-12-31) |^\(nonexistent\)`)
+var epoch = source.Regexp(`^(1970-01-01|1969-12-31) |^\(nonexistent\)`)
 
 func headerNames(firstLine, oldLine, newLine string) (file FileChange) {
 	before, existed := headerName(oldLine)
@@ -141,7 +140,7 @@ func headerName(line string) (name string, exists bool) {
 	if name == noFile {
 		return "", false
 	}
-	return unquote(strings.TrimSpace(name)), !epoch.MatchString(stamp)
+	return unquote(strings.TrimSpace(name)), !epoch().MatchString(stamp)
 }
 
 func unquote(name string) string {
@@ -182,7 +181,7 @@ func commonTail(a, b string) string {
 	return strings.Join(left[len(left)-shared:], "/")
 }
 
-var extendedHeader = regexp.MustCompile(`^((?:rename|copy) (?:from|to)|new file|deleted file|index|Binary files|GIT binary) (.*)`)
+var extendedHeader = source.Regexp(`^((?:rename|copy) (?:from|to)|new file|deleted file|index|Binary files|GIT binary) (.*)`)
 
 // readExtendedHeaders reports whether the headers promise changed content.
 func (p *filePatch) readExtendedHeaders(lines []string) (changesContent bool) {
@@ -190,7 +189,7 @@ func (p *filePatch) readExtendedHeaders(lines []string) (changesContent bool) {
 		if line == "" || line == mailSignature {
 			break
 		}
-		match := extendedHeader.FindStringSubmatch(line)
+		match := extendedHeader().FindStringSubmatch(line)
 		if match == nil {
 			continue
 		}

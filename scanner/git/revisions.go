@@ -4,8 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
-	"regexp"
 	"strings"
+
+	"e2e-review/scanner/source"
 )
 
 // revision is a commit with the name that the user gave it.
@@ -30,8 +31,8 @@ func (r *repository) resolve(name string) (revision, error) {
 
 var (
 	// branchName also keeps what we tell users to paste free of shell syntax and options.
-	branchName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_./+-]*$`)
-	fullID     = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
+	branchName = source.Regexp(`^[\pL\pN_][\pL\pN_./+-]*$`)
+	fullID     = source.Regexp(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
 )
 
 // mendUnknown says how to get a commit that the repository does not have.
@@ -41,7 +42,7 @@ func (r *repository) mendUnknown(name string) string {
 	}
 	listed, _ := r.run("remote") // without remotes, the last advice below holds
 	remotes := strings.Fields(listed)
-	if len(remotes) > 0 && branchName.MatchString(name) {
+	if len(remotes) > 0 && branchName().MatchString(name) {
 		return r.mendByFetching(name, remotes)
 	}
 	if r.shallow && strings.ContainsAny(name, "~^") {
@@ -56,7 +57,7 @@ func (r *repository) mendByFetching(name string, remotes []string) string {
 		if _, _, err := r.objects.read("refs/remotes/" + other + "/" + name); err == nil {
 			return fmt.Sprintf("use %s/%s, or run `git branch %[2]s %[1]s/%[2]s`", other, name)
 		}
-		if rest, found := strings.CutPrefix(name, other+"/"); found && branchName.MatchString(rest) {
+		if rest, found := strings.CutPrefix(name, other+"/"); found && branchName().MatchString(rest) {
 			remote, branch = other, rest
 			break
 		}
@@ -69,7 +70,7 @@ func (r *repository) mendByFetching(name string, remotes []string) string {
 		fetch += "--unshallow "
 	}
 	switch {
-	case fullID.MatchString(name):
+	case fullID().MatchString(name):
 		fetch += remote + " " + name
 	case branch == name:
 		fetch += fmt.Sprintf("%s %s:%[2]s", remote, name)

@@ -18,7 +18,9 @@ const maxDescribeLength = 2000
 // Describe writes v as code, with constants filled in and names of variables and helpers gone. Two values with the
 // same description, and no Hole in it, mean the same thing.
 func (v *Value) Describe() string {
+	const usualLength = 96
 	var text strings.Builder
+	text.Grow(usualLength)
 	v.describe(&text, maxDescribeDepth)
 	return text.String()
 }
@@ -42,7 +44,7 @@ func (v *Value) describe(text *strings.Builder, depth int) {
 	case v == nil || depth == 0 || text.Len() > maxDescribeLength:
 		text.WriteString(Hole)
 	case v.Kind == String && (v.Known || v.Op == Concat):
-		text.WriteString("'" + v.Pattern() + "'")
+		write(text, "'", v.Pattern(), "'")
 	case v.Known || v.IsNullish():
 		text.WriteString(v.Pattern())
 	case v.Kind == Page:
@@ -52,12 +54,14 @@ func (v *Value) describe(text *strings.Builder, depth int) {
 	case v.Kind == Chain || v.Kind == Promise:
 		v.Elem.describe(text, depth-1)
 	case v.Op == Access:
-		list("", v.Operands[:1], "", "."+v.Text)
+		v.Operands[0].describe(text, depth-1)
+		write(text, ".", v.Text)
 	case v.Op == Invoke:
 		if v.Operands[0] != nil {
 			list("", v.Operands[:1], "", ".")
 		}
-		list(v.Text+"(", slices.DeleteFunc(slices.Clone(v.Operands[1:]), (*Value).isOnlyTiming), ", ", ")")
+		text.WriteString(v.Text)
+		list("(", slices.DeleteFunc(append(make([]*Value, 0, 4), v.Operands[1:]...), (*Value).isOnlyTiming), ", ", ")")
 	case v.Op == Unary:
 		list(v.Text+" ", v.Operands, "", "")
 	case v.Op == Binary:
@@ -71,8 +75,9 @@ func (v *Value) describe(text *strings.Builder, depth int) {
 	case v.Kind == Object && v.Members != nil && v.Members.Class == nil:
 		separator := "{"
 		for _, field := range v.Members.Fields {
-			if !timingOptions[field.Name] && !field.Value.Is(Undefined) {
-				list(separator+field.Name+": ", []*Value{field.Value}, "", "")
+			if !isTimingOption(field.Name) && !field.Value.Is(Undefined) {
+				write(text, separator, field.Name, ": ")
+				field.Value.describe(text, depth-1)
 				separator = ", "
 			}
 		}
@@ -82,12 +87,18 @@ func (v *Value) describe(text *strings.Builder, depth int) {
 	}
 }
 
-var timingOptions = set("timeout log")
+func write(text *strings.Builder, parts ...string) {
+	for _, part := range parts {
+		text.WriteString(part)
+	}
+}
+
+func isTimingOption(name string) bool { return name == "timeout" || name == "log" }
 
 // isOnlyTiming reports whether an argument changes nothing but how long a call waits.
 func (v *Value) isOnlyTiming() bool {
 	return v.Is(Undefined) || v.Is(Object) && v.Members != nil && v.Members.Class == nil &&
-		!slices.ContainsFunc(v.Members.Fields, func(field Field) bool { return !timingOptions[field.Name] })
+		!slices.ContainsFunc(v.Members.Fields, func(field Field) bool { return !isTimingOption(field.Name) })
 }
 
 // Pattern gives v as text, with a Hole for each part that is not constant.

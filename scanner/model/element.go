@@ -2,7 +2,6 @@ package model
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -31,7 +30,7 @@ const maxLinks = 32
 
 // Links gives the calls that make up a locator, the last first.
 func (v *Value) Links() []*Value {
-	var links []*Value
+	links := make([]*Value, 0, 4)
 	for v = v.Plain(); (v.Is(Locator) || v.Is(Element)) && (v.Op == Invoke || v.Op == Access) && len(links) < maxLinks; v = v.Receiver().Plain() {
 		links = append(links, v)
 	}
@@ -68,21 +67,21 @@ func (v *Value) IsWholePage() bool {
 
 var wholePage = set("body html :root")
 
-var semanticSelector = regexp.MustCompile(`\[(data-(test|cy|qa|e2e|automation)|role|aria-label)|^(role|data-test\S*)=`)
+var semanticSelector = source.Regexp(`\[(data-(test|cy|qa|e2e|automation)|role|aria-label)|^(role|data-test\S*)=`)
 
 // IsSemantic reports whether a locator finds its element by role, label or test id.
 func (v *Value) IsSemantic() bool {
 	return slices.ContainsFunc(v.Links(), func(link *Value) bool {
 		selector := link.Argument(0).Pattern()
 		return strings.Contains(link.Text, "ByRole") || strings.Contains(link.Text, "ByLabel") || strings.Contains(link.Text, "ByTestId") ||
-			source.HoldsAnyFold(selector, "data-", "role", "aria-") && semanticSelector.MatchString(selector)
+			source.HoldsAnyFold(selector, "data-", "role", "aria-") && semanticSelector().MatchString(selector)
 	})
 }
 
 // IsPageWide reports whether a locator's last call searches the whole page.
 func (v *Value) IsPageWide() bool { return v.Receiver().Is(Page) }
 
-var layoutSelector = regexp.MustCompile(`(?i)^(body|html|main|nav|navigation|header|banner|footer|contentinfo|aside|section|div|table|form|h1|iframe|canvas|` +
+var layoutSelector = source.Regexp(`(?i)^(body|html|main|nav|navigation|header|banner|footer|contentinfo|aside|section|div|table|form|h1|iframe|canvas|` +
 	`[#.]_*(root|app|next|main|content|container|layout|wrapper)|\[role=.?(main|navigation|banner).?\]|\[class\*=.*\])$`)
 
 // IsLayout reports whether a locator finds only part of a page's frame, which is there in nearly any state.
@@ -93,7 +92,7 @@ func (v *Value) IsLayout() bool {
 		return false
 	}
 	return slices.ContainsFunc(strings.Split(links[0].Argument(0).Pattern(), ","), func(selector string) bool {
-		return layoutSelector.MatchString(strings.TrimSpace(selector))
+		return layoutSelector().MatchString(strings.TrimSpace(selector))
 	})
 }
 

@@ -1,9 +1,10 @@
 package model
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"e2e-review/scanner/source"
 )
 
 // Truth is the answer to a question that the source may not settle.
@@ -218,7 +219,7 @@ func denies(a, b *Value) bool {
 	return isZeroTest || negatedOperator[a.Text] == b.Text
 }
 
-var matchAnything = regexp.MustCompile(`^/\^?(\(?(\.|\[\\s\\S\]|\\[dswDSW])\*\??\)?|\(\?:\))/[a-z]*$|^/\^?\.\*\$/[a-z]*$`)
+var matchAnything = source.Regexp(`^/\^?(\(?(\.|\[\\s\\S\]|\\[dswDSW])\*\??\)?|\(\?:\))/[a-z]*$|^/\^?\.\*\$/[a-z]*$`)
 
 // AlwaysHolds reports whether a substring or a pattern is found in v whatever the app does.
 func (v *Value) AlwaysHolds(part *Value) bool {
@@ -227,7 +228,7 @@ func (v *Value) AlwaysHolds(part *Value) bool {
 
 // MatchesAnything reports whether v, as a substring or a pattern, is found in every text.
 func (v *Value) MatchesAnything() bool {
-	return v.isEmptyString() || v.Is(Regexp) && v.Known && matchAnything.MatchString(v.Text)
+	return v.isEmptyString() || v.Is(Regexp) && v.Known && matchAnything().MatchString(v.Text)
 }
 
 // Tested gives the value that a condition is about, without negations and comparisons with constants.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
 )
 
@@ -50,7 +51,7 @@ func (s *Step) Replies() []*Value {
 	return replies
 }
 
-var answering = regexp.MustCompile(`\.(reply|destroy|redirect)\(`)
+var answering = source.Regexp(`\.(reply|destroy|redirect)\(`)
 
 // stub describes an Intercept that keeps requests from the server. A handler that cannot be read is taken to.
 func (s *Step) stub() (stub Stub, ok bool) {
@@ -58,14 +59,14 @@ func (s *Step) stub() (stub Stub, ok bool) {
 	code, replies := s.Node.Field(syntax.FieldArguments).Text(), s.Replies()
 	passesOn := slices.ContainsFunc(s.Inner(), func(inner *Step) bool { return inner.Name == "continue" || inner.Name == "fallback" })
 	isWritten := len(rest) > 0 && s.Node.Contains(rest[0].Node)
-	if len(replies) == 0 && (passesOn || s.Queued && (len(rest) == 0 || isWritten && !answering.MatchString(code))) {
+	if len(replies) == 0 && (passesOn || s.Queued && (len(rest) == 0 || isWritten && !answering().MatchString(code))) {
 		return stub, false
 	}
 	if passesOn {
 		method = onlyMethod(code)
 	}
 	stub = Stub{Method: method, Regexp: url.Is(Regexp), Fails: strings.Contains(code, ".abort(") || strings.Contains(code, "forceNetworkError") ||
-		len(replies) == 0 && failing.MatchString(code)}
+		len(replies) == 0 && failing().MatchString(code)}
 	if url.Is(String) || url.Is(Regexp) && url.Known {
 		stub.URL = url.Pattern()
 	}
@@ -82,13 +83,13 @@ func (s *Step) stub() (stub Stub, ok bool) {
 }
 
 var (
-	methodTest = regexp.MustCompile(`method\(\) *([=!])==? *.([A-Z]+).\)?[\s{]*(?:return |await )*\w+\.(\w+)`)
-	failing    = regexp.MustCompile(`(statusCode: *|reply\()[45]\d\d`)
+	methodTest = source.Regexp(`method\(\) *([=!])==? *.([A-Z]+).\)?[\s{]*(?:return |await )*\w+\.(\w+)`)
+	failing    = source.Regexp(`(statusCode: *|reply\()[45]\d\d`)
 )
 
 // onlyMethod gives the one method that a route handler answers while it passes the others on, or "".
 func onlyMethod(handler string) string {
-	tests := methodTest.FindAllStringSubmatch(handler, -1)
+	tests := methodTest().FindAllStringSubmatch(handler, -1)
 	if len(tests) == 1 && strings.Count(handler, "method()") == 1 && (tests[0][1] == "=") == (tests[0][3] == "fulfill") {
 		return tests[0][2]
 	}

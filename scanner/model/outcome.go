@@ -239,7 +239,7 @@ func (s *Step) restsOnCallerData() bool {
 		return true
 	}
 	for _, operand := range append([]*Value{s.Subject}, s.Args...) {
-		if operand.FromApp() || !slices.ContainsFunc(operand.Sources(), foreign) {
+		if operand.FromApp() || !operand.HasSource(foreign) {
 			continue
 		}
 		// A helper that drives the page and then gives a constant is no data module.

@@ -127,7 +127,7 @@ func (s *Step) IsVague() bool {
 	if s.IsMerePresence() {
 		return true
 	}
-	return s.Kind == Assertion && !s.Negated && s.asksTruthy() && s.Subject.FromApp() && !slices.ContainsFunc(s.Subject.Sources(), func(v *Value) bool {
+	return s.Kind == Assertion && !s.Negated && s.asksTruthy() && s.Subject.FromApp() && !s.Subject.HasSource(func(v *Value) bool {
 		return v.Kind == Response || v.Op == Attempt && v.Step != nil && slices.ContainsFunc(v.Step.Inner(), OfKind(Assertion)) || v.Step != nil && v.Step.Kind == Script || v.Op == Invoke && v.Kind == Bool && !SightReads[v.Text] ||
 			v.Op == Binary && IsComparison(v.Text) && !v.Operands[0].IsCount()
 	})

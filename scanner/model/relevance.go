@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 
+	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
 )
 
@@ -10,7 +11,7 @@ import (
 // app's, or is called for its effect alone. One that only makes test data is not.
 func (s *Step) MayBeCheck() bool {
 	return s.Queued || s.Result == nil || isWholeStatement(s.Node) ||
-		slices.ContainsFunc(s.Result.Sources(), func(v *Value) bool { return v.FromApp() || v.Kind >= Page })
+		s.Result.HasSource(func(v *Value) bool { return v.FromApp() || v.Kind >= Page })
 }
 
 // OutcomeProofs gives the test's proofs without those that only get it to its starting point.
@@ -21,14 +22,27 @@ func (t *Test) OutcomeProofs() []*Step {
 	return t.outcomes
 }
 
-var signIn = StemsOf("login signin logon authenticate")
+// HasOutcomeProof reports whether one of the OutcomeProofs matches, which is far quicker than to list them.
+func (t *Test) HasOutcomeProof(matches func(*Step) bool) bool {
+	for _, proof := range slices.Backward(t.Proofs()) {
+		if matches(proof) && !t.isPreparation(proof) {
+			return true
+		}
+	}
+	return false
+}
+
+var (
+	signIn      = StemsOf("login signin logon authenticate")
+	navigations = NewFilter(OfKind(Navigation))
+)
 
 func (t *Test) isPreparation(proof *Step) bool {
 	if proof.Kind == Opaque {
-		return !proof.MayBeCheck() || slices.ContainsFunc(proof.Following(), OfKind(Navigation)) && len(t.Promise().Met(proof.Words())) == 0
+		return !proof.MayBeCheck() || navigations.Any(proof.Following()) && len(t.Promise().Met(proof.Words())) == 0
 	}
 	for helper := range proof.Ancestors() {
-		if helper.Kind == Call && helper.nameWords().HasAny(signIn) && !t.Promise().Words.HasAny(signIn) &&
+		if helper.Kind == Call && source.HoldsAnyFold(helper.Name, "log", "sign", "auth") && helper.nameWords().HasAny(signIn) && !t.Promise().Words.HasAny(signIn) &&
 			slices.ContainsFunc(helper.Following(), OfKind(Navigation, Action, Request, Read, Script)) {
 			return true
 		}

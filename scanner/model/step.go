@@ -45,6 +45,8 @@ const (
 	Loop     // Subject is the collection or the condition
 	Try      // code whose failure goes to Handler
 	Handler  // catch, .catch(), a finally that returns, Promise.allSettled
+
+	StepKinds = iota // how many there are
 )
 
 // Context is the set of special places that a step lies in.

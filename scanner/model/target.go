@@ -1,9 +1,10 @@
 package model
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"e2e-review/scanner/source"
 )
 
 // What a Target may go by, besides the name of any other attribute.
@@ -60,7 +61,7 @@ func targetOf(link *Value) Target {
 	case finder == "Role":
 		return Target{Text: second.Get("name").Literal(), Role: first.Constant()}
 	case link.Text == "contains" && second.Literal() != "":
-		return Target{Text: second.Literal(), Role: tagName.FindString(first.Constant())}
+		return Target{Text: second.Literal(), Role: tagName().FindString(first.Constant())}
 	case finder != "" || link.Text == "contains":
 		return Target{Text: first.Literal()}
 	case link.Text == "locator" || link.Text == "get" || link.Text == "find":
@@ -88,8 +89,8 @@ func (v *Value) Literal() string {
 }
 
 var (
-	tagName      = regexp.MustCompile(`^[a-z]+$`)
-	selectorPart = regexp.MustCompile(`\[([\w-]+)\s*([*^$~]?)=\s*(?:"([^"]*)"|'([^']*)'|([^\]]*))(?: i)?\]|` +
+	tagName      = source.Regexp(`^[a-z]+$`)
+	selectorPart = source.Regexp(`\[([\w-]+)\s*([*^$~]?)=\s*(?:"([^"]*)"|'([^']*)'|([^\]]*))(?: i)?\]|` +
 		`:(?:has-text|text|text-is|contains)\(["']?([^"')]+)["']?\)|([#.])([\w…-]+)|:not\([^)]*\)|[\s>+~,]+`)
 )
 
@@ -101,7 +102,7 @@ func SelectorTarget(selector string) Target {
 		return Target{}
 	}
 	var best Target
-	for _, part := range selectorPart.FindAllStringSubmatch(strings.TrimSpace(selector), -1) {
+	for _, part := range selectorPart().FindAllStringSubmatch(strings.TrimSpace(selector), -1) {
 		found := Target{By: part[1], Text: part[3] + part[4] + part[5] + part[6] + part[8]}
 		switch {
 		case strings.Contains(part[0], ",") && found.Text == "":

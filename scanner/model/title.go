@@ -1,10 +1,11 @@
 package model
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"e2e-review/scanner/source"
 )
 
 // Outcome is a kind of result that a title can promise.
@@ -65,10 +66,10 @@ func showsAddress(s *Step) bool {
 		s.Element() == nil || s.Words().HasAny(addressWords) && !strings.Contains(s.Key(), "'navigation'")
 }
 
-var sentence = regexp.MustCompile(`\pL{2,} \pL{2,} \pL{2,}`)
+var sentence = source.Regexp(`\pL{2,} \pL{2,} \pL{2,}`)
 
 func showsError(s *Step) bool {
-	return s.Words().HasAny(errorWords) || sentence.MatchString(s.Key()) || s.Negated || s.Check == HasURL || s.Check == LooksSame ||
+	return s.Words().HasAny(errorWords) || sentence().MatchString(s.Key()) || s.Negated || s.Check == HasURL || s.Check == LooksSame ||
 		s.Element() == nil && !s.Subject.Is(Bool)
 }
 
@@ -86,7 +87,7 @@ var (
 		"screenshot capture setup seed prepare cleanup teardown warm debug generate record")
 	steady        = StemsOf("not no never keep remain still stay persist preserve retain maintain prevent without unchanged cannot don doesn same survive")
 	circumstances = set("when while if after before until for with without from in on via by as during even unless upon")
-	titleTag      = regexp.MustCompile(`[@#][\w-]+|\[[^\]]*\]|\b[A-Z]+[-_]?\d+\b`)
+	titleTag      = source.Regexp(`[@#][\w-]+|\[[^\]]*\]|\b[A-Z]+[-_]?\d+\b`)
 )
 
 // Title is what a title says that its test shows.
@@ -102,7 +103,7 @@ type Title struct {
 // ReadTitle reads a test's title.
 func ReadTitle(text string) *Title {
 	if strings.ContainsAny(text, "@#[0123456789") {
-		text = titleTag.ReplaceAllString(text, " ")
+		text = titleTag().ReplaceAllString(text, " ")
 	}
 	title := &Title{Parts: []Words{nil}}
 	inMainClause := true

@@ -85,6 +85,7 @@ type Test struct {
 
 	Unit *Unit
 
+	runs     []*Run
 	promised []*Step
 	promise  *Title
 	proofs   []*Step
@@ -103,10 +104,10 @@ func (t *Test) Groups() iter.Seq[*Group] {
 
 // Runs gives the test's fixtures, hooks and body in order.
 func (t *Test) Runs() []*Run {
-	if t.Body == nil {
-		return nil
+	if t.runs == nil && t.Body != nil {
+		t.runs = slices.Concat(t.Before, []*Run{t.Body}, t.After)
 	}
-	return slices.Concat(t.Before, []*Run{t.Body}, t.After)
+	return t.runs
 }
 
 // Steps yields everything that the test does, its hooks and fixtures included.

@@ -2,7 +2,6 @@
 package model
 
 import (
-	"iter"
 	"slices"
 
 	"e2e-review/scanner/syntax"
@@ -90,6 +89,7 @@ type Value struct {
 	Use      Use
 	Known    bool // a constant, held in Text or Number (1 for true)
 	Nullable bool // it may be null, undefined or of another kind
+	isListed bool // by the call of Sources that is under way
 	Text     string
 	Number   float64
 	Operands []*Value
@@ -228,20 +228,23 @@ func (v *Value) Argument(position int) *Value {
 }
 
 // Parts yields the values that v is directly made from.
-func (v *Value) Parts() iter.Seq[*Value] {
-	return func(yield func(*Value) bool) {
-		each := func(values ...*Value) bool {
-			return !slices.ContainsFunc(values, func(part *Value) bool { return part != nil && !yield(part) })
-		}
-		if !each(v.Operands...) || !each(v.Elem, v.Guard) || v.Members == nil || v.Members.Class != nil {
+func (v *Value) Parts(yield func(*Value) bool) {
+	for _, part := range v.Operands {
+		if part != nil && !yield(part) {
 			return
 		}
-		if each(v.Members.Items...) {
-			for _, field := range v.Members.Fields {
-				if !each(field.Value) {
-					return
-				}
-			}
+	}
+	if v.Elem != nil && !yield(v.Elem) || v.Guard != nil && !yield(v.Guard) || v.Members == nil || v.Members.Class != nil {
+		return
+	}
+	for _, part := range v.Members.Items {
+		if part != nil && !yield(part) {
+			return
+		}
+	}
+	for i := range v.Members.Fields {
+		if part := v.Members.Fields[i].Value; part != nil && !yield(part) {
+			return
 		}
 	}
 }
@@ -254,17 +257,37 @@ func (v *Value) Sources() []*Value {
 	if v == nil {
 		return nil
 	}
-	sources := append(make([]*Value, 0, 8), v)
-	for i := 0; i < len(sources); i++ {
-		for part := range sources[i].Parts() {
-			if len(sources) == maxSources {
-				return sources
-			} else if !slices.Contains(sources, part) {
-				sources = append(sources, part)
+	var room [maxSources]*Value
+	sources, _ := v.listSources(room[:0], func(*Value) bool { return false })
+	return slices.Clone(sources)
+}
+
+// HasSource reports whether one of v's Sources matches. The test must not ask for sources itself.
+func (v *Value) HasSource(matches func(*Value) bool) bool {
+	if v == nil {
+		return false
+	}
+	var room [maxSources]*Value
+	_, found := v.listSources(room[:0], matches)
+	return found
+}
+
+// listSources stops at the first that matches.
+func (v *Value) listSources(sources []*Value, matches func(*Value) bool) (_ []*Value, found bool) {
+	sources, v.isListed, found = append(sources, v), true, matches(v)
+	for i := 0; i < len(sources) && len(sources) < maxSources && !found; i++ {
+		for part := range sources[i].Parts {
+			if !part.isListed {
+				if sources, part.isListed, found = append(sources, part), true, matches(part); found || len(sources) == maxSources {
+					break
+				}
 			}
 		}
 	}
-	return sources
+	for _, listed := range sources {
+		listed.isListed = false
+	}
+	return sources, found
 }
 
 // MarkUsed records a use on v and on everything that it is made from.
@@ -276,7 +299,7 @@ func (v *Value) MarkUsed(use Use) {
 	// The chain of what a value is made from can be longer than the stack allows.
 	for open := append(make([]*Value, 0, 16), v); len(open) > 0; {
 		v, open = open[len(open)-1], open[:len(open)-1]
-		for part := range v.Parts() {
+		for part := range v.Parts {
 			if part.Use&use != use {
 				part.Use |= use
 				open = append(open, part)

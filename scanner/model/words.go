@@ -13,32 +13,57 @@ type Words []string
 func Split(text string) []string {
 	const usualLength = 6
 	words := make([]string, 0, len(text)/usualLength+1)
-	start, previous := -1, ' '
-	end := func(at int) {
-		if start >= 0 {
-			words = append(words, strings.ToLower(text[start:at]))
-		}
-		start = -1
-	}
+	start, previous := -1, noWord
 	for i, r := range text {
-		if start >= 0 && isSmall(r) && isSmall(previous) {
+		class := classOf(r)
+		if class == previous && class != upper {
 			continue // as most characters do
 		}
-		isWord := unicode.IsLetter(r) || unicode.IsDigit(r)
-		startsWord := unicode.IsUpper(r) && (!unicode.IsUpper(previous) || startsCapitalised(text[i+1:])) || unicode.IsDigit(r) != unicode.IsDigit(previous)
-		if !isWord || startsWord {
-			end(i)
+		startsWord := class == upper && (previous != upper || startsCapitalised(text[i+1:])) || (class == digit) != (previous == digit)
+		if start >= 0 && (class == noWord || startsWord) {
+			words, start = append(words, text[start:i]), -1
 		}
-		if isWord && start < 0 {
+		if class != noWord && start < 0 {
 			start = i
 		}
-		previous = r
+		previous = class
 	}
-	end(len(text))
+	if start >= 0 {
+		words = append(words, text[start:])
+	}
+	for i, word := range words {
+		words[i] = strings.ToLower(word)
+	}
 	return words
 }
 
-func isSmall(r rune) bool { return 'a' <= r && r <= 'z' }
+type runeClass uint8
+
+const (
+	noWord runeClass = iota
+	digit
+	upper
+	otherLetter
+)
+
+func classOf(r rune) runeClass {
+	if 'a' <= r && r <= 'z' {
+		return otherLetter
+	}
+	return rarerClassOf(r)
+}
+
+func rarerClassOf(r rune) runeClass {
+	switch {
+	case unicode.IsUpper(r):
+		return upper
+	case unicode.IsLetter(r):
+		return otherLetter
+	case unicode.IsDigit(r):
+		return digit
+	}
+	return noWord
+}
 
 // startsCapitalised tells the K of APIKey from the I of APIs.
 func startsCapitalised(rest string) bool {

@@ -3,11 +3,12 @@ package secret
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"e2e-review/scanner/source"
 )
 
 // Masker gives the function that hides some secrets, and whatever is named or shaped like one.
@@ -37,7 +38,7 @@ func Masker(secrets []string) func(string) string {
 }
 
 var (
-	specialKey = regexp.MustCompile(`\{[A-Za-z+]+\}`)
+	specialKey = source.Regexp(`\{[A-Za-z+]+\}`)
 	inMessage  = strings.NewReplacer("`", "'", " .", ".")
 )
 
@@ -45,7 +46,7 @@ var (
 // one line of many, and Cypress types `{enter}` along with it.
 func spellingsOf(secret string) []string {
 	oneLine := inMessage.Replace(strings.Join(strings.Fields(secret), " "))
-	spellings := []string{secret, oneLine, specialKey.ReplaceAllString(secret, "")}
+	spellings := []string{secret, oneLine, specialKey().ReplaceAllString(secret, "")}
 	for line := range strings.Lines(secret) {
 		if line = strings.TrimSpace(line); !isOrdinary(line) {
 			spellings = append(spellings, line)
@@ -63,7 +64,7 @@ func isOrdinary(secret string) bool {
 }
 
 // finder matches what stands before a literal that names an element.
-var finder = regexp.MustCompile(`(?:(?:By[A-Z]\w*|\.(?:locator|get|find|contains))\(|\[[\w-]+[*^$]?=|\bname: )$`)
+var finder = source.Regexp(`(?:(?:By[A-Z]\w*|\.(?:locator|get|find|contains))\(|\[[\w-]+[*^$]?=|\bname: )$`)
 
 // maskLiterals hides the whole literals that are among some ordinary words, unless they name an element.
 func maskLiterals(text string, words map[string]bool) string {
@@ -72,7 +73,7 @@ func maskLiterals(text string, words map[string]bool) string {
 	for i := range len(text) {
 		if quote := text[i]; quote == '\'' || quote == '"' || quote == '`' {
 			inside, _, closed := strings.Cut(text[i+1:min(len(text), i+longestWord+2)], text[i:i+1])
-			if closed && words[inside] && !finder.MatchString(text[max(0, i-context):i]) {
+			if closed && words[inside] && !finder().MatchString(text[max(0, i-context):i]) {
 				spans = append(spans, [2]int{i + 1, i + 1 + len(inside)})
 			}
 		}

@@ -4,15 +4,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"e2e-review/scanner/source"
 )
 
 // shape is a way in which text shows that it holds a credential, whether or not any test uses it.
 type shape struct {
-	clues []string              // lower case; they spare most text the slow regular expression
-	finds func() *regexp.Regexp // its last group that matched is the value
+	mayBeIn func(lower string) bool // spares most text the slow regular expression
+	finds   func() *regexp.Regexp   // its last group that matched is the value
 	// spares, if set, reports whether a value that comes after some text is harmless.
 	spares func(before, value string) bool
 }
@@ -29,26 +28,45 @@ const (
 var nameClues = []string{"pass", "pw", "secret", "token", "key", "auth", "cookie", "credential", "jwt", "session"}
 
 var shapes = []shape{
-	{nameClues, lazily(secretName + assigned + literal), isAboutSecret},
-	{nameClues, lazily(`(?:(?:setItem|setCookie|[sS]etHeader|\.set)\(` + storedName + `,|name: *` + storedName + `, *value:)\s*` + literal), isAboutSecret},
-	{nameClues, lazily(`[?&;'"` + "`" + ` ][\w-]*(?:` + secretName + `|(?i:session(?:_?id)?))=([^\s&;'"` + "`" + `$={…)\]][^\s&;'"` + "`" + `]*)`), nil},
-	{[]string{"@"}, lazily(`://[^\s:/@'"]*:([^\s/'"$][^\s/'"]*)@`), nil},
-	{[]string{"bearer ", "basic "}, lazily(`\b(?:Bearer|Basic) ([\w.~+/=*-]+)`), isPlainWord},
+	{assignsToSecret, source.Regexp(secretName + assigned + literal), isAboutSecret},
+	{holdsAny("setitem(", "setcookie(", "setheader(", ".set(", "value:"), source.Regexp(`(?:(?:setItem|setCookie|[sS]etHeader|\.set)\(` + storedName + `,|name: *` + storedName + `, *value:)\s*` + literal), isAboutSecret},
+	{assignsToSecret, source.Regexp(`[?&;'"` + "`" + ` ][\w-]*(?:` + secretName + `|(?i:session(?:_?id)?))=([^\s&;'"` + "`" + `$={…)\]][^\s&;'"` + "`" + `]*)`), nil},
+	{holdsAny("@"), source.Regexp(`://[^\s:/@'"]*:([^\s/'"$][^\s/'"]*)@`), nil},
+	{holdsAny("bearer ", "basic "), source.Regexp(`\b(?:Bearer|Basic) ([\w.~+/=*-]+)`), isPlainWord},
 	{
-		[]string{"ghp_", "gho_", "ghs_", "_pat_", "glpat-", "sk-", "k_live_", "k_test_", "xox", "akia", "aiza", "eyj", "npm_"},
-		lazily(`\b((?:gh[pos]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[abps]-|AIza|npm_)[\w*-]{20,}|AKIA[A-Z0-9]{16}|eyJ[\w-]{8,}\.[\w.-]{8,})`),
+		holdsAny("ghp_", "gho_", "ghs_", "_pat_", "glpat-", "sk-", "k_live_", "k_test_", "xox", "akia", "aiza", "eyj", "npm_"),
+		source.Regexp(`\b((?:gh[pos]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[abps]-|AIza|npm_)[\w*-]{20,}|AKIA[A-Z0-9]{16}|eyJ[\w-]{8,}\.[\w.-]{8,})`),
 		isSlug,
 	},
 }
 
-func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+func holdsAny(clues ...string) func(string) bool {
+	return func(text string) bool {
+		return slices.ContainsFunc(clues, func(clue string) bool { return strings.Contains(text, clue) })
+	}
+}
+
+var holdsNameClue = holdsAny(nameClues...)
+
+// assignsToSecret reports whether a name with one of the clues stands before a sign that may give it a value.
+func assignsToSecret(lower string) bool {
+	for {
+		sign := strings.IndexAny(lower, ":=|?")
+		if sign < 0 {
+			return false
+		}
+		before := strings.TrimRight(lower[:sign], "!'\"] \t\r\n\f")
+		if holdsNameClue(before[strings.LastIndexAny(before, " .,({")+1:]) {
+			return true
+		}
+		lower = lower[sign+1:]
+	}
 }
 
 func maskShapes(text string) string {
 	lower := strings.ToLower(text)
 	for _, each := range shapes {
-		if !slices.ContainsFunc(each.clues, func(clue string) bool { return strings.Contains(lower, clue) }) {
+		if !each.mayBeIn(lower) {
 			continue
 		}
 		var spans [][2]int
@@ -68,25 +86,25 @@ func maskShapes(text string) string {
 
 var (
 	// label is a selector, a route or a sentence: no digit, and a shape that a password seldom has.
-	label = regexp.MustCompile(`^(?:[#.\[/]\D*|\D*[ \[]\D*)$`)
+	label = source.Regexp(`^(?:[#.\[/]\D*|\D*[ \[]\D*)$`)
 	// computed is a template with no literal part to speak of.
-	computed = regexp.MustCompile(`^(?:Bearer |Basic )?(?:\$\{[^}'"]*\}|…)?$`)
+	computed = source.Regexp(`^(?:Bearer |Basic )?(?:\$\{[^}'"]*\}|…)?$`)
 )
 
 // isAboutSecret tells a text that speaks of a credential from its value.
 func isAboutSecret(before, value string) bool {
 	line := before[strings.LastIndexByte(before, '\n')+1:]
 	closesText := strings.Count(line, line[len(line)-1:])%2 == 0 && strings.IndexAny(value+" ", " )],;.") == 0 // as in getByText('Password:')
-	return closesText || computed.MatchString(value) || label.MatchString(value) && source.HoldsAnyFold(value, nameClues...)
+	return closesText || computed().MatchString(value) || label().MatchString(value) && source.HoldsAnyFold(value, nameClues...)
 }
 
 var (
-	plainWord = regexp.MustCompile(`^[A-Z]?[a-z]{1,14}\.?$`)
-	slug      = regexp.MustCompile(`^(?:[a-z]{1,14}[-_])+[a-z]{1,14}$`)
+	plainWord = source.Regexp(`^[A-Z]?[a-z]{1,14}\.?$`)
+	slug      = source.Regexp(`^(?:[a-z]{1,14}[-_])+[a-z]{1,14}$`)
 )
 
 // isSlug spares a class or test id such as "sk-loading-spinner-circle".
-func isSlug(_, value string) bool { return slug.MatchString(value) }
+func isSlug(_, value string) bool { return slug().MatchString(value) }
 
 // isPlainWord spares "Bearer token is missing" and "Basic settings".
-func isPlainWord(_, value string) bool { return plainWord.MatchString(value) }
+func isPlainWord(_, value string) bool { return plainWord().MatchString(value) }

@@ -2,7 +2,6 @@
 package source
 
 import (
-	"slices"
 	"sort"
 	"strings"
 	"sync"
@@ -31,8 +30,8 @@ func (s Span) Contains(inner Span) bool { return s.Start <= inner.Start && inner
 
 // Decode turns saved bytes into text, honouring a byte-order mark.
 func Decode(saved []byte) (string, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), saved)
-	return string(text), err
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(saved))
+	return text, err
 }
 
 // EndsLinesWithCR reports whether a text has no other line end than a lone CR. A File has LF in its place.
@@ -106,19 +105,3 @@ func (f *File) Shown(line int) string {
 
 // Slice gives the text of a span.
 func (f *File) Slice(s Span) string { return f.Text[s.Start:s.End] }
-
-// HoldsAnyFold reports whether a text holds one of some lower-case words, in any letter case. Asked first, it spares
-// most text a regular expression, which is many times slower.
-func HoldsAnyFold(text string, words ...string) bool {
-	lower := strings.ToLower(text)
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(lower, word) })
-}
-
-// SplitLines gives a text's lines without their ends.
-func SplitLines(text string) []string {
-	var lines []string
-	for line := range strings.Lines(text) {
-		lines = append(lines, strings.TrimRight(line, "\r\n"))
-	}
-	return lines
-}

@@ -3,11 +3,10 @@ package source
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 )
 
-var projectFile = regexp.MustCompile(`^(package\.json|e2e-review\.json|[jt]sconfig\.json|cypress\.json|(playwright|cypress)\.config\.[cm]?[jt]s)$`)
+var projectFile = Regexp(`^(package\.json|e2e-review\.json|[jt]sconfig\.json|cypress\.json|(playwright|cypress)\.config\.[cm]?[jt]s)$`)
 
 // FindRoot gives the absolute folder of the project that holds a file or folder: git's top level, else the outermost
 // folder with a project file, else the working directory if it holds the path, else the path's own folder.
@@ -60,5 +59,5 @@ func gitTopLevel(folder string) string {
 
 func holdsProjectFile(folder string) bool {
 	entries, _ := os.ReadDir(folder) // a folder that we may not list is not the user's project
-	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return projectFile.MatchString(entry.Name()) })
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return projectFile().MatchString(entry.Name()) })
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 
 	"e2e-review/scanner/source"
@@ -55,7 +54,7 @@ func (s *Suite) ownFramework(file string) Framework {
 
 // presumedFramework judges a file that cannot be read by its path, so that a spec is refused and not passed over.
 func (s *Suite) presumedFramework(file string) Framework {
-	if isCypressName(file) || defaultSpecFolder.MatchString(file) {
+	if isCypressName(file) || defaultSpecFolder().MatchString(file) {
 		return Cypress
 	}
 	at := s.placeOf(file)
@@ -70,8 +69,8 @@ func (s *Suite) presumedFramework(file string) Framework {
 }
 
 var (
-	supportEntry      = regexp.MustCompile(`(^|/)cypress/support/(e2e|component|index)\.\w+$`)
-	defaultSpecFolder = regexp.MustCompile(`(^|/)cypress/(e2e|integration|component)/`)
+	supportEntry      = source.Regexp(`(^|/)cypress/support/(e2e|component|index)\.\w+$`)
+	defaultSpecFolder = source.Regexp(`(^|/)cypress/(e2e|integration|component)/`)
 )
 
 // directFramework is the framework that a file itself shows.
@@ -96,7 +95,7 @@ func (s *Suite) directFramework(file string) Framework {
 }
 
 func (s *Suite) inCypressFolder(file string) bool {
-	if defaultSpecFolder.MatchString(file) {
+	if defaultSpecFolder().MatchString(file) {
 		return true
 	}
 	// A pattern such as src/**/*.cy.ts leaves the unit tests beside its specs to another runner.

@@ -3,7 +3,6 @@ package suite
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -19,8 +18,8 @@ type config struct {
 }
 
 var (
-	defaultConfigName = regexp.MustCompile(`^(playwright|cypress)\.config\.[cm]?[jt]s$|^cypress\.json$`)
-	configName        = regexp.MustCompile(`^(playwright|cypress)([.-].+)?\.config\.[cm]?[jt]s$|^cypress\.json$`)
+	defaultConfigName = source.Regexp(`^(playwright|cypress)\.config\.[cm]?[jt]s$|^cypress\.json$`)
+	configName        = source.Regexp(`^(playwright|cypress)([.-].+)?\.config\.[cm]?[jt]s$|^cypress\.json$`)
 	folderSettings    = []string{"testDir", "specPattern", "supportFile", "integrationFolder", "componentFolder"}
 )
 
@@ -35,7 +34,7 @@ func (s *Suite) configAt(file string) *config {
 		return nil
 	}
 	return s.configs.Get(file, func() *config {
-		isNamed := configName.MatchString(path.Base(file))
+		isNamed := configName().MatchString(path.Base(file))
 		if !isNamed && !s.mayBeE2E(file) {
 			return nil
 		}
@@ -159,7 +158,7 @@ func (s *Suite) indexConfigNames() map[string][]string {
 			continue
 		}
 		folder := path.Dir(file)
-		if defaultConfigName.MatchString(path.Base(file)) {
+		if defaultConfigName().MatchString(path.Base(file)) {
 			byFolder[folder] = slices.Insert(byFolder[folder], 0, file)
 		} else {
 			byFolder[folder] = append(byFolder[folder], file)
@@ -171,7 +170,7 @@ func (s *Suite) indexConfigNames() map[string][]string {
 func (s *Suite) readNamedConfigs() (named []*config) {
 	for _, files := range s.configNames() {
 		for _, file := range files {
-			if configName.MatchString(path.Base(file)) && s.configAt(file) != nil {
+			if configName().MatchString(path.Base(file)) && s.configAt(file) != nil {
 				named = append(named, s.configAt(file))
 			}
 		}

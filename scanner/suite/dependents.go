@@ -72,6 +72,6 @@ func (s *Suite) SupportFiles(file string) []string {
 
 // isSupportEntry reports whether Cypress loads a file before every spec.
 func (s *Suite) isSupportEntry(file string) bool {
-	return strings.Contains(file, "cypress/support/") && supportEntry.MatchString(file) ||
+	return strings.Contains(file, "cypress/support/") && supportEntry().MatchString(file) ||
 		slices.ContainsFunc(s.configsAround(file), func(c *config) bool { return slices.Contains(c.supportFiles, file) })
 }

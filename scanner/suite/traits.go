@@ -1,9 +1,10 @@
 package suite
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"e2e-review/scanner/source"
 )
 
 // traits is what the tokens of one file say about it.
@@ -66,16 +67,16 @@ func readTraits(text string) *traits {
 }
 
 var (
-	jsDocImport    = regexp.MustCompile(`(?:\{[^{}]*\bimport\(\s*|@import\b[^'"]*)['"]([^'"]+)['"]`)
-	typesReference = regexp.MustCompile(`(?i)^///\s*<reference\s+types\s*=\s*['"]cypress['"]`)
+	jsDocImport    = source.Regexp(`(?:\{[^{}]*\bimport\(\s*|@import\b[^'"]*)['"]([^'"]+)['"]`)
+	typesReference = source.Regexp(`(?i)^///\s*<reference\s+types\s*=\s*['"]cypress['"]`)
 )
 
 func (t *traits) noteComment(comment string) {
-	if strings.HasPrefix(comment, "///") && typesReference.MatchString(comment) {
+	if strings.HasPrefix(comment, "///") && typesReference().MatchString(comment) {
 		t.cypressPackage = true
 	}
 	if strings.HasPrefix(comment, "/**") && strings.Contains(comment, "playwright") {
-		for _, match := range jsDocImport.FindAllStringSubmatch(comment, -1) {
+		for _, match := range jsDocImport().FindAllStringSubmatch(comment, -1) {
 			t.notePackage(match[1])
 		}
 	}

@@ -1,19 +1,18 @@
 package syntax
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"e2e-review/scanner/source"
 )
 
-var conflict = regexp.MustCompile(`(?m)^(?:<{7}|\|{7}|={7}|>{7})(?: [^\r\n]*)?\r?$`)
+var conflict = source.Regexp(`(?m)^(?:<{7}|\|{7}|={7}|>{7})(?: [^\r\n]*)?\r?$`)
 
 // settleConflicts cuts out merge markers. It keeps both sides if they parse together, and otherwise the first.
 func (p *parser) settleConflicts(d draft) draft {
 	var markers, otherSides []source.Span
-	for _, match := range conflict.FindAllStringIndex(d.text, -1) {
+	for _, match := range conflict().FindAllStringIndex(d.text, -1) {
 		marker := source.Span{Start: match[0], End: match[1]}
 		if last := len(markers) - 1; last >= 0 && strings.ContainsAny(d.text[markers[last].Start:][:1], "|=") && d.text[marker.Start] != '<' {
 			otherSides = append(otherSides, source.Span{Start: markers[last].Start, End: marker.End})
@@ -146,14 +145,14 @@ func (p *parser) accepts(around surroundings, code string) bool {
 	return !ok || len(d.errors) == 0 // with the budget spent, the search ends
 }
 
-var continuation = regexp.MustCompile(`^(?:[)\]{}.?:&|+*=>,-]|(?:else|catch|finally)\b)`)
+var continuation = source.Regexp(`^(?:[)\]{}.?:&|+*=>,-]|(?:else|catch|finally)\b)`)
 
 // brokenParts gives the smallest statements among lines that do not parse.
 func (p *parser) brokenParts(around surroundings, lines []line) (holes []source.Span) {
 	for len(lines) > 0 && p.budget > 0 {
 		end := 1
 		for end < len(lines) && (lines[end].indent > lines[0].indent ||
-			continuation.MatchString(lines[end].code) || lines[end-1].goesOn()) {
+			continuation().MatchString(lines[end].code) || lines[end-1].goesOn()) {
 			end++
 		}
 		if !p.accepts(around, around.join(lines[:end])) {
@@ -164,7 +163,7 @@ func (p *parser) brokenParts(around surroundings, lines []line) (holes []source.
 	return holes
 }
 
-var groupOpening = regexp.MustCompile(`\b(?:describe|context)\b`)
+var groupOpening = source.Regexp(`\b(?:describe|context)\b`)
 
 // narrow looks for the fault of a broken statement in its bodies, if the frame around those is sound.
 func (p *parser) narrow(around surroundings, statement []line) (holes []source.Span) {
@@ -180,7 +179,7 @@ func (p *parser) narrow(around surroundings, statement []line) (holes []source.S
 			inner := surroundings{around.text, around.before + strings.Join(code[:i+1], ""), strings.Join(code[i+1:], "") + around.after}
 			holes = append(holes, p.brokenParts(inner, body)...)
 		}
-	case groupOpening.MatchString(statement[0].code): // the tests of a broken group can stand without it
+	case groupOpening().MatchString(statement[0].code): // the tests of a broken group can stand without it
 		for i, part := range frame {
 			if len(part) > 0 {
 				holes = append(holes, spanOf(part))

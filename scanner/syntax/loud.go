@@ -96,12 +96,12 @@ func (z zones) touch(span source.Span) bool {
 	return after < len(z) && z[after].Start <= span.End
 }
 
-var importType = regexp.MustCompile(`(typeof\s+)?(\bimport\(\s*(?:'[^'\n]*'|"[^"\n]*")\s*\))(?:\.(\w+))?`)
+var importType = source.Regexp(`(typeof\s+)?(\bimport\(\s*(?:'[^'\n]*'|"[^"\n]*")\s*\))(?:\.(\w+))?`)
 
 // importTypes turns import() types into plain names.
 func importTypes(d draft) (edits []edit) {
 	near := d.aroundErrors()
-	for _, match := range importType.FindAllStringSubmatchIndex(d.text, -1) {
+	for _, match := range importType().FindAllStringSubmatchIndex(d.text, -1) {
 		call := source.Span{Start: match[4], End: match[5]}
 		isType := match[2] >= 0 || match[6] >= 0 && !isPromiseMethod(d.text[match[6]:match[7]])
 		if isType && near.touch(call) {
@@ -111,12 +111,12 @@ func importTypes(d draft) (edits []edit) {
 	return edits
 }
 
-var tightAngle = regexp.MustCompile(`[\w$)]<`)
+var tightAngle = source.Regexp(`[\w$)]<`)
 
 // typedTags blanks the type arguments in tag<T>`text`.
 func typedTags(d draft) (edits []edit) {
 	near := d.aroundErrors()
-	for _, match := range tightAngle.FindAllStringIndex(d.text, -1) {
+	for _, match := range tightAngle().FindAllStringIndex(d.text, -1) {
 		arguments := source.Span{Start: match[1] - 1, End: typeArgumentsEnd(d.text, match[1]-1)}
 		if strings.HasPrefix(d.text[arguments.End:], "`") && near.touch(arguments) {
 			edits = append(edits, blank(arguments)...)
@@ -129,12 +129,12 @@ func endsOperand(text string) bool {
 	return text != "" && !strings.ContainsAny(text[len(text)-1:], " \t\r\n{([,;:=?&|<+-*/!") && !strings.HasSuffix(text, "=>")
 }
 
-var signatureStart = regexp.MustCompile(`(?m)^[ \t]*([ \t])<(?:\s*$|[^\n/]*>\((?:[^\n]*:|\s*$))`)
+var signatureStart = source.Regexp(`(?m)^[ \t]*([ \t])<(?:\s*$|[^\n/]*>\((?:[^\n]*:|\s*$))`)
 
 // genericSignatures ends the member before a call signature that starts a line with <T>, which else continues it.
 func genericSignatures(d draft) (edits []edit) {
 	comments := d.Comments
-	for _, match := range signatureStart.FindAllStringSubmatchIndex(d.text, -1) {
+	for _, match := range signatureStart().FindAllStringSubmatchIndex(d.text, -1) {
 		before := strings.TrimSpace(d.text[:match[0]])
 		previous := sort.Search(len(comments), func(i int) bool { return comments[i].Start >= match[0] }) - 1
 		for ; previous >= 0 && comments[previous].End >= len(before); previous-- {
@@ -147,12 +147,12 @@ func genericSignatures(d draft) (edits []edit) {
 	return edits
 }
 
-var ampersand = regexp.MustCompile(`&+`)
+var ampersand = source.Regexp(`&+`)
 
 // ampersands hides those in JSX that start no entity. A bar is as good in text, and still valid if this is code.
 func ampersands(d draft) (edits []edit) {
 	near := d.aroundErrors()
-	for _, match := range ampersand.FindAllStringIndex(d.text, -1) {
+	for _, match := range ampersand().FindAllStringIndex(d.text, -1) {
 		span := source.Span{Start: match[0], End: match[1]}
 		if near.touch(span) && !d.isOperator(span) {
 			edits = append(edits, fill(span, "|"))

@@ -163,9 +163,13 @@ func (n Node) Count() (count int) {
 
 // Field gives the first child in a role.
 func (n Node) Field(field Field) Node {
-	for child := range n.Children() {
-		if child.Role() == field {
-			return child
+	if n.tree == nil {
+		return Node{}
+	}
+	records := n.tree.records[:n.record().after] // this is the analysis's most frequent question
+	for i := n.index + 1; int(i) < len(records); i = records[i].after {
+		if records[i].field == field {
+			return Node{n.tree, i}
 		}
 	}
 	return Node{}

@@ -127,7 +127,10 @@ func (n Node) StringValue() string {
 
 // Unescape resolves the backslash escapes in the inside of a string literal. Like JavaScript, it reads CRLF as LF.
 func Unescape(text string) string {
-	if text = strings.ReplaceAll(text, "\r\n", "\n"); !strings.Contains(text, `\`) {
+	if strings.IndexByte(text, '\r') >= 0 {
+		text = strings.ReplaceAll(text, "\r\n", "\n")
+	}
+	if strings.IndexByte(text, '\\') < 0 {
 		return text
 	}
 	var value strings.Builder

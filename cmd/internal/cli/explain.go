@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"e2e-review/report"
 	"e2e-review/scanner/config"
 	"e2e-review/scanner/finding"
+	"e2e-review/scanner/source"
 )
 
 var severityMeanings = []struct {
@@ -64,7 +64,7 @@ func listRules(screen *report.Terminal, rules config.Catalogue) {
 	screen.Line("More on a pattern: e2e-review explain 4f")
 }
 
-var boldLabel = regexp.MustCompile(`^- \*\*([^*]+)\*\*`)
+var boldLabel = source.Regexp(`^- \*\*([^*]+)\*\*`)
 
 // showPage lays out a page of the manual, which is our own plain Markdown.
 func showPage(screen *report.Terminal, markdown string) {
@@ -81,7 +81,7 @@ func showPage(screen *report.Terminal, markdown string) {
 		case marks == "#" || marks == "##":
 			screen.Line(screen.Paint(heading, color.Bold))
 		default:
-			screen.Line("  " + boldLabel.ReplaceAllString(line, "$1"))
+			screen.Line("  " + boldLabel().ReplaceAllString(line, "$1"))
 		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"e2e-review/report"
 	"e2e-review/scanner/baseline"
 	"e2e-review/scanner/config"
+	"e2e-review/scanner/source"
 	"e2e-review/scanner/suggest"
 )
 
@@ -58,7 +58,7 @@ func (f *outputFlags) destination() (destination, error) {
 	return out, checkOverwrite(out.file)
 }
 
-var script = regexp.MustCompile(`\.[cm]?[jt]sx?$`)
+var script = source.Regexp(`\.[cm]?[jt]sx?$`)
 
 // checkOverwrite keeps a report off the user's work, as in `--output tests/*.ts` with the report's name forgotten.
 func checkOverwrite(file string) error {
@@ -68,7 +68,7 @@ func checkOverwrite(file string) error {
 		return nil //nolint:nilerr // there is nothing to overwrite
 	case info.IsDir():
 		return fmt.Errorf("--output needs a file, and %q is a folder", file)
-	case script.MatchString(file), filepath.Base(file) == config.FileName, info.Mode().IsRegular() && isBaseline(file):
+	case script().MatchString(file), filepath.Base(file) == config.FileName, info.Mode().IsRegular() && isBaseline(file):
 		return fmt.Errorf("--output would overwrite %q, which is no report; name another file", file)
 	}
 	return nil

@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,6 +19,7 @@ import (
 
 	"e2e-review/cmd/internal/review"
 	"e2e-review/scanner/finding"
+	"e2e-review/scanner/source"
 	"e2e-review/verify"
 )
 
@@ -70,13 +70,13 @@ Exit status: 0 passed, 1 failed (a fault went unnoticed), 2 blocked (neither cou
 	return cmd
 }
 
-var specWithLine = regexp.MustCompile(`^(.+?):([1-9]\d{0,8})(:\d+)?$`) // a column, as reports print it, is let pass
+var specWithLine = source.Regexp(`^(.+?):([1-9]\d{0,8})(:\d+)?$`) // a column, as reports print it, is let pass
 
 // completeVerifyRequest adds the arguments to the flags, and checks both.
 func completeVerifyRequest(request *review.VerifyRequest, specs []string) (err error) {
 	for _, spec := range specs {
 		target := review.Target{Path: spec}
-		if match := specWithLine.FindStringSubmatch(spec); match != nil {
+		if match := specWithLine().FindStringSubmatch(spec); match != nil {
 			target.Path = match[1]
 			target.Line, _ = strconv.Atoi(match[2]) // the pattern admits only numbers that fit
 		}

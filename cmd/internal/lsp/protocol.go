@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"unicode/utf16"
 
@@ -122,7 +121,7 @@ func indentOf(file *source.File, line int) string {
 	return text[:len(text)-len(strings.TrimLeft(text, " \t"))]
 }
 
-var drive = regexp.MustCompile(`^/[A-Za-z]:`)
+var drive = source.Regexp(`^/[A-Za-z]:`)
 
 // pathOf gives the file that a URI names, if it names one.
 func pathOf(uri string) (path string, ok bool) {
@@ -130,7 +129,7 @@ func pathOf(uri string) (path string, ok bool) {
 	if err != nil || parsed.Scheme != "file" {
 		return "", false
 	}
-	if path = parsed.Path; drive.MatchString(path) {
+	if path = parsed.Path; drive().MatchString(path) {
 		path = path[1:]
 	} else if parsed.Host != "" && parsed.Host != "localhost" {
 		path = "//" + parsed.Host + path

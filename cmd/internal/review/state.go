@@ -6,7 +6,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -107,14 +106,14 @@ func (s *State) isBare(folder string, review *finding.Review) bool {
 		!slices.ContainsFunc(review.Limitations, func(l finding.Limitation) bool { return l.Incomplete && source.Within(folder, l.File) })
 }
 
-var runnerConfig = regexp.MustCompile(`^(playwright|cypress)\.config\.[cm]?[jt]s$`)
+var runnerConfig = source.Regexp(`^(playwright|cypress)\.config\.[cm]?[jt]s$`)
 
 // runners gives the Playwright and Cypress configs nearest above some files.
 func (s *State) runners(files []string) []string {
 	listed, _ := s.Snapshot.List() // the scan has listed it already
 	byFolder := map[string][]string{}
 	for _, file := range listed {
-		if strings.Contains(file, ".config.") && runnerConfig.MatchString(path.Base(file)) {
+		if strings.Contains(file, ".config.") && runnerConfig().MatchString(path.Base(file)) {
 			byFolder[path.Dir(file)] = append(byFolder[path.Dir(file)], file)
 		}
 	}

@@ -1,0 +1,29 @@
+package source
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Regexp compiles a pattern when it is first used. A run needs few of them, and all would slow every start.
+func Regexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// HoldsAnyFold reports whether a text holds one of some lower-case words, in any letter case. Asked first, it spares
+// most text a regular expression, which is many times slower.
+func HoldsAnyFold(text string, words ...string) bool {
+	lower := strings.ToLower(text)
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(lower, word) })
+}
+
+// SplitLines gives a text's lines without their ends.
+func SplitLines(text string) []string {
+	var lines []string
+	for line := range strings.Lines(text) {
+		lines = append(lines, strings.TrimRight(line, "\r\n"))
+	}
+	return lines
+}
