@@ -4,12 +4,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
+	"e2e-review/scanner/flow"
 	"e2e-review/scanner/resolve"
 	"e2e-review/scanner/syntax"
+	"e2e-review/scanner/work"
 )
 
 var unusedMember = &scanner.Pattern{
@@ -96,37 +97,27 @@ func subscriptsIn(file syntax.Node) map[string]bool {
 type mayBeUsed struct{ File, Name string }
 
 func (q mayBeUsed) Holds(session *scanner.Session) bool {
-	return vocabularyOf(session, q.File)[q.Name] != q.File
+	holders := holdersOf(session, q.File)
+	for word := range flow.Hashes(q.Name) {
+		if holders[word] == 1 {
+			return false
+		}
+	}
+	return true
 }
 
-// vocabulary gives, for each word in a suite, the one file that holds it, or "" if several do.
-type vocabulary map[string]string
-
-func vocabularyOf(session *scanner.Session, file string) vocabulary {
+// holdersOf counts, for each word in a file's suite, the files that hold it.
+func holdersOf(session *scanner.Session, file string) map[uint64]int32 {
 	around := session.Suite.Around(file)
 	type key struct{ suite *string }
-	return scanner.Shared(session, key{&around[0]}, func() vocabulary {
-		words := vocabulary{}
+	return scanner.Shared(session, key{&around[0]}, func() map[uint64]int32 {
+		work.Each(len(around), func(i int) { session.Words(around[i]) })
+		holders := map[uint64]int32{}
 		for _, path := range around {
-			opened, err := session.Files.Open(path)
-			if err != nil {
-				continue
-			}
-			for word := range strings.FieldsFuncSeq(opened.Text, isNotInName) {
-				if holder, seen := words[word]; !seen {
-					words[word] = path
-				} else if holder != path && holder != "" {
-					words[word] = ""
-				}
+			for _, word := range session.Words(path) {
+				holders[word]++
 			}
 		}
-		return words
+		return holders
 	})
-}
-
-func isNotInName(r rune) bool {
-	if 'a' <= r && r <= 'z' || r == ' ' { // most of any file
-		return r == ' '
-	}
-	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '$' && r != '#'
 }

@@ -21,7 +21,8 @@ type Request struct {
 	Exclude          func(string) bool // files to take out of scope; may be nil
 	Patterns         []*Pattern
 	AssertingHelpers []string              // names of helpers from outside packages that assert
-	Cache            *cache.Store          // may be nil; only Scan keeps the results of files in it
+	Cache            *cache.Store          // may be nil
+	Archive          *Archive              // only for Scan, which opens one itself if it has to
 	Progress         func(done, total int) // may be nil; called from any goroutine
 	Inspect          func(*model.Unit)     // may be nil; is shown each analysed file, from any goroutine
 }
@@ -32,7 +33,7 @@ type Session struct {
 	request Request
 	scope   []string
 	facts   []AnyFact
-	archive *archive
+	archive *Archive
 	isBrief bool // it makes one review, so it need not keep a spec's tree
 	results source.Memo[string, *result]
 	shared  source.Memo[any, any]
@@ -40,11 +41,14 @@ type Session struct {
 
 // Scan gives every unsuppressed finding, sorted, with root-relative paths and with credentials masked.
 func Scan(ctx context.Context, request Request) (*finding.Review, error) {
+	if request.Archive == nil && request.Inspect == nil {
+		request.Archive = OpenArchive(request)
+	}
 	session, err := Open(request)
 	if err != nil {
 		return nil, err
 	}
-	session.archive, session.isBrief = openArchive(request, session.Project), true
+	session.isBrief = true
 	defer session.archive.save()
 	return session.Review(ctx)
 }
@@ -60,6 +64,7 @@ func Open(request Request) (*Session, error) {
 	for _, pattern := range request.Patterns {
 		session.facts = append(session.facts, pattern.Facts...)
 	}
+	request.Archive.serve(session)
 	session.scope = session.scopeOf(request.Paths)
 	return session, nil
 }

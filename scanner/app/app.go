@@ -6,9 +6,7 @@
 package app
 
 import (
-	"maps"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 
@@ -21,21 +19,22 @@ import (
 
 // App is the application of one snapshot. It is safe for concurrent use.
 type App struct {
+	*knowledge
+	consulted
+}
+
+// knowledge is what all questions share.
+type knowledge struct {
+	answers
 	project *flow.Project
 	files   func() inventory
 	views   *index // of the files that can hold markup
 	others  *index
 
 	documents source.Memo[string, *document]
-	effects   source.Memo[Gesture, Effect]
-	gates     source.Memo[visit, Gate]
 	routers   source.Memo[string, []string]
-	runners   source.Memo[string, Runner]
 	links     source.Memo[link, bool]
 	outlines  source.Memo[string, outline]
-
-	mutex     sync.Mutex
-	consulted map[string]bool
 }
 
 // Place is a range in one of the app's files.
@@ -51,7 +50,7 @@ func placeOf(n syntax.Node) Place { return Place{n.Path(), n.Span()} }
 
 // New reads nothing. With a store, its searches start from what earlier scans have saved.
 func New(project *flow.Project, store *cache.Store) *App {
-	a := &App{project: project, consulted: map[string]bool{}}
+	a := &App{knowledge: &knowledge{project: project}}
 	a.files = sync.OnceValue(func() inventory {
 		listed, _ := project.Files.List() // the project could not have been opened without it
 		return takeInventory(listed)
@@ -79,36 +78,25 @@ func (a *App) IsSmall() bool {
 	return len(a.files().views)+len(a.files().others) <= most
 }
 
-// Consulted gives the files that the answers so far rest on, sorted.
-func (a *App) Consulted() []string {
-	a.mutex.Lock()
-	defer a.mutex.Unlock()
-	return slices.Sorted(maps.Keys(a.consulted))
-}
-
-func (a *App) consult(file string) {
-	a.mutex.Lock()
-	defer a.mutex.Unlock()
-	a.consulted[file] = true
-}
-
 // document is a parsed file of the app.
 type document struct {
 	module   *resolve.Module // its script; never nil, but empty if the file cannot be read
 	elements func() []*element
+	isRead   bool
 }
 
 // maxParsed is the size in bytes past which a file is taken to be generated.
 const maxParsed = 300 << 10
 
 func (a *App) open(file string) *document {
-	return a.documents.Get(file, func() *document {
+	d := a.documents.Get(file, func() *document {
+		a.noteRead(file)
 		d := &document{module: &resolve.Module{}, elements: func() []*element { return nil }}
 		opened, err := a.project.Files.Open(file)
 		if err != nil || len(opened.Text) > maxParsed {
 			return d
 		}
-		a.consult(file)
+		d.isRead = true
 		if isTemplate(file) {
 			page := readMarkup(file, opened.Text, 0)
 			if tree, err := syntax.Parse(&source.File{Path: file, Text: page.script(opened.Text)}); err == nil {
@@ -120,6 +108,10 @@ func (a *App) open(file string) *document {
 		}
 		return d
 	})
+	if d.isRead {
+		a.consult(file)
+	}
+	return d
 }
 
 func (d *document) root() syntax.Node {

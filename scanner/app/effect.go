@@ -54,7 +54,7 @@ const (
 
 // EffectOf follows a gesture to its element, and the element's handler to the request that it sends.
 func (a *App) EffectOf(gesture Gesture) Effect {
-	return a.effects.Get(gesture, func() Effect {
+	return ask(a, &a.effects, gesture, func(a *App) Effect {
 		var effects []Effect
 		for _, e := range a.find(gesture.Target) {
 			r := a.newReader()

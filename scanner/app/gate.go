@@ -1,6 +1,7 @@
 package app
 
 import (
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -17,13 +18,13 @@ type Gate struct {
 	Redirect Place // what sends the visitor to a login page; the zero Place if nothing was seen to
 }
 
-type visit struct{ root, address string }
+type visit struct{ Root, Address string }
 
 // GateOf tells whether a path is protected in the app that a test file belongs to.
 func (a *App) GateOf(testFile, address string) Gate {
 	key := visit{a.project.Resolver.PackageRoot(testFile), address}
-	return a.gates.Get(key, func() Gate {
-		v, files := a.newVisitor(address), a.routingFiles(key.root)
+	return ask(a, &a.gates, key, func(a *App) Gate {
+		v, files := a.newVisitor(address), a.routingFiles(key.Root)
 		route := v.openPage(files)
 		if !route.Exists() {
 			route = v.openRoute(files)
@@ -35,8 +36,13 @@ func (a *App) GateOf(testFile, address string) Gate {
 
 // LoginPageShows reports whether the source of a login page has an element that a target finds.
 func (a *App) LoginPageShows(testFile string, target model.Target) bool {
+	root := a.project.Resolver.PackageRoot(testFile)
+	return ask(a, &a.truths, fmt.Sprintf("login %q %q", root, target), func(a *App) bool { return a.loginPageShows(root, target) })
+}
+
+func (a *App) loginPageShows(root string, target model.Target) bool {
 	const most = 6
-	pages := slices.DeleteFunc(slices.Clone(a.routingFiles(a.project.Resolver.PackageRoot(testFile))), func(file string) bool { return !loginFile().MatchString(file) })
+	pages := slices.DeleteFunc(slices.Clone(a.routingFiles(root)), func(file string) bool { return !loginFile().MatchString(file) })
 	return len(pages) <= most && slices.ContainsFunc(a.closest(pages, target), func(e *element) bool {
 		isConditional := e.node.Enclosing(func(n syntax.Node) bool { return n.Is(syntax.JSXExpression) }).Exists()
 		return !isConditional && (target.Role != "heading" || len(e.tag) == 2 && e.tag[0] == 'h')

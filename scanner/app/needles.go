@@ -65,7 +65,7 @@ const (
 
 // HasText reports whether the source holds a text, an id or a class.
 func (a *App) HasText(text string) bool {
-	return a.holds([]needle{{fold(text), asWords}})
+	return ask(a, &a.truths, "text "+text, func(a *App) bool { return a.holds([]needle{{fold(text), asWords}}) })
 }
 
 func (a *App) holds(needles []needle) bool {
@@ -80,6 +80,10 @@ func (a *App) holds(needles []needle) bool {
 
 // TestID tells whether the app can render a test id.
 func (a *App) TestID(id string) Presence {
+	return ask(a, &a.presences, id, func(a *App) Presence { return a.testID(id) })
+}
+
+func (a *App) testID(id string) Presence {
 	needles := needlesOf(id)
 	switch {
 	case len(id) < shortestNeedle:
@@ -136,7 +140,7 @@ const namesRemoteAPI = "names a remote API"
 // NamesRemoteAPI reports whether a small app has an absolute address where an API's would stand. A large one always
 // has some, and following all its handlers to find out which would cost too much.
 func (a *App) NamesRemoteAPI() bool {
-	return a.IsSmall() && len(a.views.noted(namesRemoteAPI)) > 0
+	return ask(a, &a.truths, namesRemoteAPI, func(a *App) bool { return a.IsSmall() && len(a.views.noted(namesRemoteAPI)) > 0 })
 }
 
 var apiContext = source.Regexp(`(?i)(fetch|post|put|patch|delete|base_?url|api\w*|endpoint|backend\w*|uri)\b[^;]*$`)

@@ -21,7 +21,7 @@ var (
 
 func (a *App) outlineOf(file string) outline {
 	return a.outlines.Get(file, func() (found outline) {
-		peek(a.project.Files, file, func(saved []byte) {
+		a.peek(file, func(saved []byte) {
 			for line := range bytes.Lines(saved[:min(len(saved), maxParsed)]) {
 				if match := importLine().FindSubmatch(line); match != nil {
 					if imported := a.imported(file, string(match[1])); imported != "" {

@@ -58,7 +58,7 @@ func (x *index) recall() (covered []bool) {
 		return covered
 	}
 	x.Stamps = make([]source.Stamp, len(x.Paths))
-	work.Each(len(x.Paths), func(i int) { x.Stamps[i] = source.StampIn(x.files.Snapshot, x.Paths[i]) })
+	work.Each(len(x.Paths), func(i int) { x.Stamps[i] = x.files.Stamp(x.Paths[i]) })
 	if !slices.ContainsFunc(x.Stamps, isStamp) {
 		x.store = nil
 		return covered
@@ -70,7 +70,7 @@ func (x *index) recall() (covered []bool) {
 	moved := make([]int, len(earlier.Paths)) // each file's place now, or -1
 	for i, file := range earlier.Paths {
 		moved[i] = -1
-		if place, found := slices.BinarySearch(x.Paths, file); found && x.Stamps[place] == earlier.Stamps[i] && isStamp(x.Stamps[place]) {
+		if place, found := slices.BinarySearch(x.Paths, file); found && x.Stamps[place].Matches(earlier.Stamps[i]) {
 			moved[i], covered[place] = place, true
 		}
 	}

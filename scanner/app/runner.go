@@ -22,7 +22,7 @@ type Runner struct {
 // RunnerOf reads the config that governs a test file.
 func (a *App) RunnerOf(testFile string) Runner {
 	file := a.project.Suite.Config(testFile)
-	return a.runners.Get(file, func() (runner Runner) {
+	return ask(a, &a.runners, file, func(a *App) (runner Runner) {
 		if file == "" {
 			return runner
 		}
@@ -31,7 +31,11 @@ func (a *App) RunnerOf(testFile string) Runner {
 			url := setting(a.open(file).root().First().First(), "baseUrl")
 			return Runner{BaseURLs: []string{url.StringValue()}, BaseURLAt: placeOf(url)}
 		}
-		unit, err := a.project.Analyze(file)
+		reader := a.project.NewReader()
+		unit, err := reader.Analyze(file)
+		for question := range reader.Asked() {
+			a.noteRead(question.File)
+		}
 		var written []*model.Value
 		if err == nil { // a plugin may wrap the settings
 			written = slices.DeleteFunc(unit.Config.Sources(), func(v *model.Value) bool { return !v.Is(model.Object) })

@@ -127,8 +127,9 @@ func (x *index) search() {
 }
 
 // peek lends a file's text to look. A file that cannot be read shows nothing.
-func peek(files *source.Files, file string, look func(text []byte)) {
-	_ = files.Peek(file, func(saved []byte) { look(decoded(saved)) })
+func (a *App) peek(file string, look func(text []byte)) {
+	a.noteRead(file)
+	_ = a.project.Files.Peek(file, func(saved []byte) { look(decoded(saved)) })
 }
 
 // decoded copies only the few files that may start with a byte-order mark, or end their lines in CR alone.

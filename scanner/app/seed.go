@@ -1,6 +1,7 @@
 package app
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -34,6 +35,10 @@ const maxSuspects = 30
 // GuardOf gives the guard that leaves an item out because of one field, in a component that shows that endpoint's
 // data or the elements that the test looks for.
 func (a *App) GuardOf(seed Seed) Guard {
+	return ask(a, &a.guards, fmt.Sprintf("%#v", seed), func(a *App) Guard { return a.guardOf(seed) })
+}
+
+func (a *App) guardOf(seed Seed) Guard {
 	marks := slices.DeleteFunc(append([]string{seed.Endpoint}, seed.TestIDs...), func(mark string) bool { return len(mark) < shortestNeedle })
 	use := asCompared
 	if value := seed.Item[seed.Field]; value.Kind == model.Bool || value.truth() == model.No || IsStamp(seed.Field) {

@@ -243,7 +243,7 @@ func (r *reader) export(file, name string) value {
 
 // mentions reports whether a file holds any of some texts, without keeping or parsing it.
 func (a *App) mentions(file string, texts ...string) (found bool) {
-	peek(a.project.Files, file, func(saved []byte) {
+	a.peek(file, func(saved []byte) {
 		found = slices.ContainsFunc(texts, func(text string) bool { return bytes.Contains(saved, []byte(text)) })
 	})
 	return found

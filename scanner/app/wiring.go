@@ -44,7 +44,7 @@ func (a *App) mayRender(file string, target model.Target, needles []needle) (may
 	if target.By != model.ByTestID {
 		return true
 	}
-	peek(a.project.Files, file, func(saved []byte) {
+	a.peek(file, func(saved []byte) {
 		for line := range bytes.Lines(bytes.ToLower(saved)) {
 			has := func(text string) bool { return bytes.Contains(line, []byte(text)) }
 			may = may || (has("data") || has("testid")) && slices.ContainsFunc(needles, func(n needle) bool { return has(n.text) })

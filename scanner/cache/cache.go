@@ -2,11 +2,9 @@
 package cache
 
 import (
-	"bytes"
 	"crypto/aes"
 	"crypto/cipher"
 	"crypto/sha256"
-	"encoding/gob"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -80,17 +78,17 @@ func Get[T any](s *Store, key string) (value T) {
 	if err != nil {
 		return value
 	}
-	var stored T
-	if plain, err := seal.Open(sealed[:0], nil, sealed, nil); err != nil || gob.NewDecoder(bytes.NewReader(plain)).Decode(&stored) != nil {
+	plain, err := seal.Open(sealed[:0], nil, sealed, nil)
+	if err != nil {
 		return value
 	}
-	return stored
+	return decode[T](plain)
 }
 
 // Put stores a value, which must be plain data, if it can.
 func (s *Store) Put(key string, value any) {
-	var plain bytes.Buffer
-	if !s.isPrivate() || gob.NewEncoder(&plain).Encode(value) != nil {
+	plain := encode(value)
+	if plain == nil || !s.isPrivate() {
 		return
 	}
 	file, seal := s.place(key)
@@ -104,7 +102,7 @@ func (s *Store) Put(key string, value any) {
 	if err != nil {
 		return
 	}
-	_, err = temporary.Write(seal.Seal(nil, nil, plain.Bytes(), nil))
+	_, err = temporary.Write(seal.Seal(nil, nil, plain, nil))
 	if errors.Join(err, temporary.Close()) != nil || os.Rename(temporary.Name(), file) != nil {
 		_ = os.Remove(temporary.Name()) // or else a later trim does
 	}

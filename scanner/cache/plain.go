@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"bytes"
 	"encoding/gob"
 	"fmt"
 	"reflect"
@@ -9,10 +10,14 @@ import (
 // Admit lets values of an example's type be stored, also in an interface. It panics if the type is not plain data,
 // since storing would silently drop its functions and unexported fields.
 func Admit(example any) {
+	mustBePlain(example)
+	gob.Register(example)
+}
+
+func mustBePlain(example any) {
 	if flaw := flawOf(reflect.TypeOf(example), map[reflect.Type]bool{}); flaw != "" {
 		panic(fmt.Sprintf("%T is not plain data: it holds %s", example, flaw))
 	}
-	gob.Register(example)
 }
 
 func flawOf(t reflect.Type, seen map[reflect.Type]bool) (flaw string) {
@@ -38,4 +43,22 @@ func flawOf(t reflect.Type, seen map[reflect.Type]bool) (flaw string) {
 	default:
 	}
 	return flaw
+}
+
+// encode gives nil for a value that cannot be stored.
+func encode(value any) []byte {
+	var plain bytes.Buffer
+	if gob.NewEncoder(&plain).Encode(value) != nil {
+		return nil
+	}
+	return plain.Bytes()
+}
+
+// decode gives the zero value for anything but what encode gave.
+func decode[T any](plain []byte) (value T) {
+	var decoded T
+	if gob.NewDecoder(bytes.NewReader(plain)).Decode(&decoded) != nil {
+		return value
+	}
+	return decoded
 }

@@ -2,11 +2,10 @@ package flow
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/resolve"
+	"e2e-review/scanner/suite"
 	"e2e-review/scanner/syntax"
 )
 
@@ -49,18 +48,7 @@ func (p *Project) commandFiles(file string) []string {
 		return nil
 	}
 	key := fmt.Sprint(around[0], around[len(around)-1], len(around), p.Suite.Config(file))
-	return p.withCommands.Get(key, func() []string { return p.holding(around, "Commands") })
-}
-
-// holding gives those of some files that hold one of the texts.
-func (p *Project) holding(files []string, texts ...string) []string {
-	return slices.DeleteFunc(slices.Clone(files), func(path string) bool { return !p.Mentions(path, texts...) })
-}
-
-// Mentions reports whether a file's text holds any of the words.
-func (p *Project) Mentions(path string, words ...string) bool {
-	file, err := p.Files.Open(path)
-	return err == nil && slices.ContainsFunc(words, func(word string) bool { return strings.Contains(file.Text, word) })
+	return p.withCommands.Get(key, func() []string { return p.Suite.Showing(around, suite.NamesCommands) })
 }
 
 func collectCommands(module *resolve.Module, commands map[string]customCommand) {

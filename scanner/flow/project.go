@@ -3,6 +3,7 @@
 package flow
 
 import (
+	"e2e-review/scanner/cache"
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/resolve"
 	"e2e-review/scanner/source"
@@ -24,8 +25,9 @@ type Project struct {
 	earlier      map[string]*syntax.Tree // of files that are being typed in
 	modules      source.Memo[string, parsed]
 	members      source.Memo[syntax.Node, map[memberKey]syntax.Node]
-	stars        source.Memo[[2]string, string]
-	digests      source.Memo[string, string]
+	stars        cache.Memo[[2]string, string]
+	digests      cache.Memo[string, string]
+	words        cache.Memo[string, []uint64]
 	withHooks    source.Memo[string, []string]
 	withCommands source.Memo[string, []string]
 	commands     source.Memo[string, map[string]customCommand]
@@ -50,6 +52,14 @@ func NewProject(snapshot source.Snapshot) (*Project, error) {
 	return &Project{Files: files, Resolver: resolver, Suite: e2e, earlier: map[string]*syntax.Tree{}}, nil
 }
 
+// FileMemos gives the memos whose keys are files, and whose answers rest on those files alone.
+func (p *Project) FileMemos() []cache.Keeper {
+	return append(p.Suite.FileMemos(), &p.digests, &p.words)
+}
+
+// ExportMemos gives the memos that rest on the project's layout and on the files that export something.
+func (p *Project) ExportMemos() []cache.Keeper { return []cache.Keeper{&p.stars} }
+
 // Edited takes note that a source file's text has changed. After a keystroke, only the changed statements are
 // parsed again. It may not run beside another use of the project.
 func (p *Project) Edited(path string, keystroke bool) {
@@ -62,6 +72,7 @@ func (p *Project) Edited(path string, keystroke bool) {
 	p.members.Clear()
 	p.stars.Clear()
 	p.digests.Forget(path)
+	p.words.Forget(path)
 	p.withHooks.Clear()
 	p.withCommands.Clear()
 	p.commands.Clear()
@@ -88,7 +99,7 @@ func (p *Project) Module(path string) (*resolve.Module, error) {
 
 // StandsAlone reports whether a file is a spec that offers nothing to other files.
 func (p *Project) StandsAlone(path string) bool {
-	return p.Suite.IsSpec(path) && !p.Mentions(path, "export ", "exports", "Commands.")
+	return p.Suite.IsSpec(path) && !p.Suite.Shows(path, suite.MayExport|suite.NamesCommands)
 }
 
 // Release frees the tree of a file that stands alone. It is parsed again if it is needed again.

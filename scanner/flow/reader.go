@@ -148,7 +148,7 @@ func (p *Project) starsWith(barrel, name string) string {
 		}
 		return strings.Join(slices.DeleteFunc(slices.Clone(module.Stars), func(specifier string) bool {
 			target, ok := p.Resolver.Resolve(barrel, specifier)
-			return ok && packageValue(specifier) == nil && !p.Mentions(target, name, "* from", "export*")
+			return ok && packageValue(specifier) == nil && !p.Suite.Shows(target, suite.MayPassOnAll) && !p.HoldsWord(target, name)
 		}), "\x00")
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"e2e-review/scanner/suite"
 	"e2e-review/scanner/syntax"
 )
 
@@ -29,11 +30,11 @@ func (m *machine) declareSupportHooks() {
 
 // hookFiles gives the files that Cypress loads before a spec, and that may declare hooks.
 func (p *Project) hookFiles(spec string) (files []string) {
-	isComponentTest := p.Mentions(spec, "mount(")
+	isComponentTest := p.Suite.Shows(spec, suite.MayMount)
 	for _, entry := range p.Suite.SupportFiles(spec) {
 		if entry != spec && strings.HasPrefix(path.Base(entry), "component") == isComponentTest {
 			files = append(files, p.withHooks.Get(entry, func() []string {
-				return p.holding(p.loadedBy(entry), "before(", "beforeEach(", "after(", "afterEach(")
+				return p.Suite.Showing(p.loadedBy(entry), suite.MayAddHooks)
 			})...)
 		}
 	}

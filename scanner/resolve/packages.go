@@ -69,7 +69,7 @@ func (r *Resolver) byPackageImports(from, specifier string) destination {
 	}
 	manifest := r.Manifest(r.PackageRoot(from))
 	if manifest == nil {
-		return destination{local: true}
+		return destination{Local: true}
 	}
 	patterns, _ := manifest.Imports.(map[string]any)
 	targets := mapped(patterns, specifier)

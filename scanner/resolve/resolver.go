@@ -2,11 +2,14 @@
 package resolve
 
 import (
+	"errors"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
 	"sync"
 
+	"e2e-review/scanner/cache"
 	"e2e-review/scanner/source"
 )
 
@@ -15,7 +18,7 @@ import (
 type Resolver struct {
 	files         *source.Files
 	listed        []string
-	resolved      source.Memo[importSite, destination]
+	resolved      cache.Memo[importSite, destination]
 	aliasSets     source.Memo[string, []*aliases]
 	manifests     source.Memo[string, *Manifest]
 	sourceFolders source.Memo[*Manifest, string]
@@ -23,12 +26,12 @@ type Resolver struct {
 	workspaces    func() map[string][]*Manifest
 }
 
-type importSite struct{ folder, specifier string }
+type importSite struct{ Folder, Specifier string }
 
 // destination is where an import leads. It may be local, that is meant to be in the project, and yet have no file.
 type destination struct {
-	file  string
-	local bool
+	File  string
+	Local bool
 }
 
 // NewResolver answers from the snapshot's list of files.
@@ -42,14 +45,17 @@ func NewResolver(files *source.Files) (*Resolver, error) {
 	return r, nil
 }
 
+// Memo gives the resolved imports. They rest on the list of files, on which of those exist, and on the JSON files.
+func (r *Resolver) Memo() cache.Keeper { return &r.resolved }
+
 // Resolve gives the project file that a specifier means in the file from.
 func (r *Resolver) Resolve(from, specifier string) (path string, ok bool) {
-	file := r.destination(from, specifier).file
+	file := r.destination(from, specifier).File
 	return file, file != ""
 }
 
 // IsLocal reports whether a specifier is meant to be a project file, as opposed to an outside package.
-func (r *Resolver) IsLocal(from, specifier string) bool { return r.destination(from, specifier).local }
+func (r *Resolver) IsLocal(from, specifier string) bool { return r.destination(from, specifier).Local }
 
 func (r *Resolver) destination(from, specifier string) destination {
 	return r.resolved.Get(importSite{path.Dir(from), specifier}, func() destination {
@@ -63,12 +69,12 @@ func (r *Resolver) destination(from, specifier string) destination {
 		local := hasAliasPrefix(specifier)
 		for _, lookUp := range []func(from, specifier string) destination{r.byAlias, r.byPackageImports, r.byPackageName} {
 			found := lookUp(from, specifier)
-			if found.file != "" {
-				return destination{found.file, true}
+			if found.File != "" {
+				return destination{found.File, true}
 			}
-			local = local || found.local
+			local = local || found.Local
 		}
-		return destination{local: local}
+		return destination{Local: local}
 	})
 }
 
@@ -137,7 +143,7 @@ func (r *Resolver) firstOnDisk(rivals []string) string {
 		if i == len(rivals)-1 {
 			return file
 		}
-		if _, err := r.files.Open(file); err == nil {
+		if _, err := r.files.Open(file); !errors.Is(err, fs.ErrNotExist) {
 			return file
 		}
 	}

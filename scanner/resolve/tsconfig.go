@@ -40,7 +40,7 @@ func (r *Resolver) byAlias(from, specifier string) destination {
 					return destination{file, true}
 				}
 				// The pattern "*" fits outside packages too.
-				result.local = result.local || star != specifier && !source.InDependencies(target)
+				result.Local = result.Local || star != specifier && !source.InDependencies(target)
 			}
 			if set.baseURL != "" {
 				if file := r.probe(path.Join(set.baseURL, specifier)); file != "" && !isToolSettings(file, specifier) {

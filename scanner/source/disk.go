@@ -11,11 +11,13 @@ import (
 	"slices"
 	"sync"
 	"syscall"
+	"time"
 )
 
 // disk is the working tree.
 type disk struct {
 	root     string
+	made     time.Time
 	list     func() ([]string, error)
 	realRoot func() (string, error)
 	folders  Memo[string, error] // why a folder may not be read from
@@ -25,7 +27,7 @@ type disk struct {
 // NewDisk gives the working tree at an absolute root. Its list includes the named files and folders, which are
 // relative to the root, even where git ignores them.
 func NewDisk(root string, named ...string) Snapshot {
-	d := &disk{root: root, realRoot: sync.OnceValues(func() (string, error) { return filepath.EvalSymlinks(root) })}
+	d := &disk{root: root, made: time.Now(), realRoot: sync.OnceValues(func() (string, error) { return filepath.EvalSymlinks(root) })}
 	d.list = sync.OnceValues(func() ([]string, error) { return d.listProject(named) })
 	return d
 }
@@ -93,17 +95,8 @@ func (d *disk) read(buffer []byte, file string) ([]byte, error) {
 
 // stat follows links only while they stay in the root. Unlike os.Root, it checks each folder once, not once per file.
 func (d *disk) stat(file string) (fs.FileInfo, error) {
-	if folder := path.Dir(file); folder != "." {
-		err := d.folders.Get(folder, func() error {
-			info, err := d.stat(folder)
-			if err == nil && !info.IsDir() {
-				return noFile(folder)
-			}
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
+	if err := d.enter(path.Dir(file)); err != nil {
+		return nil, err
 	}
 	absolute := filepath.Join(d.root, file)
 	info, err := os.Lstat(absolute)
@@ -124,6 +117,20 @@ func (d *disk) stat(file string) (fs.FileInfo, error) {
 		return nil, &fs.PathError{Path: file, Err: ErrLinkLeaves}
 	}
 	return os.Stat(target)
+}
+
+// enter says why nothing in a folder may be read, if that is so.
+func (d *disk) enter(folder string) error {
+	if folder == "." {
+		return nil
+	}
+	return d.folders.Get(folder, func() error {
+		info, err := d.stat(folder)
+		if err == nil && !info.IsDir() {
+			return noFile(folder)
+		}
+		return err
+	})
 }
 
 func noFile(file string) error { return &fs.PathError{Path: file, Err: fs.ErrNotExist} }

@@ -20,7 +20,8 @@ type Snapshot interface {
 // Files reads and decodes each file of a snapshot once.
 type Files struct {
 	Snapshot
-	opened Memo[string, opened]
+	opened   Memo[string, opened]
+	problems *sync.Map // by path, once watched
 }
 
 type opened struct {
@@ -34,23 +35,27 @@ func NewFiles(snapshot Snapshot) *Files { return &Files{Snapshot: snapshot} }
 // Open gives the decoded file at path.
 func (f *Files) Open(path string) (*File, error) {
 	result := f.opened.Get(path, func() opened {
-		saved, err := f.Read(path)
-		if err != nil {
-			return opened{err: err}
-		}
-		text, err := Decode(saved)
-		if err != nil {
-			return opened{err: fmt.Errorf("decode %s: %w", path, err)}
-		}
-		if strings.Contains(text[:min(len(text), 2)], "\x00") {
-			return opened{err: fmt.Errorf("%s is not UTF-8 text, nor UTF-16 with a byte-order mark", path)}
-		}
-		if EndsLinesWithCR(text) {
-			text = strings.ReplaceAll(text, "\r", "\n")
-		}
-		return opened{file: &File{Path: path, Text: text}}
+		file, err := f.load(path)
+		f.note(path, err)
+		return opened{file, err}
 	})
 	return result.file, result.err
+}
+
+func (f *Files) load(path string) (_ *File, err error) {
+	var text string
+	if readErr := f.Peek(path, func(saved []byte) { text, err = Decode(saved) }); readErr != nil {
+		return nil, readErr
+	} else if err != nil {
+		return nil, fmt.Errorf("decode %s: %w", path, err)
+	}
+	if strings.Contains(text[:min(len(text), 2)], "\x00") {
+		return nil, fmt.Errorf("%s is not UTF-8 text, nor UTF-16 with a byte-order mark", path)
+	}
+	if EndsLinesWithCR(text) {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
+	return &File{Path: path, Text: text}, nil
 }
 
 // Forget has a file read again when it is next opened.
@@ -69,43 +74,8 @@ func (f *Files) Peek(path string, look func(saved []byte)) error {
 		read = func(path string) ([]byte, error) { return workingTree.readInto(buffer[:], path) }
 	}
 	saved, err := read(path)
-	if err == nil {
+	if f.note(path, err); err == nil {
 		look(saved)
 	}
 	return err
 }
-
-// Memo computes one value per key, once, however many goroutines ask. The zero value is ready.
-type Memo[K comparable, V any] struct{ entries sync.Map }
-
-type entry[V any] struct {
-	once  sync.Once
-	done  bool
-	value V
-}
-
-// Get gives the value for key, calling compute if nobody has yet.
-func (m *Memo[K, V]) Get(key K, compute func() V) V {
-	stored, ok := m.entries.Load(key)
-	if !ok {
-		stored, _ = m.entries.LoadOrStore(key, new(entry[V]))
-	}
-	found, _ := stored.(*entry[V])
-	found.once.Do(func() { found.value, found.done = compute(), true })
-	if !found.done { // the zero value would pass for an answer
-		panic("an earlier step that this needs has failed")
-	}
-	return found.value
-}
-
-// Forget has a key's value computed again when it is next asked for. It gives the old value, if any.
-func (m *Memo[K, V]) Forget(key K) (old V) {
-	stored, _ := m.entries.LoadAndDelete(key)
-	if found, ok := stored.(*entry[V]); ok {
-		return found.value
-	}
-	return old
-}
-
-// Clear forgets every key.
-func (m *Memo[K, V]) Clear() { m.entries.Clear() }

@@ -18,13 +18,15 @@ func (s *Suite) traitsOf(file string) *traits {
 			return &traits{}
 		}
 		opened, err := s.files.Open(file)
-		if err != nil || isMinified(opened.Text) && (!isSpecName(file) || s.placeOf(file).application) {
-			return &traits{minified: err == nil}
+		if err != nil {
+			return &traits{Unreadable: true, Absent: source.IsAbsent(err), Barred: errors.Is(err, fs.ErrNotExist)}
+		} else if isMinified(opened.Text) && (!isSpecName(file) || s.placeOf(file).application) {
+			return &traits{Minified: true, Signs: signsIn(opened.Text)}
 		}
 		t := readTraits(opened.Text)
-		if t.usesCy && t.mayBindCy {
+		if t.UsesCy && t.MayBindCy {
 			if tree, err := syntax.Parse(opened); err == nil {
-				t.usesCy = usesGlobalCy(tree)
+				t.UsesCy = usesGlobalCy(tree)
 			}
 		}
 		return t
@@ -40,9 +42,9 @@ func (s *Suite) ownFramework(file string) Framework {
 		if !s.isWorthLexing(file) {
 			return None
 		}
-		if _, err := s.files.Open(file); source.IsAbsent(err) {
+		if t := s.traitsOf(file); t.Absent {
 			return None
-		} else if err != nil {
+		} else if t.Unreadable {
 			return s.presumedFramework(file)
 		}
 		if framework := s.directFramework(file); framework != None {
@@ -80,13 +82,13 @@ func (s *Suite) directFramework(file string) Framework {
 	}
 	t := s.traitsOf(file)
 	switch {
-	case t.otherRunner:
+	case t.OtherRunner:
 		return None
-	case t.playwrightTest && !t.hasGlobalTests() && (!t.unitTestTool || t.declared&wordTest != 0):
+	case t.PlaywrightTest && !t.hasGlobalTests() && (!t.UnitTestTool || t.Declared&wordTest != 0):
 		return Playwright
-	case (t.usesCy || t.usesCypress) && (!t.probesCy || t.usesCy && t.isSpec() || s.placeOf(file).testFolder):
+	case (t.UsesCy || t.UsesCypress) && (!t.ProbesCy || t.UsesCy && t.isSpec() || s.placeOf(file).testFolder):
 		return Cypress
-	case t.isMochaStyle() && (isCypressName(file) || t.cypressPackage || !t.unitTestTool && s.inCypressFolder(file)):
+	case t.isMochaStyle() && (isCypressName(file) || t.CypressPackage || !t.UnitTestTool && s.inCypressFolder(file)):
 		return Cypress
 	case s.isSupportEntry(file):
 		return Cypress
@@ -117,14 +119,14 @@ func (s *Suite) importedFramework(file string) Framework {
 		return None // a unit test of an E2E helper
 	case framework == Cypress && t.isSpec() && hasSuffixWord(file, []string{"test"}) && !s.inCypressFolder(file):
 		return None
-	case framework == None && t.isSpec() && t.takesPage && !s.importsUnitTest(file):
+	case framework == None && t.isSpec() && t.TakesPage && !s.importsUnitTest(file):
 		return Playwright // its test comes from a package that wraps Playwright's
 	}
 	return framework
 }
 
 func (s *Suite) importsUnitTest(file string) bool {
-	return slices.ContainsFunc(s.Imports(file), func(imported string) bool { return s.traitsOf(imported).otherRunner })
+	return slices.ContainsFunc(s.Imports(file), func(imported string) bool { return s.traitsOf(imported).OtherRunner })
 }
 
 // reach searches the imports of a file that shows no framework, nearest first, for one that does. It looks at the
@@ -165,7 +167,7 @@ func (s *Suite) isPlainApplication(file string) bool {
 // mayPassOn reports whether a file could hand on what it imports from an E2E file.
 func (s *Suite) mayPassOn(file string) bool {
 	t := s.traitsOf(file)
-	return !t.isUnitTest() && (t.reexports || t.drivesPage || t.bound != 0 || s.inTestPlace(file, true))
+	return !t.isUnitTest() && (t.Reexports || t.DrivesPage || t.Bound != 0 || s.inTestPlace(file, true))
 }
 
 // isHelper reports whether a module that is no E2E file by itself becomes one because importer imports it.
@@ -173,17 +175,16 @@ func (s *Suite) isHelper(module, importer string) bool {
 	if !IsSource(module) {
 		return false
 	}
-	if _, err := s.files.Open(module); err != nil {
-		return !errors.Is(err, fs.ErrNotExist) && s.onTestSide(module, importer)
-	}
 	t := s.traitsOf(module)
 	switch {
-	case t.minified || t.otherRunner || t.hasGlobalTests() && t.unitTestTool:
+	case t.Unreadable:
+		return !t.Barred && s.onTestSide(module, importer)
+	case t.Minified || t.OtherRunner || t.hasGlobalTests() && t.UnitTestTool:
 		return false
-	case t.playwrightLibrary:
+	case t.PlaywrightLibrary:
 		return true
 	case s.placeOf(module).root != s.placeOf(importer).root:
 		return false
 	}
-	return t.drivesPage || s.onTestSide(module, importer) || !s.isApplication(module) && s.mayPassOn(module) && s.reach(module) != None
+	return t.DrivesPage || s.onTestSide(module, importer) || !s.isApplication(module) && s.mayPassOn(module) && s.reach(module) != None
 }

@@ -59,11 +59,11 @@ func (s *Suite) configAt(file string) *config {
 func (s *Suite) configuredFramework(file string, isNamed bool) Framework {
 	t := s.traitsOf(file)
 	switch {
-	case t.otherRunner || t.isSpec():
+	case t.OtherRunner || t.isSpec():
 		return None
-	case isNamed && strings.HasPrefix(path.Base(file), "playwright"), t.definesConfig && t.playwrightTest:
+	case isNamed && strings.HasPrefix(path.Base(file), "playwright"), t.DefinesConfig && t.PlaywrightTest:
 		return Playwright
-	case isNamed, t.definesConfig && t.cypressPackage:
+	case isNamed, t.DefinesConfig && t.CypressPackage:
 		return Cypress
 	}
 	return None

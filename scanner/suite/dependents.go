@@ -54,7 +54,7 @@ func (s *Suite) importers(targets []string) map[string][]string {
 func (s *Suite) served(file string) []string {
 	found := s.configAt(file)
 	if found == nil {
-		if s.ownFramework(file) != Cypress || s.traitsOf(file).isSpec() || !s.traitsOf(file).extendsCypress && !s.isSupportEntry(file) {
+		if s.ownFramework(file) != Cypress || s.traitsOf(file).isSpec() || !s.traitsOf(file).ExtendsCypress && !s.isSupportEntry(file) {
 			return nil
 		}
 		return filter(s.Around(file), func(other string) bool { return s.traitsOf(other).isSpec() })

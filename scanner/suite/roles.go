@@ -1,5 +1,10 @@
 package suite
 
+import (
+	"slices"
+	"strings"
+)
+
 // IsSpec reports whether an E2E file declares tests.
 func (s *Suite) IsSpec(file string) bool {
 	return s.Framework(file) != None && s.traitsOf(file).isSpec()
@@ -9,4 +14,53 @@ func (s *Suite) IsSpec(file string) bool {
 func (s *Suite) IsAmongTests(file string) bool {
 	at := s.placeOf(file)
 	return at.testFolder || at.root != "." && hasWord(at.root, testFolderWords) || s.inSpecFolder(file)
+}
+
+// Sign is something in a file's text that tells, without a parse, what the file may do for others.
+type Sign uint8
+
+// The signs.
+const (
+	MayExport     Sign = 1 << iota
+	MayPassOnAll       // with `export *`
+	NamesCommands      // as a definition of Cypress commands does
+	MayAddHooks
+	MayMount
+)
+
+// signsIn gives the signs that must not be lost where JSX misleads the tokens.
+func signsIn(text string) (signs Sign) {
+	for rest, found := text, true; found; { // by the word's rarest letter
+		if _, rest, found = strings.Cut(rest, "xport"); found && (strings.HasPrefix(rest, "s") || rest != "" && !isWord(rest)) {
+			signs |= MayExport
+			if strings.HasPrefix(strings.TrimLeft(strings.TrimPrefix(rest, " type"), whitespace), "*") {
+				signs |= MayPassOnAll
+			}
+		}
+	}
+	return signs
+}
+
+// signOf gives the sign that a word is, when a token follows it.
+func signOf(word, next string) Sign {
+	switch word {
+	case "Commands":
+		return NamesCommands
+	case "before", "beforeEach", "after", "afterEach":
+		if next == "(" {
+			return MayAddHooks
+		}
+	}
+	if next == "(" && strings.HasSuffix(word, "mount") {
+		return MayMount
+	}
+	return 0
+}
+
+// Shows reports whether a source file has any of some signs.
+func (s *Suite) Shows(file string, signs Sign) bool { return s.traitsOf(file).Signs&signs != 0 }
+
+// Showing gives those of some files that have any of some signs.
+func (s *Suite) Showing(files []string, signs Sign) []string {
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !s.Shows(file, signs) })
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"sync"
 
+	"e2e-review/scanner/cache"
 	"e2e-review/scanner/resolve"
 	"e2e-review/scanner/source"
 	"e2e-review/scanner/work"
@@ -22,11 +23,12 @@ type Suite struct {
 	*fileFacts
 	lender func(file string) *Suite // may be nil
 
-	owns         source.Memo[string, Framework]
+	owns         cache.Memo[string, Framework]
+	helpers      cache.Memo[string, Framework]
 	configs      source.Memo[string, *config]
 	nearConfigs  source.Memo[string, []*config]
 	areas        source.Memo[area, map[string]Framework]
-	suites       source.Memo[suiteKey, []string]
+	suites       cache.Memo[suiteKey, []string]
 	strays       source.Memo[strayKey, []string]
 	supportFiles source.Memo[suiteKey, []string]
 	reached      sync.Map // the Framework that the imports of a file lead to
@@ -41,17 +43,17 @@ type fileFacts struct {
 	resolver *resolve.Resolver
 	listed   []string
 
-	sniffed      source.Memo[string, bool]
-	traits       source.Memo[string, *traits]
-	imports      source.Memo[string, []string]
+	sniffed      cache.Memo[string, bool]
+	traits       cache.Memo[string, *traits]
+	imports      cache.Memo[string, []string]
 	places       source.Memo[string, place]
 	testPackages source.Memo[string, bool]
 }
 
 // area is the part of a package in which E2E files are looked for.
 type area struct {
-	root       string
-	everywhere bool // also among the application's files
+	Root       string
+	Everywhere bool // also among the application's files
 }
 
 type strayKey struct {
@@ -60,9 +62,9 @@ type strayKey struct {
 }
 
 type suiteKey struct {
-	area
-	framework Framework
-	config    string
+	Area      area
+	Framework Framework
+	Config    string
 }
 
 // New reads nothing but the snapshot's list.
@@ -101,10 +103,15 @@ func (s *Suite) Framework(file string) Framework {
 	if framework := s.ownFramework(file); framework != None || !IsSource(file) {
 		return framework
 	}
+	return s.helpers.Get(file, func() Framework { return s.importersFramework(file) })
+}
+
+// importersFramework is the framework of a file that is an E2E file only because one imports it.
+func (s *Suite) importersFramework(file string) Framework {
 	if framework := s.members(s.areaOf(file))[file]; framework != None {
 		return framework
 	}
-	if s.isWorthLexing(file) && s.traitsOf(file).playwrightLibrary {
+	if s.isWorthLexing(file) && s.traitsOf(file).PlaywrightLibrary {
 		return s.everyE2EFile()[file] // another package's tests may import it
 	}
 	return None
@@ -112,14 +119,14 @@ func (s *Suite) Framework(file string) Framework {
 
 func (s *Suite) areaOf(file string) area {
 	at := s.placeOf(file)
-	return area{root: at.root, everywhere: at.application && (at.testFolder || s.ownFramework(file) != None)}
+	return area{Root: at.root, Everywhere: at.application && (at.testFolder || s.ownFramework(file) != None)}
 }
 
 // members gives the E2E files that are found in an area, with those that they import.
 func (s *Suite) members(searched area) map[string]Framework {
 	return s.areas.Get(searched, func() map[string]Framework {
-		return s.withImports(filter(source.Below(s.listed, searched.root), func(file string) bool {
-			return IsSource(file) && s.placeOf(file).root == searched.root && s.isSeed(file, searched.everywhere)
+		return s.withImports(filter(source.Below(s.listed, searched.Root), func(file string) bool {
+			return IsSource(file) && s.placeOf(file).root == searched.Root && s.isSeed(file, searched.Everywhere)
 		}))
 	})
 }
@@ -155,7 +162,7 @@ func (s *Suite) withImports(seeds []string) map[string]Framework {
 // Around gives every E2E file of the suite that a file belongs to, sorted: those of its framework and its config.
 func (s *Suite) Around(file string) []string {
 	key := suiteKey{s.areaOf(file), s.Framework(file), s.Config(file)}
-	if key.framework == None {
+	if key.Framework == None {
 		return nil
 	}
 	around := s.suites.Get(key, func() []string { return s.suiteFiles(key) })
@@ -165,7 +172,7 @@ func (s *Suite) Around(file string) []string {
 	// It lies where nothing suggested a suite, so its neighbours are the best guess.
 	around = s.strays.Get(strayKey{key, path.Dir(file)}, func() []string {
 		neighbours := filter(source.Below(s.listed, path.Dir(file)), func(other string) bool {
-			return path.Dir(other) == path.Dir(file) && s.ownFramework(other) == key.framework
+			return path.Dir(other) == path.Dir(file) && s.ownFramework(other) == key.Framework
 		})
 		return sortedSet(slices.AppendSeq(slices.Clone(around), maps.Keys(s.withImports(neighbours))))
 	})
@@ -176,18 +183,18 @@ func (s *Suite) Around(file string) []string {
 }
 
 func (s *Suite) suiteFiles(key suiteKey) []string {
-	areas := []area{key.area}
-	if found := s.configAt(key.config); found != nil {
-		areas = append(areas, area{root: s.placeOf(found.file).root})
+	areas := []area{key.Area}
+	if found := s.configAt(key.Config); found != nil {
+		areas = append(areas, area{Root: s.placeOf(found.file).root})
 		for _, folder := range found.folders {
-			areas = append(areas, area{root: s.resolver.PackageRoot(folder + "/spec")})
+			areas = append(areas, area{Root: s.resolver.PackageRoot(folder + "/spec")})
 		}
 	}
 	var seeds []string
 	for _, each := range areas {
 		for file, framework := range s.members(each) {
 			// Configs in one folder are variants of one suite.
-			if s.ownFramework(file) == key.framework && path.Dir(s.configFor(file, framework)) == path.Dir(key.config) {
+			if s.ownFramework(file) == key.Framework && path.Dir(s.configFor(file, framework)) == path.Dir(key.Config) {
 				seeds = append(seeds, file)
 			}
 		}
@@ -199,7 +206,7 @@ func (s *Suite) suiteFiles(key suiteKey) []string {
 func (s *Suite) Imports(file string) []string {
 	return s.imports.Get(file, func() (imported []string) {
 		seen := map[string]bool{}
-		for _, specifier := range s.traitsOf(file).imports {
+		for _, specifier := range s.traitsOf(file).Imports {
 			if isPlaywrightTest(specifier) || isPlaywrightLibrary(specifier) || specifier == "cypress" {
 				continue
 			}

@@ -9,27 +9,32 @@ import (
 
 // traits is what the tokens of one file say about it.
 type traits struct {
-	imports   []string // specifiers
-	reexports bool
-	minified  bool
+	Imports    []string // specifiers
+	Reexports  bool
+	Minified   bool
+	Unreadable bool
+	Absent     bool // nothing is there
+	Barred     bool // what is there is as good as absent for an import
 
-	playwrightTest    bool // imports the test package, or its types
-	playwrightLibrary bool
-	cypressPackage    bool // imports it, or refers to its types
-	otherRunner       bool
-	unitTestTool      bool
+	PlaywrightTest    bool // imports the test package, or its types
+	PlaywrightLibrary bool
+	CypressPackage    bool // imports it, or refers to its types
+	OtherRunner       bool
+	UnitTestTool      bool
 
-	usesCy         bool // cy.something
-	mayBindCy      bool // cy on its own, as in a declaration
-	usesCypress    bool // Cypress.something
-	extendsCypress bool // adds commands or listeners
-	probesCy       bool // asks whether Cypress is there, as application code does
+	UsesCy         bool // cy.something
+	MayBindCy      bool // cy on its own, as in a declaration
+	UsesCypress    bool // Cypress.something
+	ExtendsCypress bool // adds commands or listeners
+	ProbesCy       bool // asks whether Cypress is there, as application code does
 
-	declared      testWords // the words with which it declares tests
-	bound         testWords // those that it also imports or defines
-	takesPage     bool      // has a parameter list like ({ page })
-	drivesPage    bool
-	definesConfig bool
+	Declared      testWords // the words with which it declares tests
+	Bound         testWords // those that it also imports or defines
+	TakesPage     bool      // has a parameter list like ({ page })
+	DrivesPage    bool
+	DefinesConfig bool
+
+	Signs Sign
 }
 
 type testWords uint8
@@ -40,25 +45,26 @@ const (
 	wordDescribe
 )
 
-func (t *traits) isSpec() bool { return t.declared != 0 }
+func (t *traits) isSpec() bool { return t.Declared != 0 }
 
 // hasGlobalTests reports whether the runner supplies all its test functions, as Playwright does not.
-func (t *traits) hasGlobalTests() bool { return t.isSpec() && t.declared&t.bound == 0 && !t.takesPage }
+func (t *traits) hasGlobalTests() bool { return t.isSpec() && t.Declared&t.Bound == 0 && !t.TakesPage }
 
 // isMochaStyle reports whether Cypress could run it: that has no global test.
-func (t *traits) isMochaStyle() bool { return t.isSpec() && t.declared&wordTest == 0 && !t.otherRunner }
+func (t *traits) isMochaStyle() bool { return t.isSpec() && t.Declared&wordTest == 0 && !t.OtherRunner }
 
-func (t *traits) isUnitTest() bool { return t.otherRunner || t.unitTestTool }
+func (t *traits) isUnitTest() bool { return t.OtherRunner || t.UnitTestTool }
 
 func readTraits(text string) *traits {
-	t := &traits{}
+	t := &traits{Signs: signsIn(text)}
 	withTokens(text, t.noteComment, func(cut tokens) {
 		for i, token := range cut {
-			switch {
-			case len(token) < 2 || !isWord(token):
-			case cut.at(i-1) == "." && cut.at(i-2) != ".":
+			if len(token) < 2 || !isWord(token) {
+				continue
+			}
+			if t.Signs |= signOf(token, cut.at(i+1)); cut.at(i-1) == "." && cut.at(i-2) != "." {
 				t.noteMember(cut, i)
-			default:
+			} else {
 				t.noteName(cut, i)
 			}
 		}
@@ -73,7 +79,7 @@ var (
 
 func (t *traits) noteComment(comment string) {
 	if strings.HasPrefix(comment, "///") && typesReference().MatchString(comment) {
-		t.cypressPackage = true
+		t.CypressPackage = true
 	}
 	if strings.HasPrefix(comment, "/**") && strings.Contains(comment, "playwright") {
 		for _, match := range jsDocImport().FindAllStringSubmatch(comment, -1) {
@@ -88,9 +94,9 @@ func (t *traits) noteName(cut tokens, i int) {
 	case "import", "require", "from":
 		t.noteImport(cut, i)
 	case "export":
-		t.reexports = t.reexports || next == "*" || next == "{" || next == "type" && !isWord(cut.at(i+2))
+		t.Reexports = t.Reexports || next == "*" || next == "{" || next == "type" && !isWord(cut.at(i+2))
 	case "module", "exports":
-		t.reexports = t.reexports || next == "."
+		t.Reexports = t.Reexports || next == "."
 	case "cy", "Cypress":
 		t.noteCypress(cut, i)
 	case "test":
@@ -100,11 +106,11 @@ func (t *traits) noteName(cut tokens, i int) {
 	case "describe":
 		t.noteTestWord(cut, i, wordDescribe)
 	case "jest", "vi", "jasmine":
-		t.otherRunner = t.otherRunner || next == "." && cut.at(i+3) == "(" && slices.Contains(mockCalls, cut.at(i+2))
+		t.OtherRunner = t.OtherRunner || next == "." && cut.at(i+3) == "(" && slices.Contains(mockCalls, cut.at(i+2))
 	case "async":
-		t.takesPage = t.takesPage || destructuresPage(cut, i+1)
+		t.TakesPage = t.TakesPage || destructuresPage(cut, i+1)
 	case "defineConfig", "PlaywrightTestConfig", "setupNodeEvents":
-		t.definesConfig = true
+		t.DefinesConfig = true
 	}
 }
 
@@ -117,12 +123,12 @@ func (t *traits) noteMember(cut tokens, i int) {
 	}
 	switch cut[i] {
 	case "Cypress":
-		t.probesCy = true
+		t.ProbesCy = true
 	case "locator", "frameLocator", "waitForTimeout", "waitForLoadState", "waitForURL":
-		t.drivesPage = t.drivesPage || cut.at(i+1) == "("
+		t.DrivesPage = t.DrivesPage || cut.at(i+1) == "("
 	case "getByRole", "getByText", "getByLabel", "getByTestId", "getByPlaceholder", "goto", "click", "fill", "route",
 		"waitForSelector", "waitForResponse", "isVisible", "textContent":
-		t.drivesPage = t.drivesPage || cut.at(i+1) == "(" && strings.HasSuffix(strings.ToLower(receiver), "page")
+		t.DrivesPage = t.DrivesPage || cut.at(i+1) == "(" && strings.HasSuffix(strings.ToLower(receiver), "page")
 	}
 }
 
@@ -136,22 +142,22 @@ func (t *traits) noteImport(cut tokens, i int) {
 	if !ok || isCall && (cut[i] == "from" || cut.at(at+1) == "+") || !isCall && cut[i] == "require" {
 		return
 	}
-	t.imports = append(t.imports, specifier)
+	t.Imports = append(t.Imports, specifier)
 	t.notePackage(specifier)
 }
 
 func (t *traits) notePackage(specifier string) {
 	switch {
 	case isPlaywrightTest(specifier):
-		t.playwrightTest = true
+		t.PlaywrightTest = true
 	case isPlaywrightLibrary(specifier):
-		t.playwrightLibrary = true
+		t.PlaywrightLibrary = true
 	case PackageFramework(specifier) == Cypress:
-		t.cypressPackage = true
+		t.CypressPackage = true
 	case isOtherRunner(specifier):
-		t.otherRunner = true
+		t.OtherRunner = true
 	case IsUnitTestPackage(specifier):
-		t.unitTestTool = true
+		t.UnitTestTool = true
 	}
 }
 
@@ -161,14 +167,14 @@ func (t *traits) noteCypress(cut tokens, i int) {
 	isUse := cut.at(i+1) == "." && isWord(member) && (after == "(" || after == "." || after == "<" || member == "Chainable")
 	switch {
 	case cut.at(i-1) == "typeof" && cut.at(i+1) != ".":
-		t.probesCy = true
+		t.ProbesCy = true
 	case cut[i] == "Cypress":
-		t.usesCypress = t.usesCypress || isUse
-		t.extendsCypress = t.extendsCypress || isUse && (member == "Commands" || member == "on")
+		t.UsesCypress = t.UsesCypress || isUse
+		t.ExtendsCypress = t.ExtendsCypress || isUse && (member == "Commands" || member == "on")
 	case isUse:
-		t.usesCy = true
+		t.UsesCy = true
 	case cut.at(i+1) != ".":
-		t.mayBindCy = true
+		t.MayBindCy = true
 	}
 }
 
@@ -182,15 +188,15 @@ func (t *traits) noteTestWord(cut tokens, i int, word testWords) {
 	previous, next := cut.at(i-1), cut.at(i+1)
 	switch {
 	case previous == "function":
-		t.bound |= word
+		t.Bound |= word
 	case cut.at(at) == "(":
 		// A title comes first, which tells it from a call of some other function with that name.
 		if title := cut.at(at + 1); title != "" && isQuote(title[0]) || isWord(title) && opensStatement(previous) && (cut.at(at+2) == "," || cut.at(at+2) == ".") {
-			t.declared |= word
+			t.Declared |= word
 		}
 	case next == "," || next == "}" || next == "=" || next == "from" || next == ")" && previous == "(" ||
 		next == ":" && (previous == "const" || previous == "("):
-		t.bound |= word
+		t.Bound |= word
 	}
 }
 

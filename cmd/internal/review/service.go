@@ -69,10 +69,13 @@ func (s *Service) Review(ctx context.Context, request Request) (_ *Result, err e
 	if request.IsDiff() {
 		return project.reviewRequestedChange(ctx)
 	}
-	state, err := project.Load(project.withRepairs(project.WorkingTree))
+	snapshot := project.withRepairs(project.WorkingTree)
+	archive := scanner.OpenArchive(project.scanRequest(snapshot))
+	state, err := project.Load(snapshot)
 	if err != nil {
 		return nil, err
 	}
+	state.archive = archive
 	review, err := state.scanWhole(ctx)
 	if err != nil {
 		return nil, err

@@ -22,6 +22,8 @@ type State struct {
 	Snapshot source.Snapshot
 	Config   config.Tree
 	Baseline baseline.Baseline
+
+	archive *scanner.Archive // if it was opened early
 }
 
 // Load reads a snapshot's configs, and the baselines that they name. A baseline that the request names is read
@@ -52,14 +54,19 @@ func (s *State) Scan(ctx context.Context) (*finding.Review, error) {
 
 // ScanRequest gives what Scan asks of the scanner.
 func (s *State) ScanRequest() scanner.Request {
-	request := scanner.Request{
-		Snapshot: s.Snapshot, Paths: s.Scope, Exclude: s.Config.Excludes, Patterns: s.service.Patterns, Progress: s.request.Progress,
-	}
-	if !s.request.NoCache {
-		request.Cache = s.service.Cache
-	}
+	request := s.scanRequest(s.Snapshot)
+	request.Exclude, request.Archive = s.Config.Excludes, s.archive
 	for _, c := range s.Config.All() {
 		request.AssertingHelpers = append(request.AssertingHelpers, c.AssertingHelpers...)
+	}
+	return request
+}
+
+// scanRequest is the part of ScanRequest that needs no config.
+func (p *Project) scanRequest(snapshot source.Snapshot) scanner.Request {
+	request := scanner.Request{Snapshot: snapshot, Paths: p.Scope, Patterns: p.service.Patterns, Progress: p.request.Progress}
+	if !p.request.NoCache {
+		request.Cache = p.service.Cache
 	}
 	return request
 }

@@ -10,18 +10,22 @@ import (
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/flow"
 	"e2e-review/scanner/source"
+	"e2e-review/scanner/suite"
 	"e2e-review/scanner/work"
 )
 
 // shelfCount spreads a project's results, so that a scan loads them on all cores and writes back only a part.
 const shelfCount = 8
 
-// archive holds the results of earlier scans. One is used again if each question that its analysis asked of the
+// Archive holds the results of earlier scans. One is used again if each question that its analysis asked of the
 // project has the same answer now. Whatever is asked after the analyses, by Hit.Unless or Hit.Ask, is asked afresh.
-type archive struct {
-	store   *cache.Store
-	key     string
-	project *flow.Project
+type Archive struct {
+	store  *cache.Store
+	key    string
+	ledger func() *ledger
+	stored source.Memo[uint32, stored]
+
+	session *Session
 	shelves source.Memo[uint32, *shelf]
 }
 
@@ -36,8 +40,9 @@ type shelf struct {
 
 // stored is a shelf as the cache keeps it.
 type stored struct {
-	Premises []premise
-	Entries  map[string]entry
+	AssertingHelpers []string
+	Premises         []premise
+	Entries          map[string]entry
 }
 
 type premise struct {
@@ -55,15 +60,16 @@ type analysis struct {
 	asked  []flow.Question
 }
 
-// openArchive gives nil, which holds and keeps nothing, if the request has no cache or must see each unit.
-func openArchive(request Request, project *flow.Project) *archive {
-	if request.Cache == nil || request.Inspect != nil {
+// OpenArchive starts to load what a request's cache holds for one scan, which it does best while git lists the files.
+// It needs only the request's snapshot, paths, patterns and cache. Without a cache it gives nil, which holds nothing.
+func OpenArchive(request Request) *Archive {
+	if request.Cache == nil {
 		return nil
 	}
-	key := fmt.Sprintf("%q %q", request.Snapshot.Root(), request.AssertingHelpers)
+	a := &Archive{store: request.Cache, key: request.Snapshot.Root()}
 	cache.Admit(stored{})
 	for _, pattern := range request.Patterns {
-		key += pattern.ID
+		a.key += " " + pattern.ID
 		for _, example := range pattern.Asks {
 			cache.Admit(example)
 		}
@@ -71,24 +77,46 @@ func openArchive(request Request, project *flow.Project) *archive {
 			cache.Admit(fact.example())
 		}
 	}
-	return &archive{store: request.Cache, key: key, project: project}
+	a.ledger = sync.OnceValue(func() *ledger { return openLedger(cache.Get[storedLedger](a.store, a.key), request.Snapshot) })
+	go func() {
+		defer work.Recover(new(error)) // the scan meets the same fault
+		if a.ledger(); slices.ContainsFunc(request.Paths, func(path string) bool { return !suite.IsSource(path) }) {
+			work.Each(shelfCount, func(number int) { a.load(uint32(number)) })
+		}
+	}()
+	return a
 }
 
-func (a *archive) keyOf(number uint32) string { return fmt.Sprint(a.key, " ", number) }
+// serve gives a new session what still holds of the earlier ones' knowledge.
+func (a *Archive) serve(session *Session) {
+	if session.archive = a; a != nil {
+		a.session = session
+		a.ledger().restore(session)
+	}
+}
 
-func (a *archive) shelfOf(path string) *shelf {
+func (a *Archive) load(number uint32) stored {
+	return a.stored.Get(number, func() stored { return cache.Get[stored](a.store, a.keyOf(number)) })
+}
+
+func (a *Archive) keyOf(number uint32) string { return fmt.Sprint(a.key, " ", number) }
+
+func (a *Archive) shelfOf(path string) *shelf {
 	number := crc32.ChecksumIEEE([]byte(path)) % shelfCount
 	return a.shelves.Get(number, func() *shelf {
-		s := &shelf{stored: cache.Get[stored](a.store, a.keyOf(number)), fresh: map[string]analysis{}}
+		s := &shelf{stored: a.load(number), fresh: map[string]analysis{}}
+		if !slices.Equal(s.AssertingHelpers, a.session.AssertingHelpers) {
+			s.stored = stored{}
+		}
 		for _, p := range s.Premises {
-			s.holds = append(s.holds, sync.OnceValue(func() bool { return a.project.Answer(p.Question) == p.Answer }))
+			s.holds = append(s.holds, sync.OnceValue(func() bool { return a.session.Answer(p.Question) == p.Answer }))
 		}
 		return s
 	})
 }
 
 // recall gives a file's result if it still holds, or nil.
-func (a *archive) recall(path string) *result {
+func (a *Archive) recall(path string) *result {
 	if a == nil {
 		return nil
 	}
@@ -101,7 +129,7 @@ func (a *archive) recall(path string) *result {
 }
 
 // keep takes a new result, unless it tells of a failure, which may not recur.
-func (a *archive) keep(path string, fresh *result, reader *flow.Reader) {
+func (a *Archive) keep(path string, fresh *result, reader *flow.Reader) {
 	if a == nil || slices.ContainsFunc(fresh.Limitations, func(l finding.Limitation) bool { return l.Incomplete }) {
 		return
 	}
@@ -111,22 +139,34 @@ func (a *archive) keep(path string, fresh *result, reader *flow.Reader) {
 	s.fresh[path] = analysis{fresh, slices.Collect(reader.Asked())}
 }
 
-// save writes the shelves that have new results.
-func (a *archive) save() {
+// save writes the shelves that have new results, and the ledger.
+func (a *Archive) save() {
 	if a == nil {
 		return
 	}
-	listed, _ := a.project.Files.List() // the project could not have been opened without it
+	listed, _ := a.session.Files.List() // the project could not have been opened without it
+	var updated [shelfCount]stored
 	work.Each(shelfCount, func(number int) {
 		if s := a.shelves.Forget(uint32(number)); s != nil && len(s.fresh) > 0 {
-			a.store.Put(a.keyOf(uint32(number)), s.updated(a.project, listed))
+			updated[number] = s.updated(a.session.Project, listed)
+		}
+	})
+	hasNew, ok := a.ledger().addSeen(a.session.Files)
+	if !ok {
+		return
+	}
+	work.Each(shelfCount+1, func(number int) {
+		if number == shelfCount {
+			a.ledger().save(a.session, hasNew, func(stored storedLedger) { a.store.Put(a.key, stored) })
+		} else if updated[number].Entries != nil {
+			a.store.Put(a.keyOf(uint32(number)), updated[number])
 		}
 	})
 }
 
 // updated gives the shelf with its new results, and without those of files that are gone.
 func (s *shelf) updated(project *flow.Project, listed []string) stored {
-	next := stored{Entries: map[string]entry{}}
+	next := stored{AssertingHelpers: project.AssertingHelpers, Entries: map[string]entry{}}
 	places := map[premise]int{}
 	add := func(to *entry, p premise) {
 		place, known := places[p]

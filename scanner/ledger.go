@@ -1,0 +1,145 @@
+package scanner
+
+import (
+	"crypto/sha256"
+	"slices"
+	"strings"
+
+	"e2e-review/scanner/cache"
+	"e2e-review/scanner/source"
+	"e2e-review/scanner/work"
+)
+
+// ledger is what earlier scans have learnt of a project besides their results, with the state of each file that they
+// looked at. It spares a scan from reading the files that have not changed, and mostly from asking the application.
+type ledger struct {
+	storedLedger
+	changed []source.Seen // they are no longer among Files
+}
+
+type storedLedger struct {
+	Listing, Packages [sha256.Size]byte // digests of all paths, and of those of the package.json files
+	Files             []source.Seen     // sorted
+	Tiers             [][][]byte
+}
+
+// tier is some memos whose answers rest on the same files.
+type tier struct {
+	memos   []cache.Keeper
+	restsOn func(changed string) bool
+}
+
+// The answers of fileTier each rest on the file that is their key. All those of later tiers rest on layoutTier's too.
+const fileTier, layoutTier = 0, 1
+
+func (s *Session) tiers() []tier {
+	return []tier{
+		fileTier:   {memos: s.FileMemos()},
+		layoutTier: {s.Suite.LayoutMemos(), func(file string) bool { return !s.Suite.IsAsBefore(file) }},
+		{s.App().Memos(), s.App().RestsOn},
+		{s.ExportMemos(), func(file string) bool { return !s.StandsAlone(file) }},
+	}
+}
+
+// openLedger finds out which files have changed. It does not need the snapshot's list.
+func openLedger(stored storedLedger, snapshot source.Snapshot) *ledger {
+	isSame := make([]bool, len(stored.Files))
+	work.Each(len(isSame), func(i int) { isSame[i] = stored.Files[i].Stamp.Matches(source.StampIn(snapshot, stored.Files[i].Path)) })
+	l := &ledger{storedLedger: stored}
+	l.Files = l.Files[:0]
+	for i, file := range stored.Files {
+		if isSame[i] {
+			l.Files = append(l.Files, file)
+		} else {
+			l.changed = append(l.changed, file)
+		}
+	}
+	return l
+}
+
+// fewChanges is how many changed files are worth a look at whether their changes matter, and not worth a new ledger.
+const fewChanges = 20
+
+// restore gives a new session the answers that still hold.
+func (l *ledger) restore(s *Session) {
+	s.Files.Watch()
+	tiers, earlier := s.tiers(), l.storedLedger
+	if l.Listing, l.Packages = digestsOf(s.Files); l.Packages != earlier.Packages { // what a file is depends on its package too
+		l.Files, l.changed = nil, nil
+		return
+	}
+	var outdated []string
+	for _, file := range l.changed {
+		outdated = append(outdated, file.Path)
+	}
+	tiers[fileTier].restore(earlier.Tiers[fileTier], outdated)
+	if l.Listing != earlier.Listing || len(l.changed) > fewChanges {
+		return
+	}
+	var edited []string
+	for _, file := range l.changed {
+		if _, err := s.Files.Open(file.Path); source.ProblemOf(err) != file.Problem {
+			return
+		} else if err == nil {
+			edited = append(edited, file.Path)
+		}
+	}
+	for i := layoutTier; i < len(tiers); i++ {
+		if tiers[i].restore(earlier.Tiers[i], nil); slices.ContainsFunc(edited, tiers[i].restsOn) {
+			if tiers[i].restore(nil, nil); i == layoutTier {
+				return
+			}
+		}
+	}
+}
+
+func (t tier) restore(saved [][]byte, outdated []string) {
+	for i, memo := range t.memos {
+		if saved == nil {
+			memo.Restore(nil, nil)
+		} else {
+			memo.Restore(saved[i], outdated)
+		}
+	}
+}
+
+func digestsOf(snapshot source.Snapshot) (listing, packages [sha256.Size]byte) {
+	listed, _ := snapshot.List() // the project could not have been opened without it
+	manifests := slices.DeleteFunc(slices.Clone(listed), func(file string) bool { return !strings.HasSuffix(file, "package.json") })
+	digest := func(paths []string) [sha256.Size]byte { return sha256.Sum256([]byte(strings.Join(paths, "\x00"))) }
+	return digest(listed), digest(manifests)
+}
+
+// addSeen adds the files that a session has looked at, and reports whether there are any. It fails if one has changed
+// since the ledger was opened, for then the session may have mixed its old text with its new.
+func (l *ledger) addSeen(files *source.Files) (hasNew, ok bool) {
+	byPath := func(a, b source.Seen) int { return strings.Compare(a.Path, b.Path) }
+	seen := files.Seen()
+	for _, file := range seen {
+		_, wasChanged := slices.BinarySearchFunc(l.changed, file, byPath)
+		i, isKnown := slices.BinarySearchFunc(l.Files, file, byPath)
+		if isKnown && l.Files[i] != file {
+			return false, false
+		}
+		hasNew = hasNew || !isKnown && !wasChanged
+	}
+	l.Files = append(l.Files, seen...)
+	slices.SortFunc(l.Files, byPath)
+	l.Files = slices.Compact(l.Files)
+	return hasNew, true
+}
+
+// save stores the ledger, unless the next scan would gain little by that.
+func (l *ledger) save(s *Session, hasNew bool, put func(storedLedger)) {
+	tiers := s.tiers()
+	if !hasNew && len(l.changed) <= fewChanges && !slices.ContainsFunc(tiers, func(t tier) bool { return slices.ContainsFunc(t.memos, cache.Keeper.HasNews) }) {
+		return
+	}
+	l.Tiers = make([][][]byte, len(tiers))
+	for i, each := range tiers {
+		for _, memo := range each.memos {
+			l.Tiers[i] = append(l.Tiers[i], memo.Save())
+		}
+	}
+	put(l.storedLedger)
+}

@@ -1,0 +1,55 @@
+package source
+
+import (
+	"sync"
+
+	"e2e-review/scanner/work"
+)
+
+// Seen is a file that something was learnt from.
+type Seen struct {
+	Path    string
+	Stamp   Stamp
+	Problem string // why it could not be read; it then has no stamp
+}
+
+// ProblemOf gives the Problem for the outcome of a read.
+func ProblemOf(err error) string {
+	if err == nil {
+		return ""
+	}
+	return err.Error()
+}
+
+// Watch starts the list that Seen gives. It must come before any use of the files.
+func (f *Files) Watch() { f.problems = &sync.Map{} }
+
+func (f *Files) note(path string, err error) {
+	if f.problems != nil && err != nil {
+		f.problems.Store(path, ProblemOf(err))
+	} else if f.problems != nil {
+		f.problems.LoadOrStore(path, "")
+	}
+}
+
+// Stamp gives a file's stamp, for one who trusts in that instead of reading the file.
+func (f *Files) Stamp(path string) Stamp {
+	f.note(path, nil)
+	return StampIn(f.Snapshot, path)
+}
+
+// Seen gives the files that were opened, peeked at or stamped since Watch.
+func (f *Files) Seen() (seen []Seen) {
+	for path, problem := range f.problems.Range {
+		file := Seen{}
+		file.Path, _ = path.(string)
+		file.Problem, _ = problem.(string)
+		seen = append(seen, file)
+	}
+	work.Each(len(seen), func(i int) {
+		if seen[i].Problem == "" {
+			seen[i].Stamp = StampIn(f.Snapshot, seen[i].Path)
+		}
+	})
+	return seen
+}
