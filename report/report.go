@@ -87,11 +87,15 @@ func (r *Report) label(f finding.Finding) string { return f.ID + " " + r.rule(f)
 
 // ranked gives the findings that keep accepts, most urgent first.
 func (r *Report) ranked(keep func(finding.Finding) bool) []finding.Finding {
-	kept := filter(r.Findings, keep)
-	slices.SortStableFunc(kept, func(a, b finding.Finding) int {
-		return cmp.Or(cmp.Compare(urgency(a), urgency(b)), cmp.Compare(r.ruleIndex(a.ID), r.ruleIndex(b.ID)))
-	})
-	return kept
+	type rank struct{ urgency, rule, place int } // far quicker to sort than findings
+	var ranks []rank
+	for i, f := range r.Findings {
+		if keep(f) {
+			ranks = append(ranks, rank{urgency(f), r.ruleIndex(f.ID), i})
+		}
+	}
+	slices.SortFunc(ranks, func(a, b rank) int { return cmp.Or(a.urgency-b.urgency, a.rule-b.rule, a.place-b.place) })
+	return each(ranks, func(at rank) finding.Finding { return r.Findings[at.place] })
 }
 
 // limitations gives those that leave the review incomplete first.

@@ -111,6 +111,8 @@ func (s *Session) isExcused(review *finding.Review, r *report) bool {
 
 func (s *Session) addFindings(review *finding.Review, reports []*report) {
 	used := map[finding.Location]bool{}
+	slices.SortFunc(reports, func(a, b *report) int { return finding.Compare(&a.Finding, &b.Finding) })
+	review.Findings = slices.Grow(review.Findings, len(reports))
 	for _, r := range reports {
 		r.Also = slices.DeleteFunc(sortedSet(r.Also), func(id string) bool { return id == r.ID })
 		slices.SortFunc(r.Tests, func(a, b finding.TestRef) int {
@@ -126,8 +128,6 @@ func (s *Session) addFindings(review *finding.Review, reports []*report) {
 			review.Waived = append(review.Waived, finding.Waived{Finding: r.Finding, Comment: r.Waiver.At})
 		}
 	}
-	slices.SortFunc(review.Findings, func(a, b finding.Finding) int { return finding.Compare(&a, &b) })
-	slices.SortFunc(review.Waived, func(a, b finding.Waived) int { return finding.Compare(&a.Finding, &b.Finding) })
 	for _, path := range s.scope {
 		review.Limitations = append(review.Limitations, staleWaivers(s.result(path).Waivers, used)...)
 	}

@@ -10,8 +10,8 @@ import (
 
 // shape is a way in which text shows that it holds a credential, whether or not any test uses it.
 type shape struct {
-	mayBeIn func(lower string) bool // spares most text the slow regular expression
-	finds   func() *regexp.Regexp   // its last group that matched is the value
+	mayBeIn func(lower string) bool // spares most lines the slow regular expression
+	finds   func() *regexp.Regexp   // in what starts on the first line; its last group that matched is the value
 	// spares, if set, reports whether a value that comes after some text is harmless.
 	spares func(before, value string) bool
 }
@@ -28,16 +28,20 @@ const (
 var nameClues = []string{"pass", "pw", "secret", "token", "key", "auth", "cookie", "credential", "jwt", "session"}
 
 var shapes = []shape{
-	{assignsToSecret, source.Regexp(secretName + assigned + literal), isAboutSecret},
-	{holdsAny("setitem(", "setcookie(", "setheader(", ".set(", "value:"), source.Regexp(`(?:(?:setItem|setCookie|[sS]etHeader|\.set)\(` + storedName + `,|name: *` + storedName + `, *value:)\s*` + literal), isAboutSecret},
-	{assignsToSecret, source.Regexp(`[?&;'"` + "`" + ` ][\w-]*(?:` + secretName + `|(?i:session(?:_?id)?))=([^\s&;'"` + "`" + `$={…)\]][^\s&;'"` + "`" + `]*)`), nil},
-	{holdsAny("@"), source.Regexp(`://[^\s:/@'"]*:([^\s/'"$][^\s/'"]*)@`), nil},
-	{holdsAny("bearer ", "basic "), source.Regexp(`\b(?:Bearer|Basic) ([\w.~+/=*-]+)`), isPlainWord},
+	{assignsToSecret, inFirstLine(secretName + assigned + literal), isAboutSecret},
+	{holdsAny("setitem(", "setcookie(", "setheader(", ".set(", "value:"), inFirstLine(`(?:(?:setItem|setCookie|[sS]etHeader|\.set)\(` + storedName + `,|name: *` + storedName + `, *value:)\s*` + literal), isAboutSecret},
+	{assignsToSecret, inFirstLine(`[?&;'"` + "`" + ` ][\w-]*(?:` + secretName + `|(?i:session(?:_?id)?))=([^\s&;'"` + "`" + `$={…)\]][^\s&;'"` + "`" + `]*)`), nil},
+	{holdsAny("@"), inFirstLine(`://[^\s:/@'"]*:([^\s/'"$][^\s/'"]*)@`), nil},
+	{holdsAny("bearer ", "basic "), inFirstLine(`\b(?:Bearer|Basic) ([\w.~+/=*-]+)`), isPlainWord},
 	{
 		holdsAny("ghp_", "gho_", "ghs_", "_pat_", "glpat-", "sk-", "k_live_", "k_test_", "xox", "akia", "aiza", "eyj", "npm_"),
-		source.Regexp(`\b((?:gh[pos]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[abps]-|AIza|npm_)[\w*-]{20,}|AKIA[A-Z0-9]{16}|eyJ[\w-]{8,}\.[\w.-]{8,})`),
+		inFirstLine(`\b((?:gh[pos]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[abps]-|AIza|npm_)[\w*-]{20,}|AKIA[A-Z0-9]{16}|eyJ[\w-]{8,}\.[\w.-]{8,})`),
 		isSlug,
 	},
+}
+
+func inFirstLine(pattern string) func() *regexp.Regexp {
+	return source.Regexp(`^[^\n]*?(?:` + pattern + `)`)
 }
 
 func holdsAny(clues ...string) func(string) bool {
@@ -48,40 +52,51 @@ func holdsAny(clues ...string) func(string) bool {
 
 var holdsNameClue = holdsAny(nameClues...)
 
-// assignsToSecret reports whether a name with one of the clues stands before a sign that may give it a value.
-func assignsToSecret(lower string) bool {
+// assignsToSecret reports whether a name with one of the clues stands before a sign that may give it a value, or
+// before the end of its line.
+func assignsToSecret(line string) bool {
 	for {
-		sign := strings.IndexAny(lower, ":=|?")
+		sign := strings.IndexAny(line, ":=|?\n")
 		if sign < 0 {
 			return false
 		}
-		before := strings.TrimRight(lower[:sign], "!'\"] \t\r\n\f")
+		before := strings.TrimRight(line[:sign], "!'\"] \t\r\f")
 		if holdsNameClue(before[strings.LastIndexAny(before, " .,({")+1:]) {
 			return true
 		}
-		lower = lower[sign+1:]
+		line = line[sign+1:]
 	}
 }
 
 func maskShapes(text string) string {
 	lower := strings.ToLower(text)
 	for _, each := range shapes {
-		if !each.mayBeIn(lower) {
-			continue
+		if each.mayBeIn(lower) {
+			text = hide(text, each.valuesIn(text))
 		}
-		var spans [][2]int
-		for _, match := range each.finds().FindAllStringSubmatchIndex(text, -1) {
+	}
+	return text
+}
+
+func (s shape) valuesIn(text string) (spans [][2]int) {
+	at, lineEnd := 0, 0
+	for line := range strings.Lines(text) {
+		at, lineEnd = max(at, lineEnd), lineEnd+len(line)
+		for mayHold := s.mayBeIn(strings.ToLower(line)); mayHold && at < lineEnd; {
+			match := s.finds().FindStringSubmatchIndex(text[at:])
+			if match == nil {
+				break
+			}
 			for match[len(match)-1] < 0 {
 				match = match[:len(match)-2]
 			}
-			start, end := match[len(match)-2], match[len(match)-1]
-			if each.spares == nil || !each.spares(text[:start], text[start:end]) {
+			start, end := at+match[len(match)-2], at+match[len(match)-1]
+			if at += match[1]; s.spares == nil || !s.spares(text[:start], text[start:end]) {
 				spans = append(spans, [2]int{start, end})
 			}
 		}
-		text = hide(text, spans)
 	}
-	return text
+	return spans
 }
 
 var (

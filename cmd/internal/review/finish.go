@@ -21,7 +21,7 @@ func (s *State) Finish(scan *finding.Review) *Result {
 
 // judge gives a review those of some findings that count.
 func (s *State) judge(review *finding.Review, findings []finding.Finding) *Result {
-	review.Findings = nil
+	review.Findings = slices.Grow([]finding.Finding(nil), len(findings))
 	result := &Result{Report: report.Report{
 		Review: review, Rules: s.service.Rules(), Help: s.service.Help, Version: s.service.Version, Root: s.Root, Dir: s.Dir,
 	}}
