@@ -20,10 +20,11 @@ const shelfCount = 8
 // Archive holds the results of earlier scans. One is used again if each question that its analysis asked of the
 // project has the same answer now. Whatever is asked after the analyses, by Hit.Unless or Hit.Ask, is asked afresh.
 type Archive struct {
-	store  *cache.Store
-	key    string
-	ledger func() *ledger
-	stored source.Memo[uint32, stored]
+	store        *cache.Store
+	key          string
+	storedLedger func() storedLedger
+	ledger       func() *ledger
+	stored       source.Memo[uint32, stored]
 
 	session *Session
 	shelves source.Memo[uint32, *shelf]
@@ -60,8 +61,8 @@ type analysis struct {
 	asked  []flow.Question
 }
 
-// OpenArchive starts to load what a request's cache holds for one scan, which it does best while git lists the files.
-// It needs only the request's snapshot, paths, patterns and cache. Without a cache it gives nil, which holds nothing.
+// OpenArchive starts to load what a request's cache holds for one scan. It needs only
+// the request's snapshot, paths, patterns and cache. Without a cache it gives nil, which holds nothing.
 func OpenArchive(request Request) *Archive {
 	if request.Cache == nil {
 		return nil
@@ -77,7 +78,8 @@ func OpenArchive(request Request) *Archive {
 			cache.Admit(fact.example())
 		}
 	}
-	a.ledger = sync.OnceValue(func() *ledger { return openLedger(cache.Get[storedLedger](a.store, a.key), request.Snapshot) })
+	a.storedLedger = sync.OnceValue(func() storedLedger { return cache.Get[storedLedger](a.store, a.key) })
+	a.ledger = sync.OnceValue(func() *ledger { return openLedger(a.storedLedger(), request.Snapshot) })
 	go func() {
 		defer work.Recover(new(error)) // the scan meets the same fault
 		if a.ledger(); slices.ContainsFunc(request.Paths, func(path string) bool { return !suite.IsSource(path) }) {
@@ -85,6 +87,14 @@ func OpenArchive(request Request) *Archive {
 		}
 	}()
 	return a
+}
+
+// Listed gives the files that the project had at an earlier scan, or nil.
+func (a *Archive) Listed() []string {
+	if a == nil || a.storedLedger().Listing == "" {
+		return nil
+	}
+	return a.storedLedger().listed()
 }
 
 // serve gives a new session what still holds of the earlier ones' knowledge.

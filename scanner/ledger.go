@@ -1,7 +1,6 @@
 package scanner
 
 import (
-	"crypto/sha256"
 	"slices"
 	"strings"
 
@@ -18,9 +17,9 @@ type ledger struct {
 }
 
 type storedLedger struct {
-	Listing, Packages [sha256.Size]byte // digests of all paths, and of those of the package.json files
-	Files             []source.Seen     // sorted
-	Tiers             [][][]byte
+	Listing string        // the snapshot's list, joined
+	Files   []source.Seen // sorted
+	Tiers   [][][]byte
 }
 
 // tier is some memos whose answers rest on the same files.
@@ -64,7 +63,10 @@ const fewChanges = 20
 func (l *ledger) restore(s *Session) {
 	s.Files.Watch()
 	tiers, earlier := s.tiers(), l.storedLedger
-	if l.Listing, l.Packages = digestsOf(s.Files); l.Packages != earlier.Packages { // what a file is depends on its package too
+	listed, _ := s.Files.List() // the project could not have been opened without it
+	l.Listing = strings.Join(listed, "\x00")
+	// What a file is depends on its package too.
+	if earlier.Tiers == nil || l.Listing != earlier.Listing && !slices.Equal(manifestsIn(listed), manifestsIn(earlier.listed())) {
 		l.Files, l.changed = nil, nil
 		return
 	}
@@ -103,11 +105,10 @@ func (t tier) restore(saved [][]byte, outdated []string) {
 	}
 }
 
-func digestsOf(snapshot source.Snapshot) (listing, packages [sha256.Size]byte) {
-	listed, _ := snapshot.List() // the project could not have been opened without it
-	manifests := slices.DeleteFunc(slices.Clone(listed), func(file string) bool { return !strings.HasSuffix(file, "package.json") })
-	digest := func(paths []string) [sha256.Size]byte { return sha256.Sum256([]byte(strings.Join(paths, "\x00"))) }
-	return digest(listed), digest(manifests)
+func (l storedLedger) listed() []string { return strings.Split(l.Listing, "\x00") }
+
+func manifestsIn(listed []string) []string {
+	return slices.DeleteFunc(slices.Clone(listed), func(file string) bool { return !strings.HasSuffix(file, "package.json") })
 }
 
 // addSeen adds the files that a session has looked at, and reports whether there are any. It fails if one has changed

@@ -11,6 +11,7 @@ import (
 	"e2e-review/scanner/flow"
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/source"
+	"e2e-review/scanner/suite"
 	"e2e-review/scanner/work"
 )
 
@@ -92,12 +93,7 @@ func (s *Session) Review(ctx context.Context) (*finding.Review, error) {
 }
 
 func (s *Session) analyzeAll(ctx context.Context, paths []string) error {
-	// Were each helper parsed only when an analysis first needs it, the cores would queue for the same ones.
-	work.Each(len(paths), func(i int) {
-		if ctx.Err() == nil && s.archive.recall(paths[i]) == nil && !s.StandsAlone(paths[i]) {
-			work.Guard(new([]finding.Limitation), "", "", func() { _, _ = s.Module(paths[i]) }) // its analysis reports a failure
-		}
-	})
+	s.parseHelpers(ctx, paths)
 	var done atomic.Int64
 	work.Each(len(paths), func(i int) {
 		if ctx.Err() != nil {
@@ -109,6 +105,23 @@ func (s *Session) analyzeAll(ctx context.Context, paths []string) error {
 		}
 	})
 	return ctx.Err()
+}
+
+// parseHelpers parses the helpers among some files, and those that they import. Were each parsed only when an
+// analysis first needs it, the cores would queue for the same ones.
+func (s *Session) parseHelpers(ctx context.Context, paths []string) {
+	needed := make([][]string, len(paths))
+	work.Each(len(paths), func(i int) {
+		if s.archive.recall(paths[i]) == nil {
+			needed[i] = append(slices.Clip(s.Suite.Imports(paths[i])), paths[i])
+		}
+	})
+	helpers := sortedSet(slices.Concat(needed...))
+	work.Each(len(helpers), func(i int) {
+		if ctx.Err() == nil && s.Suite.Framework(helpers[i]) != suite.None && !s.StandsAlone(helpers[i]) {
+			work.Guard(new([]finding.Limitation), "", "", func() { _, _ = s.Module(helpers[i]) }) // its analysis reports a failure
+		}
+	})
 }
 
 // callersOutOfScope gives the files that use a helper in scope, since a helper's defects show in its callers' tests.

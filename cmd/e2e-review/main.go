@@ -17,14 +17,16 @@ import (
 // version is set for a release, with -ldflags "-X main.version=1.2.3".
 var version string
 
-// ballast is never touched, so it takes no memory, but it counts as live heap and so lets that much more garbage
-// gather between collections. That spares a small scan most of them.
-var ballast = make([]byte, 2<<20)
+// collectLate lets a small scan end before the first collection, at 14 MB, and a large one collect less often than is
+// usual, since most of its heap is short-lived steps and values.
+func collectLate() {
+	debug.SetGCPercent(350)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 150)
+}
 
 func main() {
-	runtime.KeepAlive(ballast)
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(150) // most of the heap is short-lived steps and values
+		collectLate()
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once

@@ -7,6 +7,7 @@ package app
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -62,10 +63,15 @@ func New(project *flow.Project, store *cache.Store) *App {
 	return a
 }
 
-// Borrow shares the searches of another snapshot's app, unless one of its files is among those that differ.
+// Borrow shares the searches of another snapshot's app, unless one of its files is among those that differ. It shares
+// the answers too, if only specs differ that nothing can import, and both snapshots have one layout.
 func (a *App) Borrow(other *App, changed []string) {
-	if differing := takeInventory(changed); len(differing.views)+len(differing.others) == 0 {
-		a.views, a.others = other.views, other.others
+	if differing := takeInventory(changed); len(differing.views)+len(differing.others) > 0 {
+		return
+	}
+	a.views, a.others = other.views, other.others
+	if a.project.Suite == other.project.Suite && !slices.ContainsFunc(changed, func(file string) bool { return !a.project.StandsAlone(file) }) {
+		a.knowledge = other.knowledge
 	}
 }
 

@@ -69,8 +69,11 @@ func (c *Comparison) open() (err error) {
 		return err
 	}
 	changed := BagOf(slices.Concat(c.paths()))
+	if err := c.Base.Borrow(c.Head.Project, changed); err != nil {
+		return err
+	}
 	c.Base.App().Borrow(c.Head.App(), changed)
-	return c.Base.Borrow(c.Head.Project, changed)
+	return nil
 }
 
 // affected gives the files to analyse on each side.

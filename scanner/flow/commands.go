@@ -2,6 +2,7 @@ package flow
 
 import (
 	"fmt"
+	"slices"
 
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/resolve"
@@ -41,14 +42,21 @@ func (r *Reader) commandsFor(file string) map[string]customCommand {
 	})
 }
 
-// commandFiles gives the files of a file's suite that may define custom commands.
+// commandFiles gives the files of a file's suite that may define custom commands for it. Cypress bundles each spec
+// by itself, so it has none of those that another spec defines.
 func (p *Project) commandFiles(file string) []string {
 	around := p.Suite.Around(file)
 	if len(around) == 0 {
 		return nil
 	}
 	key := fmt.Sprint(around[0], around[len(around)-1], len(around), p.Suite.Config(file))
-	return p.withCommands.Get(key, func() []string { return p.Suite.Showing(around, suite.NamesCommands) })
+	shared := p.withCommands.Get(key, func() []string {
+		return slices.DeleteFunc(p.Suite.Showing(around, suite.NamesCommands), p.StandsAlone)
+	})
+	if p.Suite.Shows(file, suite.NamesCommands) && p.StandsAlone(file) {
+		return append(slices.Clip(shared), file)
+	}
+	return shared
 }
 
 func collectCommands(module *resolve.Module, commands map[string]customCommand) {

@@ -99,7 +99,7 @@ func (p *Project) Module(path string) (*resolve.Module, error) {
 
 // StandsAlone reports whether a file is a spec that offers nothing to other files.
 func (p *Project) StandsAlone(path string) bool {
-	return p.Suite.IsSpec(path) && !p.Suite.Shows(path, suite.MayExport|suite.NamesCommands)
+	return p.Suite.IsSpec(path) && !p.Suite.Shows(path, suite.MayExport)
 }
 
 // Release frees the tree of a file that stands alone. It is parsed again if it is needed again.

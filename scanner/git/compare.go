@@ -16,6 +16,9 @@ import (
 // For a lone "BASE" it gives what the working tree adds, untracked files included.
 // The context bounds the reads of the change's snapshots too.
 func Diff(ctx context.Context, workTree source.Snapshot, revisions string) (*Change, error) {
+	if !strings.Contains(revisions, "..") {
+		source.ListSoon(workTree) // it takes as long as all the rest
+	}
 	return compare(ctx, workTree, func(r *repository, change *Change) error {
 		if revisions == "" {
 			return errors.New("the range is empty: name a base, such as origin/main")
@@ -49,6 +52,8 @@ func Diff(ctx context.Context, workTree source.Snapshot, revisions string) (*Cha
 // Staged gives what the index adds to HEAD. During a merge, files that the merge itself brought are no change.
 func Staged(ctx context.Context, workTree source.Snapshot) (*Change, error) {
 	return compare(ctx, workTree, func(r *repository, change *Change) error {
+		index := r.tree(r.indexEntries)
+		source.ListSoon(index)
 		deltas, err := r.deltas("--cached")
 		if err != nil {
 			return err
@@ -60,7 +65,7 @@ func Staged(ctx context.Context, workTree source.Snapshot) (*Change, error) {
 			return err
 		}
 		change.Range = "the staged change, against HEAD"
-		change.setSides(r.tree(r.indexEntries), deltas)
+		change.setSides(index, deltas)
 		return nil
 	})
 }
@@ -79,8 +84,10 @@ func compare(ctx context.Context, workTree source.Snapshot, fill func(*repositor
 }
 
 func (r *repository) compareCommits(change *Change, base, head string) error {
+	after := r.commitTree(head)
+	source.ListSoon(after)
 	deltas, err := r.deltas(base, head)
-	change.setSides(r.commitTree(head), deltas)
+	change.setSides(after, deltas)
 	return err
 }
 
@@ -102,7 +109,7 @@ func (c *Change) setSides(head *tree, deltas []delta) {
 			}
 		}
 		return entries, nil
-	})
+	}).knowing(deltas)
 	c.setFiles(changedFiles(deltas))
 }
 

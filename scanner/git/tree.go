@@ -23,12 +23,15 @@ const (
 
 type entry struct{ mode, id string }
 
+func (e entry) isPlainFile() bool { return strings.HasPrefix(e.mode, "100") }
+
 // tree is the snapshot of a commit or of the index. Git is asked for its entries only when they are needed.
 type tree struct {
 	repository *repository
 	entries    func() (map[string]entry, error)
 	paths      func() ([]string, error)
 	submodules source.Memo[string, *tree]
+	known      map[string]entry // some plain files, which can be read without a listing
 }
 
 func (r *repository) tree(entries func() (map[string]entry, error)) *tree {
@@ -39,6 +42,17 @@ func (r *repository) tree(entries func() (map[string]entry, error)) *tree {
 
 func (r *repository) commitTree(id string) *tree {
 	return r.tree(func() (map[string]entry, error) { return r.entries(2, "ls-tree", "-r", "-z", id) })
+}
+
+// knowing tells the older side of some deltas what they say of it.
+func (t *tree) knowing(deltas []delta) *tree {
+	t.known = map[string]entry{}
+	for _, d := range deltas {
+		if d.before.isPlainFile() {
+			t.known[d.Old] = d.before
+		}
+	}
+	return t
 }
 
 func (r *repository) indexEntries() (map[string]entry, error) {
@@ -82,7 +96,7 @@ func (t *tree) list() ([]string, error) {
 
 // Stamp gives a plain file's object ID.
 func (t *tree) Stamp(name string) source.Stamp {
-	if entries, _ := t.entries(); strings.HasPrefix(entries[name].mode, "100") { // on an error there are none
+	if entries, _ := t.entries(); entries[name].isPlainFile() { // on an error there are none
 		return source.Stamp{Blob: entries[name].id}
 	}
 	return source.Stamp{}
@@ -101,6 +115,9 @@ func (t *tree) Read(name string) ([]byte, error) {
 }
 
 func (t *tree) read(name string, linksLeft int) ([]byte, error) {
+	if found, ok := t.known[name]; ok {
+		return t.blob(found.id)
+	}
 	entries, err := t.entries()
 	if err != nil {
 		return nil, err
@@ -130,7 +147,7 @@ func (t *tree) read(name string, linksLeft int) ([]byte, error) {
 			return t.read(path.Join(filepath.ToSlash(inRoot), rest), linksLeft-1)
 		}
 		return nil, source.ErrLinkLeaves
-	case strings.HasPrefix(found.mode, "100") && rest == "":
+	case found.isPlainFile() && rest == "":
 		if saved, err := t.repository.disk.Read(at); err == nil && isBlob(saved, found.id) {
 			return saved, nil // far quicker than asking git
 		}

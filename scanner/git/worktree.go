@@ -5,26 +5,17 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
-	"strings"
-	"sync"
 
 	"e2e-review/scanner/source"
 )
 
 func (r *repository) compareWorkTree(change *Change, base string, workTree source.Snapshot) error {
-	var untracked []string
-	var listErr error
-	var listing sync.WaitGroup
-	listing.Go(func() {
-		untracked, listErr = r.records("ls-files", "-z", "--others", "--exclude-standard", "--exclude=node_modules")
-	})
 	deltas, err := r.deltas(base)
-	listing.Wait()
-	if err := cmp.Or(err, listErr); err != nil {
-		return err
+	if _, listErr := workTree.List(); cmp.Or(err, listErr) != nil {
+		return cmp.Or(err, listErr)
 	}
-	files := withUntracked(changedFiles(deltas), untracked)
-	before := workTreeBase{tree: r.commitTree(base), workTree: workTree, written: map[string]bool{}}
+	files := withUntracked(changedFiles(deltas), source.Untracked(workTree))
+	before := workTreeBase{tree: r.commitTree(base).knowing(deltas), workTree: workTree, written: map[string]bool{}}
 	after := source.Overlay{Base: workTree, Changed: map[string][]byte{}}
 	for _, file := range files {
 		before.written[file.New] = true
@@ -41,16 +32,14 @@ func (r *repository) compareWorkTree(change *Change, base string, workTree sourc
 }
 
 func withUntracked(files []FileChange, untracked []string) []FileChange {
-	deleted := map[string]int{}
+	places := map[string]int{}
 	for i, file := range files {
-		if file.New == "" {
-			deleted[file.Old] = i
-		}
+		places[file.Path()] = i
 	}
 	for _, path := range untracked {
-		if i, onlyUntracked := deleted[path]; onlyUntracked {
-			files[i].New = path
-		} else if !strings.HasSuffix(path, "/") { // a nested repository
+		if i, isKnown := places[path]; isKnown {
+			files[i].New = path // it is no longer tracked, or a hook's own index has it
+		} else {
 			files = append(files, FileChange{New: path})
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"sync"
 	"syscall"
 	"time"
@@ -16,12 +15,13 @@ import (
 
 // disk is the working tree.
 type disk struct {
-	root     string
-	made     time.Time
-	list     func() ([]string, error)
-	realRoot func() (string, error)
-	folders  Memo[string, error] // why a folder may not be read from
-	locked   []string            // the folders that could not be listed
+	root      string
+	made      time.Time
+	list      func() ([]string, error)
+	realRoot  func() (string, error)
+	folders   Memo[string, error] // why a folder may not be read from
+	locked    []string            // the folders that could not be listed
+	untracked []string
 }
 
 // NewDisk gives the working tree at an absolute root. Its list includes the named files and folders, which are
@@ -30,19 +30,6 @@ func NewDisk(root string, named ...string) Snapshot {
 	d := &disk{root: root, made: time.Now(), realRoot: sync.OnceValues(func() (string, error) { return filepath.EvalSymlinks(root) })}
 	d.list = sync.OnceValues(func() ([]string, error) { return d.listProject(named) })
 	return d
-}
-
-// LockedFolders gives the folders of a working tree that its list lacks because the user may not open them.
-func LockedFolders(snapshot Snapshot) []string {
-	switch s := snapshot.(type) {
-	case Overlay:
-		return LockedFolders(s.Base)
-	case *disk:
-		if _, err := s.list(); err == nil {
-			return sortedSet(slices.Clone(s.locked))
-		}
-	}
-	return nil
 }
 
 func (d *disk) Root() string { return d.root }

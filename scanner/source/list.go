@@ -74,7 +74,7 @@ func (d *disk) listFolder(folder string) ([]string, error) {
 func (d *disk) askGit(folder string) ([]string, error) {
 	// A repository's core.fsmonitor is a command, and scanning runs none of the project's.
 	command := exec.Command("git", "-c", "core.fsmonitor=false",
-		"ls-files", "-z", "--cached", "--others", "--exclude-standard", "--exclude="+dependencies)
+		"ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard", "--exclude="+dependencies)
 	command.Dir = filepath.Join(d.root, folder)
 	// In a hook these name the hook's repository, which need not be the one asked about.
 	command.Env = append(slices.DeleteFunc(command.Environ(), func(setting string) bool {
@@ -97,17 +97,25 @@ func (d *disk) askGit(folder string) ([]string, error) {
 			}
 		}
 	}
-	var listed []string
-	for file := range strings.SplitSeq(string(output), "\x00") {
+	var tracked, untracked []string
+	for record := range strings.SplitSeq(string(output), "\x00") {
+		tag, file, _ := strings.Cut(record, " ")
 		if file == "" || strings.HasSuffix(file, "/") || InDependencies(file) { // a final slash marks a nested repository
 			continue
 		}
 		if folder != "." {
 			file = folder + "/" + file
 		}
-		listed = append(listed, file)
+		if tag == "?" {
+			untracked = append(untracked, file)
+		} else {
+			tracked = append(tracked, file)
+		}
 	}
-	return sortedSet(listed), nil
+	if folder == "." {
+		d.untracked = untracked
+	}
+	return sortedSet(append(tracked, untracked...)), nil
 }
 
 // walk follows no link below the folder. Like git, it passes over inner folders that it may not open.

@@ -61,6 +61,10 @@ func (f *Files) load(path string) (_ *File, err error) {
 // Forget has a file read again when it is next opened.
 func (f *Files) Forget(path string) { f.opened.Forget(path) }
 
+type bufferReader interface {
+	readInto(buffer []byte, path string) ([]byte, error)
+}
+
 type peekBuffer [256 << 10]byte
 
 var peekBuffers = sync.Pool{New: func() any { return new(peekBuffer) }}
@@ -68,7 +72,7 @@ var peekBuffers = sync.Pool{New: func() any { return new(peekBuffer) }}
 // Peek lends a file's bytes, as saved, to look. It suits a search through many files, as it keeps none of them.
 func (f *Files) Peek(path string, look func(saved []byte)) error {
 	read := f.Read
-	if workingTree, ok := f.Snapshot.(*disk); ok {
+	if workingTree, ok := f.Snapshot.(bufferReader); ok {
 		buffer, _ := peekBuffers.Get().(*peekBuffer)
 		defer peekBuffers.Put(buffer)
 		read = func(path string) ([]byte, error) { return workingTree.readInto(buffer[:], path) }

@@ -69,18 +69,7 @@ func (s *Service) Review(ctx context.Context, request Request) (_ *Result, err e
 	if request.IsDiff() {
 		return project.reviewRequestedChange(ctx)
 	}
-	snapshot := project.withRepairs(project.WorkingTree)
-	archive := scanner.OpenArchive(project.scanRequest(snapshot))
-	state, err := project.Load(snapshot)
-	if err != nil {
-		return nil, err
-	}
-	state.archive = archive
-	review, err := state.scanWhole(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return state.Finish(review), nil
+	return project.reviewTree(ctx, project.withRepairs(project.WorkingTree))
 }
 
 // Rules gives the patterns, then the weakenings.
