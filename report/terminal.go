@@ -37,7 +37,10 @@ func (t *Terminal) Paragraph(indent, label, message string) {
 	start := len(indent + label)
 	line, used, inCode := indent+t.Paint(label, color.Bold), start, false
 	for i, word := range strings.Split(sentence(message), " ") {
-		cells := uniseg.StringWidth(word)
+		cells := 0
+		if t.Width > 0 {
+			cells = uniseg.StringWidth(word)
+		}
 		if t.Width > 0 && used > start && used+1+cells > min(t.Width, widest) {
 			t.Line(line)
 			line, used = strings.Repeat(" ", start), start

@@ -5,6 +5,7 @@ import (
 	"hash/crc32"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"e2e-review/scanner/cache"
 	"e2e-review/scanner/finding"
@@ -28,6 +29,8 @@ type Archive struct {
 
 	session *Session
 	shelves source.Memo[uint32, *shelf]
+	hasNews [shelfCount]atomic.Bool
+	saving  sync.WaitGroup
 }
 
 // shelf is a part of the archive.
@@ -111,8 +114,9 @@ func (a *Archive) load(number uint32) stored {
 
 func (a *Archive) keyOf(number uint32) string { return fmt.Sprint(a.key, " ", number) }
 
-func (a *Archive) shelfOf(path string) *shelf {
-	number := crc32.ChecksumIEEE([]byte(path)) % shelfCount
+func shelfFor(path string) uint32 { return crc32.ChecksumIEEE([]byte(path)) % shelfCount }
+
+func (a *Archive) shelf(number uint32) *shelf {
 	return a.shelves.Get(number, func() *shelf {
 		s := &shelf{stored: a.load(number), fresh: map[string]analysis{}}
 		if !slices.Equal(s.AssertingHelpers, a.session.AssertingHelpers) {
@@ -130,7 +134,7 @@ func (a *Archive) recall(path string) *result {
 	if a == nil {
 		return nil
 	}
-	s := a.shelfOf(path)
+	s := a.shelf(shelfFor(path))
 	found := s.Entries[path]
 	if slices.ContainsFunc(found.Premises, func(i int) bool { return !s.holds[i]() }) {
 		return nil
@@ -143,39 +147,48 @@ func (a *Archive) keep(path string, fresh *result, reader *flow.Reader) {
 	if a == nil || slices.ContainsFunc(fresh.Limitations, func(l finding.Limitation) bool { return l.Incomplete }) {
 		return
 	}
-	s := a.shelfOf(path)
+	s := a.shelf(shelfFor(path))
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.fresh[path] = analysis{fresh, slices.Collect(reader.Asked())}
+	a.hasNews[shelfFor(path)].Store(true)
 }
 
-// save writes the shelves that have new results, and the ledger.
+// saveSoon starts to write the results so far, while the review is put together.
+func (a *Archive) saveSoon() {
+	if a != nil {
+		a.saving.Go(func() {
+			defer work.Recover(new(error)) // they are only a cache
+			a.saveShelves()
+		})
+	}
+}
+
+// save writes the results that are left, and the ledger.
 func (a *Archive) save() {
 	if a == nil {
 		return
 	}
-	listed, _ := a.session.Files.List() // the project could not have been opened without it
-	var updated [shelfCount]stored
-	work.Each(shelfCount, func(number int) {
-		if s := a.shelves.Forget(uint32(number)); s != nil && len(s.fresh) > 0 {
-			updated[number] = s.updated(a.session.Project, listed)
-		}
-	})
-	hasNew, ok := a.ledger().addSeen(a.session.Files)
-	if !ok {
-		return
+	a.saving.Wait()
+	a.saveShelves()
+	if stored, isWorthIt := a.ledger().updated(a.session); isWorthIt {
+		a.store.Put(a.key, stored)
 	}
-	work.Each(shelfCount+1, func(number int) {
-		if number == shelfCount {
-			a.ledger().save(a.session, hasNew, func(stored storedLedger) { a.store.Put(a.key, stored) })
-		} else if updated[number].Entries != nil {
-			a.store.Put(a.keyOf(uint32(number)), updated[number])
+}
+
+func (a *Archive) saveShelves() {
+	listed, _ := a.session.Files.List() // the project could not have been opened without it
+	work.Each(shelfCount, func(number int) {
+		if a.hasNews[number].Swap(false) {
+			a.store.Put(a.keyOf(uint32(number)), a.shelf(uint32(number)).updated(a.session.Project, listed))
 		}
 	})
 }
 
 // updated gives the shelf with its new results, and without those of files that are gone.
 func (s *shelf) updated(project *flow.Project, listed []string) stored {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
 	next := stored{AssertingHelpers: project.AssertingHelpers, Entries: map[string]entry{}}
 	places := map[premise]int{}
 	add := func(to *entry, p premise) {
@@ -198,7 +211,7 @@ func (s *shelf) updated(project *flow.Project, listed []string) stored {
 	for path, fresh := range s.fresh {
 		kept := entry{Result: fresh.result}
 		for _, question := range fresh.asked {
-			add(&kept, premise{question, project.Answer(question)})
+			add(&kept, premise{question, project.AnswerGiven(question)})
 		}
 		next.Entries[path] = kept
 	}

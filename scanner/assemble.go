@@ -3,9 +3,10 @@ package scanner
 import (
 	"cmp"
 	"crypto/sha256"
-	"fmt"
+	"encoding/hex"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"e2e-review/scanner/finding"
@@ -15,6 +16,7 @@ import (
 
 // assemble joins the results of the files in scope, and of the callers of its helpers, into one review.
 func (s *Session) assemble(callers []string) *finding.Review {
+	s.parts.Clear()
 	review := &finding.Review{Files: s.scope}
 	var reports []*report
 	var secrets []string
@@ -25,8 +27,8 @@ func (s *Session) assemble(callers []string) *finding.Review {
 		for _, r := range result.Reports {
 			// A helper's P0 belongs to the review of the tests that it makes false-green, wherever the helper lies.
 			// So does anything in the data files that they seed the app with.
-			if s.inScope(r.File) || inScope && len(r.Tests) > 0 && (r.Severity == finding.P0 || strings.HasSuffix(r.File, ".json")) {
-				reports = append(reports, new(*r))
+			if r.File == path && inScope || s.inScope(r.File) || inScope && len(r.Affects) > 0 && (r.Severity == finding.P0 || strings.HasSuffix(r.File, ".json")) {
+				reports = append(reports, s.complete(r, result))
 			}
 		}
 		if !inScope {
@@ -87,7 +89,7 @@ func (s *Session) mergeReports(review *finding.Review, reports []*report) []*rep
 		}
 		first := merged[place{r.File, r.Anchor}]
 		if first == nil {
-			r.Also, r.Tests, r.Evidence = slices.Clone(r.Also), slices.Clone(r.Tests), slices.Clone(r.Evidence)
+			r.Also, r.Evidence = slices.Clone(r.Also), slices.Clone(r.Evidence)
 			merged[place{r.File, r.Anchor}] = r
 			continue
 		}
@@ -135,12 +137,12 @@ func (s *Session) addFindings(review *finding.Review, reports []*report) {
 
 // Fingerprint gives each finding an identity that survives shifted lines and reformatting. Copies are numbered.
 func Fingerprint(findings []finding.Finding) {
-	copies := map[string]int{}
+	copies := make(map[string]int, len(findings))
 	for i := range findings {
 		f := &findings[i]
-		identity := fmt.Sprintf("%s\x00%s\x00%s\x00%s", f.ID, f.File, f.Test, f.Code)
+		identity := f.ID + "\x00" + f.File + "\x00" + f.Test + "\x00" + f.Code + "\x00"
 		copies[identity]++
-		sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d", identity, copies[identity]))
-		f.Fingerprint = fmt.Sprintf("%x", sum[:10])
+		sum := sha256.Sum256([]byte(identity + strconv.Itoa(copies[identity])))
+		f.Fingerprint = hex.EncodeToString(sum[:10])
 	}
 }

@@ -11,9 +11,11 @@ import (
 	"e2e-review/scanner/syntax"
 )
 
-// report is a finding before those of all units are merged.
+// report is a finding before those of all units are merged. To keep results small, it lacks what its pattern says and
+// its Tests, until Session.complete gives it those.
 type report struct {
 	finding.Finding
+	Affects  []int // the places of its tests in the result
 	Anchor   source.Span
 	Waiver   *waiver // the comment that suppresses it
 	Unless   Excuse
@@ -24,8 +26,9 @@ type report struct {
 // collector turns the hits in one unit into reports.
 type collector struct {
 	*result
-	seen map[hitKey]*report
-	hits []placedHit
+	seen   map[hitKey]*report
+	hits   []placedHit
+	places map[*model.Test]int // in Tests
 
 	directives map[directiveKey][]directive
 }
@@ -81,12 +84,23 @@ func (c *collector) add(pattern *Pattern, hit Hit, proposed proposal) {
 	known.Proposal = proposed
 	if known.Severity == severity && known.Verdict == verdict {
 		for _, test := range tests {
-			known.Tests = append(known.Tests, RefOf(test))
+			known.Affects = append(known.Affects, c.places[test])
 		}
 	}
 	if severity == finding.P0 {
 		c.hits = append(c.hits, placedHit{hit, pattern, known})
 	}
+}
+
+// complete gives a whole copy of one of a result's reports.
+func (s *Session) complete(r *report, of *result) *report {
+	whole := *r
+	pattern := s.request.Patterns[slices.IndexFunc(s.request.Patterns, func(p *Pattern) bool { return p.ID == r.ID })]
+	whole.Name, whole.Fix, whole.Tests = pattern.Name, pattern.Fix, slices.Grow(whole.Tests, len(r.Affects))
+	for _, place := range r.Affects {
+		whole.Tests = append(whole.Tests, of.Tests[place])
+	}
+	return &whole
 }
 
 // neverRuns reports whether a hit lies in dead code, or in tests that are all skipped.
@@ -111,8 +125,8 @@ func (c *collector) newReport(pattern *Pattern, hit Hit, severity finding.Severi
 		span.End = max(code.Span().End, hit.At.Argument(0).Span().End)
 	}
 	r := report{Anchor: hit.At.Span(), Unless: hit.Unless, Inquiry: hit.Ask, Finding: finding.Finding{
-		ID: pattern.ID, Name: pattern.Name, Severity: severity, Verdict: verdict, Also: slices.Clone(hit.Also),
-		Location: Locate(file, span), Message: hit.Message, Question: hit.Question, Fix: pattern.Fix, Code: code.Normalized(),
+		ID: pattern.ID, Severity: severity, Verdict: verdict, Also: slices.Clone(hit.Also),
+		Location: Locate(file, span), Message: hit.Message, Question: hit.Question, Code: code.Normalized(),
 	}}
 	r.Source = file.Shown(r.Line)
 	if tests := hit.tests(); len(tests) > 0 && tests[0].Node.Contains(hit.At) {

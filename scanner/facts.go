@@ -32,25 +32,45 @@ func (f *Fact[T]) Across(session *Session, file string, words ...string) func(yi
 // Where is Across with any test of which files out of scope are worth an analysis.
 func (f *Fact[T]) Where(session *Session, file string, isWorthIt func(path string) bool) func(yield func(string, T) bool) {
 	return func(yield func(string, T) bool) {
-		var others []string
-		place := slices.Index(session.facts, AnyFact(f))
-		visit := func(path string) bool {
-			fact, ok := session.result(path).Facts[place].(T)
+		place, around := slices.Index(session.facts, AnyFact(f)), session.partsAround(file)
+		visit := func(path string, of *result) bool {
+			fact, ok := of.Facts[place].(T)
 			return !ok || yield(path, fact)
 		}
-		for _, path := range session.Suite.Around(file) {
-			if !session.inScope(path) {
-				others = append(others, path)
-			} else if !visit(path) {
+		for i, path := range around.inScope {
+			if !visit(path, around.results[i]) {
 				return
 			}
 		}
-		for _, path := range others {
-			if isWorthIt(path) && !visit(path) {
+		for _, path := range around.others {
+			if isWorthIt(path) && !visit(path, session.result(path)) {
 				return
 			}
 		}
 	}
+}
+
+// suiteParts is a suite, divided by the scope.
+type suiteParts struct {
+	inScope, others []string
+	results         []*result // of those in scope
+}
+
+func (s *Session) partsAround(file string) suiteParts {
+	around := s.Suite.Around(file)
+	if len(around) == 0 {
+		return suiteParts{}
+	}
+	return s.parts.Get(&around[0], func() (parts suiteParts) {
+		for _, path := range around {
+			if s.inScope(path) {
+				parts.inScope, parts.results = append(parts.inScope, path), append(parts.results, s.result(path))
+			} else {
+				parts.others = append(parts.others, path)
+			}
+		}
+		return parts
+	})
 }
 
 // Shared computes a value once for the whole scan.

@@ -111,10 +111,11 @@ func manifestsIn(listed []string) []string {
 	return slices.DeleteFunc(slices.Clone(listed), func(file string) bool { return !strings.HasSuffix(file, "package.json") })
 }
 
+func byPath(a, b source.Seen) int { return strings.Compare(a.Path, b.Path) }
+
 // addSeen adds the files that a session has looked at, and reports whether there are any. It fails if one has changed
 // since the ledger was opened, for then the session may have mixed its old text with its new.
 func (l *ledger) addSeen(files *source.Files) (hasNew, ok bool) {
-	byPath := func(a, b source.Seen) int { return strings.Compare(a.Path, b.Path) }
 	seen := files.Seen()
 	for _, file := range seen {
 		_, wasChanged := slices.BinarySearchFunc(l.changed, file, byPath)
@@ -125,22 +126,22 @@ func (l *ledger) addSeen(files *source.Files) (hasNew, ok bool) {
 		hasNew = hasNew || !isKnown && !wasChanged
 	}
 	l.Files = append(l.Files, seen...)
-	slices.SortFunc(l.Files, byPath)
-	l.Files = slices.Compact(l.Files)
 	return hasNew, true
 }
 
-// save stores the ledger, unless the next scan would gain little by that.
-func (l *ledger) save(s *Session, hasNew bool, put func(storedLedger)) {
+// updated gives the ledger after a session, unless the next scan would gain little by that.
+func (l *ledger) updated(s *Session) (_ storedLedger, isWorthIt bool) {
 	tiers := s.tiers()
-	if !hasNew && len(l.changed) <= fewChanges && !slices.ContainsFunc(tiers, func(t tier) bool { return slices.ContainsFunc(t.memos, cache.Keeper.HasNews) }) {
-		return
+	hasNew, ok := l.addSeen(s.Files)
+	if !ok || !hasNew && len(l.changed) <= fewChanges && !slices.ContainsFunc(tiers, func(t tier) bool { return slices.ContainsFunc(t.memos, cache.Keeper.HasNews) }) {
+		return storedLedger{}, false
 	}
-	l.Tiers = make([][][]byte, len(tiers))
+	slices.SortFunc(l.Files, byPath)
+	l.Files, l.Tiers = slices.Compact(l.Files), make([][][]byte, len(tiers))
 	for i, each := range tiers {
 		for _, memo := range each.memos {
 			l.Tiers[i] = append(l.Tiers[i], memo.Save())
 		}
 	}
-	put(l.storedLedger)
+	return l.storedLedger, true
 }

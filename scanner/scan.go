@@ -38,6 +38,7 @@ type Session struct {
 	isBrief bool // it makes one review, so it need not keep a spec's tree
 	results source.Memo[string, *result]
 	shared  source.Memo[any, any]
+	parts   source.Memo[*string, suiteParts] // by the suite's list, which its files share; for one review
 }
 
 // Scan gives every unsuppressed finding, sorted, with root-relative paths and with credentials masked.
@@ -89,6 +90,7 @@ func (s *Session) Review(ctx context.Context) (*finding.Review, error) {
 	if err := s.analyzeAll(ctx, callers); err != nil {
 		return nil, err
 	}
+	s.archive.saveSoon()
 	return s.assemble(callers), ctx.Err()
 }
 

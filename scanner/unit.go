@@ -94,7 +94,9 @@ func (c *collector) describe(unit *model.Unit) {
 		message := "syntax error: this region was not reviewed, and the test around it is taken to assert"
 		c.Limitations = append(c.Limitations, finding.Limitation{File: region.Path(), Line: region.Line(), Message: message})
 	}
-	for _, test := range unit.Tests {
+	c.places = make(map[*model.Test]int, len(unit.Tests))
+	for i, test := range unit.Tests {
+		c.places[test] = i
 		c.Tests = append(c.Tests, RefOf(test))
 		title := test.Title
 		for group := range test.Groups() {

@@ -16,6 +16,7 @@ type answers struct {
 	runners   cache.Memo[string, answer[Runner]]
 	presences cache.Memo[string, answer[Presence]]
 	truths    cache.Memo[string, answer[bool]]
+	sizes     cache.Memo[bool, int]    // there is one
 	read      cache.Memo[string, bool] // the files that were read for them, other than in a search
 }
 
@@ -26,7 +27,7 @@ type answer[V any] struct {
 
 // Memos gives the answers. They hold while the project's layout stays, and no file changes that they rest on.
 func (a *App) Memos() []cache.Keeper {
-	return []cache.Keeper{&a.effects, &a.gates, &a.guards, &a.runners, &a.presences, &a.truths, &a.read}
+	return []cache.Keeper{&a.effects, &a.gates, &a.guards, &a.runners, &a.presences, &a.truths, &a.sizes, &a.read}
 }
 
 // RestsOn reports whether the answers of an earlier scan may rest on a file's text.

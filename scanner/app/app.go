@@ -76,12 +76,16 @@ func (a *App) Borrow(other *App, changed []string) {
 }
 
 // Exists reports whether the snapshot holds any source of an application.
-func (a *App) Exists() bool { return len(a.files().views)+len(a.files().others) > 0 }
+func (a *App) Exists() bool { return a.size() > 0 }
 
 // IsSmall reports whether the app is cheap enough to search on a mere chance.
 func (a *App) IsSmall() bool {
 	const most = 100
-	return len(a.files().views)+len(a.files().others) <= most
+	return a.size() <= most
+}
+
+func (a *App) size() int {
+	return a.sizes.Get(true, func() int { return len(a.files().views) + len(a.files().others) })
 }
 
 // document is a parsed file of the app.

@@ -40,18 +40,10 @@ type index struct {
 
 // Expect announces texts that later questions will be about, so that one pass over the app serves them all.
 func (a *App) Expect(texts ...string) {
-	for _, text := range texts {
-		needles := needlesOf(text)
-		a.views.expect(needles)
-		a.others.expect(needles)
-	}
-}
-
-func (x *index) expect(needles []needle) {
-	x.mutex.Lock()
-	defer x.mutex.Unlock()
-	for _, each := range needles {
-		x.expected = append(x.expected, each.text)
+	for _, x := range []*index{a.views, a.others} {
+		x.mutex.Lock()
+		x.expected = append(x.expected, texts...)
+		x.mutex.Unlock()
 	}
 }
 
@@ -60,8 +52,7 @@ func (x *index) filesWith(sought needle) []string {
 	x.mutex.Lock()
 	defer x.mutex.Unlock()
 	if _, known := x.Found[sought.text]; !known {
-		x.expected = append(x.expected, sought.text)
-		x.search()
+		x.search(sought.text)
 	}
 	return x.filesOf(x.Found[sought.text], sought.fit)
 }
@@ -87,12 +78,18 @@ func (x *index) filesOf(mentions []mention, how fit) (files []string) {
 }
 
 // search looks for the new needles in every file, and for all needles and notes in those that it has not yet seen.
-func (x *index) search() {
+func (x *index) search(added ...string) {
 	var covered []bool
 	if x.Notes == nil {
 		covered = x.recall()
 	}
-	added := slices.DeleteFunc(x.expected, func(text string) bool { _, known := x.Found[text]; return known })
+	slices.Sort(x.expected)
+	for _, text := range slices.Compact(x.expected) {
+		for _, each := range needlesOf(text) {
+			added = append(added, each.text)
+		}
+	}
+	added = slices.DeleteFunc(added, func(text string) bool { _, known := x.Found[text]; return known })
 	for _, text := range added {
 		x.Found[text] = nil
 	}

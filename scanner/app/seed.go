@@ -1,7 +1,8 @@
 package app
 
 import (
-	"fmt"
+	"crypto/sha256"
+	"maps"
 	"slices"
 	"strings"
 
@@ -35,7 +36,16 @@ const maxSuspects = 30
 // GuardOf gives the guard that leaves an item out because of one field, in a component that shows that endpoint's
 // data or the elements that the test looks for.
 func (a *App) GuardOf(seed Seed) Guard {
-	return ask(a, &a.guards, fmt.Sprintf("%#v", seed), func(a *App) Guard { return a.guardOf(seed) })
+	return ask(a, &a.guards, seed.digest(), func(a *App) Guard { return a.guardOf(seed) })
+}
+
+func (s Seed) digest() string {
+	parts := slices.Concat([]string{s.Endpoint, s.Field}, s.Shown, []string{"\x01"}, s.TestIDs, []string{"\x01"}, s.Touched, []string{"\x01"})
+	for _, field := range slices.Sorted(maps.Keys(s.Item)) {
+		parts = append(parts, field, string(rune(s.Item[field].Kind)), s.Item[field].Text)
+	}
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return string(sum[:16])
 }
 
 func (a *App) guardOf(seed Seed) Guard {

@@ -2,6 +2,7 @@ package app
 
 import (
 	"bytes"
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -10,7 +11,12 @@ import (
 // sieve finds many lower-case needles at once, in any letter case, by their first three bytes.
 type sieve struct {
 	starts [1 << 15]uint16 // for each key, its place in groups; 0 for none
-	groups [][]string
+	groups []group
+}
+
+type group struct {
+	needles []string
+	fourths uint32 // a bit for the key of each byte that may come next
 }
 
 const shortestNeedle = 3
@@ -35,14 +41,19 @@ func (s *sieve) next(text []byte, from int) int {
 }
 
 func newSieve(needles []string) *sieve {
-	s := &sieve{groups: [][]string{nil}}
+	s := &sieve{groups: []group{{}}}
 	for _, text := range slices.Compact(slices.Sorted(slices.Values(needles))) {
 		if len(text) >= shortestNeedle {
 			key := keyOf(text[0], text[1], text[2])
 			if s.starts[key] == 0 {
-				s.starts[key], s.groups = uint16(len(s.groups)), append(s.groups, nil)
+				s.starts[key], s.groups = uint16(len(s.groups)), append(s.groups, group{})
 			}
-			s.groups[s.starts[key]] = append(s.groups[s.starts[key]], text)
+			g := &s.groups[s.starts[key]]
+			if g.needles = append(g.needles, text); len(text) == shortestNeedle {
+				g.fourths = math.MaxUint32
+			} else {
+				g.fourths |= 1 << (text[shortestNeedle] & 31)
+			}
 		}
 	}
 	return s
@@ -51,10 +62,11 @@ func newSieve(needles []string) *sieve {
 func (s *sieve) sift(text []byte) map[string]fit {
 	var found map[string]fit
 	for i := s.next(text, 2); i < len(text); i = s.next(text, i+1) {
-		if i > 2 && isWordByte(text[i-3]) && isWordByte(text[i-2]) {
+		g := &s.groups[s.starts[keyOf(text[i-2], text[i-1], text[i])]]
+		if i+1 < len(text) && g.fourths>>(text[i+1]&31)&1 == 0 || i > 2 && isWordByte(text[i-3]) && isWordByte(text[i-2]) {
 			continue
 		}
-		for _, sought := range s.groups[s.starts[keyOf(text[i-2], text[i-1], text[i])]] {
+		for _, sought := range g.needles {
 			if !hasFoldedPrefix(text[i-2:], sought) {
 				continue
 			}

@@ -30,12 +30,16 @@ type Keeper interface {
 
 // Get gives the value for key, calling compute if neither this run nor the earlier one has.
 func (m *Memo[K, V]) Get(key K, compute func() V) V {
-	value, known := m.Earlier(key)
-	if known && !m.outdated[key] {
+	if value, known := m.Earlier(key); known && !m.outdated[key] {
 		return value
 	}
+	return m.Afresh(key, compute)
+}
+
+// Afresh is Get without the earlier run's answers.
+func (m *Memo[K, V]) Afresh(key K, compute func() V) V {
 	return m.Memo.Get(key, func() V {
-		if !known {
+		if _, known := m.Earlier(key); !known {
 			m.hasNews.Store(true)
 		}
 		return compute()

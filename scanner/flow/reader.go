@@ -62,14 +62,25 @@ func (p *Project) Answer(q Question) string {
 	case hookFiles:
 		return strings.Join(p.hookFiles(q.File), "\x00")
 	}
-	return p.digests.Get(q.File, func() string {
-		file, err := p.Files.Open(q.File)
-		if err != nil {
-			return err.Error()
-		}
-		digest := sha256.Sum256([]byte(file.Text))
-		return string(digest[:16])
-	})
+	return p.digests.Get(q.File, func() string { return p.digest(q.File) })
+}
+
+// AnswerGiven gives the answer that this run's analyses had. That differs from Answer only for a file that was changed
+// during the run.
+func (p *Project) AnswerGiven(q Question) string {
+	if q.Topic == itsText {
+		return p.digests.Afresh(q.File, func() string { return p.digest(q.File) })
+	}
+	return p.Answer(q)
+}
+
+func (p *Project) digest(path string) string {
+	file, err := p.Files.Open(path)
+	if err != nil {
+		return err.Error()
+	}
+	digest := sha256.Sum256([]byte(file.Text))
+	return string(digest[:16])
 }
 
 func (p *Project) isPublished(file string) bool {

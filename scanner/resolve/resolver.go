@@ -58,7 +58,7 @@ func (r *Resolver) Resolve(from, specifier string) (path string, ok bool) {
 func (r *Resolver) IsLocal(from, specifier string) bool { return r.destination(from, specifier).Local }
 
 func (r *Resolver) destination(from, specifier string) destination {
-	return r.resolved.Get(importSite{path.Dir(from), specifier}, func() destination {
+	return r.resolved.Get(importSite{source.FolderOf(from), specifier}, func() destination {
 		specifier, _, _ := strings.Cut(specifier, "?") // a bundler's query
 		switch {
 		case specifier == "" || strings.HasPrefix(specifier, "node:") || source.InDependencies(specifier):

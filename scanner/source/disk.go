@@ -82,7 +82,7 @@ func (d *disk) read(buffer []byte, file string) ([]byte, error) {
 
 // stat follows links only while they stay in the root. Unlike os.Root, it checks each folder once, not once per file.
 func (d *disk) stat(file string) (fs.FileInfo, error) {
-	if err := d.enter(path.Dir(file)); err != nil {
+	if err := d.enter(FolderOf(file)); err != nil {
 		return nil, err
 	}
 	absolute := filepath.Join(d.root, file)

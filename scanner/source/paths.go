@@ -2,7 +2,6 @@ package source
 
 import (
 	"iter"
-	"path"
 	"slices"
 	"strings"
 )
@@ -32,10 +31,18 @@ func Listed(sorted []string, file string) bool {
 // Folders yields the folders around a file, from its own up to ".".
 func Folders(file string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for folder := path.Dir(file); yield(folder) && folder != path.Dir(folder); {
-			folder = path.Dir(folder)
+		for folder := FolderOf(file); yield(folder) && folder != "."; {
+			folder = FolderOf(folder)
 		}
 	}
+}
+
+// FolderOf is path.Dir for a path that is clean and relative, as those of a snapshot are, and is many times quicker.
+func FolderOf(file string) string {
+	if slash := strings.LastIndexByte(file, '/'); slash > 0 {
+		return file[:slash]
+	}
+	return "."
 }
 
 // InDependencies reports whether a path leads through node_modules.

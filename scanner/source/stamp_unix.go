@@ -4,7 +4,6 @@ package source
 
 import (
 	"io/fs"
-	"path"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -15,7 +14,7 @@ import (
 func (d *disk) Stamp(file string) Stamp {
 	var stat unix.Stat_t
 	absolute := d.root + "/" + file
-	if !fs.ValidPath(file) || d.enter(path.Dir(file)) != nil || unix.Lstat(absolute, &stat) != nil {
+	if !fs.ValidPath(file) || d.enter(FolderOf(file)) != nil || unix.Lstat(absolute, &stat) != nil {
 		return Stamp{}
 	}
 	if stat.Mode&unix.S_IFMT == unix.S_IFLNK {

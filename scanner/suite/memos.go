@@ -12,7 +12,7 @@ func (s *Suite) FileMemos() []cache.Keeper { return []cache.Keeper{&s.sniffed, &
 
 // LayoutMemos gives how the files hang together. That holds while the same ones are there, and each IsAsBefore.
 func (s *Suite) LayoutMemos() []cache.Keeper {
-	return []cache.Keeper{s.resolver.Memo(), &s.imports, &s.owns, &s.helpers, &s.suites}
+	return []cache.Keeper{s.resolver.Memo(), &s.imports, &s.owns, &s.helpers, &s.areas, &s.suites}
 }
 
 // IsAsBefore reports whether an edited file still shows all that an earlier scan saw in it.

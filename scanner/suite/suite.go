@@ -27,14 +27,13 @@ type Suite struct {
 	helpers      cache.Memo[string, Framework]
 	configs      source.Memo[string, *config]
 	nearConfigs  source.Memo[string, []*config]
-	areas        source.Memo[area, map[string]Framework]
+	areas        cache.Memo[area, map[string]Framework]
 	suites       cache.Memo[suiteKey, []string]
 	strays       source.Memo[strayKey, []string]
 	supportFiles source.Memo[suiteKey, []string]
 	reached      sync.Map // the Framework that the imports of a file lead to
 	configNames  func() map[string][]string
 	namedConfigs func() []*config
-	everyE2EFile func() map[string]Framework
 }
 
 // fileFacts is what an edit of one source file cannot change about the others.
@@ -80,9 +79,6 @@ func fromFacts(facts *fileFacts) *Suite {
 	s := &Suite{fileFacts: facts}
 	s.configNames = sync.OnceValue(s.indexConfigNames)
 	s.namedConfigs = sync.OnceValue(s.readNamedConfigs)
-	s.everyE2EFile = sync.OnceValue(func() map[string]Framework {
-		return s.withImports(filter(s.listed, func(file string) bool { return s.isSeed(file, false) }))
-	})
 	return s
 }
 
@@ -128,6 +124,13 @@ func (s *Suite) members(searched area) map[string]Framework {
 		return s.withImports(filter(source.Below(s.listed, searched.Root), func(file string) bool {
 			return IsSource(file) && s.placeOf(file).root == searched.Root && s.isSeed(file, searched.Everywhere)
 		}))
+	})
+}
+
+// everyE2EFile gives the members of all packages.
+func (s *Suite) everyE2EFile() map[string]Framework {
+	return s.areas.Get(area{}, func() map[string]Framework {
+		return s.withImports(filter(s.listed, func(file string) bool { return s.isSeed(file, false) }))
 	})
 }
 

@@ -18,12 +18,12 @@ type outline struct {
 	brackets []bracket // those that are open
 }
 
-// mark is a pair of braces that may hold a list of statements, members or properties, or else a cut in such a list.
+// mark is a pair of brackets that may hold a list of statements, members, properties or items, or else a cut in such a list.
 type mark struct {
 	open, closed int  // in text; closed is 0 for a cut
 	after        int  // the first mark that is not inside it
-	isPlain      bool // the braces have turned out to hold something else
-	atComma      bool // the cut is one between properties
+	isPlain      bool // the brackets have turned out to hold something else
+	atComma      bool // the cut is one between properties or items
 }
 
 type bracket struct {
@@ -63,7 +63,8 @@ func (o *outline) read(code string, keywords map[string]bool) bool {
 			o.marks = append(o.marks, mark{open: len(o.text), after: len(o.marks) + 1, atComma: previous == ","})
 			o.innermost().awaitsBody = o.innermost().awaitsBody && previous == ","
 		}
-		if token == "{" && (mayStartList(previous) || startsLines(code[span.End:])) {
+		if token == "{" && (mayStartBlock(previous) || startsLines(code[span.End:])) ||
+			token == "[" && startsOperand(previous) && startsLines(code[span.End:]) {
 			o.put(token, span.Start)
 			o.brackets, o.marks = append(o.brackets, bracket{mark: len(o.marks)}), append(o.marks, mark{open: len(o.text)})
 		} else if !o.add(kind, token, span, previous) {
@@ -107,7 +108,7 @@ func (o *outline) addGap(gap string, start int) byte {
 // mayCut reports whether a token surely starts a new item of a list. It is safe to miss one.
 func (o *outline) mayCut(previous string, space byte, token string) bool {
 	around := o.innermost()
-	if previous != ";" && space != '\n' || previous == "" || around.mark == notMarked || token == "}" {
+	if previous != ";" && space != '\n' || previous == "" || around.mark == notMarked || token == "}" || token == "]" {
 		return false
 	} else if previous == "," {
 		return !around.inAngles
@@ -196,8 +197,12 @@ func (o *outline) noteMark(char byte, previous string) bool {
 	return true
 }
 
-// mayStartList guesses whether the braces after a token hold statements or members. The grammar has the last word.
-func mayStartList(previous string) bool {
+func startsOperand(previous string) bool {
+	return previous == "=" || previous == "(" || previous == ":" || previous == "," || previous == "["
+}
+
+// mayStartBlock guesses whether the braces after a token hold statements or members. The grammar has the last word.
+func mayStartBlock(previous string) bool {
 	switch previous {
 	case "(", "[", ",", "=", ":", "?", "<", "|", "&", ".", "import", "export", "type", "const", "let", "var", "return", "as":
 		return false

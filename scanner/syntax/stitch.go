@@ -43,8 +43,15 @@ func settingOf(list Kind) (around setting, isList bool) {
 		return setting{before: "class a{", after: "}", holder: 3}, true
 	case Object:
 		return setting{before: "({", after: "})", holder: 3}, true
+	case Array:
+		return setting{before: "[", after: "]", holder: 2}, true
 	}
 	return setting{}, list == Block
+}
+
+// holdsAll reports whether the piece has stayed inside the setting's brackets.
+func (s setting) holdsAll(records []record, length int) bool {
+	return len(records) > int(s.holder) && (s.holder == 0 || int(records[s.holder].end) == length-len(s.after)+1)
 }
 
 var stitchers = sync.Pool{New: func() any { return new(stitcher) }}
@@ -71,7 +78,7 @@ func (s *stitcher) addList(list stretch, parent uint32, depth int) bool {
 	kind := s.records[parent].kind
 	around, _ := settingOf(kind)
 	for i := list.firstMark; i < list.pastMark; i = s.marks[i].after {
-		if cut := s.marks[i]; cut.closed == 0 && cut.atComma == (kind == Object) {
+		if cut := s.marks[i]; cut.closed == 0 && cut.atComma == (kind == Object || kind == Array) {
 			if !s.addPiece(stretch{list.start, cut.open, list.firstMark, i}, around, parent, depth) {
 				return false
 			}
@@ -94,7 +101,7 @@ func (s *stitcher) addPiece(part stretch, around setting, parent uint32, depth i
 		s.places, s.holes = s.places[:places], s.holes[:holes]
 		s.cutOutShape(part, around)
 		p := piece{records: s.grammar.shapes.treeOf(s.shape, s.parser), places: s.places[places:], holes: s.holes[holes:]}
-		if len(p.records) <= int(around.holder) || p.records[around.holder].after != uint32(len(p.records)) {
+		if !around.holdsAll(p.records, len(s.shape)) {
 			return false
 		}
 		if s.confirmHoles(p) {

@@ -22,6 +22,7 @@ var stitchable = []string{
 	"const a = {\n  b: c as Map<D, E>,\n  f: g<H, I>(j),\n  k() {\n    l, m\n  },\n  ...n,\n  o: {\n    p: [1, 2],\n  },\n}\nconst {\n  q,\n  r = 1,\n} = s",
 	"import {\n  a,\n  type B,\n} from 'c'\nimport d\n  from 'e'\nexport {\n  a,\n}\nenum F {\n  G,\n  H,\n}\nnamespace I {\n  export const j = import.meta.url\n}",
 	"type A = () => { b: string; c: number }\ninterface D {\n  e: {\n    f: {\n      g: {\n        h: {\n          i: 1\n        }\n      }\n    }\n  }\n}",
+	"const a: [\n  B,\n  C,\n] = [\n  1, , 2,\n  [\n    d<E, F>(g),\n    ...h\n  ],\n];\n([\n  i,\n  j = 1,\n] = k[\n  l\n])",
 	"a.get(...get, new.target, 1.5, 1e+3, 0x1f, 10n, 1_000, b?.type, c ? .5 : 1, é, `\\n${d}\\``, tag``)",
 	"/* a */ b(/* c */ d, // e\r\n  f);\r\n/** g */\r\nh();\r\n",
 }
