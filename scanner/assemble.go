@@ -44,11 +44,11 @@ func (s *Session) assemble(callers []string) *finding.Review {
 			tests[test] = true
 		}
 	}
-	reports = s.inquire(review, reports)
+	reports = s.settle(review, reports)
 	review.Tests = len(tests)
 	review.Frameworks = sortedSet(review.Frameworks)
 	review.Context = slices.DeleteFunc(sortedSet(review.Context), s.inScope)
-	s.addFindings(review, s.mergeReports(review, reports))
+	s.addFindings(review, mergeReports(reports))
 	work.Guard(&review.Limitations, "", "the search for systemic issues", func() { review.Systemic = s.systemicIssues(review.Findings) })
 	slices.SortFunc(review.Limitations, func(a, b finding.Limitation) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Message, b.Message))
@@ -73,7 +73,7 @@ func sortedSet(names []string) []string {
 }
 
 // mergeReports makes one finding of all the reports with one anchor: the strongest, with the others in Also.
-func (s *Session) mergeReports(review *finding.Review, reports []*report) []*report {
+func mergeReports(reports []*report) []*report {
 	type place struct {
 		file   string
 		anchor source.Span
@@ -84,9 +84,6 @@ func (s *Session) mergeReports(review *finding.Review, reports []*report) []*rep
 	})
 	merged := map[place]*report{}
 	for _, r := range reports {
-		if s.isExcused(review, r) {
-			continue
-		}
 		first := merged[place{r.File, r.Anchor}]
 		if first == nil {
 			r.Also, r.Evidence = slices.Clone(r.Also), slices.Clone(r.Evidence)
@@ -100,15 +97,6 @@ func (s *Session) mergeReports(review *finding.Review, reports []*report) []*rep
 		}
 	}
 	return slices.Collect(maps.Values(merged))
-}
-
-// isExcused reports whether a report is withdrawn, as it is too when its excuse cannot be looked into.
-func (s *Session) isExcused(review *finding.Review, r *report) bool {
-	excused := r.Unless != nil
-	if excused {
-		work.Guard(&review.Limitations, r.File, r.ID, func() { excused = r.Unless.Holds(s) })
-	}
-	return excused
 }
 
 func (s *Session) addFindings(review *finding.Review, reports []*report) {

@@ -44,14 +44,30 @@ func (s *Session) Cite(at app.Place, note string) []finding.Evidence {
 	return []finding.Evidence{{Location: Locate(file, at.Span), Note: note}}
 }
 
-// inquire completes the reports that ask about the app, and leaves out those that it withdraws.
-func (s *Session) inquire(review *finding.Review, reports []*report) []*report {
+// settle puts the reports' questions to the suite and the app, and leaves out the reports that are withdrawn.
+func (s *Session) settle(review *finding.Review, reports []*report) []*report {
+	excused := map[*report]bool{}
+	var faults []finding.Limitation
+	work.Together(func() { s.inquire(review, reports) }, func() {
+		for _, r := range reports {
+			if r.Unless != nil {
+				excused[r] = true // as it stays if the excuse cannot be looked into
+				work.Guard(&faults, r.File, r.ID, func() { excused[r] = r.Unless.Holds(s) })
+			}
+		}
+	})
+	review.Limitations = append(review.Limitations, faults...)
+	return slices.DeleteFunc(reports, func(r *report) bool { return excused[r] || r.Inquiry != nil && r.Message == "" })
+}
+
+// inquire completes the reports that ask about the app.
+func (s *Session) inquire(review *finding.Review, reports []*report) {
 	asking := slices.DeleteFunc(slices.Clone(reports), func(r *report) bool { return r.Inquiry == nil })
 	for _, r := range asking {
 		work.Guard(&review.Limitations, r.File, r.ID, func() { s.App().Expect(r.Inquiry.Needles()...) })
 	}
 	answers, faults := make([]Answer, len(asking)), make([][]finding.Limitation, len(asking))
-	work.Each(len(asking), func(i int) {
+	work.EachWaiting(len(asking), func(i int) {
 		r := asking[i]
 		work.Guard(&faults[i], r.File, r.ID, func() { answers[i] = r.Inquiry.Answer(s) })
 	})
@@ -81,5 +97,4 @@ func (s *Session) inquire(review *finding.Review, reports []*report) []*report {
 	}
 	review.Context = append(review.Context, s.App().Consulted()...)
 	s.App().Save()
-	return slices.DeleteFunc(reports, func(r *report) bool { return r.Inquiry != nil && r.Message == "" })
 }

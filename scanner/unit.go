@@ -41,18 +41,26 @@ func (s *Session) result(path string) *result {
 func (s *Session) analyze(path string, reader *flow.Reader) *result {
 	out := &collector{result: &result{Facts: make([]any, len(s.facts))}, seen: map[hitKey]*report{}}
 	work.Guard(&out.Limitations, path, "the analysis", func() {
-		unit, err := reader.Analyze(path)
-		if err != nil {
+		if err := s.withUnit(path, reader, func(unit *model.Unit) {
+			out.describe(unit)
+			s.runPatterns(unit, reader, out)
+		}); err != nil {
 			out.Limitations = append(out.Limitations, finding.Limitation{File: path, Message: err.Error(), Incomplete: true})
-			return
-		}
-		out.describe(unit)
-		s.runPatterns(unit, reader, out)
-		if s.request.Inspect != nil {
-			s.request.Inspect(unit)
 		}
 	})
 	return out.result
+}
+
+func (s *Session) withUnit(path string, reader *flow.Reader, use func(*model.Unit)) error {
+	if s.request.Inspect == nil {
+		return reader.Lend(path, use)
+	}
+	unit, err := reader.Analyze(path)
+	if err == nil {
+		use(unit)
+		s.request.Inspect(unit)
+	}
+	return err
 }
 
 func (s *Session) runPatterns(unit *model.Unit, reader *flow.Reader, out *collector) {

@@ -31,9 +31,9 @@ func (m *machine) global(node syntax.Node) *value {
 	kind, ofBrowser := browserGlobals[name]
 	switch {
 	case name == "undefined":
-		return undefined()
+		return m.undefined()
 	case m.unit.Framework == suite.Cypress && name == "cy":
-		return &value{Kind: model.Chain, Node: node}
+		return m.newValue(model.Chain, node)
 	case m.unit.Framework == suite.Cypress && cypressGlobals[name] != "":
 		return builtin(cypressGlobals[name])
 	case ofBrowser && (inBrowser || name != "performance"):
@@ -46,7 +46,7 @@ func (m *machine) global(node syntax.Node) *value {
 	return outside()
 }
 
-func builtinProperty(owner *value, name string, node syntax.Node) *value {
+func (m *machine) builtinProperty(owner *value, name string, node syntax.Node) *value {
 	switch {
 	case owner.Text == "test" && (name == "test" || name == "default"):
 		return owner
@@ -57,7 +57,7 @@ func builtinProperty(owner *value, name string, node syntax.Node) *value {
 	case owner.Text == "assert" && name == "strict":
 		return owner
 	case owner.Text == "process" && name != "exit" || owner.Text == "Cypress" && model.CypressSettings[name]:
-		return derive(model.Unknown, model.Access, name, node, &value{Kind: model.Builtin, Text: owner.Text, Origin: model.Environment})
+		return m.derive(model.Unknown, model.Access, name, node, &value{Kind: model.Builtin, Text: owner.Text, Origin: model.Environment})
 	}
 	return &value{Kind: model.Builtin, Text: owner.Text + "." + name, Impl: owner.Impl}
 }
@@ -88,26 +88,26 @@ func (m *machine) callBuiltin(callee *value, c call) *value {
 	case "mount":
 		return m.perform(model.Method{Step: model.Navigation, Returns: model.Locator, Async: true}, c)
 	case "console":
-		return undefined()
+		return m.undefined()
 	}
 	switch callee.Text {
 	case "Promise.all", "Promise.allSettled", "Promise.race", "Promise.any":
 		c.name = rest
 		return m.combine(c)
 	case "Promise.resolve":
-		return promiseOf(awaited(c.arg(0)), c.arg(0))
+		return m.promiseOf(m.awaited(c.arg(0)), c.arg(0))
 	case "Promise.reject", "process.exit":
 		m.emitCall(model.Throw, c)
-		return unknown()
+		return m.unknown()
 	case "timers/promises.setTimeout":
 		return m.sleep(c)
 	case "setTimeout", "setInterval":
 		m.runCallbacks(c, model.InEvent)
-		return unknown()
+		return m.unknown()
 	case "fetch":
 		return m.perform(model.Method{Step: model.Request, Returns: model.Response, Async: true}, c)
 	case "Boolean":
-		return fold(not(fold(not(c.arg(0), c.node)), c.node))
+		return fold(m.not(fold(m.not(c.arg(0), c.node)), c.node))
 	case "Object.freeze", "defineConfig", "cypress.defineConfig", "structuredClone":
 		return c.arg(0)
 	case "Object.assign", "Object.defineProperty":
@@ -119,7 +119,7 @@ func (m *machine) callBuiltin(callee *value, c call) *value {
 		return valuesOf(c.arg(0))
 	case "Object.entries":
 		entries := valuesOf(c.arg(0))
-		pair := &value{Kind: model.Array, Members: &model.Members{Items: []*value{{Kind: model.String}, itemOf(entries)}}}
+		pair := &value{Kind: model.Array, Members: &model.Members{Items: []*value{{Kind: model.String}, m.itemOf(entries)}}}
 		entries.Members.Items = []*value{pair}
 		return entries
 	case "Array.from":
@@ -134,16 +134,16 @@ func (m *machine) callBuiltin(callee *value, c call) *value {
 // pureCall handles a library function that only computes, perhaps by running a callback for each item of something.
 func (m *machine) pureCall(path string, c call) *value {
 	c.name = path
-	result := resultOf(builtinResults[path], c)
+	result := m.resultOf(builtinResults[path], c)
 	if strings.HasPrefix(path, "Math.") {
 		result.Kind = model.Number
 	}
 	if len(c.args) == 0 { // the time, or a random number
 		result.Origin |= model.Environment
-		return widen(result)
+		return m.widen(result)
 	}
 	if c.lastFunction() != nil {
-		m.loop(c.node, path, c.arg(0), func() { m.runCallbacks(c, 0, itemOf(c.arg(0))) })
+		m.loop(c.node, path, c.arg(0), func() { m.runCallbacks(c, 0, m.itemOf(c.arg(0))) })
 	}
 	return result
 }
@@ -164,7 +164,7 @@ func (m *machine) instantiate(created *value, c call) *value {
 	case created.Text == "Promise" || created.Text == "Cypress.Promise":
 		return m.newPromise(c)
 	case created.Text == "Map" || created.Text == "Set" || created.Text == "Array":
-		container := derive(model.Array, model.Invoke, created.Text, c.node, append([]*value{nil}, c.args...)...)
+		container := m.derive(model.Array, model.Invoke, created.Text, c.node, append([]*value{nil}, c.args...)...)
 		container.Members = &model.Members{Open: true}
 		return container
 	}

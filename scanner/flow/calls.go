@@ -21,9 +21,9 @@ func (c call) arg(position int) *value {
 	if position < len(c.args) {
 		return c.args[position]
 	} else if c.unseen {
-		return unknown()
+		return &value{}
 	}
-	return undefined()
+	return &value{Kind: model.Undefined}
 }
 
 func (c call) on(receiver *value) call {
@@ -69,7 +69,7 @@ func (m *machine) call(node syntax.Node, s *scope) *value {
 	case callee.Is(syntax.Super):
 		return m.superCall(m.withArguments(c, s), s)
 	case callee.Is(syntax.ImportKeyword):
-		return promiseOf(m.require(s, m.withArguments(c, s).arg(0).Constant(), node))
+		return m.promiseOf(m.require(s, m.withArguments(c, s).arg(0).Constant(), node))
 	case callee.Is(syntax.Member) || callee.Is(syntax.Subscript):
 		c.receiver = m.receiver(callee, s)
 		if c.name == "" {
@@ -97,7 +97,9 @@ func (m *machine) withArguments(c call, s *scope) call {
 		c.args, c.unseen = []*value{m.eval(list, s)}, true
 		return c
 	}
-	c.args = slices.Grow(c.args, list.Count())
+	if list.First().Exists() {
+		c.args = m.arguments.take()[:0]
+	}
 	for argument := range list.Children() {
 		if !argument.Is(syntax.Spread) {
 			c.args = append(c.args, m.eval(argument, s))
@@ -106,7 +108,7 @@ func (m *machine) withArguments(c call, s *scope) call {
 			m.spend(len(rest.Members.Items))
 			c.args = append(c.args, rest.Members.Items...)
 		} else {
-			c.args, c.unseen = append(c.args, itemOf(rest)), true
+			c.args, c.unseen = append(c.args, m.itemOf(rest)), true
 		}
 	}
 	return c
@@ -139,13 +141,13 @@ func (m *machine) method(c call, s *scope) *value {
 func (m *machine) callEach(choice *value, node syntax.Node, do func(*value) *value) *value {
 	options := slices.DeleteFunc(append(make([]*value, 0, maxAlternatives), choice.Operands...), (*value).IsNullish)
 	if len(options) == 1 {
-		return orUnknown(either(choice.Guard, do(options[0])))
+		return m.orUnknown(m.either(choice.Guard, do(options[0])))
 	}
-	m.branchOut(node, unknown(), len(options), func(i int, arm *step) bool {
+	m.branchOut(node, m.unknown(), len(options), func(i int, arm *step) bool {
 		arm.Node, options[i] = node, do(options[i])
 		return false
 	})
-	return orUnknown(either(choice.Guard, options...))
+	return m.orUnknown(m.either(choice.Guard, options...))
 }
 
 // apply calls any value.
@@ -161,7 +163,7 @@ func (m *machine) apply(callee *value, c call) *value {
 	case callee.Is(model.Builtin):
 		return m.callBuiltin(callee, c)
 	case callee.IsNullish() && c.node.ChildOfKind(syntax.OptionalChain).Exists():
-		return undefined()
+		return m.undefined()
 	case callee.Is(model.Function):
 		return conform(m.opaque(c), callee.Elem, false)
 	}
@@ -179,7 +181,7 @@ func (m *machine) opaque(c call) *value {
 		m.settle(arg, model.Handed)
 	}
 	m.runCallbacks(c, model.InForeign)
-	s.Result = resultOf(model.Unknown, c)
+	s.Result = m.resultOf(model.Unknown, c)
 	s.Result.Origin, s.Result.Step = model.Outside, s
 	return s.Result
 }

@@ -48,8 +48,8 @@ func classOf(v *value) *class {
 }
 
 // inside gives the scope of a class's members, for one instance.
-func (c *class) inside(this *value) *scope {
-	s := c.scope.child()
+func (m *machine) inside(c *class, this *value) *scope {
+	s := m.childOf(c.scope)
 	s.this, s.class = this, c
 	return s
 }
@@ -67,27 +67,27 @@ func (m *machine) classMember(owner *value, name string, node syntax.Node, from 
 		case found && member.Is(syntax.ClassField):
 			return m.initField(owner, member, c)
 		case found:
-			method := functionValue(closure{node: member, scope: c.inside(owner), home: owner})
+			method := m.valueOf(closure{node: member, scope: m.inside(c, owner), home: owner})
 			if member.Has(syntax.Getter) {
 				return m.apply(method, call{node: node, name: name, receiver: owner})
 			}
 			return method
 		}
 	}
-	return derive(model.Unknown, model.Access, name, node, outside())
+	return m.derive(model.Unknown, model.Access, name, node, outside())
 }
 
 func (m *machine) initField(owner *value, member syntax.Node, c *class) *value {
-	name, s := member.Name(), c.inside(owner)
-	putField(owner, model.Field{Name: name, Value: unknown(), Node: member}) // what a field that needs itself sees
-	held := unknown()
+	name, s := member.Name(), m.inside(c, owner)
+	putField(owner, model.Field{Name: name, Value: m.unknown(), Node: member}) // what a field that needs itself sees
+	held := m.unknown()
 	if initializer := member.Field(syntax.FieldValue); initializer.Exists() {
 		held = m.eval(initializer, s)
 	}
 	held = m.typed(held, member.Field(syntax.FieldType), s)
 	putField(owner, model.Field{Name: name, Value: held, Node: member})
 	if !member.Has(syntax.Readonly) {
-		return widen(held)
+		return m.widen(held)
 	}
 	return held
 }
@@ -102,7 +102,7 @@ func (m *machine) runConstructor(of *class, instance *value, c call) {
 	for ; of != nil; of = of.parent {
 		if constructor, found := of.members[memberKey{name: "constructor"}]; found {
 			c.receiver = instance
-			m.follow(&closure{node: constructor, scope: of.inside(instance)}, c)
+			m.follow(&closure{node: constructor, scope: m.inside(of, instance)}, c)
 			return
 		} else if of.foreign {
 			m.opaque(c)
@@ -115,7 +115,7 @@ func (m *machine) superCall(c call, s *scope) *value {
 	if s.class != nil && s.class.parent != nil {
 		m.runConstructor(s.class.parent, s.this, c)
 	}
-	return undefined()
+	return m.undefined()
 }
 
 // sampleOf gives an instance of a class whose construction the source does not show.
@@ -139,7 +139,7 @@ func (m *machine) runMembers(classValue *value) {
 			owner = classValue
 		}
 		if member.Is(syntax.Method) && !m.reached[member] {
-			m.runAlone(&closure{node: member, scope: c.inside(owner), home: owner})
+			m.runAlone(&closure{node: member, scope: m.inside(c, owner), home: owner})
 		} else if member.Is(syntax.ClassField) && member.Field(syntax.FieldValue).Exists() {
 			m.record(model.Standalone, member, func() { m.settle(m.initField(owner, member, c), model.Handed) })
 		}

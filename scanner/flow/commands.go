@@ -103,7 +103,7 @@ func (m *machine) runCommand(custom customCommand, chain *value, c call) *value 
 	if takes := custom.options.Property("prevSubject"); takes.Exists() && !takes.Field(syntax.FieldValue).Is(syntax.False) {
 		subject := chain.Elem
 		if subject == nil {
-			subject = undefined()
+			subject = m.undefined()
 		}
 		c.args = append([]*value{subject}, c.args...)
 	}

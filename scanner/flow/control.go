@@ -46,7 +46,7 @@ func (m *machine) branchOut(node syntax.Node, condition *value, ways int, take f
 func (m *machine) choose(node syntax.Node, condition *value, yes, no way) (left bool) {
 	truth := condition.Truthy()
 	if truth == model.Maybe {
-		yes.holds, no.holds = condition, not(condition, condition.Node)
+		yes.holds, no.holds = condition, m.not(condition, condition.Node)
 		return m.branch(node, condition, yes, no)
 	}
 	condition.MarkUsed(model.Tested)
@@ -61,11 +61,9 @@ func (m *machine) choose(node syntax.Node, condition *value, yes, no way) (left 
 }
 
 func (m *machine) ifStatement(node syntax.Node, s *scope) bool {
-	arm := func(field syntax.Field) way {
-		body := node.Field(field)
-		return way{node: body, run: func() bool { return m.exec(body, s) }}
-	}
-	return m.choose(node, m.eval(node.Field(syntax.FieldCondition), s), arm(syntax.FieldConsequence), arm(syntax.FieldAlternative))
+	yes, no := node.Field(syntax.FieldConsequence), node.Field(syntax.FieldAlternative)
+	return m.choose(node, m.eval(node.Field(syntax.FieldCondition), s),
+		way{node: yes, run: func() bool { return m.exec(yes, s) }}, way{node: no, run: func() bool { return m.exec(no, s) }})
 }
 
 func (m *machine) switchStatement(node syntax.Node, s *scope) bool {
@@ -79,7 +77,7 @@ func (m *machine) switchStatement(node syntax.Node, s *scope) bool {
 			fallback = clause
 			continue
 		}
-		holds := compare("===", subject, m.eval(label, s), label)
+		holds := m.compare("===", subject, m.eval(label, s), label)
 		if matched || holds.Truthy() == model.No {
 			m.neverRuns(clause, func() { m.statements(clause, m.hoist(clause, s)) })
 			continue
@@ -122,12 +120,12 @@ func (m *machine) loop(node syntax.Node, name string, over *value, body func()) 
 }
 
 func (m *machine) loopStatement(node syntax.Node, outer *scope) {
-	s, body := outer.child(), node.Field(syntax.FieldBody)
+	s, body := m.childOf(outer), node.Field(syntax.FieldBody)
 	if node.Is(syntax.ForEach) {
 		list := m.eval(node.Field(syntax.FieldRight), outer)
-		item := itemOf(list)
+		item := m.itemOf(list)
 		if node.Operator() == "in" {
-			item = derive(model.String, model.Access, "[]", node, list)
+			item = m.derive(model.String, model.Access, "[]", node, list)
 		}
 		m.define(node.Field(syntax.FieldLeft), node, item, s)
 		m.loop(node, "for of", list, func() { m.exec(body, s) })
@@ -143,7 +141,7 @@ func (m *machine) loopStatement(node syntax.Node, outer *scope) {
 		name = "for"
 	}
 	// The condition is evaluated inside the loop, since it runs each time round.
-	m.loop(node, name, unknown(), func() {
+	m.loop(node, name, m.unknown(), func() {
 		block := m.block
 		block.Subject = m.eval(test, s)
 		block.Subject.MarkUsed(model.Tested)
@@ -184,13 +182,13 @@ func (m *machine) tryStatement(node syntax.Node, s *scope) (left bool) {
 }
 
 func (m *machine) catchClause(catch syntax.Node, attempt *value, outer *scope) bool {
-	s := outer.child()
-	m.define(catch.Field(syntax.FieldParameter), catch, errorOf(attempt), s)
+	s := m.childOf(outer)
+	m.define(catch.Field(syntax.FieldParameter), catch, m.errorOf(attempt), s)
 	return m.exec(catch.Field(syntax.FieldBody), s)
 }
 
-func errorOf(attempt *value) *value {
-	return derive(model.Unknown, model.Access, "error", attempt.Node, attempt)
+func (m *machine) errorOf(attempt *value) *value {
+	return m.derive(model.Unknown, model.Access, "error", attempt.Node, attempt)
 }
 
 // handler records the code that runs when an attempt fails.

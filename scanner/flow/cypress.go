@@ -12,12 +12,12 @@ import (
 func (m *machine) command(c call) *value {
 	chain := c.receiver
 	if chain.Op == model.Either && len(chain.Operands) > 1 {
-		chain = &value{Kind: model.Chain, Elem: orUnknown(chain.Elem)}
+		chain = &value{Kind: model.Chain, Elem: m.orUnknown(chain.Elem)}
 	}
 	c.receiver, c.queued = chain.Elem, true
 	switch c.name {
 	case "as":
-		m.aliases[c.arg(0).Constant()] = widen(orUnknown(chain.Elem))
+		m.aliases[c.arg(0).Constant()] = m.widen(m.orUnknown(chain.Elem))
 		if chain.Step != nil && chain.Step.Kind == model.Intercept {
 			m.queue(model.Command, chain, c)
 		}
@@ -35,7 +35,7 @@ func (m *machine) command(c call) *value {
 		return m.commandCallback(chain, c)
 	case "wrap":
 		m.settle(c.arg(0), model.Handed)
-		return m.yield(m.queue(model.Command, chain, c), awaited(c.arg(0)))
+		return m.yield(m.queue(model.Command, chain, c), m.awaited(c.arg(0)))
 	case "its", "invoke":
 		return m.yield(m.queue(model.Command, chain, c), m.takeFrom(c))
 	case "wait":
@@ -99,14 +99,15 @@ func link(s *step, chain *value) *step {
 
 // yield gives the chain that goes on from a command.
 func (m *machine) yield(s *step, subject *value) *value {
-	s.Result = orUnknown(subject)
-	m.lastChain = &value{Kind: model.Chain, Elem: s.Result, Step: s, Node: s.Node}
+	s.Result = m.orUnknown(subject)
+	m.lastChain = m.newValue(model.Chain, s.Node)
+	m.lastChain.Elem, m.lastChain.Step = s.Result, s
 	return m.lastChain
 }
 
 // yieldNew gives the chain of a command that fetches its subject from the app.
 func (m *machine) yieldNew(s *step, kind model.Kind, c call) *value {
-	subject := resultOf(kind, c)
+	subject := m.resultOf(kind, c)
 	subject.Origin, subject.Step = model.App, s
 	return m.yield(s, subject)
 }
@@ -116,21 +117,21 @@ func (m *machine) recall(alias string, chain *value, c call) *value {
 	if held := m.aliases[alias]; held.Is(model.Element) {
 		return m.yield(m.queue(model.Query, chain, c), held)
 	} else if held != nil && held.Origin == 0 {
-		return m.yield(m.queue(model.Command, chain, c), widen(held))
+		return m.yield(m.queue(model.Command, chain, c), m.widen(held))
 	}
 	return m.yieldNew(m.queue(model.Command, chain, c), model.Unknown, c)
 }
 
 // takeFrom gives the subject after its or invoke.
 func (m *machine) takeFrom(c call) *value {
-	subject := orUnknown(c.receiver)
+	subject := m.orUnknown(c.receiver)
 	if c.name == "invoke" {
 		c.name, c.args = c.arg(0).Constant(), c.args[min(1, len(c.args)):]
 		c.receiver = subject
-		return resultOf(jQueryResults[c.name], c)
+		return m.resultOf(jQueryResults[c.name], c)
 	}
 	for name := range strings.SplitSeq(c.arg(0).Pattern(), ".") {
-		if subject = derive(model.Unknown, model.Access, name, c.node, subject); name == "length" {
+		if subject = m.derive(model.Unknown, model.Access, name, c.node, subject); name == "length" {
 			subject.Kind = model.Number
 		}
 	}
@@ -139,7 +140,7 @@ func (m *machine) takeFrom(c call) *value {
 
 // commandCallback handles the commands that run a function as part of the test.
 func (m *machine) commandCallback(chain *value, c call) *value {
-	function, subject := c.lastFunction(), orUnknown(chain.Elem)
+	function, subject := c.lastFunction(), m.orUnknown(chain.Elem)
 	if function == nil {
 		function = c.arg(max(len(c.args), 1) - 1)
 	}
@@ -151,11 +152,11 @@ func (m *machine) commandCallback(chain *value, c call) *value {
 	var result *value
 	switch c.name {
 	case "each":
-		m.loop(c.node, c.name, subject, func() { result, _ = m.callback(function, c, 0, itemOf(subject), &value{Kind: model.Number}) }).Queued = true
+		m.loop(c.node, c.name, subject, func() { result, _ = m.callback(function, c, 0, m.itemOf(subject), &value{Kind: model.Number}) }).Queued = true
 	case "spread":
-		result, _ = m.callback(function, c, 0, itemOf(subject), itemOf(subject))
+		result, _ = m.callback(function, c, 0, m.itemOf(subject), m.itemOf(subject))
 	case "origin":
-		result, _ = m.callback(function, c, 0, orUnknown(c.arg(1).Get("args")))
+		result, _ = m.callback(function, c, 0, m.orUnknown(c.arg(1).Get("args")))
 	default:
 		result, _ = m.callback(function, c, 0, subject)
 	}
@@ -186,12 +187,12 @@ func (m *machine) listen(c call) *value {
 	s.Result, _ = m.callback(c.arg(1), c, model.InEvent, s.Subject)
 	m.settle(s.Result, model.Handed)
 	m.keep(s)
-	return unknown()
+	return m.unknown()
 }
 
 // cypressCall handles the functions of the Cypress global.
 func (m *machine) cypressCall(path string, c call) *value {
-	result := resultOf(model.Unknown, c)
+	result := m.resultOf(model.Unknown, c)
 	switch path {
 	case "on", "once":
 		return m.listen(c)

@@ -19,7 +19,7 @@ func (m *machine) dataMethod(c call) *value {
 		return m.changeList(c)
 	case model.DOMQueries[c.name] && (owner.Is(model.Window) || owner.FromApp()):
 		query := m.emitCall(model.DOMQuery, c)
-		query.Result = resultOf(model.Unknown, c)
+		query.Result = m.resultOf(model.Unknown, c)
 		query.Result.Step = query
 		return query.Result
 	case (c.name == "sort" || c.name == "reverse") && owner.Is(model.Array):
@@ -28,17 +28,17 @@ func (m *machine) dataMethod(c call) *value {
 		}
 		return owner // both work in place
 	case owner.Is(model.Array) && slices.Contains([]string{"slice", "concat", "toSorted", "toReversed", "flat", "filter", "values"}, c.name):
-		list := resultOf(model.Array, c)
-		list.Elem, list.Members = itemOf(owner), &model.Members{Open: true}
+		list := m.resultOf(model.Array, c)
+		list.Elem, list.Members = m.itemOf(owner), &model.Members{Open: true}
 		if c.name == "concat" {
-			list.Elem = either(nil, list.Elem, c.arg(0).Elem)
+			list.Elem = m.either(nil, list.Elem, c.arg(0).Elem)
 			m.settle(c.arg(0), model.Handed)
 		}
 		return list
 	case owner.Is(model.Array) && c.name == "entries":
-		return listOf(&value{Kind: model.Array, Origin: owner.Origin, Guard: owner, Members: &model.Members{Items: []*value{{Kind: model.Number}, itemOf(owner)}}})
+		return listOf(&value{Kind: model.Array, Origin: owner.Origin, Guard: owner, Members: &model.Members{Items: []*value{{Kind: model.Number}, m.itemOf(owner)}}})
 	case owner.Is(model.Array) && (c.name == "at" || c.name == "get"):
-		return maybeItem(owner)
+		return m.maybeItem(owner)
 	case owner.Is(model.Element):
 		kind = max(kind, jQueryResults[c.name])
 	case !isData && (owner.Kind <= model.Null || owner.Is(model.Function) || owner.Is(model.Object)):
@@ -51,7 +51,7 @@ func (m *machine) dataMethod(c call) *value {
 		}
 	}
 	m.runCallbacks(c, model.InForeign)
-	return resultOf(kind, c)
+	return m.resultOf(kind, c)
 }
 
 var jQueryResults = map[string]model.Kind{
@@ -61,18 +61,18 @@ var jQueryResults = map[string]model.Kind{
 
 // unknownCall handles a call of something that the source does not define.
 func (m *machine) unknownCall(c call) *value {
-	owner := orUnknown(c.receiver)
+	owner := m.orUnknown(c.receiver)
 	switch {
 	case m.unit.Framework == suite.Playwright && model.Finders[c.name] && c.receiver != nil && !m.comesFromLibrary(owner):
 		// Only a Page or a Locator has these methods, and both give a Locator.
 		return m.perform(model.Method{Step: model.Locate, Returns: model.Locator}, c)
 	case c.name == "setItem" && owner.FromApp():
 		m.emitCall(model.Command, c)
-		return undefined()
+		return m.undefined()
 	case owner.Origin&model.Outside == 0 && owner.Origin != 0 || m.context&model.InBrowser != 0:
 		// Data from the app or the environment has no methods that assert.
 		m.runCallbacks(c, model.InEvent)
-		return resultOf(model.Unknown, c)
+		return m.resultOf(model.Unknown, c)
 	}
 	return m.opaque(c)
 }
@@ -86,19 +86,19 @@ func isImport(n syntax.Node) bool { return n.Is(syntax.Import) }
 
 // iterate handles forEach, map, some and the like.
 func (m *machine) iterate(c call) *value {
-	list, item := c.receiver, itemOf(c.receiver)
+	list, item := c.receiver, m.itemOf(c.receiver)
 	args := []*value{item, {Kind: model.Number}}
 	if c.name == "reduce" {
-		args = []*value{widen(c.arg(1)), item}
+		args = []*value{m.widen(c.arg(1)), item}
 	} else if c.name == "each" && list.Is(model.Element) {
 		slices.Reverse(args)
 	}
 	var each *value
 	m.loop(c.node, c.name, list, func() { each, _ = m.callback(c.arg(0), c, 0, args...) })
-	result := derive(model.DataMethods[c.name], model.Invoke, c.name, c.node, list, each)
+	result := m.derive(model.DataMethods[c.name], model.Invoke, c.name, c.node, list, each)
 	switch c.name {
 	case "forEach":
-		return undefined()
+		return m.undefined()
 	case "map", "flatMap":
 		result.Elem, result.Guard = each, list
 		result.Members = &model.Members{Open: true, NonEmpty: list.Members != nil && list.Members.NonEmpty}
@@ -106,7 +106,7 @@ func (m *machine) iterate(c call) *value {
 	case "filter":
 		result.Kind, result.Elem, result.Members = model.Array, item, &model.Members{Open: true}
 	case "find", "findLast":
-		result = either(result, undefined(), item)
+		result = m.either(result, m.undefined(), item)
 	}
 	m.settle(each, model.Handed)
 	return result
@@ -118,7 +118,7 @@ func (m *machine) changeList(c call) *value {
 		for _, arg := range c.args {
 			m.settle(arg, model.Handed)
 		}
-		return unknown()
+		return m.unknown()
 	}
 	how := "change"
 	if c.name == "clear" || c.name == "splice" && c.arg(0).IsNumber(0) {
@@ -134,7 +134,7 @@ func (m *machine) changeList(c call) *value {
 		m.addItem(list, c.arg(1))
 	default:
 		list.Members.Open, list.Members.NonEmpty = true, false
-		return maybeItem(list)
+		return m.maybeItem(list)
 	}
-	return unknown()
+	return m.unknown()
 }

@@ -59,9 +59,9 @@ func (m *machine) expectCall(callee *value, c call) *value {
 		return &value{Kind: model.Builtin, Text: "expect", Impl: settings}
 	case "chai.expect.fail":
 		m.emitCall(model.Throw, c)
-		return undefined()
+		return m.undefined()
 	default: // an asymmetric matcher
-		return resultOf(model.Unknown, c)
+		return m.resultOf(model.Unknown, c)
 	}
 	e.subject.MarkUsed(model.Asserted)
 	return e.value(c.node)
@@ -73,7 +73,7 @@ func (m *machine) expectationWord(v *value, word string, node syntax.Node) *valu
 	if !ok {
 		return outside()
 	}
-	e = e.next(word, node)
+	e = m.afterWord(e, word, node)
 	if matcher := model.ChaiMatchers[word]; e.chai && matcher.Property {
 		m.assert(e, matcher, call{node: node, name: word})
 		e.word, e.finished = "", true
@@ -81,9 +81,9 @@ func (m *machine) expectationWord(v *value, word string, node syntax.Node) *valu
 	return e.value(node)
 }
 
-func (e expectation) next(word string, node syntax.Node) expectation {
+func (m *machine) afterWord(e expectation, word string, node syntax.Node) expectation {
 	if e.chai && model.ChaiMatchers[e.word].Check == model.HasLength && !model.ChaiFillers[word] {
-		e.subject = derive(model.Number, model.Access, "length", node, e.subject)
+		e.subject = m.derive(model.Number, model.Access, "length", node, e.subject)
 	}
 	switch {
 	case word == "not":
@@ -104,11 +104,11 @@ func (m *machine) callMatcher(c call) *value {
 	if !ok {
 		return m.opaque(c)
 	}
-	e = e.next(c.name, c.node)
+	e = m.afterWord(e, c.name, c.node)
 	if e.chai {
 		m.assertChai(e, c)
 		if model.ChaiMatchers[c.name].Check >= model.HasProperty { // the subject becomes the property or attribute
-			e.subject = derive(model.Unknown, model.Access, c.arg(0).Pattern(), c.node, e.subject)
+			e.subject = m.derive(model.Unknown, model.Access, c.arg(0).Pattern(), c.node, e.subject)
 		}
 		e.word, e.finished = "", true
 		return e.value(c.node)
@@ -121,16 +121,16 @@ func (m *machine) callMatcher(c call) *value {
 	}
 	if e.settles {
 		m.settle(e.subject, model.Handed)
-		e.subject = awaited(e.subject)
+		e.subject = m.awaited(e.subject)
 	}
 	s := m.assert(e, matcher, c)
 	if s.Polled = e.polled || matcher.Check == model.Passes; s.Polled || matcher.Check == model.Throws && e.subject.Is(model.Function) {
 		m.runSubject(s, c)
 	}
 	if matcher.Async || s.Polled || e.settles {
-		return pending(s, undefined())
+		return m.pending(s, m.undefined())
 	}
-	return undefined()
+	return m.undefined()
 }
 
 // runSubject runs the function given to expect.poll, toPass or toThrow, whose result is then the subject.
@@ -177,7 +177,7 @@ func (m *machine) assert(e expectation, matcher model.Matcher, c call) *step {
 
 // should handles Cypress's should and and.
 func (m *machine) should(chain *value, c call) *value {
-	subject := orUnknown(chain.Elem)
+	subject := m.orUnknown(chain.Elem)
 	subject.MarkUsed(model.Asserted)
 	if c.arg(0).Is(model.Function) {
 		s := m.queue(model.Command, chain, c)
@@ -189,10 +189,10 @@ func (m *machine) should(chain *value, c call) *value {
 	e := expectation{subject: subject, chai: true, chain: chain}
 	chainer := c.arg(0)
 	if !chainer.Known {
-		chainer = text(model.Hole, c.node)
+		chainer = m.text(model.Hole, c.node)
 	}
 	for word := range strings.SplitSeq(chainer.Text, ".") {
-		e = e.next(word, c.node)
+		e = m.afterWord(e, word, c.node)
 	}
 	c.args = c.args[min(1, len(c.args)):]
 	s := m.assertChai(e, c)
@@ -200,7 +200,7 @@ func (m *machine) should(chain *value, c call) *value {
 		query.Negated = true
 	}
 	if (s.Check == model.HasAttribute && e.word != "class" && e.word != "id" || s.Check == model.HasProperty) && len(c.args) == 1 {
-		subject = derive(model.Unknown, model.Access, c.arg(0).Pattern(), c.node, subject)
+		subject = m.derive(model.Unknown, model.Access, c.arg(0).Pattern(), c.node, subject)
 	}
 	return m.yield(s, subject)
 }
@@ -209,7 +209,7 @@ func (m *machine) should(chain *value, c call) *value {
 func (m *machine) assertCall(method string, c call) *value {
 	if method == "fail" {
 		m.emitCall(model.Throw, c)
-		return undefined()
+		return m.undefined()
 	}
 	matcher, e := model.AssertMethods[cmp.Or(method, "assert")], expectation{subject: c.arg(0)}
 	e.subject.MarkUsed(model.Asserted)
@@ -219,7 +219,7 @@ func (m *machine) assertCall(method string, c call) *value {
 		c.args = nil // only a message can follow
 	}
 	m.assert(e, matcher, c)
-	return undefined()
+	return m.undefined()
 }
 
 // dropExpectation handles an assertion that ends before a matcher is called.

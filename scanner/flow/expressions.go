@@ -26,7 +26,7 @@ func (m *machine) expression(node syntax.Node, s *scope) *value {
 	case syntax.Member, syntax.Subscript:
 		return m.access(node, s)
 	case syntax.This:
-		return orUnknown(s.this)
+		return m.orUnknown(s.this)
 	case syntax.Await:
 		return m.await(m.eval(node.First(), s))
 	case syntax.Template:
@@ -61,16 +61,16 @@ func (m *machine) expression(node syntax.Node, s *scope) *value {
 	case syntax.Sequence, syntax.JSXElement, syntax.JSXOpening, syntax.JSXSelfClosing, syntax.JSXAttribute, syntax.JSXExpression:
 		return m.parts(node, s)
 	}
-	return literal(node)
+	return m.literal(node)
 }
 
-func literal(node syntax.Node) *value {
+func (m *machine) literal(node syntax.Node) *value {
 	switch node.Kind() {
 	case syntax.String:
-		return text(node.StringValue(), node)
+		return m.text(node.StringValue(), node)
 	case syntax.Number:
 		if n, err := strconv.ParseFloat(strings.ReplaceAll(node.Text(), "_", ""), 64); err == nil {
-			return number(n, node)
+			return m.number(n, node)
 		}
 		return &value{Kind: model.Number, Node: node}
 	case syntax.True, syntax.False:
@@ -80,12 +80,12 @@ func literal(node syntax.Node) *value {
 	case syntax.Regex:
 		return &value{Kind: model.Regexp, Known: true, Text: node.Text(), Node: node}
 	}
-	return unknown()
+	return m.unknown()
 }
 
-func orUnknown(v *value) *value {
+func (m *machine) orUnknown(v *value) *value {
 	if v == nil {
-		return unknown()
+		return m.unknown()
 	}
 	return v
 }
@@ -93,7 +93,7 @@ func orUnknown(v *value) *value {
 // evalOptional gives undefined for an absent expression.
 func (m *machine) evalOptional(node syntax.Node, s *scope) *value {
 	if !node.Exists() {
-		return undefined()
+		return m.undefined()
 	}
 	return m.eval(node, s)
 }
@@ -118,7 +118,7 @@ func (m *machine) template(node syntax.Node, s *scope) *value {
 	file, at := node.Tree().File, node.Span().Start+1
 	addText := func(end int) {
 		if at < end {
-			parts = append(parts, text(syntax.Unescape(file.Text[at:end]), node))
+			parts = append(parts, m.text(syntax.Unescape(file.Text[at:end]), node))
 		}
 	}
 	for part := range node.Children() {
@@ -129,14 +129,14 @@ func (m *machine) template(node syntax.Node, s *scope) *value {
 		}
 	}
 	addText(node.Span().End - 1)
-	return concat(node, parts...)
+	return m.concat(node, parts...)
 }
 
 // maxConstantText keeps strings that double on each line from filling the memory.
 const maxConstantText = 1 << 14
 
-func concat(node syntax.Node, parts ...*value) *value {
-	joined := derive(model.String, model.Concat, "", node, parts...)
+func (m *machine) concat(node syntax.Node, parts ...*value) *value {
+	joined := m.derive(model.String, model.Concat, "", node, parts...)
 	length := 0
 	for _, part := range parts {
 		if length += len(part.Text); !part.Known || length > maxConstantText {

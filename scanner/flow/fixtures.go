@@ -75,9 +75,9 @@ func (m *machine) extend(base *fixtureSet, c call) *value {
 			}
 			return nil
 		}}
-		if field.Value.Is(model.Array) && itemAt(field.Value, 1).Is(model.Object) {
-			options := itemAt(field.Value, 1)
-			if added.definition, added.automatic = itemAt(field.Value, 0), options.Get("auto").IsTrue(); options.Get("option") != nil && !added.definition.Is(model.Function) {
+		if field.Value.Is(model.Array) && m.itemAt(field.Value, 1).Is(model.Object) {
+			options := m.itemAt(field.Value, 1)
+			if added.definition, added.automatic = m.itemAt(field.Value, 0), options.Get("auto").IsTrue(); options.Get("option") != nil && !added.definition.Is(model.Function) {
 				added.definition = &value{Origin: model.Environment}
 			}
 		}
@@ -140,7 +140,7 @@ func (m *machine) setUp(f *fixture, set *fixtureSet) {
 		run.Name = f.name
 		request.runs = append(request.runs, run)
 	} else if !f.definition.Is(model.Function) {
-		f.value = widen(f.definition) // test.use may replace it
+		f.value = m.widen(f.definition) // test.use may replace it
 	}
 	if f.value == nil {
 		f.value = outside()
@@ -159,8 +159,8 @@ func (m *machine) setUp(f *fixture, set *fixtureSet) {
 
 // useFixture hands a fixture's value to the test. What the fixture does after that is teardown.
 func (m *machine) useFixture(use *fixtureUse, c call) *value {
-	use.fixture.value = either(nil, use.fixture.value, widen(c.arg(0)))
+	use.fixture.value = m.either(nil, use.fixture.value, m.widen(c.arg(0)))
 	c.arg(0).MarkUsed(model.Escaped)
 	m.context |= model.InTeardown
-	return promiseOf(undefined())
+	return m.promiseOf(m.undefined())
 }

@@ -18,17 +18,14 @@ type closure struct {
 	made *value
 }
 
-func functionValue(function closure) *value {
-	both := &struct {
-		value
-		closure
-	}{value{Kind: model.Function, Node: function.node}, function}
-	both.Impl = &both.closure
-	return &both.value
+func (m *machine) valueOf(function closure) *value {
+	room := m.functions.take()
+	room.Kind, room.Node, room.closure, room.Impl = model.Function, function.node, function, &room.closure
+	return &room.value
 }
 
 func (m *machine) function(node syntax.Node, s *scope) *value {
-	v := functionValue(closure{node: node, scope: s})
+	v := m.valueOf(closure{node: node, scope: s})
 	if m.owns(node) && !m.reached[node] {
 		m.unreached = append(m.unreached, v)
 	}
@@ -74,7 +71,7 @@ func (m *machine) finish(block *step, function *closure, result *value) *value {
 	if !function.node.Has(syntax.Async) && !result.Is(model.Promise) {
 		return result
 	}
-	promise := promiseOf(awaited(result))
+	promise := m.promiseOf(m.awaited(result))
 	promise.Node = block.Node
 	if kept {
 		block.Fate, promise.Step = model.Floating, block
@@ -84,7 +81,7 @@ func (m *machine) finish(block *step, function *closure, result *value) *value {
 
 // runBody binds a function's parameters and runs it in the current block.
 func (m *machine) runBody(function *closure, c call) *value {
-	node, s := function.node, function.scope.child()
+	node, s := function.node, m.childOf(function.scope)
 	if !node.Is(syntax.Arrow) {
 		if s.this = c.receiver; s.this == nil || s.this.Is(model.Namespace) {
 			s.this = function.home
@@ -100,7 +97,7 @@ func (m *machine) runBody(function *closure, c call) *value {
 	if body := node.Field(syntax.FieldBody); !body.Is(syntax.Block) {
 		m.leave(body, m.eval(body, s))
 	} else if !m.exec(body, s) || m.frame.result == nil {
-		m.leave(body, undefined())
+		m.leave(body, m.undefined())
 	}
 	result := m.frame.result
 	m.active = m.active[:len(m.active)-1]
@@ -124,7 +121,7 @@ func (m *machine) bindParameters(function syntax.Node, c call, s *scope) {
 			continue
 		} else if pattern.Is(syntax.RestPattern) {
 			rest := c.args[min(position, len(c.args)):]
-			held = derive(model.Array, model.Literal, "", parameter, rest...)
+			held = m.derive(model.Array, model.Literal, "", parameter, rest...)
 			held.Members = &model.Members{Items: slices.Clone(rest), Open: c.unseen, NonEmpty: len(rest) > 0}
 		}
 		held = m.orDefault(m.typed(held, parameter.Field(syntax.FieldType), s), parameter.Field(syntax.FieldValue), s)

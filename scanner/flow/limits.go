@@ -28,10 +28,10 @@ const (
 
 // budget is what the analysis of a unit has used.
 type budget struct {
-	work, steps, nesting int
-	repeats              int // credits taken, less those earned
-	followedIn           map[site]*model.Run
-	named                map[string]bool // the bounds that already have a gap
+	work, stepCount, nesting int
+	repeats                  int // credits taken, less those earned
+	followedIn               map[site]*model.Run
+	named                    map[string]bool // the bounds that already have a gap
 }
 
 type site struct{ call, function syntax.Node }
@@ -58,7 +58,7 @@ func (m *machine) spend(work int) {
 }
 
 func (m *machine) countStep() {
-	if m.steps++; m.steps > maxSteps {
+	if m.stepCount++; m.stepCount > maxSteps {
 		m.refuse(maxSteps, "steps")
 	}
 }

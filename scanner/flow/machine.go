@@ -22,6 +22,7 @@ type machine struct {
 	reader *Reader
 	unit   *model.Unit
 	cursor
+	*heap
 
 	modules   map[*syntax.Tree]*scope
 	types     map[syntax.Node]*value
@@ -34,8 +35,6 @@ type machine struct {
 	lastChain *value
 	commands  map[string]customCommand
 	budget
-
-	spareSteps []step // allocated together, which is quicker to do and to read
 }
 
 // cursor is the place where the next step goes.
@@ -55,9 +54,9 @@ type frame struct {
 	depth  int
 }
 
-func newMachine(reader *Reader, unit *model.Unit) *machine {
+func newMachine(reader *Reader, unit *model.Unit, memory *heap) *machine {
 	return &machine{
-		reader: reader, unit: unit, group: &group{Group: &model.Group{}},
+		reader: reader, unit: unit, heap: memory, group: &group{Group: &model.Group{}},
 		modules: map[*syntax.Tree]*scope{}, types: map[syntax.Node]*value{},
 		reached: map[syntax.Node]bool{}, aliases: map[string]*value{},
 		budget: budget{followedIn: map[site]*model.Run{}, named: map[string]bool{}},
@@ -94,11 +93,7 @@ func (m *machine) within(run *model.Run, body func()) {
 func (m *machine) emit(kind model.StepKind, node syntax.Node, name string) *step {
 	m.countStep()
 	index := len(m.run.Steps)
-	if len(m.spareSteps) == 0 {
-		m.spareSteps = make([]step, min(m.steps+16, 128))
-	}
-	s := &m.spareSteps[0]
-	m.spareSteps = m.spareSteps[1:]
+	s := m.steps.take()
 	s.Kind, s.Node, s.Name, s.Context, s.SkippedBy = kind, node, name, m.context, m.frame.exit
 	s.Run, s.Parent, s.Index, s.End = m.run, m.block, index, index+1
 	m.run.Steps = append(m.run.Steps, s)
@@ -172,7 +167,7 @@ func (m *machine) now() moment { return moment{m.run, len(m.run.Steps)} }
 func (m *machine) guardSince(since moment) (guard *value, innermost *step) {
 	for block := m.block; block != nil && (block.Run != since.run || block.Index >= since.index); block = block.Parent {
 		if condition := m.conditionOf(block); condition != nil {
-			guard = both(guard, condition)
+			guard = m.both(guard, condition)
 			if innermost == nil {
 				innermost = block
 			}

@@ -126,7 +126,7 @@ func (m *machine) namespaceMember(namespace *value, name string, node syntax.Nod
 	if name == "default" {
 		return &value{Origin: model.Outside, Text: namespace.Text}
 	}
-	return derive(model.Unknown, model.Access, name, node, outside())
+	return m.derive(model.Unknown, model.Access, name, node, outside())
 }
 
 // export gives what a module exports under a name, or nil.
@@ -154,7 +154,7 @@ func (m *machine) export(top *scope, name string) *value {
 		} else if declared, isType := top.module.Types[link.Name]; isType {
 			exports[name] = &value{Impl: typeDeclaration{declared, top}}
 		} else {
-			exports[name] = unknown()
+			exports[name] = m.unknown()
 		}
 	}
 	return exports[name]

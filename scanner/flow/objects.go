@@ -8,7 +8,8 @@ import (
 )
 
 func (m *machine) object(node syntax.Node, s *scope) *value {
-	object := &value{Kind: model.Object, Node: node, Members: &model.Members{Fields: make([]model.Field, 0, node.Count())}}
+	object := m.newValue(model.Object, node)
+	object.Members = &model.Members{Fields: make([]model.Field, 0, node.Count())}
 	for part := range node.Children() {
 		switch part.Kind() {
 		case syntax.Spread:
@@ -91,7 +92,7 @@ func (m *machine) array(node syntax.Node, s *scope) *value {
 		var item *value
 		if part.Is(syntax.Spread) {
 			from := m.eval(part.First(), s)
-			item, list.Guard = itemOf(from), both(list.Guard, from)
+			item, list.Guard = m.itemOf(from), m.both(list.Guard, from)
 			list.Members.Open = true
 			list.Members.NonEmpty = list.Members.NonEmpty || from.Members != nil && from.Members.NonEmpty
 		} else {
@@ -104,16 +105,16 @@ func (m *machine) array(node syntax.Node, s *scope) *value {
 }
 
 // itemAt gives the item at a position, where the list is known exactly.
-func itemAt(list *value, position int) *value {
+func (m *machine) itemAt(list *value, position int) *value {
 	if list.Is(model.Array) && list.Members != nil && !list.Members.Open && position >= 0 && position < len(list.Members.Items) {
 		return list.Members.Items[position]
 	}
-	return maybeItem(list)
+	return m.maybeItem(list)
 }
 
 // maybeItem gives an item that a list may not have.
-func maybeItem(list *value) *value {
-	return either(list, undefined(), itemOf(list))
+func (m *machine) maybeItem(list *value) *value {
+	return m.either(list, m.undefined(), m.itemOf(list))
 }
 
 // access evaluates a.b and a[b].
@@ -137,7 +138,7 @@ func (m *machine) access(node syntax.Node, s *scope) *value {
 func (m *machine) receiver(access syntax.Node, s *scope) *value {
 	owner := access.Field(syntax.FieldObject)
 	if owner.Is(syntax.Super) {
-		return orUnknown(s.this)
+		return m.orUnknown(s.this)
 	}
 	return m.eval(owner, s)
 }
@@ -145,13 +146,13 @@ func (m *machine) receiver(access syntax.Node, s *scope) *value {
 func (m *machine) indexed(owner, key *value, node syntax.Node) *value {
 	switch {
 	case owner.Is(model.Array) && key.Is(model.Number) && key.Known:
-		return itemAt(owner, int(key.Number))
+		return m.itemAt(owner, int(key.Number))
 	case owner.Is(model.Array):
-		return maybeItem(owner)
+		return m.maybeItem(owner)
 	case owner.Is(model.Object) && owner.Members != nil && owner.Members.Class == nil && len(owner.Members.Fields) > 0:
-		return either(key, outside(), itemOf(valuesOf(owner)))
+		return m.either(key, outside(), m.itemOf(valuesOf(owner)))
 	}
-	item := derive(model.Unknown, model.Invoke, "[]", node, owner, key)
+	item := m.derive(model.Unknown, model.Invoke, "[]", node, owner, key)
 	if owner.Is(model.Element) {
 		item.Kind, item.Nullable = model.Element, true
 	} else if owner.Kind == model.Object || owner.Kind == model.Namespace {
@@ -174,7 +175,7 @@ func valuesOf(object *value) *value {
 // property gives owner.name.
 func (m *machine) property(owner *value, name string, node syntax.Node, s *scope) *value {
 	if isChoice(owner) {
-		return across(owner, func(each *value) *value { return m.property(each, name, node, s) })
+		return m.across(owner, func(each *value) *value { return m.property(each, name, node, s) })
 	}
 	var held *value
 	switch owner.Kind {
@@ -183,26 +184,26 @@ func (m *machine) property(owner *value, name string, node syntax.Node, s *scope
 	case model.Namespace:
 		held = m.namespaceMember(owner, name, node)
 	case model.Builtin:
-		held = builtinProperty(owner, name, node)
+		held = m.builtinProperty(owner, name, node)
 	case model.Expectation:
 		held = m.expectationWord(owner, name, node)
 	case model.Fixtures:
 		held = m.fixtureValue(owner, name)
 	case model.Page, model.Browser:
 		if kind := model.PlaywrightNames[name]; kind == model.Device || kind == model.Client {
-			held = derive(kind, model.Access, name, node, owner)
+			held = m.derive(kind, model.Access, name, node, owner)
 		}
 	case model.TestInfo:
 		held = m.aliases[name]
 	case model.Window:
 		if name == "document" || name == "body" {
-			held = derive(model.Window, model.Access, name, node, owner)
+			held = m.derive(model.Window, model.Access, name, node, owner)
 		}
 	}
 	if held != nil {
 		return held
 	}
-	held = derive(model.Unknown, model.Access, name, node, owner)
+	held = m.derive(model.Unknown, model.Access, name, node, owner)
 	if name == "length" || name == "size" && owner.Is(model.Array) {
 		held.Kind, held.Text = model.Number, "length"
 	}
@@ -224,7 +225,7 @@ func (m *machine) objectProperty(owner *value, name string, node syntax.Node, s 
 			if field.Value.Is(model.Array) && field.Value.Members != nil {
 				field.Value.Members.Open = true
 			}
-			return widen(field.Value)
+			return m.widen(field.Value)
 		}
 		return field.Value
 	case owner.Members.Class != nil:
@@ -234,7 +235,7 @@ func (m *machine) objectProperty(owner *value, name string, node syntax.Node, s 
 	case mayChange || slices.Contains([]string{"toString", "hasOwnProperty"}, name):
 		return nil
 	}
-	return undefined()
+	return m.undefined()
 }
 
 func (m *machine) setProperty(owner *value, target syntax.Node, held *value, how string) {
@@ -260,9 +261,9 @@ func (m *machine) setProperty(owner *value, target syntax.Node, held *value, how
 		return
 	}
 	if guard, _ := m.guardSince(m.frameStart()); guard != nil || m.context&(model.InEvent|model.InForeign) != 0 {
-		held = either(both(guard, m.eventGuard()), orUnknown(owner.Get(name)), held)
+		held = m.either(m.both(guard, m.eventGuard()), m.orUnknown(owner.Get(name)), held)
 	}
-	putField(owner, model.Field{Name: name, Value: widen(held), Node: target.Parent()})
+	putField(owner, model.Field{Name: name, Value: m.widen(held), Node: target.Parent()})
 }
 
 // addItem puts something into a container, which from then on depends on whatever led here.
@@ -271,7 +272,7 @@ func (m *machine) addItem(list, item *value) {
 	list.Members.Open = true
 	if len(list.Members.Items) < maxAlternatives {
 		list.Members.Items = append(list.Members.Items, item)
-		list.Guard = both(list.Guard, guard)
+		list.Guard = m.both(list.Guard, guard)
 	} else {
 		m.settle(item, model.Handed)
 		item.MarkUsed(model.Escaped)

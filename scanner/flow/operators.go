@@ -9,25 +9,25 @@ func (m *machine) unary(node syntax.Node, s *scope) *value {
 	operand, operator := m.eval(node.First(), s), node.Operator()
 	switch operator {
 	case "!":
-		return fold(not(operand, node))
+		return fold(m.not(operand, node))
 	case "typeof":
-		return derive(model.String, model.Unary, operator, node, operand)
+		return m.derive(model.String, model.Unary, operator, node, operand)
 	case "void":
 		for _, owner := range owners(operand) {
 			if owner.Kind != model.Assertion {
 				owner.Fate = model.Handed
 			}
 		}
-		return undefined()
+		return m.undefined()
 	case "delete":
-		escape(orUnknown(operand.Receiver()))
-		return unknown()
+		escape(m.orUnknown(operand.Receiver()))
+		return m.unknown()
 	case "-":
 		if operand.Is(model.Number) && operand.Known {
-			return number(-operand.Number, node)
+			return m.number(-operand.Number, node)
 		}
 	}
-	return derive(model.Number, model.Unary, operator, node, operand)
+	return m.derive(model.Number, model.Unary, operator, node, operand)
 }
 
 // fold makes a boolean over constants a constant.
@@ -43,8 +43,8 @@ func fold(v *value) *value {
 	return v
 }
 
-func compare(operator string, left, right *value, node syntax.Node) *value {
-	return fold(derive(model.Bool, model.Binary, operator, node, left, right))
+func (m *machine) compare(operator string, left, right *value, node syntax.Node) *value {
+	return fold(m.derive(model.Bool, model.Binary, operator, node, left, right))
 }
 
 func (m *machine) binary(node syntax.Node, s *scope) *value {
@@ -55,11 +55,11 @@ func (m *machine) binary(node syntax.Node, s *scope) *value {
 	right := m.eval(node.Field(syntax.FieldRight), s)
 	switch {
 	case model.IsComparison(operator) || operator == "in" || operator == "instanceof":
-		return compare(operator, left, right, node)
+		return m.compare(operator, left, right, node)
 	case operator == "+" && (left.Is(model.String) || right.Is(model.String)):
-		return concat(node, left, right)
+		return m.concat(node, left, right)
 	}
-	result := derive(model.Number, model.Binary, operator, node, left, right)
+	result := m.derive(model.Number, model.Binary, operator, node, left, right)
 	if operator == "+" && !left.Is(model.Number) && !right.Is(model.Number) {
 		result.Kind = model.Unknown
 	}
@@ -81,9 +81,9 @@ func (m *machine) logical(node syntax.Node, left *value, s *scope) *value {
 	goesOn := left
 	switch operator {
 	case "||":
-		goesOn = not(left, left.Node)
+		goesOn = m.not(left, left.Node)
 	case "??":
-		goesOn = derive(model.Bool, model.Binary, "==", node, left, &value{Kind: model.Null})
+		goesOn = m.derive(model.Bool, model.Binary, "==", node, left, &value{Kind: model.Null})
 		if left.Known || left.Kind > model.Regexp && !left.Nullable {
 			goesOn = boolean(false, node)
 		}
@@ -101,11 +101,11 @@ func (m *machine) logical(node syntax.Node, left *value, s *scope) *value {
 	case truth == model.Yes && !left.FromApp():
 		return right
 	case operator == "&&" && right.Kind > model.Regexp:
-		return either(left, undefined(), right)
+		return m.either(left, m.undefined(), right)
 	case operator != "&&" && max(left.Kind, right.Kind) > model.Regexp:
-		return either(left, left, right)
+		return m.either(left, left, right)
 	}
-	result := derive(right.Kind, model.Binary, operator, node, left, right)
+	result := m.derive(right.Kind, model.Binary, operator, node, left, right)
 	result.Nullable = right.Nullable || left.Kind != right.Kind || operator == "&&" && left.Nullable
 	if right.IsNullish() || left.Kind != right.Kind && left.Kind != model.Unknown && left.Origin != model.Environment {
 		result.Kind = model.Unknown
@@ -130,5 +130,5 @@ func (m *machine) ternary(node syntax.Node, s *scope) *value {
 		}}
 	}
 	m.choose(node, condition, arm(syntax.FieldConsequence), arm(syntax.FieldAlternative))
-	return orUnknown(either(condition, results...))
+	return m.orUnknown(m.either(condition, results...))
 }

@@ -11,10 +11,10 @@ func (m *machine) playwrightMethod(c call) *value {
 	method, known := model.PlaywrightMethod(c.receiver.Kind, c.name)
 	switch {
 	case !known && c.receiver.Kind == model.Response:
-		return derive(model.Unknown, model.Invoke, c.name, c.node, c.receiver)
+		return m.derive(model.Unknown, model.Invoke, c.name, c.node, c.receiver)
 	case !known && (model.Housekeeping[c.name] || c.receiver.Kind != model.Page && c.receiver.Kind != model.Locator):
 		m.runCallbacks(c, model.InEvent)
-		return resultOf(model.Unknown, c)
+		return m.resultOf(model.Unknown, c)
 	case !known: // a method that a fixture added
 		return m.opaque(c)
 	case c.name == "waitForEvent" && model.PageEvents[c.arg(0).Constant()]:
@@ -25,20 +25,20 @@ func (m *machine) playwrightMethod(c call) *value {
 
 // perform emits the step of a Playwright method, and gives its result.
 func (m *machine) perform(method model.Method, c call) *value {
-	result := resultOf(method.Returns, c)
+	result := m.resultOf(method.Returns, c)
 	result.Nullable = method.Nullable
 	if result.Origin = 0; method.Returns < model.Page || method.Returns == model.Response || method.Returns == model.Handle {
 		result.Origin = model.App
 	}
 	if method.List {
 		item := result
-		result = resultOf(model.Array, c)
+		result = m.resultOf(model.Array, c)
 		item.Op, item.Text, item.Operands = model.Access, "[]", []*value{result}
 		result.Elem, result.Origin = item, model.App
 	}
 	if method.Step == model.NoStep || method.Step == model.Locate && !model.Positions[c.name] && !model.NameFinders[c.name] {
 		if method.Async {
-			return promiseOf(result)
+			return m.promiseOf(result)
 		}
 		return result
 	}
@@ -50,7 +50,7 @@ func (m *machine) perform(method model.Method, c call) *value {
 		m.keep(s)
 	}
 	if method.Async {
-		return pending(s, result)
+		return m.pending(s, result)
 	}
 	return result
 }
@@ -66,7 +66,7 @@ func (m *machine) runHandlers(s *step, c call) {
 		}
 		result, _ := m.callback(c.lastFunction(), c, model.InBrowser, args...)
 		m.settle(result, model.Handed)
-		s.Result.Guard = awaited(result)
+		s.Result.Guard = m.awaited(result)
 		if given := s.Result.Guard; given.Is(model.Bool) && given.HasFixedType() && !given.Nullable {
 			s.Result.Kind = model.Bool
 		}

@@ -121,13 +121,27 @@ func (p *Project) Analyze(path string) (*model.Unit, error) { return p.NewReader
 
 // Analyze runs an E2E file: its top level, which declares the tests, then each test, then whatever code is left.
 // A file that is past a limit gives a *source.LimitError.
-func (r *Reader) Analyze(path string) (_ *model.Unit, err error) {
+func (r *Reader) Analyze(path string) (*model.Unit, error) { return r.analyze(path, &heap{}) }
+
+// Lend is Analyze for one who keeps nothing of the unit but plain data. Its steps and values are gone once use returns.
+func (r *Reader) Lend(path string, use func(*model.Unit)) error {
+	memory, _ := heaps.Get().(*heap)
+	defer heaps.Put(memory)
+	defer memory.reset()
+	unit, err := r.analyze(path, memory)
+	if err == nil {
+		use(unit)
+	}
+	return err
+}
+
+func (r *Reader) analyze(path string, memory *heap) (_ *model.Unit, err error) {
 	defer catchRefusal(&err)
 	module, err := r.Module(path)
 	if err != nil {
 		return nil, err
 	}
-	m := newMachine(r, &model.Unit{Module: module, Framework: r.framework(path)})
+	m := newMachine(r, &model.Unit{Module: module, Framework: r.framework(path)}, memory)
 	top := m.moduleScope(module)
 	m.record(model.TopLevel, module.Tree.Root(), func() {
 		if m.unit.Framework == suite.Cypress {

@@ -7,24 +7,26 @@ import (
 	"e2e-review/scanner/syntax"
 )
 
-func promiseOf(result *value, parts ...*value) *value {
-	return &value{Kind: model.Promise, Elem: result, Origin: result.Origin, Operands: parts}
+func (m *machine) promiseOf(result *value, parts ...*value) *value {
+	promise := m.newValue(model.Promise, syntax.Node{})
+	promise.Elem, promise.Origin, promise.Operands = result, result.Origin, parts
+	return promise
 }
 
 // pending makes s a step that someone must wait for.
-func pending(s *step, result *value) *value {
-	promise := promiseOf(result)
+func (m *machine) pending(s *step, result *value) *value {
+	promise := m.promiseOf(result)
 	s.Fate, promise.Step, promise.Node = model.Floating, s, s.Node
 	return promise
 }
 
 // awaited gives what `await v` would.
-func awaited(v *value) *value {
+func (m *machine) awaited(v *value) *value {
 	switch {
 	case v.Op == model.Either && slices.ContainsFunc(v.Operands, func(each *value) bool { return each.Is(model.Promise) }):
-		return across(v, awaited)
+		return m.across(v, m.awaited)
 	case v.Is(model.Promise):
-		return orUnknown(v.Elem)
+		return m.orUnknown(v.Elem)
 	}
 	return v
 }
@@ -81,12 +83,12 @@ func (m *machine) await(v *value) *value {
 	if !v.Is(model.Array) { // awaiting a list of promises waits for none of them
 		m.settle(v, model.Awaited)
 	}
-	return awaited(v)
+	return m.awaited(v)
 }
 
 // promiseMethod handles then, catch and finally, on a promise or on something that may be one.
 func (m *machine) promiseMethod(c call) *value {
-	promise := promiseOf(awaited(c.receiver), c.receiver)
+	promise := m.promiseOf(m.awaited(c.receiver), c.receiver)
 	promise.Node = c.node
 	if c.name == "finally" {
 		m.runCallbacks(c, model.InTeardown)
@@ -96,7 +98,7 @@ func (m *machine) promiseMethod(c call) *value {
 	if c.name == "then" {
 		if onFailure = c.arg(1); !c.arg(0).IsNullish() {
 			result, _ := m.callback(c.arg(0), c, 0, promise.Elem)
-			promise = promiseOf(awaited(result), c.receiver, result)
+			promise = m.promiseOf(m.awaited(result), c.receiver, result)
 		}
 	}
 	if onFailure.IsNullish() {
@@ -111,9 +113,9 @@ func (m *machine) promiseMethod(c call) *value {
 		attempt.Origin |= model.App
 	}
 	var fallback *value
-	attempt.Step = m.handler(c.node, "catch", attempt, func() { fallback, _ = m.callback(onFailure, c, 0, errorOf(attempt)) })
+	attempt.Step = m.handler(c.node, "catch", attempt, func() { fallback, _ = m.callback(onFailure, c, 0, m.errorOf(attempt)) })
 	catchWith(attempt.Step, guarded)
-	return promiseOf(either(attempt, promise.Elem, awaited(fallback)), promise, fallback)
+	return m.promiseOf(m.either(attempt, promise.Elem, m.awaited(fallback)), promise, fallback)
 }
 
 func catchWith(handler *step, guarded []*step) {
@@ -127,11 +129,11 @@ func catchWith(handler *step, guarded []*step) {
 // combine handles Promise.all, allSettled, race and any.
 func (m *machine) combine(c call) *value {
 	list := c.arg(0)
-	result := listOf(awaited(itemOf(list)))
+	result := listOf(m.awaited(m.itemOf(list)))
 	if list.Is(model.Array) && list.Members != nil && !list.Members.Open {
 		result.Elem, result.Members = nil, &model.Members{NonEmpty: list.Members.NonEmpty}
 		for _, item := range list.Members.Items {
-			result.Members.Items = append(result.Members.Items, awaited(item))
+			result.Members.Items = append(result.Members.Items, m.awaited(item))
 		}
 	}
 	result.Guard = list.Guard
@@ -141,23 +143,23 @@ func (m *machine) combine(c call) *value {
 			owner.Raced = true
 		}
 		if result.Elem != nil {
-			return promiseOf(result.Elem, list)
+			return m.promiseOf(result.Elem, list)
 		}
-		return promiseOf(orUnknown(either(nil, result.Members.Items...)), list)
+		return m.promiseOf(m.orUnknown(m.either(nil, result.Members.Items...)), list)
 	case "allSettled":
 		attempt := &value{Op: model.Attempt, Node: c.node, Origin: model.App}
 		attempt.Step = m.handler(c.node, c.name, attempt, func() {})
 		catchWith(attempt.Step, owners(list))
-		result = derive(model.Unknown, model.Invoke, c.name, c.node, attempt, result)
+		result = m.derive(model.Unknown, model.Invoke, c.name, c.node, attempt, result)
 	}
-	return promiseOf(result, list)
+	return m.promiseOf(result, list)
 }
 
 // newPromise handles `new Promise(executor)`, which is a sleep when all that it does is set a timer.
 func (m *machine) newPromise(c call) *value {
 	executor, ok := c.arg(0).Impl.(*closure)
 	if !ok {
-		return promiseOf(outside())
+		return m.promiseOf(outside())
 	}
 	timer := soleExpression(executor.node)
 	parameters := executor.node.Field(syntax.FieldParameter).Text() + executor.node.Field(syntax.FieldParameters).First().Field(syntax.FieldPattern).Text()
@@ -167,7 +169,7 @@ func (m *machine) newPromise(c call) *value {
 	}
 	m.emitCall(model.Opaque, c) // it may reject
 	m.runCallbacks(c, model.InForeign, outside(), outside())
-	return promiseOf(outside())
+	return m.promiseOf(outside())
 }
 
 // soleExpression gives the one thing that a function does, if it does only one.
@@ -181,4 +183,4 @@ func soleExpression(function syntax.Node) syntax.Node {
 	return body.First().First().Unwrap()
 }
 
-func (m *machine) sleep(c call) *value { return pending(m.emitCall(model.Sleep, c), undefined()) }
+func (m *machine) sleep(c call) *value { return m.pending(m.emitCall(model.Sleep, c), m.undefined()) }

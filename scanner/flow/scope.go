@@ -42,8 +42,10 @@ type variable struct {
 	localIn *step
 }
 
-func (s *scope) child() *scope {
-	return &scope{parent: s, module: s.module, this: s.this, class: s.class}
+func (m *machine) childOf(s *scope) *scope {
+	child := m.scopes.take()
+	child.parent, child.module, child.this, child.class = s, s.module, s.this, s.class
+	return child
 }
 
 func (s *scope) own(name string) *variable {
@@ -75,7 +77,8 @@ func (m *machine) declare(s *scope, name string, declaration syntax.Node) *varia
 	if v := s.own(name); v != nil {
 		return v
 	}
-	v := &variable{name: name, declaration: declaration, born: m.now(), unordered: s.module.WrittenOutOfOrder(name, declaration)}
+	v := m.variables.take()
+	v.name, v.declaration, v.born, v.unordered = name, declaration, m.now(), s.module.WrittenOutOfOrder(name, declaration)
 	if v.shared = s.top != nil; v.shared {
 		s.top.variables[name] = v
 	} else {
@@ -107,7 +110,7 @@ func (m *machine) hoist(list syntax.Node, outer *scope) *scope {
 	for statement := range list.Children() {
 		resolve.EachDeclared(statement, func(name string, declaration syntax.Node) {
 			if inner == outer {
-				inner = outer.child()
+				inner = m.childOf(outer)
 			}
 			if v := m.declare(inner, name, declaration); declaration.Is(syntax.FunctionDeclaration) {
 				v.value = m.function(declaration, inner)
@@ -138,13 +141,13 @@ func (m *machine) identifier(node syntax.Node, s *scope) *value {
 		held = v.local
 	}
 	if held == nil || v.unordered && held.Is(model.Undefined) {
-		held = m.typed(unknown(), v.declaration.Field(syntax.FieldType), s)
+		held = m.typed(m.unknown(), v.declaration.Field(syntax.FieldType), s)
 	}
 	if held.Is(model.Array) && held.Members != nil && s.module.Grown[v.name] {
 		held.Members.Open = true // perhaps by a listener, at a time that the source does not show
 	}
 	if v.unordered {
-		return widen(held)
+		return m.widen(held)
 	}
 	return held
 }
@@ -169,7 +172,7 @@ func (m *machine) write(v *variable, held *value, s *scope) {
 	if guard == nil {
 		v.value = held
 	} else {
-		v.value = either(guard, v.value, held)
+		v.value = m.either(guard, v.value, held)
 	}
 }
 
@@ -190,7 +193,7 @@ func (m *machine) bind(pattern syntax.Node, held *value, s *scope, set func(name
 			case syntax.DefaultPattern:
 				m.bind(part, m.property(held, part.Field(syntax.FieldLeft).Text(), part, s), s, set)
 			case syntax.RestPattern:
-				m.bind(part, derive(model.Unknown, model.Access, "...", part, held), s, set)
+				m.bind(part, m.derive(model.Unknown, model.Access, "...", part, held), s, set)
 			default:
 				m.bind(part, m.property(held, part.Text(), part, s), s, set)
 			}
@@ -198,9 +201,9 @@ func (m *machine) bind(pattern syntax.Node, held *value, s *scope, set func(name
 	case syntax.ArrayPattern:
 		for part := range pattern.Children() {
 			if part.Is(syntax.RestPattern) {
-				m.bind(part, listOf(itemOf(held)), s, set)
+				m.bind(part, listOf(m.itemOf(held)), s, set)
 			} else {
-				m.bind(part, itemAt(held, part.Place()), s, set)
+				m.bind(part, m.itemAt(held, part.Place()), s, set)
 			}
 		}
 	}
@@ -222,7 +225,7 @@ func (m *machine) orDefault(held *value, fallback syntax.Node, s *scope) *value 
 		if usual := m.eval(fallback, s); usual.Kind > model.Object {
 			return usual
 		} else if usual.IsPrimitive() {
-			return widen(usual)
+			return m.widen(usual)
 		}
 	}
 	return held
@@ -231,7 +234,7 @@ func (m *machine) orDefault(held *value, fallback syntax.Node, s *scope) *value 
 func (m *machine) declarator(declarator syntax.Node, s *scope) {
 	pattern, initializer := declarator.Field(syntax.FieldName), declarator.Field(syntax.FieldValue)
 	if !initializer.Exists() {
-		m.define(pattern, declarator, undefined(), s)
+		m.define(pattern, declarator, m.undefined(), s)
 		return
 	}
 	held := m.typed(m.eval(initializer, s), declarator.Field(syntax.FieldType), s)
@@ -239,7 +242,7 @@ func (m *machine) declarator(declarator syntax.Node, s *scope) {
 		held.Members.Shared = declarator
 	}
 	m.noteStored(declarator, initializer, held)
-	if isSample(held) && s.module.IsUnused(declarator) {
+	if m.isSample(held) && s.module.IsUnused(declarator) {
 		m.discard(declarator.Parent(), held)
 	}
 	if held.Is(model.Promise) && declarator.Parent().Operator() == "var" {
@@ -261,13 +264,13 @@ func (m *machine) assign(node syntax.Node, s *scope) *value {
 // update handles x++, x += y and x ||= y.
 func (m *machine) update(node syntax.Node, s *scope) *value {
 	target := node.First().Unwrap()
-	old, operand := m.eval(target, s), number(1, node)
+	old, operand := m.eval(target, s), m.number(1, node)
 	if node.Is(syntax.CompoundAssignment) {
 		operand = m.eval(node.Field(syntax.FieldRight), s)
 	}
-	held := derive(old.Kind, model.Binary, "+", node, old, operand)
+	held := m.derive(old.Kind, model.Binary, "+", node, old, operand)
 	if operator := node.Operator(); operator == "||=" || operator == "??=" || operator == "&&=" {
-		held = either(old, old, operand)
+		held = m.either(old, old, operand)
 	}
 	m.store(target, held, "change", s)
 	return held

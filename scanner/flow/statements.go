@@ -110,7 +110,7 @@ func (m *machine) leave(node syntax.Node, result *value) {
 	if m.frame.result == nil {
 		m.frame.result, m.frame.guard = result, guard
 	} else {
-		m.frame.result = either(both(m.frame.guard, guard), m.frame.result, result)
+		m.frame.result = m.either(m.both(m.frame.guard, guard), m.frame.result, result)
 	}
 	if m.block != m.frame.block {
 		m.frame.exit = m.emit(model.Return, node, "return")
@@ -139,13 +139,13 @@ func (m *machine) discard(statement syntax.Node, dropped *value) {
 	}
 	if dropped.Is(model.Expectation) {
 		m.dropExpectation(statement, dropped)
-	} else if inner := awaited(dropped); inner.Is(model.Locator) || isSample(inner) || isVerdict(inner) {
+	} else if inner := m.awaited(dropped); inner.Is(model.Locator) || m.isSample(inner) || isVerdict(inner) {
 		m.emit(model.Discard, statement, inner.Text).Subject = inner
 	}
 }
 
 // isSample reports whether v is what a Playwright read gave, perhaps with a fallback for when it fails.
-func isSample(v *value) bool { return awaited(v).Sample() != nil }
+func (m *machine) isSample(v *value) bool { return m.awaited(v).Sample() != nil }
 
 // isVerdict reports whether v is a comparison of something of the app's, which is computed only for its result.
 func isVerdict(v *value) bool {

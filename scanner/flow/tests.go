@@ -70,7 +70,7 @@ func (m *machine) testCall(callee *value, path string, c call) *value {
 	default:
 		m.runCallbacks(c, model.InForeign)
 	}
-	return undefined()
+	return m.undefined()
 }
 
 func hasModifier(path string, modifiers ...string) bool {
@@ -184,7 +184,7 @@ func (m *machine) testInfoMethod(c call) *value {
 		}
 		m.skip(c)
 	}
-	return derive(model.Unknown, model.Invoke, c.name, c.node, c.receiver)
+	return m.derive(model.Unknown, model.Invoke, c.name, c.node, c.receiver)
 }
 
 func (m *machine) testStep(c call) *value {
@@ -193,13 +193,13 @@ func (m *machine) testStep(c call) *value {
 		s.Subject = nil
 		m.runCallbacks(c, model.Dead)
 		m.keep(s)
-		return promiseOf(undefined())
+		return m.promiseOf(m.undefined())
 	}
 	result, block := m.callback(c.arg(1), c, 0, &value{Kind: model.TestInfo, Text: "step"})
 	if block.Args = c.args; result.Is(model.Promise) {
 		return result
 	}
-	return promiseOf(result)
+	return m.promiseOf(result)
 }
 
 func (m *machine) runDeclaredTests() {

@@ -90,7 +90,7 @@ func (m *machine) namedType(node syntax.Node, s *scope) *value {
 		name = node.Child(1).Text()
 	}
 	if owner.Text() == "Cypress" && name == "Chainable" {
-		return &value{Kind: model.Chain, Elem: unknown()}
+		return &value{Kind: model.Chain, Elem: m.unknown()}
 	}
 	_, top := s.local("")
 	if declared, ok := s.module.Types[owner.Text()]; ok {
@@ -139,13 +139,13 @@ func (m *machine) unionType(node syntax.Node, s *scope) *value {
 	for part := range node.Children() {
 		option := m.fromType(part, s)
 		if part.Text() == "undefined" || part.Text() == "null" {
-			option = undefined()
+			option = m.undefined()
 		} else if option == nil {
 			return nil
 		}
 		options = append(options, option)
 	}
-	union := either(nil, options...)
+	union := m.either(nil, options...)
 	if union == nil || union.Kind == model.Unknown {
 		return nil
 	}
@@ -165,7 +165,7 @@ func (m *machine) objectType(node syntax.Node, s *scope) *value {
 				declared = part.Field(syntax.FieldType)
 			}
 			if sample := m.fromType(declared, s); sample != nil && !sample.IsPrimitive() {
-				putField(object, model.Field{Name: part.Name(), Value: conform(unknown(), sample, part.Has(syntax.Optional)), Node: part})
+				putField(object, model.Field{Name: part.Name(), Value: conform(m.unknown(), sample, part.Has(syntax.Optional)), Node: part})
 			}
 		case part.Role() != syntax.FieldName:
 			if sample := m.fromType(part, s); sample != nil && sample.Kind.IsPlaywright() {

@@ -13,20 +13,30 @@ const maxAlternatives = 8
 // maxCompared is how many alternatives are searched for repeats, so that a huge table stays linear.
 const maxCompared = 4 * maxAlternatives
 
-func unknown() *value { return &value{} }
+func (m *machine) newValue(kind model.Kind, node syntax.Node) *value {
+	v := m.values.take()
+	v.Kind, v.Node = kind, node
+	return v
+}
+
+func (m *machine) unknown() *value { return m.values.take() }
 
 func outside() *value { return &value{Origin: model.Outside} }
 
-func undefined() *value { return &value{Kind: model.Undefined} }
+func (m *machine) undefined() *value { return m.newValue(model.Undefined, syntax.Node{}) }
 
 func builtin(path string) *value { return &value{Kind: model.Builtin, Text: path} }
 
-func text(content string, node syntax.Node) *value {
-	return &value{Kind: model.String, Known: true, Text: content, Node: node}
+func (m *machine) text(content string, node syntax.Node) *value {
+	v := m.newValue(model.String, node)
+	v.Known, v.Text = true, content
+	return v
 }
 
-func number(n float64, node syntax.Node) *value {
-	return &value{Kind: model.Number, Known: true, Number: n, Node: node}
+func (m *machine) number(n float64, node syntax.Node) *value {
+	v := m.newValue(model.Number, node)
+	v.Known, v.Number = true, n
+	return v
 }
 
 func boolean(yes bool, node syntax.Node) *value {
@@ -42,18 +52,10 @@ func listOf(item *value) *value {
 }
 
 // derive makes a value that has the origins of its operands.
-func derive(kind model.Kind, op model.Op, name string, node syntax.Node, operands ...*value) *value {
-	var v *value
-	if len(operands) <= 3 {
-		both := new(struct {
-			value
-			operands [3]*value
-		})
-		v = &both.value
-		v.Operands = both.operands[:copy(both.operands[:], operands):len(operands)]
-	} else {
-		v = &value{Operands: append([]*value(nil), operands...)}
-	}
+func (m *machine) derive(kind model.Kind, op model.Op, name string, node syntax.Node, operands ...*value) *value {
+	room := m.derived.take()
+	v := &room.value
+	v.Operands = slices.Clip(append(room.operands[:0], operands...))
 	v.Kind, v.Op, v.Text, v.Node = kind, op, name, node
 	for _, operand := range operands {
 		if operand != nil {
@@ -64,28 +66,30 @@ func derive(kind model.Kind, op model.Op, name string, node syntax.Node, operand
 }
 
 // resultOf makes the value that a call gives.
-func resultOf(kind model.Kind, c call) *value {
-	return derive(kind, model.Invoke, c.name, c.node, append(append(make([]*value, 0, 8), c.receiver), c.args...)...)
+func (m *machine) resultOf(kind model.Kind, c call) *value {
+	return m.derive(kind, model.Invoke, c.name, c.node, append(append(make([]*value, 0, 8), c.receiver), c.args...)...)
 }
 
-func not(v *value, node syntax.Node) *value { return derive(model.Bool, model.Unary, "!", node, v) }
+func (m *machine) not(v *value, node syntax.Node) *value {
+	return m.derive(model.Bool, model.Unary, "!", node, v)
+}
 
 // both joins two conditions, either of which may be nil.
-func both(a, b *value) *value {
+func (m *machine) both(a, b *value) *value {
 	if a == nil || a == b {
 		return b
 	} else if b == nil {
 		return a
 	}
-	return derive(model.Unknown, model.Binary, "&&", syntax.Node{}, a, b)
+	return m.derive(model.Unknown, model.Binary, "&&", syntax.Node{}, a, b)
 }
 
 // widen forgets that a value is constant, because code that runs at another time may change it.
-func widen(v *value) *value {
+func (m *machine) widen(v *value) *value {
 	if v.Kind > model.Regexp {
 		return v
 	}
-	wide := derive(v.Kind, model.Either, "", v.Node, v.Plain())
+	wide := m.derive(v.Kind, model.Either, "", v.Node, v.Plain())
 	if wide.Nullable = v.Nullable; v.IsNullish() {
 		wide.Kind = model.Unknown
 	}
@@ -93,7 +97,7 @@ func widen(v *value) *value {
 }
 
 // either gives a value that is one of several, chosen by guard. Nil options are left out.
-func either(guard *value, options ...*value) *value {
+func (m *machine) either(guard *value, options ...*value) *value {
 	alternatives := make([]*value, 0, maxAlternatives)
 	for _, option := range options {
 		if option == nil {
@@ -101,7 +105,7 @@ func either(guard *value, options ...*value) *value {
 		}
 		parts := []*value{option}
 		if option.Op == model.Either && len(option.Operands) > 1 {
-			parts, guard = option.Operands, both(guard, option.Guard)
+			parts, guard = option.Operands, m.both(guard, option.Guard)
 		}
 		for _, part := range parts {
 			if len(alternatives) > maxCompared || !slices.ContainsFunc(alternatives, func(known *value) bool { return isRepeat(known, part) }) {
@@ -114,13 +118,13 @@ func either(guard *value, options ...*value) *value {
 	} else if len(alternatives) == 1 {
 		return alternatives[0]
 	}
-	v := derive(model.Unknown, model.Either, "", alternatives[len(alternatives)-1].Node, alternatives...)
+	v := m.derive(model.Unknown, model.Either, "", alternatives[len(alternatives)-1].Node, alternatives...)
 	if v.Guard = guard; guard != nil {
 		v.Origin |= guard.Origin
 	}
-	shareKind(v)
+	m.shareKind(v)
 	if len(alternatives) > maxAlternatives {
-		rest := derive(model.Unknown, model.Invoke, "", v.Node, alternatives[maxAlternatives-1:]...)
+		rest := m.derive(model.Unknown, model.Invoke, "", v.Node, alternatives[maxAlternatives-1:]...)
 		v.Operands = slices.Concat(alternatives[:maxAlternatives-1], []*value{rest})
 	}
 	return v
@@ -131,7 +135,7 @@ func isRepeat(a, b *value) bool {
 }
 
 // shareKind gives a choice the kind that its alternatives have in common. An object among unknowns keeps its kind.
-func shareKind(choice *value) {
+func (m *machine) shareKind(choice *value) {
 	elems := make([]*value, 0, maxAlternatives)
 	sawUnknown := false
 	for _, each := range choice.Operands {
@@ -151,20 +155,20 @@ func shareKind(choice *value) {
 	if sawUnknown && choice.IsPrimitive() {
 		choice.Kind = model.Unknown
 	}
-	choice.Elem = either(choice.Guard, elems...)
+	choice.Elem = m.either(choice.Guard, elems...)
 }
 
 // across applies f to each alternative of a choice that is not null or undefined.
-func across(choice *value, f func(*value) *value) *value {
+func (m *machine) across(choice *value, f func(*value) *value) *value {
 	results := make([]*value, 0, maxAlternatives)
 	for _, each := range choice.Operands {
 		if each.IsNullish() {
-			results = append(results, undefined())
+			results = append(results, m.undefined())
 		} else {
 			results = append(results, f(each))
 		}
 	}
-	return either(choice.Guard, results...)
+	return m.either(choice.Guard, results...)
 }
 
 // isChoice reports whether the alternatives of v must be told apart to use it.
@@ -174,22 +178,22 @@ func isChoice(v *value) bool {
 }
 
 // itemOf gives any one item of a list.
-func itemOf(list *value) *value {
+func (m *machine) itemOf(list *value) *value {
 	if list.Op == model.Either && list.Kind == model.Array && list.Members == nil && len(list.Operands) > 1 {
-		return across(list, itemOf)
+		return m.across(list, m.itemOf)
 	}
 	options := []*value{list.Elem}
 	if list.Kind == model.Array && list.Members != nil {
 		options = append(options, list.Members.Items...)
 	}
-	item := either(nil, options...)
+	item := m.either(nil, options...)
 	if list.Kind != model.Array || item == nil {
-		item = derive(model.Unknown, model.Access, "[]", list.Node, list)
+		item = m.derive(model.Unknown, model.Access, "[]", list.Node, list)
 		if list.Kind == model.Element {
 			item.Kind = model.Element
 		}
 	}
-	return widen(item)
+	return m.widen(item)
 }
 
 // escape records that code which could not be read holds v, and may change it, await it or assert on it.

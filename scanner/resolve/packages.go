@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"e2e-review/scanner/source"
+	"e2e-review/scanner/work"
 )
 
 const manifestName = "package.json"
@@ -53,12 +54,12 @@ func (r *Resolver) Manifest(folder string) *Manifest {
 }
 
 func (r *Resolver) indexPackages() map[string][]*Manifest {
+	files := slices.DeleteFunc(slices.Clone(r.listed), func(file string) bool { return path.Base(file) != manifestName })
+	manifests := make([]*Manifest, len(files))
+	work.Each(len(files), func(i int) { manifests[i] = r.Manifest(path.Dir(files[i])) })
 	byName := map[string][]*Manifest{}
-	for _, file := range r.listed {
-		if path.Base(file) == manifestName {
-			manifest := r.Manifest(path.Dir(file))
-			byName[manifest.Name] = append(byName[manifest.Name], manifest)
-		}
+	for _, manifest := range manifests {
+		byName[manifest.Name] = append(byName[manifest.Name], manifest)
 	}
 	return byName
 }

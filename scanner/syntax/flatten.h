@@ -32,5 +32,4 @@ typedef struct {
   int64_t spent;  // nanoseconds of CPU time
 } Flat;
 
-void use_libc_allocator(void);
 Flat flatten(Grammar grammar, const char *text, uint32_t length, int64_t budget);

@@ -4,6 +4,7 @@ package syntax
 /*
 #cgo windows LDFLAGS: -static -lpthread
 #include <stdlib.h>
+#include "arena.h"
 #include "flatten.h"
 */
 import "C"
@@ -24,7 +25,7 @@ import (
 )
 
 var (
-	useLibcAllocator  = sync.OnceFunc(func() { C.use_libc_allocator() })
+	useArenas         = sync.OnceFunc(func() { C.use_arenas() })
 	typeScriptGrammar = sync.OnceValue(func() *grammar { return describe(typescript.LanguageTypescript()) })
 	tsxGrammar        = sync.OnceValue(func() *grammar { return describe(typescript.LanguageTSX()) })
 )
@@ -74,7 +75,7 @@ type grammar struct {
 }
 
 func newParser(file *source.File, budget time.Duration) *parser {
-	useLibcAllocator()
+	useArenas()
 	if strings.HasSuffix(path.Ext(file.Path), "ts") {
 		return &parser{file, typeScriptGrammar(), budget}
 	}

@@ -12,11 +12,16 @@ import (
 )
 
 // Each calls do for every number below count, on all cores. A panic comes back to the caller, which can recover.
-func Each(count int, do func(int)) {
+func Each(count int, do func(int)) { each(runtime.GOMAXPROCS(0), count, do) }
+
+// EachWaiting is Each for work whose parts often wait for the same thing. It has others go on meanwhile.
+func EachWaiting(count int, do func(int)) { each(8*runtime.GOMAXPROCS(0), count, do) }
+
+func each(atOnce, count int, do func(int)) {
 	var next atomic.Int64
 	var fault atomic.Pointer[any]
 	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), count) {
+	for range min(atOnce, count) {
 		workers.Go(func() {
 			defer func() {
 				if caught := recover(); caught != nil {

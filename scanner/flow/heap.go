@@ -1,0 +1,68 @@
+package flow
+
+import "sync"
+
+// heap is the memory of a unit's most numerous objects. Handing it from one unit to the next spares the garbage
+// collector most of a scan's work. The zero heap leaves everything to the collector.
+type heap struct {
+	values    slab[value]
+	derived   slab[derivedValue]
+	functions slab[functionValue]
+	steps     slab[step]
+	variables slab[variable]
+	scopes    slab[scope]
+	arguments slab[[2]*value]
+}
+
+// derivedValue has room for the operands of most values.
+type derivedValue struct {
+	value
+	operands [3]*value
+}
+
+type functionValue struct {
+	value
+	closure
+}
+
+var heaps = sync.Pool{New: func() any {
+	h := &heap{}
+	h.reset()
+	return h
+}}
+
+func (h *heap) reset() {
+	h.values.reset()
+	h.derived.reset()
+	h.functions.reset()
+	h.steps.reset()
+	h.variables.reset()
+	h.scopes.reset()
+	h.arguments.reset()
+}
+
+// A slab holds at most maxChunks, since it keeps even what a unit no longer needs.
+const chunkSize, maxChunks = 128, 64
+
+type slab[T any] struct {
+	chunks     []*[chunkSize]T
+	used, room int
+}
+
+// take gives a zero T.
+func (s *slab[T]) take() *T {
+	if s.used == s.room {
+		return new(T)
+	} else if s.used == len(s.chunks)*chunkSize {
+		s.chunks = append(s.chunks, new([chunkSize]T))
+	}
+	s.used++
+	return &s.chunks[(s.used-1)/chunkSize][(s.used-1)%chunkSize]
+}
+
+func (s *slab[T]) reset() {
+	for i := 0; i*chunkSize < s.used; i++ {
+		clear(s.chunks[i][:])
+	}
+	s.used, s.room = 0, chunkSize*maxChunks
+}
