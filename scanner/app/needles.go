@@ -135,12 +135,15 @@ func isComputed(value string, isBound bool) bool {
 	return strings.Contains(code, "(") && !strings.HasPrefix(code, "`") || strings.HasPrefix(code, "`${") && strings.Contains(code, "}`")
 }
 
-const namesRemoteAPI = "names a remote API"
-
 // NamesRemoteAPI reports whether a small app has an absolute address where an API's would stand. A large one always
 // has some, and following all its handlers to find out which would cost too much.
 func (a *App) NamesRemoteAPI() bool {
-	return ask(a, &a.truths, namesRemoteAPI, func(a *App) bool { return a.IsSmall() && len(a.views.noted(namesRemoteAPI)) > 0 })
+	return ask(a, &a.truths, "remote API", func(a *App) bool {
+		return a.IsSmall() && slices.ContainsFunc(a.files().views, func(file string) (found bool) {
+			a.peek(file, func(text []byte) { found = hasRemoteAPI(text) })
+			return found
+		})
+	})
 }
 
 var apiContext = source.Regexp(`(?i)(fetch|post|put|patch|delete|base_?url|api\w*|endpoint|backend\w*|uri)\b[^;]*$`)

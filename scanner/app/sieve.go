@@ -140,9 +140,6 @@ func fitInCondition(before, after []byte) (how fit) {
 // notesOn gives the components that a text uses as tags, and what it shows of test ids.
 func notesOn(text []byte) []string {
 	notes := testIDNotes(text)
-	if hasRemoteAPI(text) {
-		notes = append(notes, namesRemoteAPI)
-	}
 	for rest, found := text, true; found; {
 		if _, rest, found = bytes.Cut(rest, []byte("<")); len(rest) == 0 || rest[0]-'A' >= 26 {
 			continue

@@ -62,7 +62,7 @@ func (s *slab[T]) take() *T {
 
 func (s *slab[T]) reset() {
 	for i := 0; i*chunkSize < s.used; i++ {
-		clear(s.chunks[i][:])
+		clear(s.chunks[i][:min(chunkSize, s.used-i*chunkSize)])
 	}
 	s.used, s.room = 0, chunkSize*maxChunks
 }

@@ -10,17 +10,27 @@ import (
 )
 
 func TestOnlySettledFilesHaveStamps(t *testing.T) {
-	if one, other := stampOf("stamp.go"), stampOf("disk.go"); one == (Stamp{}) || one == other || one != stampOf("stamp.go") {
+	stamp := func(root, file string) Stamp { return StampIn(NewDisk(root), file) }
+	if one, other := stamp(".", "stamp.go"), stamp(".", "disk.go"); one == other || !one.Matches(stamp(".", "stamp.go")) {
 		t.Errorf("two old files have the stamps %v and %v", one, other)
 	}
-	file := filepath.Join(t.TempDir(), "backdated")
-	if err := os.WriteFile(file, nil, 0o666); err != nil {
-		t.Fatal(err)
+	root := t.TempDir()
+	before := NewDisk(root)
+	here, err := filepath.Abs(".")
+	for _, err := range []error{
+		err,
+		os.WriteFile(filepath.Join(root, "backdated"), nil, 0o666),
+		os.Chtimes(filepath.Join(root, "backdated"), time.Unix(1, 0), time.Unix(1, 0)),
+		os.Symlink(here, filepath.Join(root, "outside")),
+		os.Symlink(filepath.Join(here, "disk.go"), filepath.Join(root, "link")),
+	} {
+		if err != nil {
+			t.Fatal(err)
+		}
 	}
-	if err := os.Chtimes(file, time.Unix(1, 0), time.Unix(1, 0)); err != nil {
-		t.Fatal(err)
-	}
-	if stamp := stampOf(file); stamp != (Stamp{}) {
-		t.Errorf("a file that was just written has the stamp %v", stamp)
+	for _, file := range []string{"backdated", "outside/disk.go", "link", "absent"} {
+		if got := StampIn(before, file); got != (Stamp{}) {
+			t.Errorf("%s has the stamp %v", file, got)
+		}
 	}
 }
