@@ -58,8 +58,8 @@ func likelySecretsIn(step *model.Step) []*model.Value {
 		}
 	case step.Typed() != nil && isSecretField(step):
 		return []*model.Value{step.Typed()}
-	case (step.Kind == model.Opaque || step.Kind == model.Call) && len(step.Args) > 0 && isSignIn(step.Name):
-		texts := slices.DeleteFunc(slices.Clone(step.Args), func(arg *model.Value) bool { return !arg.Is(model.String) })
+	case (step.Kind == model.Opaque || step.Kind == model.Call) && slices.ContainsFunc(step.Args, isText) && isSignIn(step.Name):
+		texts := slices.DeleteFunc(slices.Clone(step.Args), func(arg *model.Value) bool { return !isText(arg) })
 		if len(texts) > 1 && step.Kind == model.Opaque {
 			return texts[1:2]
 		} else if model.StemsOf(step.Name).HasAny(secretField) {
@@ -68,6 +68,8 @@ func likelySecretsIn(step *model.Step) []*model.Value {
 	}
 	return nil
 }
+
+func isText(v *model.Value) bool { return v.Is(model.String) }
 
 // aboutSecret matches the words of a field that only names, describes or looks for a credential.
 var aboutSecret = source.Regexp(`\b(search|filter)\b|\b(token|secret|apikey) (nam|label|titl|descript|amount|symbol)`)

@@ -111,6 +111,8 @@ func TestWorkGrowsWithTheInput(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			measure := func(files project) (*finding.Review, uint64) {
 				var before, after runtime.MemStats
+				runtime.GC()
+				runtime.GC() // the second empties the pools
 				runtime.ReadMemStats(&before)
 				review := files.review(t)
 				runtime.ReadMemStats(&after)

@@ -22,7 +22,7 @@ var zombieSpec = &scanner.Pattern{
 	Facts: []scanner.AnyFact{testScripts},
 	Asks:  []any{containingSpec{}},
 	Unit: func(pass *scanner.Pass) {
-		own := testScripts.Of(pass.Unit)
+		own := testScripts.In(pass)
 		if len(own) == 0 || len(own) != len(pass.Unit.Tests) {
 			return
 		}

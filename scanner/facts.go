@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
 )
 
@@ -15,13 +16,23 @@ type Fact[T any] struct {
 
 // AnyFact is a Fact of any type.
 type AnyFact interface {
-	compute(*model.Unit) any
+	compute(*Pass)
 	example() any
 }
 
 func (*Fact[T]) example() any { return *new(T) }
 
-func (f *Fact[T]) compute(unit *model.Unit) any { return f.Of(unit) }
+func (f *Fact[T]) compute(pass *Pass) { f.In(pass) }
+
+// In gives the fact for a pass's own unit.
+func (f *Fact[T]) In(pass *Pass) T {
+	kept := &pass.out.Facts[slices.Index(pass.facts, AnyFact(f))]
+	if *kept == nil {
+		*kept = f.Of(pass.Unit)
+	}
+	fact, _ := (*kept).(T)
+	return fact
+}
 
 // Across yields the fact for the files of a file's suite: for all that are in scope, and for those others that hold
 // one of the words. Only the latter cost an analysis, so that scanning one file stays quick.
@@ -43,11 +54,21 @@ func (f *Fact[T]) Where(session *Session, file string, isWorthIt func(path strin
 			}
 		}
 		for _, path := range around.others {
-			if isWorthIt(path) && !visit(path, session.result(path)) {
+			if isWorthIt(path) && !visit(path, session.factSource(path).result(path)) {
 				return
 			}
 		}
 	}
+}
+
+// BorrowFacts lets the session take from another the facts of files out of scope, except for some, which are sorted.
+func (s *Session) BorrowFacts(other *Session, except []string) { s.lender, s.ownFacts = other, except }
+
+func (s *Session) factSource(path string) *Session {
+	if s.lender == nil || source.Listed(s.ownFacts, path) {
+		return s
+	}
+	return s.lender
 }
 
 // suiteParts is a suite, divided by the scope.

@@ -68,6 +68,7 @@ type Pass struct {
 	*flow.Reader
 	Unit    *model.Unit
 	shared  *source.Memo[any, any]
+	facts   []AnyFact
 	pattern *Pattern
 	out     *collector
 

@@ -31,14 +31,16 @@ type Request struct {
 // Session is one scan of one snapshot. Project.Analyze gives any file's tests and their steps.
 type Session struct {
 	*flow.Project
-	request Request
-	scope   []string
-	facts   []AnyFact
-	archive *Archive
-	isBrief bool // it makes one review, so it need not keep a spec's tree
-	results source.Memo[string, *result]
-	shared  source.Memo[any, any]
-	parts   source.Memo[*string, suiteParts] // by the suite's list, which its files share; for one review
+	request  Request
+	scope    []string
+	facts    []AnyFact
+	archive  *Archive
+	lender   *Session // may be nil
+	ownFacts []string
+	isBrief  bool // it makes one review, so it need not keep a spec's tree
+	results  source.Memo[string, *result]
+	shared   source.Memo[any, any]
+	parts    source.Memo[*string, suiteParts] // by the suite's list, which its files share; for one review
 }
 
 // Scan gives every unsuppressed finding, sorted, with root-relative paths and with credentials masked.

@@ -69,7 +69,7 @@ func (s *Session) runPatterns(unit *model.Unit, reader *flow.Reader, out *collec
 		byKind[step.Kind] = append(byKind[step.Kind], step)
 	}
 	for _, pattern := range s.request.Patterns {
-		pass := &Pass{Reader: reader, shared: &s.shared, Unit: unit, pattern: pattern, out: out}
+		pass := &Pass{Reader: reader, shared: &s.shared, facts: s.facts, Unit: unit, pattern: pattern, out: out}
 		work.Guard(&out.Limitations, unit.Module.Path(), pattern.ID, func() {
 			for _, kind := range pattern.On {
 				for _, step := range byKind[kind] {
@@ -85,7 +85,7 @@ func (s *Session) runPatterns(unit *model.Unit, reader *flow.Reader, out *collec
 				pattern.Unit(pass)
 			}
 			for _, fact := range pattern.Facts {
-				out.Facts[slices.Index(s.facts, fact)] = fact.compute(unit)
+				fact.compute(pass)
 			}
 		})
 	}

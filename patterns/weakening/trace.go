@@ -8,6 +8,7 @@ import (
 
 	"e2e-review/scanner/attribute"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/work"
 )
 
 // move is a step that changes the app or checks it, on one side.
@@ -86,9 +87,31 @@ func keysOf(moves []*move) []string {
 	return keys
 }
 
-// traceOf lines up the moves of a test's two sides: first those that are the same, then those that were edited.
-func traceOf(pair *attribute.Pair) *trace {
-	t := &trace{Pair: pair, before: movesOf(pair.Before), after: movesOf(pair.After)}
+func tracesOf(pairs []*attribute.Pair) []*trace {
+	traces := make([]*trace, len(pairs))
+	for i, pair := range pairs {
+		traces[i] = &trace{Pair: pair}
+	}
+	// Most of the time goes into the moves' keys, which they keep. The two sides share no step.
+	work.Together(func() {
+		for _, t := range traces {
+			t.before = movesOf(t.Before)
+			keysOf(t.before)
+		}
+	}, func() {
+		for _, t := range traces {
+			t.after = movesOf(t.After)
+			keysOf(t.after)
+		}
+	})
+	for _, t := range traces {
+		t.lineUp()
+	}
+	return traces
+}
+
+// lineUp links the moves of a test's two sides: first those that are the same, then those that were edited.
+func (t *trace) lineUp() {
 	link := func(before, after *move) { before.twin, after.twin = after, before }
 	p := attribute.Pairing[*move]{Matched: func(before, after *move) {
 		link(before, after)
@@ -125,7 +148,6 @@ func traceOf(pair *attribute.Pair) *trace {
 		}
 	}
 	p.ByScore(t.resemblance)
-	return t
 }
 
 // isNear reports whether an old and a new move stand at one place of the test: no unchanged deed parts them.

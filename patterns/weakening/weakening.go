@@ -32,9 +32,7 @@ type reviewer struct {
 func Add(c *attribute.Comparison, review *finding.Review) {
 	r := &reviewer{Comparison: c, app: applicationOf(c), byGroup: map[string]*report{}}
 	r.gained = sync.OnceValue(r.indexGains)
-	for _, pair := range c.Pairs {
-		r.traces = append(r.traces, traceOf(pair))
-	}
+	r.traces = tracesOf(c.Pairs)
 	for _, t := range r.traces {
 		work.Guard(&review.Limitations, r.refOf(t.Pair).File, "comparing a test with the base", func() { r.judge(t) })
 	}

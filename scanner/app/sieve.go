@@ -2,75 +2,68 @@ package app
 
 import (
 	"bytes"
-	"math"
+	"encoding/binary"
 	"slices"
 	"strings"
 	"unicode/utf8"
 )
 
-// sieve finds many lower-case needles at once, in any letter case, by their first three bytes.
+// sieve finds many lower-case needles at once, in any letter case, by a hash of their first four bytes.
 type sieve struct {
-	starts [1 << 15]uint16 // for each key, its place in groups; 0 for none
-	groups []group
-}
-
-type group struct {
-	needles []string
-	fourths uint32 // a bit for the key of each byte that may come next
+	mayStart [1 << 16]bool
+	groups   map[uint16][]string
 }
 
 const shortestNeedle = 3
 
-func keyOf(a, b, c byte) uint { return uint(a&31)<<10 | uint(b&31)<<5 | uint(c&31) }
+func keyOf(text []byte) uint16 {
+	const lowerCase, scatter = 0x20202020, 0x9E3779B1
+	return uint16((binary.LittleEndian.Uint32(text) | lowerCase) * scatter >> 16)
+}
 
-// next gives the first place from an offset on at which the three bytes of a needle's start may end. Nearly all of a
-// search's time goes here, so it does nothing else.
+// next gives the first place from an offset on at which a needle may start, or -1. Nearly all of a search's time goes
+// here, so it does nothing else.
 //
 //go:noinline
 func (s *sieve) next(text []byte, from int) int {
-	if from >= len(text) {
-		return from
-	}
-	key := keyOf(0, text[from-2], text[from-1])
-	for i, char := range text[from:] {
-		if key = key<<5 | uint(char&31); s.starts[key&(1<<15-1)] != 0 {
-			return from + i
+	for i := from; i+4 <= len(text); i++ {
+		if s.mayStart[keyOf(text[i:i+4])] {
+			return i
 		}
 	}
-	return len(text)
+	return -1
 }
 
 func newSieve(needles []string) *sieve {
-	s := &sieve{groups: []group{{}}}
-	for _, text := range slices.Compact(slices.Sorted(slices.Values(needles))) {
-		if len(text) >= shortestNeedle {
-			key := keyOf(text[0], text[1], text[2])
-			if s.starts[key] == 0 {
-				s.starts[key], s.groups = uint16(len(s.groups)), append(s.groups, group{})
-			}
-			g := &s.groups[s.starts[key]]
-			if g.needles = append(g.needles, text); len(text) == shortestNeedle {
-				g.fourths = math.MaxUint32
-			} else {
-				g.fourths |= 1 << (text[shortestNeedle] & 31)
-			}
+	s := &sieve{groups: map[uint16][]string{}}
+	add := func(key uint16, text string) {
+		if s.mayStart[key] = true; !slices.Contains(s.groups[key], text) {
+			s.groups[key] = append(s.groups[key], text)
+		}
+	}
+	for _, text := range needles {
+		if len(text) > shortestNeedle {
+			add(keyOf([]byte(text)), text)
+		}
+		for last := 0; len(text) == shortestNeedle && last < 256; last++ {
+			add(keyOf(append([]byte(text), byte(last))), text)
 		}
 	}
 	return s
 }
 
+// sift passes over a needle of three bytes that ends the text, where no source would show it.
 func (s *sieve) sift(text []byte) map[string]fit {
 	var found map[string]fit
-	for i := s.next(text, 2); i < len(text); i = s.next(text, i+1) {
-		g := &s.groups[s.starts[keyOf(text[i-2], text[i-1], text[i])]]
-		if i+1 < len(text) && g.fourths>>(text[i+1]&31)&1 == 0 || i > 2 && isWordByte(text[i-3]) && isWordByte(text[i-2]) {
+	for i := s.next(text, 0); i >= 0; i = s.next(text, i+1) {
+		if i > 0 && isWordByte(text[i-1]) && isWordByte(text[i]) {
 			continue
 		}
-		for _, sought := range g.needles {
-			if !hasFoldedPrefix(text[i-2:], sought) {
+		for _, sought := range s.groups[keyOf(text[i:])] {
+			if !hasFoldedPrefix(text[i:], sought) {
 				continue
 			}
-			if how := fitBetween(text[:i-2], sought, text[i-2+len(sought):]); how != 0 {
+			if how := fitBetween(text[:i], sought, text[i+len(sought):]); how != 0 {
 				if found == nil {
 					found = map[string]fit{}
 				}

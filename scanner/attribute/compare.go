@@ -6,6 +6,7 @@ import (
 	"context"
 	"path"
 	"slices"
+	"sync"
 
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
@@ -64,7 +65,7 @@ func (c *Comparison) open() (err error) {
 	if c.Head, err = openSide(request); err != nil {
 		return err
 	}
-	request.Progress, request.Snapshot = nil, &baseSnapshot{Snapshot: c.request.Change.Base, head: c.Head.Files, edits: c.Edits}
+	request.Progress, request.Snapshot = nil, baseSnapshot{c.request.Change.Base, sync.OnceValues(func() ([]string, error) { return c.undoIn(c.Head.Files) })}
 	if c.Base, err = openSide(request); err != nil {
 		return err
 	}
@@ -86,6 +87,7 @@ func (c *Comparison) affected() (before, after []string) {
 			c.changed = append(c.changed, file)
 		}
 	}
+	c.Base.BorrowFacts(c.Head.Session, BagOf(slices.Concat(oldPaths, newPaths, oldUsers, newUsers)))
 	users := slices.DeleteFunc(slices.Concat(oldUsers, newUsers), func(file string) bool { return !c.InScope(file) })
 	if c.request.Everything {
 		users = c.request.Paths

@@ -53,30 +53,20 @@ func (s *Side) Findings(yield func(*finding.Finding) bool) {
 	}
 }
 
-// baseSnapshot takes from the head whatever the change leaves alone, which saves reading it twice.
+// baseSnapshot derives its list from the head's, which saves asking git.
 type baseSnapshot struct {
 	source.Snapshot
-	head  *source.Files
-	edits *Edits
+	list func() ([]string, error)
 }
 
-func (b *baseSnapshot) List() ([]string, error) {
-	listed, err := b.head.List()
-	listed = slices.DeleteFunc(slices.Clone(listed), b.edits.Touches)
-	for old := range b.edits.byOld {
+func (b baseSnapshot) List() ([]string, error) { return b.list() }
+
+func (e *Edits) undoIn(head source.Snapshot) ([]string, error) {
+	listed, err := head.List()
+	listed = slices.DeleteFunc(slices.Clone(listed), e.Touches)
+	for old := range e.byOld {
 		at, _ := slices.BinarySearch(listed, old)
 		listed = slices.Insert(listed, at, old)
 	}
 	return listed, err
-}
-
-func (b *baseSnapshot) Read(path string) ([]byte, error) {
-	if b.edits.Touches(path) {
-		return b.Snapshot.Read(path)
-	}
-	file, err := b.head.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	return []byte(file.Text), nil
 }

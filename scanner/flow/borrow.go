@@ -13,6 +13,8 @@ import (
 func (p *Project) Borrow(other *Project, changed []string) (err error) {
 	differs := func(file string) bool { return source.Listed(changed, file) }
 	p.lender, p.differs = other, differs
+	p.Files.Borrow(other.Files, differs)
+	p.Resolver.Borrow(other.Resolver, differs)
 	own, _ := p.Files.List() // both have been listed
 	theirs, _ := other.Files.List()
 	sameLayout := slices.Equal(own, theirs) && !slices.ContainsFunc(changed, func(file string) bool { return path.Ext(file) == ".json" })

@@ -24,6 +24,7 @@ const (
 	// keeps a diamond of helpers linear, however many tests call it.
 	initialCredit = 50_000
 	creditPerCall = 4
+	freeWork      = 50_000 // most files end before that, and need keep no account
 )
 
 // budget is what the analysis of a unit has used.
@@ -79,6 +80,7 @@ func (m *machine) admit(function syntax.Node, c call) bool {
 	case m.frame.depth >= maxCallDepth || m.nesting >= 2*syntax.MaxDepth:
 		m.cut(c.node, fmt.Sprintf("calls are followed at most %d deep", maxCallDepth))
 		return false
+	case m.work < freeWork:
 	case m.followedIn[at] != m.run:
 		m.followedIn[at] = m.run
 		m.repeats -= creditPerCall

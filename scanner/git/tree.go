@@ -103,8 +103,11 @@ func (t *tree) Stamp(name string) source.Stamp {
 }
 
 // Read follows links and enters submodules, as reading from the disk does.
-func (t *tree) Read(name string) ([]byte, error) {
-	content, err := t.read(path.Clean(name), maxLinks)
+func (t *tree) Read(name string) ([]byte, error) { return t.ReadInto(nil, name) }
+
+// ReadInto is Read, which may use a buffer.
+func (t *tree) ReadInto(buffer []byte, name string) ([]byte, error) {
+	content, err := t.read(buffer, path.Clean(name), maxLinks)
 	if limit, tooLarge := errors.AsType[*source.LimitError](err); tooLarge {
 		return nil, &source.LimitError{Path: name, Limit: limit.Limit}
 	}
@@ -114,7 +117,7 @@ func (t *tree) Read(name string) ([]byte, error) {
 	return content, nil
 }
 
-func (t *tree) read(name string, linksLeft int) ([]byte, error) {
+func (t *tree) read(buffer []byte, name string, linksLeft int) ([]byte, error) {
 	if found, ok := t.known[name]; ok {
 		return t.blob(found.id)
 	}
@@ -133,7 +136,7 @@ func (t *tree) read(name string, linksLeft int) ([]byte, error) {
 	switch found := entries[at]; {
 	case found.mode == submoduleMode && rest != "":
 		if inner := t.submodule(at, found.id); inner != nil {
-			return inner.read(rest, linksLeft)
+			return inner.read(buffer, rest, linksLeft)
 		}
 	case found.mode == linkMode && linksLeft == 0:
 		return nil, source.ErrLinkLoop
@@ -144,11 +147,11 @@ func (t *tree) read(name string, linksLeft int) ([]byte, error) {
 		}
 		linked := absolute(filepath.Join(t.Root(), path.Dir(at)), string(target))
 		if inRoot, err := filepath.Rel(t.Root(), linked); err == nil && filepath.IsLocal(inRoot) {
-			return t.read(path.Join(filepath.ToSlash(inRoot), rest), linksLeft-1)
+			return t.read(buffer, path.Join(filepath.ToSlash(inRoot), rest), linksLeft-1)
 		}
 		return nil, source.ErrLinkLeaves
 	case found.isPlainFile() && rest == "":
-		if saved, err := t.repository.disk.Read(at); err == nil && isBlob(saved, found.id) {
+		if saved, err := source.ReadInto(buffer, t.repository.disk, at); err == nil && isBlob(saved, found.id) {
 			return saved, nil // far quicker than asking git
 		}
 		return t.blob(found.id)

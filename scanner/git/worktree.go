@@ -66,9 +66,11 @@ func (b workTreeBase) List() ([]string, error) {
 	return slices.Compact(paths), err
 }
 
-// Read prefers the commit.
-func (b workTreeBase) Read(path string) ([]byte, error) {
-	content, err := b.tree.Read(path)
+func (b workTreeBase) Read(path string) ([]byte, error) { return b.ReadInto(nil, path) }
+
+// ReadInto prefers the commit.
+func (b workTreeBase) ReadInto(buffer []byte, path string) ([]byte, error) {
+	content, err := b.tree.ReadInto(buffer, path)
 	if errors.Is(err, fs.ErrNotExist) && !b.written[path] {
 		return b.workTree.Read(path)
 	}

@@ -59,7 +59,7 @@ func (v *Value) IsWholePage() bool {
 	if v == nil {
 		return false
 	}
-	if v = v.Plain(); Positions[v.Text] && v.Receiver() != nil {
+	if v = v.Plain(); v.Receiver() != nil && Positions[v.Text] {
 		v = v.Receiver().Plain()
 	}
 	return v.Op == Invoke && (v.Text == "locator" || v.Text == "get") && wholePage[v.Argument(0).Constant()] && v.Argument(1).Get("hasText") == nil

@@ -23,6 +23,8 @@ type Resolver struct {
 	manifests     source.Memo[string, *Manifest]
 	sourceFolders source.Memo[*Manifest, string]
 	roots         source.Memo[string, string]
+	lender        *Resolver // may be nil
+	differs       func(file string) bool
 	workspaces    func() map[string][]*Manifest
 }
 

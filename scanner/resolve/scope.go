@@ -46,9 +46,16 @@ func Mentions(n syntax.Node, name string) syntax.Node {
 // IsUnused reports whether nothing else in its function mentions the variable that a declarator declares.
 func (m *Module) IsUnused(declarator syntax.Node) bool {
 	name, function := declarator.Field(syntax.FieldName), declarator.Enclosing(syntax.Node.IsFunction)
-	return name.Is(syntax.Identifier) && function.Exists() && !slices.ContainsFunc(function.Among(m.Spelt(name.Text())), func(each syntax.Node) bool {
-		return (each.Is(syntax.Identifier) || each.Is(syntax.Shorthand)) && each != name
-	})
+	isUse := func(each syntax.Node) bool {
+		return (each.Is(syntax.Identifier) || each.Is(syntax.Shorthand)) && each != name && each.Text() == name.Text()
+	}
+	const short = 8 << 10 // quicker to search than to index the file
+	if !name.Is(syntax.Identifier) || !function.Exists() {
+		return false
+	} else if len(function.Text()) < short {
+		return !function.Find(isUse).Exists()
+	}
+	return !slices.ContainsFunc(function.Among(m.Spelt(name.Text())), isUse)
 }
 
 // Spelt gives the nodes without children that have a text, in source order.

@@ -36,10 +36,10 @@ func (d *disk) Root() string { return d.root }
 
 func (d *disk) List() ([]string, error) { return d.list() }
 
-func (d *disk) Read(file string) ([]byte, error) { return d.readInto(nil, file) }
+func (d *disk) Read(file string) ([]byte, error) { return d.ReadInto(nil, file) }
 
-// readInto uses the buffer if the file fits.
-func (d *disk) readInto(buffer []byte, file string) ([]byte, error) {
+// ReadInto uses the buffer if the file fits.
+func (d *disk) ReadInto(buffer []byte, file string) ([]byte, error) {
 	saved, err := d.read(buffer, file)
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, fmt.Errorf("%s: %w", file, pathError.Err)

@@ -3,7 +3,6 @@ package source
 import (
 	"fmt"
 	"io/fs"
-	"maps"
 	"slices"
 )
 
@@ -23,23 +22,30 @@ func (o Overlay) Root() string {
 
 // List gives the base's files with the changes applied.
 func (o Overlay) List() ([]string, error) {
-	paths := slices.Collect(maps.Keys(o.Changed))
+	var paths []string
 	if o.Base != nil {
 		below, err := o.Base.List()
 		if err != nil {
 			return nil, err
 		}
-		paths = append(paths, below...)
+		paths = slices.Clone(below)
 	}
-	slices.Sort(paths)
-	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool {
+	for path, content := range o.Changed {
+		if content != nil {
+			paths = append(paths, path)
+		}
+	}
+	return slices.DeleteFunc(sortedSet(paths), func(path string) bool {
 		content, changed := o.Changed[path]
 		return changed && content == nil
 	}), nil
 }
 
 // Read prefers the changed content.
-func (o Overlay) Read(path string) ([]byte, error) {
+func (o Overlay) Read(path string) ([]byte, error) { return o.ReadInto(nil, path) }
+
+// ReadInto is Read, which may use a buffer.
+func (o Overlay) ReadInto(buffer []byte, path string) ([]byte, error) {
 	content, changed := o.Changed[path]
 	if content != nil {
 		return content, nil
@@ -47,5 +53,5 @@ func (o Overlay) Read(path string) ([]byte, error) {
 	if changed || o.Base == nil {
 		return nil, fmt.Errorf("%s: %w", path, fs.ErrNotExist)
 	}
-	return o.Base.Read(path)
+	return ReadInto(buffer, o.Base, path)
 }

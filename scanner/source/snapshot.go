@@ -21,6 +21,8 @@ type Snapshot interface {
 type Files struct {
 	Snapshot
 	opened   Memo[string, opened]
+	lender   *Files // may be nil
+	differs  func(path string) bool
 	problems *sync.Map // by path, once watched
 }
 
@@ -32,8 +34,23 @@ type opened struct {
 // NewFiles wraps a snapshot.
 func NewFiles(snapshot Snapshot) *Files { return &Files{Snapshot: snapshot} }
 
+// Borrow takes from another snapshot's files all those that do not differ.
+func (f *Files) Borrow(other *Files, differs func(path string) bool) {
+	f.lender, f.differs = other, differs
+}
+
+func (f *Files) lenderOf(path string) *Files {
+	if f.lender == nil || f.differs(path) {
+		return nil
+	}
+	return f.lender
+}
+
 // Open gives the decoded file at path.
 func (f *Files) Open(path string) (*File, error) {
+	if other := f.lenderOf(path); other != nil {
+		return other.Open(path)
+	}
 	result := f.opened.Get(path, func() opened {
 		file, err := f.load(path)
 		f.note(path, err)
@@ -62,7 +79,15 @@ func (f *Files) load(path string) (_ *File, err error) {
 func (f *Files) Forget(path string) { f.opened.Forget(path) }
 
 type bufferReader interface {
-	readInto(buffer []byte, path string) ([]byte, error)
+	ReadInto(buffer []byte, path string) ([]byte, error)
+}
+
+// ReadInto is a snapshot's Read, which may use a buffer.
+func ReadInto(buffer []byte, snapshot Snapshot, path string) ([]byte, error) {
+	if reader, ok := snapshot.(bufferReader); ok {
+		return reader.ReadInto(buffer, path)
+	}
+	return snapshot.Read(path)
 }
 
 type peekBuffer [256 << 10]byte
@@ -71,13 +96,12 @@ var peekBuffers = sync.Pool{New: func() any { return new(peekBuffer) }}
 
 // Peek lends a file's bytes, as saved, to look. It suits a search through many files, as it keeps none of them.
 func (f *Files) Peek(path string, look func(saved []byte)) error {
-	read := f.Read
-	if workingTree, ok := f.Snapshot.(bufferReader); ok {
-		buffer, _ := peekBuffers.Get().(*peekBuffer)
-		defer peekBuffers.Put(buffer)
-		read = func(path string) ([]byte, error) { return workingTree.readInto(buffer[:], path) }
+	if other := f.lenderOf(path); other != nil {
+		return other.Peek(path, look)
 	}
-	saved, err := read(path)
+	buffer, _ := peekBuffers.Get().(*peekBuffer)
+	defer peekBuffers.Put(buffer)
+	saved, err := ReadInto(buffer[:], f.Snapshot, path)
 	if f.note(path, err); err == nil {
 		look(saved)
 	}
