@@ -2,6 +2,7 @@ package patterns
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -25,8 +26,8 @@ var unprovenAbsence = &scanner.Pattern{
 	Test:  checkAbsences,
 }
 
-// matchedLocators is the words that find each element which a unit sees or acts on.
-var matchedLocators = &scanner.Fact[map[string]bool]{Of: func(unit *model.Unit) map[string]bool {
+// matchedLocators is the words that find each element which a unit sees or acts on, sorted.
+var matchedLocators = &scanner.Fact[[]string]{Of: func(unit *model.Unit) []string {
 	matched := map[string]bool{}
 	for step := range unit.Steps() {
 		if step.ShowsElement() || step.Kind == model.Read {
@@ -35,7 +36,7 @@ var matchedLocators = &scanner.Fact[map[string]bool]{Of: func(unit *model.Unit) 
 			}
 		}
 	}
-	return matched
+	return slices.Sorted(maps.Keys(matched))
 }}
 
 func checkAbsences(pass *scanner.Pass, test *model.Test) {
@@ -79,7 +80,7 @@ func (q absentElement) Needles() []string { return append([]string{q.Target.Text
 
 func (q absentElement) Answer(session *scanner.Session) scanner.Answer {
 	for _, matched := range matchedLocators.Across(session, q.File, append(slices.Clip(q.Builders), q.Name)...) {
-		if matched[q.Name] {
+		if _, found := slices.BinarySearch(matched, q.Name); found {
 			return scanner.Answer{}
 		}
 	}

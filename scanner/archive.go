@@ -108,6 +108,14 @@ func (a *Archive) serve(session *Session) {
 	}
 }
 
+// edited gives the files that have changed since the last scan, if they are few.
+func (a *Archive) edited() []string {
+	if a == nil || len(a.ledger().changed) > fewChanges {
+		return nil
+	}
+	return a.ledger().changedPaths()
+}
+
 func (a *Archive) load(number uint32) stored {
 	return a.stored.Get(number, func() stored { return cache.Get[stored](a.store, a.keyOf(number)) })
 }

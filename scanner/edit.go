@@ -33,7 +33,7 @@ func (s *Session) ReviewFile(ctx context.Context, path string, among func(string
 	if among != nil {
 		callers = slices.DeleteFunc(callers, func(caller string) bool { return !among(caller) })
 	}
-	if err := s.analyzeAll(ctx, callers); err != nil {
+	if err := s.analyzeAll(ctx, callers, s.request.Progress); err != nil {
 		return nil, err
 	}
 	return s.assemble(callers), nil

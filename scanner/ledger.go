@@ -56,6 +56,13 @@ func openLedger(stored storedLedger, snapshot source.Snapshot) *ledger {
 	return l
 }
 
+func (l *ledger) changedPaths() (paths []string) {
+	for _, file := range l.changed {
+		paths = append(paths, file.Path)
+	}
+	return paths
+}
+
 // fewChanges is how many changed files are worth a look at whether their changes matter, and not worth a new ledger.
 const fewChanges = 20
 
@@ -70,11 +77,7 @@ func (l *ledger) restore(s *Session) {
 		l.Files, l.changed = nil, nil
 		return
 	}
-	var outdated []string
-	for _, file := range l.changed {
-		outdated = append(outdated, file.Path)
-	}
-	tiers[fileTier].restore(earlier.Tiers[fileTier], outdated)
+	tiers[fileTier].restore(earlier.Tiers[fileTier], l.changedPaths())
 	if l.Listing != earlier.Listing || len(l.changed) > fewChanges {
 		return
 	}

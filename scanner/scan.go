@@ -83,20 +83,26 @@ func (s *Session) scopeOf(paths []string) []string {
 
 func (s *Session) inScope(path string) bool { return source.Listed(s.scope, path) }
 
+func (s *Session) outOfScope(path string) bool { return !s.inScope(path) }
+
 // Review analyses the files in scope on all cores.
 func (s *Session) Review(ctx context.Context) (*finding.Review, error) {
-	if err := s.analyzeAll(ctx, s.scope); err != nil {
+	var err error
+	// The few edited files take longest, so they start before the other results are loaded.
+	work.Together(func() { _ = s.analyzeAll(ctx, slices.DeleteFunc(s.archive.edited(), s.outOfScope), nil) },
+		func() { err = s.analyzeAll(ctx, s.scope, s.request.Progress) })
+	if err != nil {
 		return nil, err
 	}
 	callers := s.callersOutOfScope()
-	if err := s.analyzeAll(ctx, callers); err != nil {
+	if err := s.analyzeAll(ctx, callers, s.request.Progress); err != nil {
 		return nil, err
 	}
 	s.archive.saveSoon()
 	return s.assemble(callers), ctx.Err()
 }
 
-func (s *Session) analyzeAll(ctx context.Context, paths []string) error {
+func (s *Session) analyzeAll(ctx context.Context, paths []string, progress func(done, total int)) error {
 	s.parseHelpers(ctx, paths)
 	var done atomic.Int64
 	work.Each(len(paths), func(i int) {
@@ -104,8 +110,8 @@ func (s *Session) analyzeAll(ctx context.Context, paths []string) error {
 			return
 		}
 		s.result(paths[i])
-		if s.request.Progress != nil {
-			s.request.Progress(int(done.Add(1)), len(paths))
+		if progress != nil {
+			progress(int(done.Add(1)), len(paths))
 		}
 	})
 	return ctx.Err()

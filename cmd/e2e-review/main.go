@@ -17,10 +17,10 @@ import (
 // version is set for a release, with -ldflags "-X main.version=1.2.3".
 var version string
 
-// collectLate lets a small scan end before the first collection, at 14 MB, and a large one collect less often than is
+// collectLate lets a small scan end before the first collection, at 20 MB, and a large one collect less often than is
 // usual, since most of its heap is short-lived steps and values.
 func collectLate() {
-	debug.SetGCPercent(350)
+	debug.SetGCPercent(500)
 	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 150)
 }
 
