@@ -46,13 +46,13 @@ var writtenFiles = &scanner.Fact[[]string]{Of: func(unit *model.Unit) []string {
 		}
 	}
 	return names
-}}
+}, Keys: func([]string) []string { return []string{""} }} // few suites ask, and a Hole fits any name
 
 // isWritten asks whether the suite of a file writes a file of some name.
 type isWritten struct{ File, Name string }
 
 func (q isWritten) Holds(session *scanner.Session) bool {
-	for _, names := range writtenFiles.Across(session, q.File, "storageState(", "writeFile") {
+	for _, names := range writtenFiles.Across(session, q.File, "", "storageState(", "writeFile") {
 		if slices.ContainsFunc(names, func(written string) bool {
 			return written != "" && (strings.Contains(written, model.Hole) || strings.TrimSuffix(written, ".json") == strings.TrimSuffix(q.Name, ".json"))
 		}) {

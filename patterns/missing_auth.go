@@ -213,6 +213,11 @@ var routeVisits = &scanner.Fact[[]routeVisit]{Of: func(unit *model.Unit) (visits
 		visits = append(visits, visit)
 	}
 	return visits
+}, Keys: func(visits []routeVisit) (routes []string) {
+	for _, visit := range visits {
+		routes = append(routes, visit.Route)
+	}
+	return routes
 }}
 
 func signsInByName(s *model.Step) bool {
@@ -261,7 +266,7 @@ func (q protectedRoute) Answer(session *scanner.Session) scanner.Answer {
 // where the app's own routes are not known.
 func (q protectedRoute) suiteEvidence(session *scanner.Session, isKnown bool) []finding.Evidence {
 	var signedIn, refused []finding.Evidence
-	for _, visits := range routeVisits.Across(session, q.File, q.Route) {
+	for _, visits := range routeVisits.Across(session, q.File, q.Route, q.Route) {
 		for _, visit := range visits {
 			switch {
 			case visit.Route != q.Route:

@@ -85,6 +85,9 @@ var growing = []struct {
 	{"locator chain", 100, func(n int) project {
 		return spec(testOf("await page" + times(n, ".locator('a')") + ".click();" + proof))
 	}, "", ""},
+	{"chain of catches", 300, func(n int) project {
+		return spec(testOf("await page.reload()" + times(n, ".catch(() => page.reload())") + ";" + proof))
+	}, "", ""},
 	{"Cypress chain", 100, func(n int) project {
 		return project{"a.cy.ts": "it('finds', () => { cy.get('a')" + times(n, ".find('.b@')") + ".should('be.visible') })"}
 	}, "", ""},

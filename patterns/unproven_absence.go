@@ -37,7 +37,7 @@ var matchedLocators = &scanner.Fact[[]string]{Of: func(unit *model.Unit) []strin
 		}
 	}
 	return slices.Sorted(maps.Keys(matched))
-}}
+}, Keys: func(names []string) []string { return names }}
 
 func checkAbsences(pass *scanner.Pass, test *model.Test) {
 	peers := sync.OnceValue(func() []string { return shownTestIDs(test) })
@@ -79,7 +79,7 @@ type absentElement struct {
 func (q absentElement) Needles() []string { return append([]string{q.Target.Text}, q.Peers...) }
 
 func (q absentElement) Answer(session *scanner.Session) scanner.Answer {
-	for _, matched := range matchedLocators.Across(session, q.File, append(slices.Clip(q.Builders), q.Name)...) {
+	for _, matched := range matchedLocators.Across(session, q.File, q.Name, append(slices.Clip(q.Builders), q.Name)...) {
 		if _, found := slices.BinarySearch(matched, q.Name); found {
 			return scanner.Answer{}
 		}

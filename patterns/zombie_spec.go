@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"e2e-review/scanner"
@@ -48,7 +49,11 @@ func (q containingSpec) Answer(session *scanner.Session) scanner.Answer {
 	holdsClues := func(other string) bool {
 		return !slices.ContainsFunc(q.Clues, func(clue string) bool { return !session.Mentions(other, clue) })
 	}
-	for other, scripts := range testScripts.Where(session, q.File, holdsClues) {
+	first, last := q.Scripts[0], uint64(0)
+	if len(first.Steps) > 0 {
+		last = first.Steps[len(first.Steps)-1]
+	}
+	for other, scripts := range testScripts.Where(session, q.File, first.key(last), holdsClues) {
 		// Of two identical specs, the later is the copy.
 		if other != q.File && containsAll(scripts, q.Scripts) && (other < q.File || !containsAll(q.Scripts, scripts)) {
 			return scanner.Answer{Message: "`" + other + "` already does and checks everything that each test in this spec does."}
@@ -73,7 +78,18 @@ var testScripts = &scanner.Fact[[]script]{Of: func(unit *model.Unit) []script {
 		}
 	}
 	return scripts
+}, Keys: func(scripts []script) (keys []string) {
+	for _, each := range scripts {
+		keys = append(keys, each.key(0))
+		for _, step := range each.Steps {
+			keys = append(keys, each.key(step))
+		}
+	}
+	return keys
 }}
+
+// key is shared by the scripts that have one setting and one step. Step 0 stands for none.
+func (s script) key(step uint64) string { return strconv.FormatUint(s.Setting^step, 36) }
 
 // hashOf is the same in every run, as the cache needs.
 func hashOf(text string) uint64 {

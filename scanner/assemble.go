@@ -16,7 +16,7 @@ import (
 
 // assemble joins the results of the files in scope, and of the callers of its helpers, into one review.
 func (s *Session) assemble(callers []string) *finding.Review {
-	s.parts.Clear()
+	s.indexes.Clear()
 	review := &finding.Review{Files: s.scope}
 	var reports []*report
 	var secrets []string

@@ -11,7 +11,8 @@ import (
 // Fact is a small summary of a unit that suite-wide patterns keep, so that the unit's steps need not be kept.
 // T must be plain data.
 type Fact[T any] struct {
-	Of func(*model.Unit) T
+	Of   func(*model.Unit) T
+	Keys func(T) []string // what it is looked up by, so that a question need not go through the whole suite
 }
 
 // AnyFact is a Fact of any type.
@@ -34,31 +35,36 @@ func (f *Fact[T]) In(pass *Pass) T {
 	return fact
 }
 
-// Across yields the fact for the files of a file's suite: for all that are in scope, and for those others that hold
-// one of the words. Only the latter cost an analysis, so that scanning one file stays quick.
-func (f *Fact[T]) Across(session *Session, file string, words ...string) func(yield func(string, T) bool) {
-	return f.Where(session, file, func(path string) bool { return session.Mentions(path, words...) })
+// Across yields the fact for the files of a file's suite that may matter: those in scope that have a key, and those
+// others that hold one of some words. Only the latter cost an analysis, so that scanning one file stays quick.
+func (f *Fact[T]) Across(session *Session, file, key string, words ...string) func(yield func(string, T) bool) {
+	return f.Where(session, file, key, func(path string) bool { return session.Mentions(path, words...) })
 }
 
 // Where is Across with any test of which files out of scope are worth an analysis.
-func (f *Fact[T]) Where(session *Session, file string, isWorthIt func(path string) bool) func(yield func(string, T) bool) {
+func (f *Fact[T]) Where(session *Session, file, key string, isWorthIt func(path string) bool) func(yield func(string, T) bool) {
 	return func(yield func(string, T) bool) {
-		place, around := slices.Index(session.facts, AnyFact(f)), session.partsAround(file)
-		visit := func(path string, of *result) bool {
-			fact, ok := of.Facts[place].(T)
+		visit := func(path string, from *Session) bool {
+			fact, ok := f.of(from, path)
 			return !ok || yield(path, fact)
 		}
-		for i, path := range around.inScope {
-			if !visit(path, around.results[i]) {
+		around := f.indexAround(session, file)
+		for _, path := range around.inScope[key] {
+			if !visit(path, session) {
 				return
 			}
 		}
 		for _, path := range around.others {
-			if isWorthIt(path) && !visit(path, session.factSource(path).result(path)) {
+			if isWorthIt(path) && !visit(path, session.factSource(path)) {
 				return
 			}
 		}
 	}
+}
+
+func (f *Fact[T]) of(session *Session, path string) (fact T, ok bool) {
+	fact, ok = session.result(path).Facts[slices.Index(session.facts, AnyFact(f))].(T)
+	return fact, ok
 }
 
 // BorrowFacts lets the session take from another the facts of files out of scope, except for some, which are sorted.
@@ -71,26 +77,36 @@ func (s *Session) factSource(path string) *Session {
 	return s.lender
 }
 
-// suiteParts is a suite, divided by the scope.
-type suiteParts struct {
-	inScope, others []string
-	results         []*result // of those in scope
+// factIndex is the files of a suite, for one fact.
+type factIndex struct {
+	inScope map[string][]string // by key
+	others  []string
 }
 
-func (s *Session) partsAround(file string) suiteParts {
-	around := s.Suite.Around(file)
+type factIndexKey struct {
+	fact  AnyFact
+	suite *string // the start of its list, which its files share
+}
+
+func (f *Fact[T]) indexAround(session *Session, file string) factIndex {
+	around := session.Suite.Around(file)
 	if len(around) == 0 {
-		return suiteParts{}
+		return factIndex{}
 	}
-	return s.parts.Get(&around[0], func() (parts suiteParts) {
+	return session.indexes.Get(factIndexKey{f, &around[0]}, func() factIndex {
+		index := factIndex{inScope: map[string][]string{}}
 		for _, path := range around {
-			if s.inScope(path) {
-				parts.inScope, parts.results = append(parts.inScope, path), append(parts.results, s.result(path))
-			} else {
-				parts.others = append(parts.others, path)
+			if !session.inScope(path) {
+				index.others = append(index.others, path)
+			} else if fact, ok := f.of(session, path); ok {
+				for _, key := range f.Keys(fact) {
+					if filed := index.inScope[key]; len(filed) == 0 || filed[len(filed)-1] != path {
+						index.inScope[key] = append(filed, path)
+					}
+				}
 			}
 		}
-		return parts
+		return index
 	})
 }
 

@@ -40,7 +40,7 @@ type Session struct {
 	isBrief  bool // it makes one review, so it need not keep a spec's tree
 	results  source.Memo[string, *result]
 	shared   source.Memo[any, any]
-	parts    source.Memo[*string, suiteParts] // by the suite's list, which its files share; for one review
+	indexes  source.Memo[factIndexKey, factIndex] // for one review
 }
 
 // Scan gives every unsuppressed finding, sorted, with root-relative paths and with credentials masked.

@@ -32,6 +32,7 @@ type machine struct {
 	group     *group
 	declared  []*declaredTest
 	aliases   map[string]*value // Cypress's
+	caught    map[*value]*step  // promises whose owners all have a handler, with one of those
 	lastChain *value
 	commands  map[string]customCommand
 	budget
@@ -58,7 +59,7 @@ func newMachine(reader *Reader, unit *model.Unit, memory *heap) *machine {
 	return &machine{
 		reader: reader, unit: unit, heap: memory, group: &group{Group: &model.Group{}},
 		modules: map[*syntax.Tree]*scope{}, types: map[syntax.Node]*value{},
-		reached: map[syntax.Node]bool{}, aliases: map[string]*value{},
+		reached: map[syntax.Node]bool{}, aliases: map[string]*value{}, caught: map[*value]*step{},
 		budget: budget{followedIn: map[site]*model.Run{}, named: map[string]bool{}},
 	}
 }

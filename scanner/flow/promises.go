@@ -32,7 +32,10 @@ func (m *machine) awaited(v *value) *value {
 }
 
 // owners gives the steps whose promises are in v.
-func owners(v *value) []*step {
+func owners(v *value) []*step { return ownersBeyond(v, nil) }
+
+// ownersBeyond gives, for each of some promises, only the owner that it is listed with.
+func ownersBeyond(v *value, passed map[*value]*step) []*step {
 	if v.Kind != model.Promise && v.Kind != model.Array && v.Op != model.Either {
 		return nil
 	}
@@ -54,6 +57,8 @@ func owners(v *value) []*step {
 	}
 	for i := 0; i < len(queue); i++ { //nolint:intrange // the queue grows
 		switch each := queue[i]; {
+		case passed[each] != nil:
+			steps = append(steps, passed[each])
 		case each.Is(model.Promise) && each.Step != nil:
 			steps = append(steps, each.Step)
 		case each.Is(model.Promise) || each.Op == model.Either || each.Op == model.Invoke && each.Text == "":
@@ -104,8 +109,8 @@ func (m *machine) promiseMethod(c call) *value {
 	if onFailure.IsNullish() {
 		return promise
 	}
-	guarded := owners(c.receiver)
-	if promise.Elem.Known && len(guarded) > 0 && !slices.ContainsFunc(guarded, func(s *step) bool { return !model.SightReads[s.Name] && !s.Element().IsWholePage() }) {
+	guarded := ownersBeyond(c.receiver, m.caught) // so that a long chain of catches stays linear
+	if promise.Elem.Known && len(guarded) > 0 && !slices.ContainsFunc(owners(c.receiver), func(s *step) bool { return !model.SightReads[s.Name] && !s.Element().IsWholePage() }) {
 		return promise // `isVisible().then(() => true)` has no failure to catch when the element is missing
 	}
 	attempt := &value{Op: model.Attempt, Node: c.node, Origin: c.receiver.Origin}
@@ -114,7 +119,9 @@ func (m *machine) promiseMethod(c call) *value {
 	}
 	var fallback *value
 	attempt.Step = m.handler(c.node, "catch", attempt, func() { fallback, _ = m.callback(onFailure, c, 0, m.errorOf(attempt)) })
-	catchWith(attempt.Step, guarded)
+	if catchWith(attempt.Step, guarded); len(guarded) > 0 {
+		m.caught[c.receiver] = guarded[0]
+	}
 	return m.promiseOf(m.either(attempt, promise.Elem, m.awaited(fallback)), promise, fallback)
 }
 
