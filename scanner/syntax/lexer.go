@@ -48,6 +48,8 @@ func Tokens(text string) iter.Seq2[TokenKind, source.Span] {
 				} else if startsRegex(text[previous.Start:previous.End]) {
 					kind, end = RegexToken, literalEnd(text, start)
 				}
+			case start == 0 && strings.HasPrefix(text, "#!"):
+				kind, end = CommentToken, lineEnd(text, start)
 			case char == '{':
 				inTemplate = append(inTemplate, false)
 			case char == '}' && len(inTemplate) > 0, char == '`':
@@ -86,16 +88,20 @@ func IsWordByte(char byte) bool { return wordBytes[char] }
 func commentEnd(text string, start int) int {
 	switch {
 	case strings.HasPrefix(text[start:], "//"):
-		line, _, _ := strings.Cut(text[start:], "\n")
-		for _, lineEnd := range []string{"\r", "\u2028", "\u2029"} {
-			line, _, _ = strings.Cut(line, lineEnd)
-		}
-		return start + len(line)
+		return lineEnd(text, start)
 	case strings.HasPrefix(text[start:], "/*"):
 		_, rest, _ := strings.Cut(text[start+2:], "*/")
 		return len(text) - len(rest)
 	}
 	return start
+}
+
+func lineEnd(text string, start int) int {
+	line := text[start:]
+	for _, end := range []string{"\n", "\r", "\u2028", "\u2029"} {
+		line, _, _ = strings.Cut(line, end)
+	}
+	return start + len(line)
 }
 
 // startsRegex reports whether a slash after this token is neither a division nor part of a JSX tag.

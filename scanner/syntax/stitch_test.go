@@ -27,6 +27,13 @@ var stitchable = []string{
 	"/* a */ b(/* c */ d, // e\r\n  f);\r\n/** g */\r\nh();\r\n",
 }
 
+func TestShebangIsAComment(t *testing.T) {
+	stitched, whole, ok := bothParses("a.ts", "#!/usr/bin/env node\nf()")
+	if !ok || !slices.Equal(stitched.records, whole.records) || !slices.Equal(stitched.Comments, whole.Comments) {
+		t.Errorf("got %v, want %v", stitched.Tree, whole.Tree)
+	}
+}
+
 func bothParses(name, code string) (stitched, whole draft, ok bool) {
 	file := &source.File{Path: name, Text: code}
 	if stitched, ok = newParser(file, time.Minute).stitch(code); ok {
@@ -50,7 +57,7 @@ func TestStitchedTreeIsThatOfAWholeParse(t *testing.T) {
 
 func TestDoubtfulCodeIsParsedWhole(t *testing.T) {
 	for _, code := range []string{
-		"f(<a>it's</a>, <b>it's</b>)", "f(<a b='c' />)", "if (a) /'/.test(b) // '", "a++ / 2 / 3", "#!/bin/node\na()",
+		"f(<a>it's</a>, <b>it's</b>)", "f(<a b='c' />)", "if (a) /'/.test(b) // '", "a++ / 2 / 3", "a()\n#!/bin/node",
 		"f('a)", "f('a\\'", "f(`a)", "f(`a\\`", "a /* b", "a /*/", "f(() => { g( })", "f(() => { g() ])", "a)", "\\u0061()",
 		"class A { b() {} ] { c() }", "f(() => {" + strings.Repeat("{", MaxDepth) + strings.Repeat("}", MaxDepth) + "})",
 	} {
