@@ -1,6 +1,7 @@
 package report
 
 import (
+	"regexp"
 	"strings"
 
 	"e2e-review/scanner/source"
@@ -11,8 +12,10 @@ var (
 	// Hosts turn these words into mentions, references and links even when they are escaped, but not inside code.
 	liveWord = source.Regexp(`(?i)[^ ]*(@\w|://|www\.|#\d+\b|\bGH-\d)[^ ]*`)
 	// An underscore inside a word is no markup, and paths stay searchable without its backslash.
-	markup = source.Regexp(`[\\` + "`" + `*\[\]<>&|~$#]|\b_+|_+\b`)
+	markup = source.Regexp(`[` + regexp.QuoteMeta(markupSigns[1:]) + `]|\b_+|_+\b`)
 )
+
+const markupSigns = "_\\`*[]<>&|~$#"
 
 // Code gives any text as one Markdown code span.
 func Code(text string) string {
@@ -82,6 +85,9 @@ func splitCode(message string) []piece {
 }
 
 func splitLive(text string) []piece {
+	if !source.HoldsAnyFold(text, "@", "://", "www.", "#", "gh-") {
+		return []piece{{text, false}}
+	}
 	var pieces []piece
 	done := 0
 	for _, word := range liveWord().FindAllStringIndex(text, -1) {
@@ -98,6 +104,8 @@ func joinPieces(pieces []piece) string {
 		switch {
 		case p.text == "":
 			continue
+		case !p.code && !strings.ContainsAny(p.text, markupSigns):
+			out.WriteString(p.text)
 		case !p.code:
 			out.WriteString(markup().ReplaceAllStringFunc(p.text, func(marks string) string {
 				return strings.Repeat(`\`+marks[:1], len(marks))

@@ -202,11 +202,13 @@ func story(f finding.Finding) []string {
 // runs splits findings where key changes.
 func runs[K comparable](findings []finding.Finding, key func(finding.Finding) K) [][]finding.Finding {
 	var groups [][]finding.Finding
+	var last K
+	start := 0
 	for i, f := range findings {
-		if i == 0 || key(f) != key(findings[i-1]) {
-			groups = append(groups, nil)
+		if next := key(f); i == 0 || next != last {
+			groups, last, start = append(groups, nil), next, i
 		}
-		groups[len(groups)-1] = append(groups[len(groups)-1], f)
+		groups[len(groups)-1] = findings[start : i+1 : i+1]
 	}
 	return groups
 }

@@ -43,7 +43,7 @@ func (s *Session) tiers() []tier {
 // openLedger finds out which files have changed. It does not need the snapshot's list.
 func openLedger(stored storedLedger, snapshot source.Snapshot) *ledger {
 	isSame := make([]bool, len(stored.Files))
-	work.Each(len(isSame), func(i int) { isSame[i] = stored.Files[i].Stamp.Matches(source.StampIn(snapshot, stored.Files[i].Path)) })
+	work.Each(len(isSame), func(i int) { isSame[i] = stored.Files[i].IsSameIn(snapshot) })
 	l := &ledger{storedLedger: stored}
 	l.Files = l.Files[:0]
 	for i, file := range stored.Files {
@@ -78,19 +78,14 @@ func (l *ledger) restore(s *Session) {
 		return
 	}
 	tiers[fileTier].restore(earlier.Tiers[fileTier], l.changedPaths())
-	if l.Listing != earlier.Listing || len(l.changed) > fewChanges {
+	cameOrWent := func(file source.Seen) bool {
+		return file.Problem != "" || s.Files.Peek(file.Path, func([]byte) {}) != nil
+	}
+	if l.Listing != earlier.Listing || len(l.changed) > fewChanges || slices.ContainsFunc(l.changed, cameOrWent) {
 		return
 	}
-	var edited []string
-	for _, file := range l.changed {
-		if _, err := s.Files.Open(file.Path); source.ProblemOf(err) != file.Problem {
-			return
-		} else if err == nil {
-			edited = append(edited, file.Path)
-		}
-	}
 	for i := layoutTier; i < len(tiers); i++ {
-		if tiers[i].restore(earlier.Tiers[i], nil); slices.ContainsFunc(edited, tiers[i].restsOn) {
+		if tiers[i].restore(earlier.Tiers[i], nil); slices.ContainsFunc(l.changedPaths(), tiers[i].restsOn) {
 			if tiers[i].restore(nil, nil); i == layoutTier {
 				return
 			}

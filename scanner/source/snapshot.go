@@ -53,7 +53,6 @@ func (f *Files) Open(path string) (*File, error) {
 	}
 	result := f.opened.Get(path, func() opened {
 		file, err := f.load(path)
-		f.note(path, err)
 		return opened{file, err}
 	})
 	return result.file, result.err

@@ -13,8 +13,16 @@ type Seen struct {
 	Problem string // why it could not be read; it then has no stamp
 }
 
-// ProblemOf gives the Problem for the outcome of a read.
-func ProblemOf(err error) string {
+// IsSameIn reports whether the file is as it was, or still cannot be read for the same reason.
+func (s Seen) IsSameIn(snapshot Snapshot) bool {
+	if s.Problem == "" {
+		return s.Stamp.Matches(StampIn(snapshot, s.Path))
+	}
+	_, err := snapshot.Read(s.Path)
+	return problemOf(err) == s.Problem
+}
+
+func problemOf(err error) string {
 	if err == nil {
 		return ""
 	}
@@ -26,7 +34,7 @@ func (f *Files) Watch() { f.problems = &sync.Map{} }
 
 func (f *Files) note(path string, err error) {
 	if f.problems != nil && err != nil {
-		f.problems.Store(path, ProblemOf(err))
+		f.problems.Store(path, problemOf(err))
 	} else if f.problems != nil {
 		f.problems.LoadOrStore(path, "")
 	}
