@@ -98,6 +98,7 @@ func (s *Session) Review(ctx context.Context) (*finding.Review, error) {
 	if err := s.analyzeAll(ctx, callers, s.request.Progress); err != nil {
 		return nil, err
 	}
+	s.FreeSpareMemory()
 	s.archive.saveSoon()
 	return s.assemble(callers), ctx.Err()
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"os"
 	"os/signal"
-	"runtime"
 	"runtime/debug"
 	"strings"
 
@@ -17,15 +16,9 @@ import (
 // version is set for a release, with -ldflags "-X main.version=1.2.3".
 var version string
 
-// collectLate lets a small scan end before the first collection, at 20 MB, and a large one collect less often than is
-// usual, since most of its heap is short-lived steps and values.
-func collectLate() {
-	debug.SetGCPercent(500)
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 150)
-}
-
 func main() {
 	if os.Getenv("GOGC") == "" {
+		preferLargePages()
 		collectLate()
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)

@@ -1,7 +1,5 @@
 package flow
 
-import "sync"
-
 // heap is the memory of a unit's most numerous objects. Handing it from one unit to the next spares the garbage
 // collector most of a scan's work. The zero heap leaves everything to the collector.
 type heap struct {
@@ -25,11 +23,34 @@ type functionValue struct {
 	closure
 }
 
-var heaps = sync.Pool{New: func() any {
-	h := &heap{}
-	h.reset()
-	return h
-}}
+// spareHeaps is no sync.Pool, because that would hold on to them for two more collections.
+type spareHeaps chan *heap
+
+func (s spareHeaps) take() *heap {
+	select {
+	case spare := <-s:
+		return spare
+	default:
+		fresh := &heap{}
+		fresh.reset()
+		return fresh
+	}
+}
+
+func (s spareHeaps) put(used *heap) {
+	used.reset()
+	select {
+	case s <- used:
+	default:
+	}
+}
+
+// FreeSpareMemory is for when most units have been analysed.
+func (p *Project) FreeSpareMemory() {
+	for range len(p.heaps) {
+		p.heaps.take()
+	}
+}
 
 func (h *heap) reset() {
 	h.values.reset()

@@ -3,6 +3,8 @@
 package flow
 
 import (
+	"runtime"
+
 	"e2e-review/scanner/cache"
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/resolve"
@@ -22,6 +24,7 @@ type Project struct {
 	lender  *Project // has the same text for each file that does not differ
 	differs func(path string) bool
 
+	heaps        spareHeaps
 	earlier      map[string]*syntax.Tree // of files that are being typed in
 	modules      source.Memo[string, parsed]
 	members      source.Memo[syntax.Node, map[memberKey]syntax.Node]
@@ -49,7 +52,9 @@ func NewProject(snapshot source.Snapshot) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Project{Files: files, Resolver: resolver, Suite: e2e, earlier: map[string]*syntax.Tree{}}, nil
+	return &Project{
+		Files: files, Resolver: resolver, Suite: e2e, heaps: make(spareHeaps, runtime.GOMAXPROCS(0)), earlier: map[string]*syntax.Tree{},
+	}, nil
 }
 
 // FileMemos gives the memos whose keys are files, and whose answers rest on those files alone.
@@ -125,9 +130,8 @@ func (r *Reader) Analyze(path string) (*model.Unit, error) { return r.analyze(pa
 
 // Lend is Analyze for one who keeps nothing of the unit but plain data. Its steps and values are gone once use returns.
 func (r *Reader) Lend(path string, use func(*model.Unit)) error {
-	memory, _ := heaps.Get().(*heap)
-	defer heaps.Put(memory)
-	defer memory.reset()
+	memory := r.project.heaps.take()
+	defer r.project.heaps.put(memory)
 	unit, err := r.analyze(path, memory)
 	if err == nil {
 		use(unit)
