@@ -18,7 +18,6 @@ var version string
 
 func main() {
 	if os.Getenv("GOGC") == "" {
-		preferLargePages()
 		collectLate()
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
