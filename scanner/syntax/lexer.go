@@ -24,53 +24,67 @@ const (
 // It knows no JSX, where a stray quote or slash costs the rest of its line.
 func Tokens(text string) iter.Seq2[TokenKind, source.Span] {
 	return func(yield func(TokenKind, source.Span) bool) {
-		var inTemplate []bool // for each open brace, whether it began a substitution
-		var previous source.Span
-		var end int
-		for start := 0; start < len(text); start = end {
-			char, kind := text[start], MarkToken
-			end = start + 1
-			switch {
-			case char <= ' ':
+		l := lexer{text: text}
+		for start := 0; start < len(text); {
+			if text[start] <= ' ' {
+				start++
 				continue
-			case char == "\u2028"[0] && (strings.HasPrefix(text[start:], "\u2028") || strings.HasPrefix(text[start:], "\u2029")):
-				end = start + len("\u2028")
+			} else if text[start] == "\u2028"[0] && (strings.HasPrefix(text[start:], "\u2028") || strings.HasPrefix(text[start:], "\u2029")) {
+				start += len("\u2028")
 				continue
-			case wordBytes[char]:
-				for kind = WordToken; end < len(text) && wordBytes[text[end]]; {
-					end++
-				}
-			case char == '\'' || char == '"':
-				kind, end = StringToken, literalEnd(text, start)
-			case char == '/':
-				if past := commentEnd(text, start); past > start {
-					kind, end = CommentToken, past
-				} else if startsRegex(text[previous.Start:previous.End]) {
-					kind, end = RegexToken, literalEnd(text, start)
-				}
-			case start == 0 && strings.HasPrefix(text, "#!"):
-				kind, end = CommentToken, lineEnd(text, start)
-			case char == '{':
-				inTemplate = append(inTemplate, false)
-			case char == '}' && len(inTemplate) > 0, char == '`':
-				if char == '}' {
-					last := len(inTemplate) - 1
-					resumes := inTemplate[last]
-					if inTemplate = inTemplate[:last]; !resumes {
-						break
-					}
-				}
-				if kind, end = TemplateToken, templateEnd(text, end); text[end-1] == '{' {
-					inTemplate = append(inTemplate, true)
-				}
 			}
+			kind, end := l.tokenAt(start)
 			if !yield(kind, source.Span{Start: start, End: end}) {
 				return
 			} else if kind != CommentToken {
-				previous = source.Span{Start: start, End: end}
+				l.previous = source.Span{Start: start, End: end}
 			}
+			start = end
 		}
 	}
+}
+
+type lexer struct {
+	text       string
+	previous   source.Span
+	inTemplate []bool // for each open brace, whether it began a substitution
+}
+
+func (l *lexer) tokenAt(start int) (kind TokenKind, end int) {
+	text, end := l.text, start+1
+	switch char := text[start]; {
+	case wordBytes[char]:
+		for end < len(text) && wordBytes[text[end]] {
+			end++
+		}
+		return WordToken, end
+	case char == '\'' || char == '"':
+		return StringToken, literalEnd(text, start)
+	case char == '/':
+		if past := commentEnd(text, start); past > start {
+			return CommentToken, past
+		} else if startsRegex(text[l.previous.Start:l.previous.End]) {
+			return RegexToken, literalEnd(text, start)
+		}
+	case char == '{':
+		l.inTemplate = append(l.inTemplate, false)
+	case char == '`', char == '}' && l.closeBrace():
+		if end = templateEnd(text, end); text[end-1] == '{' {
+			l.inTemplate = append(l.inTemplate, true)
+		}
+		return TemplateToken, end
+	case start == 0 && strings.HasPrefix(text, "#!"):
+		return CommentToken, lineEnd(text, start)
+	}
+	return MarkToken, end
+}
+
+// closeBrace reports whether a template goes on after it.
+func (l *lexer) closeBrace() (resumes bool) {
+	if last := len(l.inTemplate) - 1; last >= 0 {
+		resumes, l.inTemplate = l.inTemplate[last], l.inTemplate[:last]
+	}
+	return resumes
 }
 
 var wordBytes = func() (table [256]bool) {
