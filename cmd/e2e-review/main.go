@@ -18,7 +18,7 @@ var version string
 
 func main() {
 	if os.Getenv("GOGC") == "" {
-		collectLate()
+		tuneCollector()
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
