@@ -14,12 +14,14 @@ func tuneCollector() {
 	afterNextCollection(pace)
 }
 
-// pace gives a small heap more room for garbage than is usual, to save time, and a large one less, to save memory.
+// pace leaves room for garbage in proportion to what a collection has to scan. Much of a large heap is text and
+// trees, which cost it nothing.
 func pace() {
-	const room, leastPercent, mostPercent = 28 << 20, 60, 125
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(int(min(max(100*room/(live[0].Value.Uint64()+1), leastPercent), mostPercent)))
+	const leastRoom, leastPercent, mostPercent = 28 << 20, 60, 125
+	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
+	metrics.Read(heap)
+	live, room := heap[0].Value.Uint64()+1, max(heap[1].Value.Uint64(), leastRoom)
+	debug.SetGCPercent(int(min(max(100*room/live, leastPercent), mostPercent)))
 	afterNextCollection(pace)
 }
 
