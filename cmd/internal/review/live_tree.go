@@ -28,9 +28,11 @@ func newLiveTree(root string, buffers map[string][]byte) (tree *liveTree, err er
 
 func (t *liveTree) List() ([]string, error) { return t.listed, nil }
 
-func (t *liveTree) Read(path string) ([]byte, error) {
+func (t *liveTree) Read(path string) ([]byte, error) { return t.ReadInto(nil, path) }
+
+func (t *liveTree) ReadInto(buffer []byte, path string) ([]byte, error) {
 	t.stamps.Store(path, t.stampOf(path))
-	return t.Overlay.Read(path)
+	return t.Overlay.ReadInto(buffer, path)
 }
 
 func (t *liveTree) stampOf(path string) stamp {
