@@ -12,8 +12,6 @@ import (
 // commonLine is how many deleted files may hold a line before it says nothing about which one was moved.
 const commonLine = 100
 
-var script = source.Regexp(`\.[cm]?[jt]sx?$`)
-
 // pairRenames joins each deleted file with an added one that shares at least half of its lines.
 // Git does that only for files that it tracks; this covers untracked files and plain patches.
 func (c *Change) pairRenames() {
@@ -32,7 +30,7 @@ func (c *Change) pairRenames() {
 	}
 	// Each costs a read from git. Only a script matters under any new name, since that may switch its tests off.
 	deleted = slices.DeleteFunc(deleted, func(i int) bool {
-		return !extensions[path.Ext(c.Files[i].Old)] && !script().MatchString(c.Files[i].Old)
+		return !extensions[path.Ext(c.Files[i].Old)] && !source.IsScript(c.Files[i].Old)
 	})
 	if len(deleted) == 0 || len(added) == 0 {
 		return

@@ -45,6 +45,11 @@ func FolderOf(file string) string {
 	return "."
 }
 
+var scriptName = Regexp(`\.[cm]?[jt]sx?$`)
+
+// IsScript reports whether a file is named as JavaScript or TypeScript.
+func IsScript(file string) bool { return scriptName().MatchString(file) }
+
 // InDependencies reports whether a path leads through node_modules.
 func InDependencies(file string) bool {
 	return strings.Contains(file, dependencies) && slices.Contains(strings.Split(file, "/"), dependencies)

@@ -58,8 +58,6 @@ func (f *outputFlags) destination() (destination, error) {
 	return out, checkOverwrite(out.file)
 }
 
-var script = source.Regexp(`\.[cm]?[jt]sx?$`)
-
 // checkOverwrite keeps a report off the user's work, as in `--output tests/*.ts` with the report's name forgotten.
 func checkOverwrite(file string) error {
 	info, err := os.Stat(file)
@@ -68,7 +66,7 @@ func checkOverwrite(file string) error {
 		return nil //nolint:nilerr // there is nothing to overwrite
 	case info.IsDir():
 		return fmt.Errorf("--output needs a file, and %q is a folder", file)
-	case script().MatchString(file), filepath.Base(file) == config.FileName, info.Mode().IsRegular() && isBaseline(file):
+	case source.IsScript(file), filepath.Base(file) == config.FileName, info.Mode().IsRegular() && isBaseline(file):
 		return fmt.Errorf("--output would overwrite %q, which is no report; name another file", file)
 	}
 	return nil
