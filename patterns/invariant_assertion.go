@@ -56,6 +56,10 @@ func whyInvariant(step *model.Step) string {
 		return "every response has such a status"
 	case step.ReadsBack() != nil:
 		return "the test itself has just stored this value, " + where(step.ReadsBack().Node, step.Node)
+	case step.RereadsElement() != nil:
+		return "the expected value has just been read from the same element, " + where(step.RereadsElement().Node, step.Node)
+	case step.ChecksOwnWrite() != nil:
+		return "the test itself has just written this value into the page, " + where(step.ChecksOwnWrite().Node, step.Node)
 	case step.In(model.InHandler) && subject.Text == "error":
 		return "a caught error always exists, and the test also passes when nothing is thrown"
 	case subject.Known || step.ChecksOwnData() || subject.Origin == 0 && subject.Kind != model.Unknown:

@@ -18,7 +18,7 @@ func (s *Step) Outcome() Truth {
 	if s.Negated {
 		outcome = -outcome
 	}
-	if outcome == Maybe && (s.ChecksOwnData() || s.ReadsBack() != nil) {
+	if outcome == Maybe && s.checksOwnAnswer() {
 		return Yes
 	}
 	if outcome == Yes && s.restsOnCallerData() {

@@ -2,6 +2,11 @@ package model
 
 import "slices"
 
+// checksOwnAnswer reports whether the test, and not the app, has supplied what an assertion finds.
+func (s *Step) checksOwnAnswer() bool {
+	return s.ChecksOwnData() || s.ReadsBack() != nil || s.RereadsElement() != nil || s.ChecksOwnWrite() != nil
+}
+
 // ChecksOwnData reports whether an unconditional assertion in a test computes only with literals of its own file.
 func (s *Step) ChecksOwnData() bool {
 	if s.Subject == nil || s.Fate != Sync || s.Run.Kind != Body || !s.Run.Function.Contains(s.Node) || s.In(InHandler) ||
