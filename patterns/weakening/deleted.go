@@ -26,6 +26,11 @@ func (r *reviewer) deleted(t *trace) {
 		weak.hunks = r.Writing(file, attribute.OneLine(weak.line))
 	case text != "" && !suite.IsSource(file):
 		weak.message, weak.group = "The spec is renamed, so that the runner no longer loads it.", "rename "+file
+	case r.skippedAround(file, title).Exists():
+		weak.at, weak.hunks = titleOf(r.skippedAround(file, title)), nil
+		weak.message = "A test that ran now lies inside a skipped one, and is never declared."
+	case r.isUnloaded(test) && r.excluded(t.Pair):
+		return
 	case r.Head.Unit(file) != nil && len(r.Head.Unit(file).Module.Tree.Errors()) > 0, r.reappears(t),
 		len(weak.hunks) == 0 && r.Head.Unit(r.NewPath(test.Spec)) != nil && test.Spec == test.Node.Path(),
 		len(test.Title) > 0 && strings.Count(text, title.Text()) >= strings.Count(test.Node.Tree().File.Text, title.Text()) && test.Spec == test.Node.Path():
@@ -37,6 +42,26 @@ func (r *reviewer) deleted(t *trace) {
 		}
 	}
 	r.report(t.Pair, weak)
+}
+
+// isUnloaded reports whether the head has a test's spec, but no test of it.
+func (r *reviewer) isUnloaded(test *attribute.Test) bool {
+	spec := r.NewPath(test.Spec)
+	unit := r.Head.Unit(spec)
+	return (unit == nil || len(unit.Tests) == 0) && strings.Contains(textOf(r.Head.Files, spec), test.Node.Argument(0).Text())
+}
+
+// skippedAround gives the skipped test of the head whose function holds the declaration with a title, if there is one.
+func (r *reviewer) skippedAround(file string, title syntax.Node) syntax.Node {
+	if unit := r.Head.Unit(file); unit != nil && title.Exists() {
+		isDeclaration := func(n syntax.Node) bool { return n.Is(syntax.Call) && n.Argument(0).Text() == title.Text() }
+		for _, test := range unit.Tests {
+			if test.Skipped && test.Node.Field(syntax.FieldArguments).Find(isDeclaration).Exists() {
+				return test.Node
+			}
+		}
+	}
+	return syntax.Node{}
 }
 
 // commentWith gives the line of a comment that the diff wrote and that holds a test's title as code, or 0.

@@ -44,7 +44,7 @@ func isObstacle(step *model.Step) bool {
 func (r *reviewer) disabled(pair *attribute.Pair) {
 	before, after := obstacles(pair.Before), obstacles(pair.After)
 	always := !runs(pair.After)
-	if !always && len(after) <= len(before) {
+	if !always && countTerms(after) <= countTerms(before) {
 		return
 	}
 	after = slices.DeleteFunc(after, func(step *model.Step) bool {
@@ -66,9 +66,7 @@ func (r *reviewer) disabled(pair *attribute.Pair) {
 	weak.at = titleOf(weak.at)
 	weak.hunks = r.Writing(weak.at.Path(), firstLine(weak.at))
 	if len(weak.hunks) == 0 && weak.step != nil {
-		for _, node := range ingredients(&move{Step: weak.step})[1:] {
-			weak.hunks = append(weak.hunks, r.WritingCode(node)...)
-		}
+		weak.hunks = r.writingAny(ingredients(&move{Step: weak.step})[1:])
 	}
 	if pair.Guessed && len(weak.hunks) == 0 {
 		return
@@ -76,6 +74,16 @@ func (r *reviewer) disabled(pair *attribute.Pair) {
 		weak.question = testRewritten
 	}
 	r.report(pair, weak)
+}
+
+// countTerms counts the reasons for which some obstacles apply, since `a || b` skips as much as two skips do.
+func countTerms(obstacles []*model.Step) (terms int) {
+	for _, step := range obstacles {
+		if terms++; step.Kind == model.Skip && step.Subject != nil {
+			terms += len(step.Subject.Terms("||")) - 1
+		}
+	}
+	return terms
 }
 
 // alsoRuns reports whether a test's declaration was followed a second time, on a way on which it is not skipped.

@@ -60,18 +60,17 @@ func (r *reviewer) disarmed(t *trace, old *move) bool {
 	weak := weakness{rule: proofRemoved, before: code(old.Node), step: current.Step}
 	if handler != nil {
 		weak.at, weak.hunks, weak.group = current.Node, r.WritingCode(handler.Node), fmt.Sprint(handler.Node.Path(), handler.Node.Span())
-		weak.message, weak.after = "The failure of this check is now swallowed.", code(handler.Node)
-		weak.severity = t.severityWithout(old, nil)
+		weak.message, weak.after, branch = "The failure of this check is now swallowed.", code(handler.Node), nil
 	} else {
 		weak.at, weak.hunks = branch.Node, r.Writing(branch.Node.Path(), firstLine(branch.Node))
 		weak.message, weak.after = "A check that always ran now runs only under this condition.", code(titleOf(branch.Node).Unwrap())
-		weak.severity = t.severityWithout(old, branch)
 	}
+	severity, reason := t.severityWithout(old, branch)
+	weak.severity, weak.message = severity, weak.message+reason
 	if len(weak.hunks) == 0 || !old.isStated() && weak.severity != finding.P0 || t.without(current).isCovered(old) || old.edited && !areAkin(old, current) {
 		return true
 	}
 	weak.question = r.doubtAboutGuard(t, old, handler, branch)
-	weak.message += lossFor(weak.severity)
 	r.report(t.Pair, weak)
 	return true
 }
@@ -96,8 +95,9 @@ func (r *reviewer) unreached(t *trace, old *move) {
 	if !old.isStated() || len(t.newNear(old)) > 0 || len(conditionsOf(old.Step, anyParty)) > 0 {
 		return
 	}
-	weak := weakness{rule: proofRemoved, before: code(old.Node), severity: t.severityWithout(old, nil), oldStep: old.Step}
-	weak.message = "After this edit, the test no longer gets to a check that it made." + lossFor(weak.severity)
+	severity, reason := t.severityWithout(old, nil)
+	weak := weakness{rule: proofRemoved, before: code(old.Node), severity: severity, oldStep: old.Step}
+	weak.message = "After this edit, the test no longer gets to a check that it made." + reason
 	// The cause is the nearest edit above the check, in its own function or in one that leads to it.
 	for step := old.Step; step.Parent != nil && len(weak.hunks) == 0; step = step.Frame() {
 		function := cmp.Or(step.Node.Enclosing(syntax.Node.IsFunction), step.Node)

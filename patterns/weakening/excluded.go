@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"path"
 	"slices"
+	"strings"
 
 	"e2e-review/scanner/attribute"
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/suite"
-	"e2e-review/scanner/syntax"
 )
 
 // exclusion is the setting by which a runner's config leaves a test out.
@@ -20,43 +20,77 @@ type exclusion struct {
 	explicit bool
 }
 
-// excluded reports a test that its runner's config selected and no longer does.
-func (r *reviewer) excluded(pair *attribute.Pair) {
-	oldConfig, config := r.Base.Suite.Config(pair.Before.Spec), r.Head.Suite.Config(pair.After.Spec)
-	if pair.Before.Spec == pair.After.Spec && fullTitle(pair.Before) == fullTitle(pair.After) && oldConfig == config && r.Head.Unit(config) == nil && !r.Touches(config) {
-		return // nothing that a config selects by has changed
+// candidate is a test, under the path and the runner that one side has for it.
+type candidate struct {
+	*attribute.Test
+	spec, config string
+	framework    suite.Framework
+}
+
+// candidates gives a test on both sides. A spec that the head's runner does not load is judged as the base wrote it.
+func (r *reviewer) candidates(pair *attribute.Pair) (before, after candidate) {
+	on := func(side *attribute.Side, test *attribute.Test) candidate {
+		return candidate{test, test.Spec, side.Suite.Config(test.Spec), side.Suite.Framework(test.Spec)}
 	}
-	cause := r.exclusionOf(r.Head, config, pair.After)
-	if cause == nil || r.exclusionOf(r.Base, oldConfig, pair.Before) != nil || r.runsUnderAnother(config, pair.After) {
-		return
+	before = on(r.Base, pair.Before)
+	if pair.After != nil {
+		return before, on(r.Head, pair.After)
 	}
-	weak := weakness{rule: testDisabled, at: titleOf(pair.After.Node), message: "A test that ran is now left out by the runner's `" + cause.name + "`."}
+	return before, candidate{pair.Before, r.NewPath(before.spec), r.NewPath(before.config), before.framework}
+}
+
+// excluded reports a test that its runner's config selected and no longer does, and whether there is one.
+func (r *reviewer) excluded(pair *attribute.Pair) bool {
+	before, after := r.candidates(pair)
+	isSameTest := before.spec == after.spec && fullTitle(before.Test) == fullTitle(after.Test)
+	if isSameTest && before.config == after.config && r.Head.Unit(after.config) == nil && !r.Touches(after.config) {
+		return false // nothing that a config selects by has changed
+	}
+	cause := r.exclusionOf(r.Head, after)
+	if cause == nil {
+		return false
+	}
+	others := r.otherConfigsFor(after)
+	if r.exclusionOf(r.Base, before) != nil || slices.ContainsFunc(others, r.Touches) {
+		return true // it did not run, or another config has taken it over
+	}
+	weak := weakness{rule: testDisabled, message: "A test that ran is now left out by the runner's `" + cause.name + "`."}
 	switch {
 	case cause.setting != nil && len(r.WritingCode(cause.setting.Node)) > 0:
 		weak.at = cause.setting.Node
-	case r.Touches(config) && !r.Touches(pair.After.Spec):
-		weak.at, weak.file, weak.line, weak.group = syntax.Node{}, config, 1, config
-		if weak.hunks = r.Writing(config, attribute.AllLines); len(weak.hunks) > 0 {
+	case r.Touches(after.config) && !r.Touches(after.spec):
+		weak.file, weak.line, weak.group = after.config, 1, after.config
+		if weak.hunks = r.Writing(after.config, attribute.AllLines); len(weak.hunks) > 0 {
 			weak.line = weak.hunks[0].New.Start
 		}
-	case pair.Before.Spec != pair.After.Spec:
-		weak.group = pair.After.Spec
+	case pair.After == nil:
+		weak.file, weak.line, weak.group = after.spec, r.refOf(pair).Line, after.spec
+	case before.spec != after.spec:
+		weak.at, weak.group = titleOf(after.Node), after.spec
+	default:
+		weak.at = titleOf(after.Node)
 	}
-	if !cause.explicit {
-		weak.question = "Does a command line or another config still run it?"
+	if !cause.explicit && len(others) > 0 {
+		weak.question = "Does `" + others[0] + "` still run it?"
 	}
 	r.report(pair, weak)
+	return true
 }
 
-// runsUnderAnother reports whether a config that the diff adds or changes beside a test's own has taken the test over.
-func (r *reviewer) runsUnderAnother(config string, test *attribute.Test) bool {
-	for _, file := range r.Changed() {
-		if other := file.New; other != config && other != "" && r.Head.Suite.Config(other) == other &&
-			r.Head.Suite.Framework(other) == r.Head.Suite.Framework(test.Spec) && r.exclusionOf(r.Head, other, test) == nil {
-			return true
-		}
-	}
-	return false
+// otherConfigsFor gives the configs of the head, besides its own, that may run a test.
+func (r *reviewer) otherConfigsFor(test candidate) []string {
+	return slices.DeleteFunc(slices.Clone(r.headConfigs()), func(config string) bool {
+		under := test
+		under.config = config
+		return config == test.config || r.Head.Suite.Framework(config) != test.framework || r.exclusionOf(r.Head, under) != nil
+	})
+}
+
+func (r *reviewer) listHeadConfigs() []string {
+	files, _ := r.Head.Files.List() // the review has listed them already
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		return !strings.Contains(path.Base(file), "conf") || !suite.IsSource(file) || r.Head.Suite.Config(file) != file
+	})
 }
 
 type configKey struct {
@@ -100,17 +134,26 @@ func legacySettings(text string) *model.Value {
 	return &model.Value{Kind: model.Object, Members: &model.Members{Open: true, Fields: []model.Field{{Name: "ignoreTestFiles", Value: list}}}}
 }
 
-// exclusionOf gives the reason that no project of a config runs a test. It is nil unless the source settles that.
-func (r *reviewer) exclusionOf(side *attribute.Side, config string, test *attribute.Test) *exclusion {
-	if config == "" {
-		return nil
+// defaultSettings stands for the config of a project that has none.
+func defaultSettings(isCypress bool) *model.Value {
+	settings := &model.Value{Kind: model.Object, Members: &model.Members{}}
+	if isCypress {
+		settings.Members.Add(model.Field{Name: "component", Value: defaultSettings(false)})
 	}
-	settings := r.settings(side, config)
+	return settings
+}
+
+// exclusionOf gives the reason that no project of a config runs a test. It is nil unless the source settles that.
+func (r *reviewer) exclusionOf(side *attribute.Side, test candidate) *exclusion {
+	isCypress := test.framework == suite.Cypress
+	settings := defaultSettings(isCypress)
+	if test.config != "" {
+		settings = r.settings(side, test.config)
+	}
 	if !settings.Is(model.Object) || settings.Members == nil {
 		return nil
 	}
 	projects := []*model.Value{settings}
-	isCypress := side.Suite.Framework(test.Spec) == suite.Cypress
 	if listed := settings.Get("projects"); isCypress && cmp.Or(settings.Get("e2e"), settings.Get("component")) != nil {
 		projects = slices.DeleteFunc([]*model.Value{settings.Get("e2e"), settings.Get("component")}, func(v *model.Value) bool { return v == nil })
 	} else if listed != nil {
@@ -120,7 +163,7 @@ func (r *reviewer) exclusionOf(side *attribute.Side, config string, test *attrib
 	}
 	var cause *exclusion
 	for _, project := range projects {
-		selection := selection{project, settings, path.Dir(config), test}
+		selection := selection{project, settings, path.Dir(test.config), test.spec, test.Test}
 		var leftOut *exclusion
 		if isCypress {
 			leftOut = selection.byCypress()

@@ -19,7 +19,9 @@ const (
 
 // compareProofs asks of each check of the base what has become of it.
 func (r *reviewer) compareProofs(t *trace) {
+	r.stubbed(t)
 	for _, old := range t.before {
+		r.statusIgnored(t, old)
 		if old.Kind == model.Opaque && old.twin == nil {
 			r.removedUnread(t, old)
 		}
@@ -63,7 +65,7 @@ func (r *reviewer) edited(t *trace, old *move) {
 		r.broadened(t, old, current, s)
 	case s.direction == broadened && !t.provesAfter(current):
 		r.broadened(t, old, current, s.doubted("Was this wait the test's proof?"))
-	case s.direction == rewritten && old.isStated():
+	case s.direction == rewritten && (old.isStated() || current.demand().aspect != old.demand().aspect):
 		r.rewritten(t, old, s)
 	case s.direction == elsewhere && old.isStated() && !areAkin(old, current):
 		r.removed(t, old)
@@ -96,7 +98,7 @@ func (r *reviewer) broadened(t *trace, old, current *move, s shift) {
 	switch {
 	case s.mayFollowApp && r.app.touched && s.doubt != "":
 		return
-	case s.mayFollowApp && r.app.touched:
+	case s.mayFollowApp && r.appMayExplain(t, old):
 		s = s.doubted(appCallsForIt)
 	case t.Guessed:
 		s = s.doubted(testRewritten)
@@ -109,8 +111,9 @@ func (r *reviewer) broadened(t *trace, old, current *move, s shift) {
 	}
 	found.message, found.question = "This check accepts more than it did: "+s.how+".", s.doubt
 	if t.titleNamesLoss(old, s) {
-		found.severity = finding.P0
-		found.message += " The title names what it no longer checks."
+		found.severity, found.message = finding.P0, found.message+titleNamed
+	} else if t.isPrimary(old) {
+		found.severity, found.message = finding.P0, found.message+wasPrimary
 	}
 	r.report(t.Pair, found)
 }
@@ -123,21 +126,26 @@ func (t *trace) asksElsewhere(old, current *move, texts []string) bool {
 	return t.without(current).stillAsksFor(texts)
 }
 
-// rewritten reports an expected value that changed although neither the app nor the test's own input did.
+// rewritten reports an expected value that changed although neither the app nor the test's own input explains it.
 func (r *reviewer) rewritten(t *trace, old *move, s shift) {
-	if r.app.touched || t.Guessed || t.Before.Title != t.After.Title || r.app.drops(s.lost) || t.changesInput(old) || r.movedToAnotherTest(t, old) {
+	if r.app.drops(s.lost) || r.appMayExplain(t, old) || t.isRewrite() || t.changesInput(old) || r.movedToAnotherTest(t, old) {
 		return
 	}
 	if found, written := r.edit(expectationRewritten, old, old.twin); written {
-		found.message = "The expected value changed, and the diff touches no file of the app."
+		found.message = "The expected value changed, and no change to the app in the diff explains it."
 		if len(s.lost) == 0 {
-			found.message = "This check now expects the opposite, and the diff touches no file of the app."
+			found.message = "This check now expects the opposite, and no change to the app in the diff explains it."
 		} else { // one replacement, made in many places, is one decision
 			found.group = t.After.Spec + "\x00" + strings.Join(slices.Concat(s.lost, old.twin.demand().expectedTexts()), "\x00")
 		}
 		found.question = "Was the old expectation wrong, or has the app stopped doing what it should?"
 		r.report(t.Pair, found)
 	}
+}
+
+// isRewrite reports whether a test has both another title and other steps, and so may have another purpose.
+func (t *trace) isRewrite() bool {
+	return t.Before.Title != t.After.Title && slices.ContainsFunc(slices.Concat(t.before, t.after), func(m *move) bool { return m.edited && (m.twin == nil || m.isDeed()) })
 }
 
 // changesInput reports whether the test now enters, stubs or sends something else ahead of a check.

@@ -38,7 +38,7 @@ func (r *reviewer) removed(t *trace, old *move) {
 		return
 	}
 	isNamed := gone.Kind == model.Call && isNamedCheck(gone.Name)
-	severity := t.severityWithout(old, nil)
+	severity, reason := t.severityWithout(old, nil)
 	if severity != finding.P0 && (!old.isStated() && !isNamed && old.Kind != model.Throw || isErrand(gone.Step) && gone.comment == 0) {
 		return // a wait, or a part of the test's way, that the rest of the test does without
 	}
@@ -46,7 +46,7 @@ func (r *reviewer) removed(t *trace, old *move) {
 	if harmless {
 		return
 	}
-	r.reportRemoval(t, gone, severity, question)
+	r.reportRemoval(t, gone, severity, reason, question)
 }
 
 // removedUnread reports a call that is named as a check and could not be followed, if nothing takes its place.
@@ -55,7 +55,7 @@ func (r *reviewer) removedUnread(t *trace, old *move) {
 		return
 	}
 	if gone, found := r.removalOf(t, old); found && gone.Step == old.Step && len(r.writtenInPlace(t, gone)) == 0 {
-		r.reportRemoval(t, gone, finding.P1, fmt.Sprintf("Did `%s`, which could not be followed, check an outcome?", old.Name))
+		r.reportRemoval(t, gone, finding.P1, "", fmt.Sprintf("Did `%s`, which could not be followed, check an outcome?", old.Name))
 	}
 }
 
@@ -67,9 +67,9 @@ func isErrand(step *model.Step) bool {
 		slices.ContainsFunc(step.Inner(), model.OfKind(model.Action, model.Navigation, model.Request))
 }
 
-func (r *reviewer) reportRemoval(t *trace, gone removal, severity finding.Severity, question string) {
+func (r *reviewer) reportRemoval(t *trace, gone removal, severity finding.Severity, reason, question string) {
 	weak := weakness{rule: proofRemoved, severity: severity, question: question, before: code(gone.Node), hunks: gone.hunks, settled: question == appChanged}
-	weak.message = fmt.Sprintf("%s is %s.", gone.noun(), map[bool]string{true: "commented out", false: "removed"}[gone.comment > 0]) + lossFor(severity)
+	weak.message = fmt.Sprintf("%s is %s.", gone.noun(), map[bool]string{true: "commented out", false: "removed"}[gone.comment > 0]) + reason
 	weak.file, weak.line = gone.hunks[0].File.Path(), cmp.Or(gone.comment, gone.movedTo)
 	if gone.movedTo > 0 && gone.comment == 0 {
 		weak.file = t.After.Node.Path()

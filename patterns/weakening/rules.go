@@ -20,7 +20,7 @@ var (
 	}
 	expectationRewritten = &finding.Rule{
 		ID: "W4", Name: "expectation-rewritten", Severity: finding.P1, Checks: []string{"V1"},
-		Title: "Expected value changed, though the app did not",
+		Title: "Expected value changed, with no change to the app to explain it",
 		Fix:   "Check the new value against the requirement, not against what the app now shows.",
 	}
 	waiverAdded = &finding.Rule{

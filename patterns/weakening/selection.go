@@ -18,11 +18,12 @@ import (
 type selection struct {
 	project, config *model.Value
 	folder          string
+	spec            string
 	test            *attribute.Test
 }
 
 func (s selection) get(name string) *model.Value {
-	return cmp.Or(s.project.Get(name), s.config.Get(name))
+	return cmp.Or(setByHook(s.project, name), s.project.Get(name), s.config.Get(name))
 }
 
 // isComplete reports whether a setting that is not written is sure to have its default.
@@ -30,25 +31,50 @@ func (s selection) isComplete() bool {
 	return s.project.Members != nil && !s.project.Members.Open && !s.config.Members.Open
 }
 
-var playwrightSpec = source.Regexp(`\.(spec|test)\.[cm]?[jt]sx?$`)
+var (
+	playwrightSpec = source.Regexp(`\.(spec|test)\.[cm]?[jt]sx?$`)
+	cypressSpec    = source.Regexp(`\.cy\.[jt]sx?$`)
+)
 
 func (s selection) byPlaywright() *exclusion {
-	file, name := "/"+s.test.Spec, fullTitle(s.test)
-	if folder := s.get("testDir"); folder.Constant() != "" && !source.Within(path.Join(s.folder, folder.Constant()), s.test.Spec) {
+	file, folder := "/"+s.spec, s.get("testDir")
+	if (folder.Constant() != "" || folder == nil && s.isComplete()) && !source.Within(path.Join(s.folder, folder.Constant()), s.spec) {
 		return &exclusion{name: "testDir", setting: folder}
 	}
 	if s.get("testMatch") == nil && s.isComplete() && !playwrightSpec().MatchString(file) {
 		return &exclusion{name: "testMatch"}
 	}
-	return cmp.Or(s.unless("testMatch", file), s.unless("grep", name), s.when("testIgnore", file), s.when("grepInvert", name))
+	name := s.grepTitle()
+	return cmp.Or(s.unless("testMatch", file), s.unless("grep", name), s.when("testIgnore", file), s.when("grepInvert", name), s.unlessDefault())
+}
+
+// unlessDefault leaves out the tests of a project that runs only on request, unless another project brings it along.
+func (s selection) unlessDefault() *exclusion {
+	setting, name := s.project.Field("default"), s.project.Get("name").Constant()
+	if setting == nil || !setting.Value.IsFalse() {
+		return nil
+	}
+	for _, other := range itemsOf(s.config.Get("projects")) {
+		needed := slices.Concat(filtersIn(other.Get("dependencies")), filtersIn(other.Get("teardown")))
+		if slices.ContainsFunc(needed, func(each *model.Value) bool { return each.Constant() == name || each.Constant() == "" }) {
+			return nil
+		}
+	}
+	return &exclusion{name: "default: false", setting: setting.Value, explicit: true}
 }
 
 func (s selection) byCypress() *exclusion {
-	file := "/" + s.test.Spec
-	if s.get("specPattern") == nil && s.project != s.config && s.isComplete() && !strings.Contains(path.Base(file), ".cy.") {
+	file := "/" + s.spec
+	if s.get("specPattern") == nil && s.project != s.config && s.isComplete() && !s.isDefaultCypressSpec() {
 		return &exclusion{name: "specPattern"}
 	}
 	return cmp.Or(s.unless("specPattern", file), s.when("excludeSpecPattern", file), s.when("ignoreTestFiles", file))
+}
+
+// isDefaultCypressSpec applies the default specPattern, by which only component tests may lie anywhere.
+func (s selection) isDefaultCypressSpec() bool {
+	isInPlace := s.project == s.config.Get("component") || strings.Contains("/"+s.spec, "/cypress/e2e/")
+	return isInPlace && cypressSpec().MatchString(s.spec)
 }
 
 // unless leaves a test out if a setting is sure not to match.
@@ -105,21 +131,31 @@ func matches(filter *model.Value, text string) model.Truth {
 	return model.TruthOf(doublestar.MatchUnvalidated(strings.ToLower(glob), strings.ToLower(text)))
 }
 
-// fullTitle gives what Playwright's grep looks at: the file, the titles and the tags.
-func fullTitle(test *attribute.Test) string {
+// grepTitle gives what Playwright's grep looks at: the project's name, the file, the config's tags and the full title.
+func (s selection) grepTitle() string {
 	var parts []string
-	add := func(title string, declaration *model.Step) {
-		own := []string{title}
-		if declaration != nil {
-			for _, tag := range filtersIn(declaration.Arg(1).Get("tag")) {
-				own = append(own, tag.Pattern())
-			}
-		}
-		parts = append(own, parts...)
+	if name := s.get("name"); name != nil {
+		parts = append(parts, name.Pattern())
 	}
-	add(test.Title, test.Declaration)
+	root := path.Join(s.folder, s.config.Get("testDir").Constant())
+	parts = append(parts, strings.TrimPrefix(s.spec, root+"/"))
+	return strings.Join(slices.Concat(parts, tagsOf(s.config), []string{fullTitle(s.test)}), " ")
+}
+
+// fullTitle gives the titles of a test's suites and its own, each followed by its tags.
+func fullTitle(test *attribute.Test) string {
+	parts := append([]string{test.Title}, tagsOf(test.Declaration.Arg(1))...)
 	for group := range test.Groups() {
-		add(group.Title, group.Declaration)
+		if group.Declaration != nil {
+			parts = slices.Concat([]string{group.Title}, tagsOf(group.Declaration.Arg(1)), parts)
+		}
 	}
-	return path.Base(test.Spec) + strings.Join(parts, " ")
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
+}
+
+func tagsOf(details *model.Value) (tags []string) {
+	for _, tag := range filtersIn(details.Get("tag")) {
+		tags = append(tags, tag.Pattern())
+	}
+	return tags
 }

@@ -8,12 +8,12 @@ import (
 	"e2e-review/scanner/model"
 )
 
-func lossFor(severity finding.Severity) string {
-	if severity == finding.P0 {
-		return " Nothing else in the test proves the outcome that its title names."
-	}
-	return ""
-}
+// The reasons for a P0, which end its message.
+const (
+	noProofLeft = " Nothing else in the test proves the outcome that its title names."
+	wasPrimary  = " It was the test's primary assertion."
+	titleNamed  = " The title names what it no longer checks."
+)
 
 // wordsAsked gives the stems of what a check looks for.
 func wordsAsked(m *move) model.Words { return model.StemsOf(strings.Join(m.demand().texts(), " ")) }
@@ -29,43 +29,85 @@ func (t *trace) proofsLeft(from *move, branch *model.Step) (proofs []*model.Step
 	return proofs
 }
 
-// severityWithout says what a test is left with when it loses a check, altogether or under a branch. It is P0 when no
-// proof is left of what the title, as the base had it, promises.
-func (t *trace) severityWithout(old *move, branch *model.Step) finding.Severity {
+// isPrimary reports whether a check was the one that is meant to show the outcome in the title, as the base had it.
+func (t *trace) isPrimary(old *move) bool {
+	if old.Run.Kind != model.Body || !old.isStated() {
+		return false
+	}
+	action := t.Before.TitleAction()
+	if action != nil && !old.After(action) && action.HasProofAfter() {
+		return false
+	}
+	var checks []*model.Step
+	for _, m := range t.before {
+		if m.Run == old.Run && m.isStated() && m.IsProof() && !m.IsCleanUp() && !t.guardsErrand(m) {
+			checks = append(checks, m.Step)
+		}
+	}
+	return t.Before.PrimaryAmong(checks) == old.Step
+}
+
+// guardsErrand reports whether a check only guards the way of a helper whose work the title is not about.
+func (t *trace) guardsErrand(m *move) bool {
+	site := m.Site()
+	return isErrand(site) && !slices.ContainsFunc(t.Before.PromisedActions(), site.Holds) && len(t.Before.Promise().Met(model.StemsOf(site.Name))) == 0
+}
+
+// severityOf gives P0 for a weakening of the primary assertion, and else P1.
+func (t *trace) severityOf(old *move) finding.Severity {
+	if t.isPrimary(old) {
+		return finding.P0
+	}
+	return finding.P1
+}
+
+// severityWithout says what it costs a test to lose a check, altogether or under a branch, and why if that is a P0.
+func (t *trace) severityWithout(old *move, branch *model.Step) (severity finding.Severity, reason string) {
+	switch {
+	case t.losesOutcome(old, branch):
+		return finding.P0, noProofLeft
+	case t.isPrimary(old):
+		return finding.P0, wasPrimary
+	}
+	return finding.P1, ""
+}
+
+// losesOutcome reports whether, without a check, no proof is left of what the title at the base promises.
+func (t *trace) losesOutcome(old *move, branch *model.Step) bool {
 	title := t.Before.Promise()
 	if old.Run.Kind != model.Body || !old.InFlow() || old.IsCleanUp() || branch != nil && !branch.Subject.FromApp() ||
 		title.PromisesOnlyLoading() && len(title.Outcomes) == 0 {
-		return finding.P1
+		return false
 	}
 	if len(t.proofsLeft(nil, branch)) == 0 {
-		return finding.P0
+		return true
 	}
 	var action *move
 	if step := t.Before.TitleAction(); step != nil {
 		if !old.After(step) {
-			return finding.P1
+			return false
 		}
 		action = t.before[slices.IndexFunc(t.before, func(m *move) bool { return m.Step == step })].twin
 		if action == nil {
-			return finding.P1
+			return false
 		}
 	}
 	left, named := t.proofsLeft(action, branch), title.Met(wordsAsked(old))
 	switch {
 	case len(left) == 0 && (len(t.Before.PromisedActions()) > 0 || len(named) > 0):
-		return finding.P0
+		return true
 	case len(named) == 0 || !old.isStated():
-		return finding.P1
+		return false
 	}
 	// Other proofs remain. They do not count if the title has a part that only the lost check was about.
 	met := title.Met(model.WordsOf(t.proofsLeft(nil, branch)))
 	isVague := func(s *model.Step) bool { return s.IsMerePresence() || s.Check == model.HasURL || s.Kind == model.Wait }
 	for _, part := range title.Parts {
 		if part.HasAny(named) && !part.HasAny(met) && (len(met) > 0 || !slices.ContainsFunc(left, func(s *model.Step) bool { return !isVague(s) })) {
-			return finding.P0
+			return true
 		}
 	}
-	return finding.P1
+	return false
 }
 
 var numberWords = map[string]string{"1": "one", "2": "two", "3": "three", "4": "four", "5": "five", "6": "six", "7": "seven", "8": "eight", "9": "nine", "10": "ten"}

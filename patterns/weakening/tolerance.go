@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 
-	"e2e-review/scanner/git"
 	"e2e-review/scanner/model"
 )
 
@@ -61,52 +60,4 @@ func itemsOf(list *model.Value) []*model.Value {
 		return nil
 	}
 	return list.Members.Items
-}
-
-// suiteTolerances reports a runner config that lets every screenshot differ more.
-func (r *reviewer) suiteTolerances(file git.FileChange) {
-	before, after := r.Base.Unit(file.Old), r.Head.Unit(file.New)
-	if before == nil || after == nil || before.Config == nil || after.Config == nil {
-		return
-	}
-	for _, project := range append([]*model.Value{after.Config}, itemsOf(after.Config.Get("projects"))...) {
-		old := before.Config
-		for _, each := range itemsOf(before.Config.Get("projects")) {
-			if each.Get("name").Describe() == project.Get("name").Describe() && project != after.Config {
-				old = each
-			}
-		}
-		for _, matcher := range []string{"toHaveScreenshot", "toMatchSnapshot"} {
-			settings := old.Get("expect").Get(matcher)
-			if settings == nil {
-				settings = before.Config.Get("expect").Get(matcher)
-			}
-			if grown := grownTolerance(settings, project.Get("expect").Get(matcher)); grown != nil {
-				r.looserScreenshots(file.New, grown, settings.Field(grown.Name), fmt.Sprintf("`%s` is larger", grown.Name))
-			}
-		}
-		if ignore := project.Field("ignoreSnapshots"); ignore != nil && ignore.Value.Truthy() != model.No &&
-			(old.Get("ignoreSnapshots") == nil || old.Get("ignoreSnapshots").Truthy() == model.No) {
-			r.looserScreenshots(file.New, ignore, old.Field("ignoreSnapshots"), "`ignoreSnapshots` turns the comparison off")
-		}
-	}
-}
-
-func (r *reviewer) looserScreenshots(config string, setting, old *model.Field, how string) {
-	found := weakness{rule: proofBroadened, at: setting.Node, message: "Screenshot comparisons accept more across the suite: " + how + "."}
-	found.after = code(setting.Node)
-	if old != nil {
-		found.before = code(old.Node)
-	}
-	for _, pair := range r.Pairs {
-		if pair.Before == nil || pair.After == nil || r.Head.Suite.Config(pair.After.Spec) != config {
-			continue
-		}
-		for step := range pair.Before.Steps() {
-			if step.Check == model.LooksSame {
-				r.report(pair, found)
-				break
-			}
-		}
-	}
 }

@@ -23,6 +23,8 @@ type reviewer struct {
 	traces  []*trace
 	gained  func() map[string][]gain
 	configs source.Memo[configKey, *model.Value]
+	// headConfigs gives the runner configs of the head.
+	headConfigs func() []string
 
 	reports []*report
 	byGroup map[string]*report
@@ -31,13 +33,13 @@ type reviewer struct {
 // Add puts a change's weakenings, and the comments by which it waives findings, into its review.
 func Add(c *attribute.Comparison, review *finding.Review) {
 	r := &reviewer{Comparison: c, app: applicationOf(c), byGroup: map[string]*report{}}
-	r.gained = sync.OnceValue(r.indexGains)
+	r.gained, r.headConfigs = sync.OnceValue(r.indexGains), sync.OnceValue(r.listHeadConfigs)
 	r.traces = tracesOf(c.Pairs)
 	for _, t := range r.traces {
 		work.Guard(&review.Limitations, r.refOf(t.Pair).File, "comparing a test with the base", func() { r.judge(t) })
 	}
 	for _, file := range c.Changed() {
-		work.Guard(&review.Limitations, file.Path(), "comparing the settings with the base", func() { r.suiteTolerances(file) })
+		work.Guard(&review.Limitations, file.Path(), "comparing the settings with the base", func() { r.suiteSnapshots(file) })
 	}
 	var found []finding.Finding
 	for _, each := range r.reports {

@@ -106,13 +106,15 @@ func (t *Test) TitleAction() *Step {
 // PrimaryAssertion gives the assertion that is meant to show the outcome in the test's title, whether or not it can
 // fail: of those after the title's action, the last that shares the most words with the title. It may be nil.
 func (t *Test) PrimaryAssertion() *Step {
+	return t.PrimaryAmong(Select(t.Body.Steps, func(s *Step) bool { return s.Kind == Assertion && s.Intent() != NoProof && !s.IsCleanUp() }))
+}
+
+// PrimaryAmong is PrimaryAssertion for a given choice of the body's checks.
+func (t *Test) PrimaryAmong(checks []*Step) *Step {
 	action := t.TitleAction()
 	var primary *Step
 	best := -1
-	for _, s := range t.Body.Steps {
-		if s.Kind != Assertion || s.Intent() == NoProof || s.IsCleanUp() {
-			continue
-		}
+	for _, s := range checks {
 		score := len(t.Promise().Met(s.Words()))
 		if action != nil && s.After(action) {
 			score += len(t.Promise().Topics) + 1

@@ -82,6 +82,15 @@ func (s *Step) stub() (stub Stub, ok bool) {
 	return stub, true
 }
 
+// IsStub reports whether a step keeps requests from the server.
+func (s *Step) IsStub() bool {
+	if s.Kind != Intercept {
+		return false
+	}
+	_, answers := s.stub()
+	return answers
+}
+
 var (
 	methodTest = source.Regexp(`method\(\) *([=!])==? *.([A-Z]+).\)?[\s{]*(?:return |await )*\w+\.(\w+)`)
 	failing    = source.Regexp(`(statusCode: *|reply\()[45]\d\d`)
