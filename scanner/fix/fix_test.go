@@ -149,6 +149,19 @@ func TestEncodingsAreKept(t *testing.T) {
 	}
 }
 
+func TestLineEndsOnDiskAreKept(t *testing.T) {
+	file, err := fix.Open("a.ts", []byte("a\r\nb\nc\r\nd"), "a\nb\nc\nd")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := file.SetText("new\na\nb\nC\nd"); err != nil || string(file.After) != "new\r\na\r\nb\nC\r\nd" {
+		t.Errorf("got %q, %v", file.After, err)
+	}
+	if _, err := fix.Open("a.ts", []byte("a\r\nB\r\n"), "a\nb\n"); !errors.Is(err, fix.ErrChanged) {
+		t.Errorf("got %v for another text", err)
+	}
+}
+
 func TestSaveSparesAFileThatChanged(t *testing.T) {
 	root := t.TempDir()
 	path := filepath.Join(root, "a.ts")

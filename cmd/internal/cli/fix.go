@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -38,12 +41,18 @@ func (a *App) fix(ctx context.Context, options *scanOptions, request review.Requ
 	if options.dryRun {
 		return a.showFixes(fixes, out)
 	}
-	failures, err := fixes.Save(ctx)
+	// A signal ends the run between two files, so that no temporary file is left.
+	saving, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	failures, err := fixes.Save(saving)
+	interrupted := saving.Err() != nil
+	stop()
 	a.tellFixes("Fixed", fixes)
 	for _, failure := range failures {
 		a.tell("e2e-review: %v", failure)
 	}
-	if err != nil {
+	if interrupted {
+		return statusInterrupted
+	} else if err != nil {
 		return err
 	}
 	result := fixes.After

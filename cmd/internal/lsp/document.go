@@ -8,6 +8,7 @@ import (
 	"e2e-review/cmd/internal/review"
 	"e2e-review/report"
 	"e2e-review/scanner/config"
+	"e2e-review/scanner/finding"
 	"e2e-review/scanner/fix"
 	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
@@ -21,6 +22,7 @@ type document struct {
 	project *review.Live
 	path    string
 	version int
+	text    string // as the editor sent it
 	marks   []mark
 	shown   bool // the editor has the diagnostics of this version
 }
@@ -86,7 +88,7 @@ func (d *document) repair(m mark) codeAction {
 	repair := m.finding.Repair
 	var edits []textEdit
 	for _, change := range repair.Changes {
-		edits = append(edits, textEdit{span{positionAt(m.tree.File, change.Start), positionAt(m.tree.File, change.End)}, change.Text})
+		edits = append(edits, m.text.edit(change))
 	}
 	action := d.action(m, strings.ReplaceAll(repair.Title, "`", ""), edits...)
 	if action.IsPreferred = repair.Safe; !repair.Safe {
@@ -97,10 +99,10 @@ func (d *document) repair(m mark) codeAction {
 
 // justify leaves the reason to the author: until there is one, the comment hides nothing.
 func (d *document) justify(m mark) codeAction {
-	file, line := m.tree.File, lineForComment(m.tree, m.finding.Line)
-	start := position{Line: line - 1}
-	comment := indentOf(file, line) + "// JUSTIFIED: " + fix.LineEnd(file.Text)
-	return d.action(m, "Justify "+m.finding.ID+" with a comment", textEdit{span{start, start}, comment})
+	line := lineForComment(m.tree, m.finding.Line)
+	start := m.text.LineSpan(line).Start
+	comment := m.text.indentOf(line) + "// JUSTIFIED: " + fix.LineEnd(m.text.Text)
+	return d.action(m, "Justify "+m.finding.ID+" with a comment", m.text.edit(finding.Change{Start: start, End: start, Text: comment}))
 }
 
 // lineForComment moves up out of a template or JSX, where a comment would be text.

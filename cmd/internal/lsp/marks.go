@@ -7,7 +7,6 @@ import (
 
 	"e2e-review/cmd/internal/review"
 	"e2e-review/scanner/finding"
-	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
 )
 
@@ -16,30 +15,32 @@ type mark struct {
 	diagnostic
 	finding *finding.Finding // nil for a limitation
 	tree    *syntax.Tree     // of the open file, if the finding lies there
+	text    *editorText      // of the open file
 }
 
-func marksOf(reviewed review.FileReview) []mark {
+func marksOf(reviewed review.FileReview, sent string) []mark {
 	file, err := reviewed.Session.Files.Open(reviewed.Path)
 	if err != nil {
 		return nil
 	}
 	var marks []mark
+	text := editorTextOf(file, sent)
 	for _, f := range reviewed.Findings {
-		m := mark{diagnostic: diagnose(reviewed, f), finding: &f}
+		m := mark{diagnostic: diagnose(reviewed, text, f), finding: &f, text: text}
 		if f.File == file.Path {
-			m.Range = spanOf(file, f.Location)
+			m.Range = text.spanOf(f.Location)
 			if module, err := reviewed.Session.Module(file.Path); err == nil {
 				m.tree = module.Tree
 			}
 		} else {
-			m.Range, m.Message = callerOf(file, f), fmt.Sprintf("In %s:%d: %s", f.File, f.Line, m.Message)
-			m.Related = append(relate(reviewed, f.Location, "the defect"), m.Related...)
+			m.Range, m.Message = callerOf(text, f), fmt.Sprintf("In %s:%d: %s", f.File, f.Line, m.Message)
+			m.Related = append(relate(reviewed, text, f.Location, "the defect"), m.Related...)
 		}
 		marks = append(marks, m)
 	}
 	for _, limitation := range reviewed.Limitations {
 		if limitation.File == file.Path {
-			d := diagnostic{Range: codeOn(file, max(limitation.Line, 1)), Severity: severityHint, Source: name, Message: limitation.Message}
+			d := diagnostic{Range: text.codeOn(max(limitation.Line, 1)), Severity: severityHint, Source: name, Message: limitation.Message}
 			if limitation.Incomplete {
 				d.Severity, d.Message = severityWarning, "This file is not fully reviewed: "+d.Message
 			}
@@ -49,13 +50,13 @@ func marksOf(reviewed review.FileReview) []mark {
 	return marks
 }
 
-func diagnose(reviewed review.FileReview, f finding.Finding) diagnostic {
+func diagnose(reviewed review.FileReview, open *editorText, f finding.Finding) diagnostic {
 	d := diagnostic{Severity: severityOf(f), Code: f.ID, Source: name, Message: f.Message}
 	if f.Question != "" {
 		d.Message += "\nTo settle: " + f.Question
 	}
 	for _, evidence := range f.Evidence {
-		d.Related = append(d.Related, relate(reviewed, evidence.Location, evidence.Note)...)
+		d.Related = append(d.Related, relate(reviewed, open, evidence.Location, evidence.Note)...)
 	}
 	return d
 }
@@ -74,7 +75,7 @@ func severityOf(f finding.Finding) severity {
 }
 
 // relate gives nothing for a place that has gone since a closed file was analysed.
-func relate(reviewed review.FileReview, at finding.Location, message string) []related {
+func relate(reviewed review.FileReview, open *editorText, at finding.Location, message string) []related {
 	file, err := reviewed.Session.Files.Open(at.File)
 	if err != nil {
 		return nil
@@ -82,16 +83,20 @@ func relate(reviewed review.FileReview, at finding.Location, message string) []r
 	if lines, _ := file.Position(len(file.Text)); at.EndLine > lines {
 		return nil
 	}
-	return []related{{location{uriOf(filepath.Join(reviewed.Root, at.File)), spanOf(file, at)}, message}}
+	text := open
+	if at.File != open.Path {
+		text = editorTextOf(file, "")
+	}
+	return []related{{location{uriOf(filepath.Join(reviewed.Root, at.File)), text.spanOf(at)}, message}}
 }
 
 // callerOf gives the place in a spec from which a helper's defect is reached: the call, or else the test.
-func callerOf(spec *source.File, f finding.Finding) span {
+func callerOf(spec *editorText, f finding.Finding) span {
 	if at := slices.IndexFunc(f.Evidence, func(e finding.Evidence) bool { return e.File == spec.Path }); at >= 0 {
-		return spanOf(spec, f.Evidence[at].Location)
+		return spec.spanOf(f.Evidence[at].Location)
 	}
 	if at := slices.IndexFunc(f.Tests, func(test finding.TestRef) bool { return test.File == spec.Path }); at >= 0 {
-		return codeOn(spec, f.Tests[at].Line)
+		return spec.codeOn(f.Tests[at].Line)
 	}
-	return codeOn(spec, 1)
+	return spec.codeOn(1)
 }

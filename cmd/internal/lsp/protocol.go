@@ -5,9 +5,7 @@ import (
 	"net/url"
 	"path/filepath"
 	"strings"
-	"unicode/utf16"
 
-	"e2e-review/scanner/finding"
 	"e2e-review/scanner/source"
 )
 
@@ -95,32 +93,6 @@ type codeAction struct {
 	} `json:"edit"`
 }
 
-// positionOf converts a line and a column, which count code points from 1.
-func positionOf(file *source.File, line, column int) position {
-	characters := []rune(file.Slice(file.LineSpan(line)))
-	return position{line - 1, len(utf16.Encode(characters[:min(column-1, len(characters))]))}
-}
-
-func positionAt(file *source.File, offset int) position {
-	line, column := file.Position(offset)
-	return positionOf(file, line, column)
-}
-
-func spanOf(file *source.File, at finding.Location) span {
-	return span{positionOf(file, at.Line, at.Column), positionOf(file, at.EndLine, at.EndColumn)}
-}
-
-// codeOn gives a line without its indentation.
-func codeOn(file *source.File, line int) span {
-	whole := file.LineSpan(line)
-	return span{positionAt(file, whole.Start+len(indentOf(file, line))), positionAt(file, whole.End)}
-}
-
-func indentOf(file *source.File, line int) string {
-	text := file.Slice(file.LineSpan(line))
-	return text[:len(text)-len(strings.TrimLeft(text, " \t"))]
-}
-
 var drive = source.Regexp(`^/[A-Za-z]:`)
 
 // pathOf gives the file that a URI names, if it names one.
@@ -137,6 +109,12 @@ func pathOf(uri string) (path string, ok bool) {
 	return filepath.FromSlash(path), true
 }
 
+// uriOf puts the server of a UNC path in the place of the host.
 func uriOf(path string) string {
-	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
+	uri := url.URL{Scheme: "file", Path: filepath.ToSlash(path)}
+	if share, isUNC := strings.CutPrefix(uri.Path, "//"); isUNC {
+		uri.Host, uri.Path, _ = strings.Cut(share, "/")
+	}
+	uri.Path = "/" + strings.TrimPrefix(uri.Path, "/")
+	return uri.String()
 }

@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
+	"unicode/utf16"
 
 	"e2e-review/cmd/internal/review"
 )
@@ -57,5 +59,62 @@ func TestInputThatIsNoMessageIsAnError(t *testing.T) {
 	err := Serve(t.Context(), review.New("test"), script{strings.NewReader("Content-Length: 1\r\n\r\nx"), io.Discard})
 	if err == nil || !strings.Contains(err.Error(), "cannot read") {
 		t.Errorf("got %v", err)
+	}
+}
+
+// quickFixed gives what an editor makes of a text with each quick fix, whose edits here number one.
+func quickFixed(t *testing.T, text string) (results []string) {
+	document := object{"uri": uriOf(filepath.Join(t.TempDir(), "a.spec.ts")), "version": 1, "text": text}
+	input := frame(t, object{"id": 1, "method": "initialize", "params": object{}}) +
+		frame(t, object{"method": "textDocument/didOpen", "params": object{"textDocument": document}}) +
+		frame(t, object{"id": 2, "method": "textDocument/codeAction", "params": object{"textDocument": document, "range": span{End: position{Line: 9}}}})
+	var output bytes.Buffer
+	if err := Serve(t.Context(), review.New("test"), script{strings.NewReader(input), &output}); !errors.Is(err, ErrNoShutdown) {
+		t.Fatal(err)
+	}
+	lines := regexp.MustCompile(`[^\r\n]*(\r\n|\r|\n|$)`).FindAllString(text, -1)
+	offset := func(at position) int {
+		return len(strings.Join(lines[:at.Line], "") + string(utf16.Decode(utf16.Encode([]rune(lines[at.Line]))[:at.Character])))
+	}
+	for message := range strings.SplitSeq(output.String(), "Content-Length") {
+		var answer struct{ Result []codeAction }
+		if _, body, _ := strings.Cut(message, "\r\n\r\n"); json.Unmarshal([]byte(body), &answer) != nil {
+			continue
+		}
+		for _, action := range answer.Result {
+			for _, edits := range action.Edit.Changes {
+				results = append(results, text[:offset(edits[0].Range.Start)]+edits[0].NewText+text[offset(edits[0].Range.End):])
+			}
+		}
+	}
+	return results
+}
+
+func TestQuickFixesCountAsTheEditorDoes(t *testing.T) {
+	const first = "import { test, expect } from '@playwright/test';"
+	const second = "test('has a title 😀', async ({ page }) => { expect(page).toHaveTitle('a'); });"
+	for _, c := range []struct{ text, justified string }{
+		{"\ufeff" + first + second + "\n", "\ufeff// JUSTIFIED: \n" + first + second + "\n"},
+		{first + "\r" + second + "\r", first + "\r// JUSTIFIED: \r" + second + "\r"},
+		{"/* a\rb */" + first + "\n" + second + "\n", "/* a\rb */" + first + "\n// JUSTIFIED: \n" + second + "\n"},
+	} {
+		repaired := strings.Replace(c.text, "expect(", "await expect(", 1)
+		if got := quickFixed(t, c.text); len(got) != 2 || got[0] != repaired || got[1] != c.justified {
+			t.Errorf("%q became %q", c.text, got)
+		}
+	}
+}
+
+func TestURIs(t *testing.T) {
+	for path, uri := range map[string]string{
+		"//server/share/a b.ts": "file://server/share/a%20b.ts",
+		"//wsl$/Debian/a.ts":    "file://wsl$/Debian/a.ts",
+		"C:/a.ts":               "file:///C:/a.ts",
+		"/a.ts":                 "file:///a.ts",
+	} {
+		path = filepath.FromSlash(path)
+		if back, _ := pathOf(uri); uriOf(path) != uri || back != path {
+			t.Errorf("%s gives %s, and %s gives %s", path, uriOf(path), uri, back)
+		}
 	}
 }

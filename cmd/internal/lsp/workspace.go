@@ -48,7 +48,7 @@ func (w *workspace) open(ctx context.Context, uri string) {
 
 func (w *workspace) edit(uri string, version int, text string) {
 	if d := w.documents[uri]; d != nil {
-		d.version, d.shown, w.unsettled = version, false, true
+		d.version, d.text, d.shown, w.unsettled = version, text, false, true
 		d.marks = nil // their places no longer hold
 		d.project.Set(d.path, append([]byte{}, text...))
 	}
@@ -89,7 +89,7 @@ func (w *workspace) show(ctx context.Context) func(review.FileReview) {
 	return func(reviewed review.FileReview) {
 		for _, d := range w.documents {
 			if d.project.Root == reviewed.Root && d.path == reviewed.Path {
-				w.publish(ctx, d, marksOf(reviewed))
+				w.publish(ctx, d, marksOf(reviewed, d.text))
 			}
 		}
 	}

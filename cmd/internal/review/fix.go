@@ -113,7 +113,7 @@ func (x *Fixes) review(ctx context.Context) (err error) {
 	request := x.request
 	request.repaired = map[string][]byte{}
 	for path, file := range x.Files {
-		request.repaired[path] = file.After
+		request.repaired[path] = []byte(file.Text)
 	}
 	x.After, err = x.service.Review(ctx, request)
 	return err
@@ -143,16 +143,20 @@ func (x *Fixes) secretTest() func(string) bool {
 	return func(text string) bool { return mask(text) != text }
 }
 
-// Save writes the files. One that cannot be written is an error, and its findings come back into After.
+// Save writes the files, until the context ends. One that cannot be written is an error, and its findings come back
+// into After.
 func (x *Fixes) Save(ctx context.Context) (failures []error, err error) {
+	planned := len(x.Files)
 	for _, path := range slices.Sorted(maps.Keys(x.Files)) {
-		if err := x.Files[path].Save(x.Before.Root); err != nil {
+		if ctx.Err() != nil {
+			delete(x.Files, path)
+		} else if err := x.Files[path].Save(x.Before.Root); err != nil {
 			failures = append(failures, fmt.Errorf("cannot fix %s: %w", x.Before.Path(path), err))
-			x.Mended = slices.DeleteFunc(x.Mended, func(f finding.Finding) bool { return f.File == path })
 			delete(x.Files, path)
 		}
 	}
-	if len(failures) > 0 {
+	x.Mended = slices.DeleteFunc(x.Mended, func(f finding.Finding) bool { return x.Files[f.File] == nil })
+	if err = ctx.Err(); err == nil && len(x.Files) < planned {
 		err = x.review(ctx)
 	}
 	return failures, err
