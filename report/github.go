@@ -36,7 +36,7 @@ func GitHub(w io.Writer, r *Report) error {
 		last = append(last, noDiff)
 	}
 	summary := Summarize(r.Review)
-	return writeLines(w, append(append(append(lines, last...), summary.Line()), summary.notes()...))
+	return writeLines(w, append(append(append(lines, last...), summary.Line()), r.notes(summary)...))
 }
 
 func annotation(loudness level, at finding.Location, title, message string) string {

@@ -20,11 +20,17 @@ func GitLab(w io.Writer, r *Report) error {
 	})
 	for _, l := range r.Limitations {
 		if l.Incomplete { // the format has no other way to say that the review is not whole
-			fingerprint := fmt.Sprintf("%x", sha256.Sum256([]byte(l.File+"\x00"+l.Message)))
-			issues = append(issues, gitlabIssue("not-reviewed", "Not reviewed: "+sentence(l.Message), fingerprint, "blocker", l.File, l.Line))
+			issues = append(issues, gitlabIssue(notReviewed, "Not reviewed: "+sentence(l.Message), gapFingerprint(l), "blocker", l.File, l.Line))
 		}
 	}
 	return writeJSON(w, issues)
+}
+
+// notReviewed names a gap in the review, in the formats that list it among the findings.
+const notReviewed = "not-reviewed"
+
+func gapFingerprint(l finding.Limitation) string {
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(l.File+"\x00"+l.Message)))
 }
 
 func gitlabIssue(check, description, fingerprint, severity, file string, line int) object {

@@ -10,7 +10,7 @@ func (r *Report) Relevant() bool { return !r.emptyDiff() }
 
 // InlineMarkdown gives one finding as a comment that stands by itself.
 func (r *Report) InlineMarkdown(f finding.Finding) string {
-	headline := "**" + grade(f) + "** " + r.labelMarkdown(f)
+	headline := "**" + grade(f) + "** " + Prose(r.label(f))
 	if f.Test != "" {
 		headline += ", in " + Code(Clip(f.Test, titleLimit))
 	}

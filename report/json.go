@@ -35,7 +35,7 @@ func JSON(w io.Writer, r *Report) error { return writeJSON(w, r.Document()) }
 func (r *Report) Document() Document {
 	document := Document{
 		Schema: 1, Version: r.Version, Summary: Summarize(r.Review), Verification: r.runtimeDocument(),
-		Findings: each(r.Findings, r.findingDocument),
+		Findings: each(waiversFirst(r.Findings), r.findingDocument),
 		Systemic: each(r.Systemic, func(issue finding.Systemic) finding.Systemic {
 			issue.Evidence = each(issue.Evidence, r.evidenceDocument)
 			return issue

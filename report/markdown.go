@@ -54,7 +54,7 @@ func (r *Report) confirmedBlocks() []string {
 		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.File, b.File))
 	})
 	var blocks []string
-	for _, group := range runs(findings, r.heading) {
+	for _, group := range runs(waiversFirst(findings), r.heading) {
 		blocks = append(blocks, titled("## "+r.heading(group[0]), each(group, func(f finding.Finding) string {
 			title := fmt.Sprintf("Outside a test, line %d", f.Line)
 			if f.Test != "" {
@@ -70,7 +70,12 @@ func (r *Report) heading(f finding.Finding) string {
 	return fmt.Sprintf("%s %s — %s", f.Severity, literal(r.Path(f.File)), r.labelMarkdown(f))
 }
 
-func (r *Report) labelMarkdown(f finding.Finding) string { return f.ID + " " + Prose(r.rule(f).Title) }
+func (r *Report) labelMarkdown(f finding.Finding) string {
+	if r.Posted {
+		return Prose(r.label(f))
+	}
+	return f.ID + " " + Prose(r.rule(f).Title)
+}
 
 // titled puts a heading on the first block, so that it is cut together with that.
 func titled(heading string, blocks []string) []string {

@@ -9,6 +9,8 @@ import (
 	"e2e-review/scanner/finding"
 )
 
+const scopeHeading = "## Review Scope and Evidence"
+
 // scopeAndEvidence gives the header. Every field is always there, and says only what really happened.
 func (r *Report) scopeAndEvidence() []string {
 	const filesShown = 20
@@ -21,7 +23,7 @@ func (r *Report) scopeAndEvidence() []string {
 		checks = append(checks, r.rule(f).Checks...)
 	}
 	lines := []string{
-		"## Review Scope and Evidence",
+		scopeHeading,
 		field("Mode", mode),
 		field("Behavior under review", inline(r, r.Suites, listShown, func(title string) string { return Code(Clip(title, titleLimit)) })),
 		field("Diff base/range", diffRange),
@@ -32,7 +34,11 @@ func (r *Report) scopeAndEvidence() []string {
 		field("Independent verification", cmp.Or(r.independentVerification(), recommended(distinct(checks)))),
 		field("Limitations/exclusions", r.exclusions()),
 	}
-	return append(lines, nested(bullets(r, r.limitations(), listShown, func(l finding.Limitation) string {
+	shown := r.limitationsShown()
+	if r.MaxBytes > 0 { // the header is never cut, so it must fit
+		shown = min(shown, max(listShown, r.MaxBytes/(2*sentenceLimit)))
+	}
+	return append(lines, nested(bullets(r, r.limitations(), shown, func(l finding.Limitation) string {
 		text := Prose(l.Message)
 		if l.File != "" {
 			text = Code(r.place(l.File, l.Line)) + ": " + text
@@ -94,12 +100,12 @@ func (r *Report) reviewSummary() []string {
 	}
 	lines = append(lines, "", fmt.Sprintf("**Total: %d issues across %d files.**", len(findings), len(filesOf(findings))))
 	s := Summarize(r.Review)
-	notes := append([]string{r.falseGreenSentence(s)}, s.notes()...)
+	notes := r.notes(s)
 	if s.Candidates > 0 {
 		notes = append(notes, "Outside this total, and needing context: "+plural(s.Candidates, "candidate")+".")
 	}
 	if text := strings.TrimSpace(strings.Join(notes, " ")); text != "" {
-		lines = append(lines, "", text)
+		lines = append(lines, "", Prose(text))
 	}
 	return append(append(lines, "", "### Top 3 Priorities"), r.priorities(groups)...)
 }

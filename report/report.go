@@ -27,6 +27,7 @@ type Report struct {
 	Color    bool     // text: use terminal colours
 	Width    int      // text: wrap sentences at this many cells; 0 for never
 	MaxBytes int      // Markdown: leave out the last findings to stay within this size; 0 for no limit
+	Posted   bool     // Markdown: for a host that would link #9 to its issue 9
 	Runtime  *Runtime // nil when no test was verified
 }
 
@@ -111,6 +112,11 @@ func (r *Report) limitations() []finding.Limitation {
 	})
 }
 
+// limitationsShown gives the length of a shortened list of limitations, which names all that was not reviewed.
+func (r *Report) limitationsShown() int {
+	return max(listShown, len(filter(r.Limitations, func(l finding.Limitation) bool { return l.Incomplete })))
+}
+
 // shorten gives the first items of a long list, and how many it left out.
 func shorten[T any](r *Report, items []T, limit int) (shown []T, more int) {
 	if r.All || len(items) <= limit+1 {
@@ -119,8 +125,12 @@ func shorten[T any](r *Report, items []T, limit int) (shown []T, more int) {
 	return items[:limit], len(items) - limit
 }
 
-// urgency orders findings: what counts before what is advisory, then by severity, then confirmed before candidate.
+// urgency orders findings: waivers first, what counts before what is advisory, then by severity, then confirmed
+// before candidate.
 func urgency(f finding.Finding) int {
+	if f.IsWaiver() {
+		return -1
+	}
 	rank := 2 * slices.Index(severities, f.Severity)
 	if f.Verdict == finding.Candidate {
 		rank++
@@ -129,6 +139,11 @@ func urgency(f finding.Finding) int {
 		rank += 2 * len(severities)
 	}
 	return rank
+}
+
+// waiversFirst keeps the order of findings otherwise.
+func waiversFirst(findings []finding.Finding) []finding.Finding {
+	return append(filter(findings, finding.Finding.IsWaiver), slices.DeleteFunc(slices.Clone(findings), finding.Finding.IsWaiver)...)
 }
 
 // level is how loudly a CI host should show a finding.

@@ -74,7 +74,8 @@ func diffSample() *report.Report {
 	for i, attribution := range []finding.Attribution{finding.PreExisting, finding.Introduced, finding.Worsened, finding.PreExisting} {
 		r.Findings[i].Attribution = attribution
 	}
-	r.Baselined = 2
+	r.Baselined = []finding.Finding{r.Findings[1], r.Findings[2]}
+	r.Baselined[1].Tests = []finding.TestRef{{File: r.Baselined[1].File, Line: 20, Title: "is known"}}
 	r.Limitations = append(r.Limitations, finding.Limitation{File: "e2e/tests/huge.spec.ts", Message: "e2e/tests/huge.spec.ts exceeds the size limit", Incomplete: true})
 	return r
 }

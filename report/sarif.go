@@ -28,7 +28,7 @@ var (
 
 // SARIF writes a SARIF 2.1.0 log.
 func SARIF(w io.Writer, r *Report) error {
-	findings, limitations := r.ranked(anyFinding), r.limitations()
+	findings, limitations := append(r.gapFindings(), r.ranked(anyFinding)...), r.limitations()
 	if extra := len(findings) - sarifResultLimit; extra > 0 {
 		findings = findings[:sarifResultLimit]
 		limitations = append(limitations, finding.Limitation{Message: fmt.Sprintf("The %d least urgent findings are left out.", extra)})
@@ -53,6 +53,17 @@ func SARIF(w io.Writer, r *Report) error {
 	}}})
 }
 
+// gapFindings gives what was not reviewed as findings, since viewers show a log without results as clean.
+func (r *Report) gapFindings() []finding.Finding {
+	return each(filter(r.Limitations, func(l finding.Limitation) bool { return l.Incomplete }), func(l finding.Limitation) finding.Finding {
+		return finding.Finding{
+			ID: notReviewed, Name: notReviewed, Severity: finding.P0, Verdict: finding.Confirmed, Fingerprint: gapFingerprint(l),
+			Location: finding.Location{File: cmp.Or(l.File, "."), Line: max(l.Line, 1)},
+			Message:  "Not reviewed: " + l.Message, Fix: "Remove the cause, and review again.",
+		}
+	})
+}
+
 func (r *Report) sarifRule(rule finding.Rule) object {
 	description := rule.Title + ". " + rule.Fix
 	help := object{"text": description}
@@ -73,8 +84,8 @@ func sarifResult(f finding.Finding, ruleIndex int) object {
 		"ruleId": f.ID, "ruleIndex": ruleIndex, "level": sarifLevels[levelOf(f)],
 		"message":   sarifMessage(strings.Join(story(f), "\n")),
 		"locations": []object{sarifLocation(f.Location)},
-		// GitHub reads no other key.
-		"partialFingerprints": object{"primaryLocationLineHash": f.Fingerprint},
+		// GitHub's upload works out primaryLocationLineHash itself, and warns of any other value under that key.
+		"partialFingerprints": object{"e2eReview/v1": f.Fingerprint},
 		"properties":          object{"severity": f.Severity, "verdict": f.Verdict, "also": append([]string{}, f.Also...)},
 	}
 	if state := sarifStates[f.Attribution]; state != "" {

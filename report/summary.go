@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"e2e-review/scanner/finding"
@@ -20,16 +21,19 @@ type Summary struct {
 	Files       int `json:"files"`
 	Tests       int `json:"tests"`
 	// FalseGreen counts the tests in scope that a confirmed P0 affects, FalseGreenCandidates those that only a
-	// P0 candidate does.
-	FalseGreen           int  `json:"falseGreenTests"`
-	FalseGreenCandidates int  `json:"falseGreenCandidateTests"`
-	Incomplete           bool `json:"incomplete"`
+	// P0 candidate does. The next two count further tests, whose confirmed P0 is left out of the totals.
+	FalseGreen            int    `json:"falseGreenTests"`
+	FalseGreenCandidates  int    `json:"falseGreenCandidateTests"`
+	FalseGreenBaselined   int    `json:"falseGreenBaselinedTests"`
+	FalseGreenPreExisting int    `json:"falseGreenPreExistingTests"`
+	Incomplete            bool   `json:"incomplete"`
+	Note                  string `json:"note,omitempty"` // the false-green tests, in words
 }
 
 // Summarize counts a review.
 func Summarize(review *finding.Review) Summary {
 	s := Summary{
-		Baselined: review.Baselined, TurnedOff: review.TurnedOff,
+		Baselined: len(review.Baselined), TurnedOff: review.TurnedOff,
 		Files: len(review.Files), Tests: review.Tests, Incomplete: review.Incomplete(),
 	}
 	bySeverity := map[finding.Severity]int{}
@@ -45,21 +49,28 @@ func Summarize(review *finding.Review) Summary {
 	}
 	s.P0, s.P1, s.P2 = bySeverity[finding.P0], bySeverity[finding.P1], bySeverity[finding.P2]
 	s.Total = len(review.Findings) - s.PreExisting
-	s.FalseGreen = falseGreen(review, confirmed)
-	s.FalseGreenCandidates = falseGreen(review, counts) - s.FalseGreen
+	proven := func(findings ...[]finding.Finding) int {
+		return falseGreen(review, filter(slices.Concat(findings...), func(f finding.Finding) bool { return f.Verdict == finding.Confirmed }))
+	}
+	counted := filter(review.Findings, func(f finding.Finding) bool { return counts(f) && f.Severity == finding.P0 })
+	s.FalseGreen = proven(counted)
+	s.FalseGreenCandidates = falseGreen(review, counted) - s.FalseGreen
+	s.FalseGreenBaselined = proven(counted, review.Baselined) - s.FalseGreen
+	s.FalseGreenPreExisting = proven(review.Findings, review.Baselined, review.Unlisted) - s.FalseGreen - s.FalseGreenBaselined
+	s.Note = s.falseGreenNote()
 	return s
 }
 
-// falseGreen counts the tests in scope that are affected by a P0 which keep accepts.
-func falseGreen(review *finding.Review, keep func(finding.Finding) bool) int {
+// falseGreen counts the tests in scope that the P0s among some findings affect.
+func falseGreen(review *finding.Review, findings []finding.Finding) int {
 	inScope := map[string]bool{}
 	for _, file := range review.Files {
 		inScope[file] = true
 	}
 	tests := map[finding.TestRef]bool{}
-	for _, f := range review.Findings {
+	for _, f := range findings {
 		for _, test := range f.Tests {
-			if f.Severity == finding.P0 && keep(f) && inScope[test.File] {
+			if f.Severity == finding.P0 && inScope[test.File] {
 				tests[test] = true
 			}
 		}
@@ -81,24 +92,35 @@ func (s Summary) Line() string {
 	return line
 }
 
-// falseGreenSentence gives the figure that a lead wants. It is empty when no test is in scope.
-func (r *Report) falseGreenSentence(s Summary) string {
+// falseGreenNote gives the figure that a lead wants. A review finds only some false-green tests, so it never says
+// that there are none. It is empty when no test is in scope.
+func (s Summary) falseGreenNote() string {
 	if s.Tests == 0 {
 		return ""
 	}
-	text := fmt.Sprintf("%d of %s scanned can pass while their feature is broken", s.FalseGreen, plural(s.Tests, "test"))
-	if s.PreExisting+s.Baselined+s.TurnedOff+len(r.Exclusions) > 0 { // or "0 of 40" would read as a clean bill
-		text += ", going by the findings counted here"
+	var leftOut []string
+	if s.FalseGreenBaselined > 0 {
+		leftOut = append(leftOut, "the baseline leaves out "+plural(s.FalseGreenBaselined, "more false-green test"))
+	}
+	if s.FalseGreenPreExisting > 0 {
+		leftOut = append(leftOut, "the diff leaves out "+plural(s.FalseGreenPreExisting, "more false-green test"))
+	}
+	text := fmt.Sprintf("Found that %d of %s scanned can pass while their feature is broken", s.FalseGreen, plural(s.Tests, "test"))
+	if s.FalseGreen == 0 {
+		text = fmt.Sprintf("The findings counted here confirm no false-green test in the %d scanned, which does not show that each can fail", s.Tests)
 	}
 	if s.FalseGreenCandidates > 0 {
-		text += fmt.Sprintf("; %d more may (candidates)", s.FalseGreenCandidates)
+		text += fmt.Sprintf("; %d more may be false-green (candidates)", s.FalseGreenCandidates)
 	}
-	return text + "."
+	return strings.Join(append([]string{text}, leftOut...), "; ") + "."
 }
 
 // notes gives the sentences that qualify the totals.
-func (s Summary) notes() []string {
+func (r *Report) notes(s Summary) []string {
 	var uncounted, notes []string
+	if s.Note != "" {
+		notes = append(notes, s.Note)
+	}
 	if s.PreExisting > 0 {
 		uncounted = append(uncounted, plural(s.PreExisting, "pre-existing finding"))
 	}
@@ -110,6 +132,9 @@ func (s Summary) notes() []string {
 	}
 	if len(uncounted) > 0 {
 		notes = append(notes, "Not counted: "+strings.Join(uncounted, ", ")+".")
+	}
+	if s.P0 == 0 && len(r.FailedOn) > 0 { // the totals do not show why
+		notes = append(notes, "The run fails on "+strings.Join(r.FailedOn, ", ")+".")
 	}
 	if s.Incomplete {
 		notes = append(notes, "This review is incomplete: see its limitations.")

@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -57,8 +56,11 @@ type text struct {
 }
 
 func (t *text) shows(f finding.Finding) bool {
-	return counts(f) && (t.All || confirmed(f) || f.Severity == finding.P0)
+	return counts(f) && (t.All || confirmed(f) || isMajor(f))
 }
+
+// isMajor reports whether a finding is shown however uncertain it is, and however many of its kind there are.
+func isMajor(f finding.Finding) bool { return f.Severity == finding.P0 || f.IsWeakening() }
 
 func (t *text) group(hits []finding.Finding) {
 	first := hits[0]
@@ -69,7 +71,7 @@ func (t *text) group(hits []finding.Finding) {
 	t.Line(t.Paint(tag, color.Bold, severityColors[first.Severity]) + " " + t.Paint(Plain(t.label(first)), color.Bold) +
 		" (" + plural(len(hits), noun) + ")")
 	more := 0
-	if first.Severity != finding.P0 {
+	if !isMajor(first) {
 		hits, more = shorten(t.Report, hits, minorHitsShown)
 	}
 	for _, f := range hits {
@@ -163,12 +165,12 @@ func (t *text) more(indent string, count int) {
 }
 
 // section writes a titled list, unless it is empty.
-func section[T any](t *text, title string, items []T, write func(T)) {
+func section[T any](t *text, title string, items []T, limit int, write func(T)) {
 	if len(items) == 0 {
 		return
 	}
 	t.Line(t.Paint(title, color.Bold))
-	shown, more := shorten(t.Report, items, listShown)
+	shown, more := shorten(t.Report, items, limit)
 	for _, item := range shown {
 		write(item)
 	}
@@ -177,13 +179,13 @@ func section[T any](t *text, title string, items []T, write func(T)) {
 }
 
 func (t *text) preExisting() {
-	section(t, "Pre-existing (advisory)", t.ranked(advisory), func(f finding.Finding) {
+	section(t, "Pre-existing (advisory)", t.ranked(advisory), listShown, func(f finding.Finding) {
 		t.Line("  " + t.anchor(f) + "  " + grade(f) + " " + Plain(t.label(f)))
 	})
 }
 
 func (t *text) systemic() {
-	section(t, "Systemic issues", t.Systemic, func(issue finding.Systemic) {
+	section(t, "Systemic issues", t.Systemic, listShown, func(issue finding.Systemic) {
 		t.Paragraph("  ", "", issue.Title)
 		t.Paragraph("    ", "", issue.Message)
 		t.evidence("    ", issue.Evidence)
@@ -191,7 +193,7 @@ func (t *text) systemic() {
 }
 
 func (t *text) limitationList() {
-	section(t, "Limitations", t.limitations(), func(l finding.Limitation) {
+	section(t, "Limitations", t.limitations(), t.limitationsShown(), func(l finding.Limitation) {
 		indent := "  "
 		if l.Incomplete {
 			indent += t.Paint("not reviewed:", color.Bold, color.FgRed) + " "
@@ -203,13 +205,13 @@ func (t *text) limitationList() {
 func (t *text) summary() {
 	s := Summarize(t.Review)
 	shade := color.FgGreen
-	if s.P0 > 0 || s.Incomplete {
+	if s.P0 > 0 || s.Incomplete || len(t.FailedOn) > 0 {
 		shade = color.FgRed
 	} else if s.Total > 0 {
 		shade = color.FgYellow
 	}
 	t.Line(t.Paint(s.Line(), color.Bold, shade))
-	for _, note := range slices.Concat([]string{t.falseGreenSentence(s)}, s.notes()) {
+	for _, note := range t.notes(s) {
 		t.Paragraph("", "", note)
 	}
 	shown := t.ranked(t.shows)

@@ -2,11 +2,8 @@ package scanner
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"e2e-review/scanner/finding"
@@ -128,9 +125,8 @@ func Fingerprint(findings []finding.Finding) {
 	copies := make(map[string]int, len(findings))
 	for i := range findings {
 		f := &findings[i]
-		identity := f.ID + "\x00" + f.File + "\x00" + f.Test + "\x00" + f.Code + "\x00"
+		identity := f.Identity(f.File)
 		copies[identity]++
-		sum := sha256.Sum256([]byte(identity + strconv.Itoa(copies[identity])))
-		f.Fingerprint = hex.EncodeToString(sum[:10])
+		f.Fingerprint = finding.Fingerprint(identity, copies[identity])
 	}
 }

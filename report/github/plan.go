@@ -173,7 +173,7 @@ func (r Review) planSummary(plan *Plan, conversation []postedComment, fixed int)
 
 func markdown(r report.Report, maxBytes int) (string, error) {
 	var text strings.Builder
-	r.MaxBytes = maxBytes
+	r.MaxBytes, r.Posted = maxBytes, true
 	err := report.Markdown(&text, &r)
 	return text.String(), err
 }

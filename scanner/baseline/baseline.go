@@ -31,6 +31,8 @@ type Entry struct {
 	Fingerprint string           `json:"fingerprint"`
 	Severity    finding.Severity `json:"severity"`
 	Verdict     finding.Verdict  `json:"verdict"`
+	// Caller is a hash of the title of a test that reaches a helper's defect, which tells copies of it apart.
+	Caller string `json:"caller,omitempty"`
 }
 
 // Baseline holds entries by fingerprint. Each copy of a defect has a fingerprint of its own.
@@ -80,28 +82,40 @@ func (e Entry) valid() bool {
 		(e.Verdict == finding.Confirmed || e.Verdict == finding.Candidate)
 }
 
-// Add records a finding, unless it is a focused test.
+// Recordable reports whether a baseline may hide a finding: never a focused test or a weakening.
+func Recordable(f finding.Finding) bool { return f.ID != config.FocusedTest && !f.IsWeakening() }
+
+// Add records a finding.
 func (b Baseline) Add(f finding.Finding) {
-	if f.ID != config.FocusedTest {
-		b[f.Fingerprint] = Entry{File: f.File, ID: f.ID, Fingerprint: f.Fingerprint, Severity: f.Severity, Verdict: f.Verdict}
+	entry := Entry{File: f.File, ID: f.ID, Fingerprint: f.Fingerprint, Severity: f.Severity, Verdict: f.Verdict}
+	if f.Test == "" && len(f.Tests) > 0 {
+		entry.Caller = callerHash(f.Tests[0])
 	}
+	if old := b[f.Fingerprint]; old.sharesCaller(&f) { // so that a new caller does not change the file
+		entry.Caller = old.Caller
+	}
+	b[f.Fingerprint] = entry
 }
 
-// Hides reports whether a finding is recorded, and has not grown worse since.
-func (b Baseline) Hides(f finding.Finding) bool {
-	entry, recorded := b[f.Fingerprint]
-	worse := f.Severity < entry.Severity ||
-		f.Severity == entry.Severity && f.Verdict == finding.Confirmed && entry.Verdict == finding.Candidate
-	return recorded && !worse && f.ID != config.FocusedTest
+// covers reports whether a finding is no worse than the one that was recorded.
+func (e Entry) covers(f finding.Finding) bool {
+	if f.Severity != e.Severity {
+		return f.Severity > e.Severity
+	}
+	return f.Verdict == finding.Candidate || e.Verdict == finding.Confirmed
+}
+
+func (b Baseline) sorted() []Entry {
+	return slices.SortedFunc(maps.Values(b), func(x, y Entry) int {
+		return cmp.Or(cmp.Compare(x.File, y.File), cmp.Compare(x.ID, y.ID), cmp.Compare(x.Fingerprint, y.Fingerprint))
+	})
 }
 
 // Bytes gives the file: sorted, an entry to a line. An empty entry ends the list, so that every real one ends in a
 // comma, and adding or removing one never touches another's line.
 func (b Baseline) Bytes() ([]byte, error) {
 	out := bytes.NewBufferString(fmt.Sprintf("{\n  \"version\": %d,\n  \"findings\": [\n", version))
-	for _, entry := range slices.SortedFunc(maps.Values(b), func(x, y Entry) int {
-		return cmp.Or(cmp.Compare(x.File, y.File), cmp.Compare(x.ID, y.ID), cmp.Compare(x.Fingerprint, y.Fingerprint))
-	}) {
+	for _, entry := range b.sorted() {
 		line, err := json.Marshal(entry)
 		if err != nil {
 			return nil, err

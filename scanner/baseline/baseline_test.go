@@ -13,10 +13,12 @@ import (
 )
 
 func sleep(file string) finding.Finding {
-	return finding.Finding{
-		ID: "#9", Severity: finding.P1, Verdict: finding.Candidate, Location: finding.Location{File: file}, Fingerprint: "of " + file,
+	f := finding.Finding{
+		ID: "#9", Severity: finding.P1, Verdict: finding.Candidate, Location: finding.Location{File: file},
 		Test: "private", Source: "private", Message: "private",
 	}
+	f.Fingerprint = finding.Fingerprint(f.Identity(file), 1)
+	return f
 }
 
 func of(files ...string) baseline.Baseline {
@@ -52,17 +54,18 @@ func TestRoundTrip(t *testing.T) {
 
 func TestHidesNothingNewOrWorse(t *testing.T) {
 	b := of("a.ts")
-	if !b.Hides(sleep("a.ts")) {
+	hides := func(f finding.Finding) bool { return b.Match([]finding.Finding{f}, nil).Hides(f) }
+	if !hides(sleep("a.ts")) {
 		t.Error("a recorded finding is shown")
 	}
 	for name, change := range map[string]func(*finding.Finding){
-		"a copy":      func(f *finding.Finding) { f.Fingerprint += " again" },
+		"other code":  func(f *finding.Finding) { f.Code += " again" },
 		"more severe": func(f *finding.Finding) { f.Severity = finding.P0 },
 		"confirmed":   func(f *finding.Finding) { f.Verdict = finding.Confirmed },
 		"focused":     func(f *finding.Finding) { f.ID = "#7" },
 	} {
 		f := sleep("a.ts")
-		if change(&f); b.Hides(f) {
+		if change(&f); hides(f) {
 			t.Errorf("%s is hidden", name)
 		}
 	}

@@ -3,7 +3,6 @@ package config
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"e2e-review/scanner/finding"
@@ -22,30 +21,39 @@ type Catalogue []finding.Rule
 // Expand gives the IDs that a word selects: an ID with or without '#', a number for all its letters, or a name.
 func (c Catalogue) Expand(word string) ([]string, error) {
 	key := keyOf(word)
-	var ids, names []string
+	var ids []string
 	for _, rule := range c {
 		if key == keyOf(rule.ID) || key == family(rule.ID) || key == rule.Name {
 			ids = append(ids, rule.ID)
 		}
-		names = append(names, rule.Name)
 	}
 	if len(ids) > 0 {
 		return ids, nil
 	}
-	meant := suggest.Closest(key, names)
-	if slices.ContainsFunc(c, func(rule finding.Rule) bool { return family(rule.ID) == family(key) }) {
-		meant = "#" + family(key)
-	}
-	if meant != "" {
+	if meant := c.closest(word); meant != "" {
 		return nil, fmt.Errorf("unknown pattern %q; did you mean %q?", word, meant)
 	}
 	return nil, fmt.Errorf("unknown pattern %q; `e2e-review explain` lists them all", word)
 }
 
+// closest gives the number or name that a mistyped word may stand for, or "".
+func (c Catalogue) closest(word string) string {
+	var names []string
+	for _, rule := range c {
+		if family(rule.ID) == family(word) {
+			return "#" + family(word)
+		}
+		names = append(names, rule.Name)
+	}
+	return suggest.Closest(keyOf(word), names)
+}
+
+func words(list string) []string { return strings.Fields(strings.ReplaceAll(list, ",", " ")) }
+
 // ExpandAll gives the IDs that lists of words select. Commas or spaces part the words.
 func (c Catalogue) ExpandAll(lists []string) ([]string, error) {
 	var all []string
-	for word := range strings.FieldsSeq(strings.ReplaceAll(strings.Join(lists, " "), ",", " ")) {
+	for _, word := range words(strings.Join(lists, " ")) {
 		ids, err := c.Expand(word)
 		if err != nil {
 			return nil, err

@@ -19,7 +19,7 @@ import (
 
 var rules = config.Catalogue{
 	{ID: "#1"}, {ID: "#3"}, {ID: "#3b"}, {ID: "#4a"}, {ID: "#4f", Name: "object-asserted"}, {ID: "#7", Name: "focused-test"},
-	{ID: "#9", Name: "sleep"}, {ID: "#9b"}, {ID: "#9c"}, {ID: "#10a"}, {ID: "W1"},
+	{ID: "#9", Name: "sleep"}, {ID: "#9b"}, {ID: "#9c"}, {ID: "#10a"}, {ID: "W1"}, {ID: "W3"},
 }
 
 const everyKey = `{
@@ -30,7 +30,7 @@ const everyKey = `{
     {"paths": ["slow"], "patterns": {"9": "off", "4A": "on"}},
     {"paths": ["slow/new/*.ts"], "patterns": {"sleep": "on"}},
   ],
-  "failOn": "p1",
+  "failOn": ["P1", "w3, 4"],
   "assertingHelpers": ["checkA11y"],
   "baseline": "known.json"
 } // no line end`
@@ -65,7 +65,7 @@ func TestExpand(t *testing.T) {
 
 func TestSettings(t *testing.T) {
 	c := parse(t, everyKey)
-	if c.FailOn != "p1" || c.Baseline != "e2e/known.json" || !slices.Equal(c.AssertingHelpers, []string{"checkA11y"}) {
+	if c.FailOn != "p1,W3,#4a,#4f" || c.Baseline != "e2e/known.json" || !slices.Equal(c.AssertingHelpers, []string{"checkA11y"}) {
 		t.Errorf("got %+v", c)
 	}
 	for file, want := range map[string]bool{
@@ -101,7 +101,8 @@ func TestConfigAsWindowsSavesIt(t *testing.T) {
 // mistakes are refused by the parser and by the published schema alike.
 var mistakes = map[string]string{
 	"{\n\"exlude\": []}":                   `e2e-review.json:2: unknown key "exlude"; did you mean "exclude"?`,
-	`{"failOn": "p0-candidates"}`:          `did you mean "p0-candidate"?`,
+	`{"failOn": []}`:                       "no level or pattern is named",
+	`{"failOn": 1}`:                        "expected some text",
 	`{"patterns": {"#7": "off"}}`:          "#7 cannot be turned off",
 	`{"patterns": {"focused-test":"off"}}`: "#7 cannot be turned off",
 	`{"patterns": {"9": false}}`:           `expected "on" or "off"`,
@@ -121,6 +122,8 @@ func TestMistakes(t *testing.T) {
 		"{\n\n'a'}":                        "line 3",
 		`{"patterns": {"#4z": "off"}}`:     `did you mean "#4"?`,
 		`{"exclude": [], "exclude": []}`:   "set twice",
+		`{"failOn": "p0-candidates"}`:      `did you mean "p0-candidate"?`,
+		`{"failOn": ["none", "W3"]}`:       "cannot go with another",
 		`{"exclude": ["a/["]}`:             "not a valid glob",
 		`{"exclude": ["../a"]}`:            "outside the config's folder",
 		`{"baseline": "../baseline.json"}`: "inside the project",
@@ -178,10 +181,14 @@ func TestThresholds(t *testing.T) {
 		"P1?":       {Severity: finding.P1, Verdict: finding.Candidate},
 		"P2":        {Severity: finding.P2, Verdict: finding.Confirmed},
 		"justified": {Severity: finding.P0, Verdict: finding.Candidate, Justification: "why"},
+		"W3":        {ID: "W3", Severity: finding.P1, Verdict: finding.Confirmed},
+		"W3?":       {ID: "W3", Severity: finding.P1, Verdict: finding.Candidate},
+		"also":      {ID: "#1", Also: []string{"#9"}, Severity: finding.P2, Verdict: finding.Confirmed},
 		"old":       {Severity: finding.P0, Verdict: finding.Confirmed, Attribution: finding.PreExisting},
 	}
 	for threshold, failing := range map[config.Threshold]string{
-		"": "P0", "p0": "P0", "p0-candidate": "P0 P0? justified", "p1": "P0 P0? P1", "p2": "P0 P0? P1 P2", "none": "",
+		"": "P0 W3", "p0": "P0", "p0-candidate": "P0 P0? justified", "p1": "P0 P0? P1 W3", "p2": "P0 P0? P1 P2 W3 also", "none": "",
+		"W3": "W3", "p0,#9": "P0 also",
 	} {
 		for name, f := range findings {
 			if want := slices.Contains(strings.Fields(failing), name); threshold.Fails(f) != want {

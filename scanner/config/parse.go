@@ -35,10 +35,7 @@ func Parse(file string, saved []byte, rules Catalogue) (*Config, error) {
 		"overrides":        func(v hujson.Value) { c.Overrides = list(p, v, p.override) },
 		"assertingHelpers": func(v hujson.Value) { c.AssertingHelpers = list(p, v, p.text) },
 		"baseline":         func(v hujson.Value) { c.Baseline = p.baseline(v) },
-		"failOn": func(v hujson.Value) {
-			c.FailOn, err = ParseThreshold(p.text(v))
-			p.check(v, err)
-		},
+		"failOn":           func(v hujson.Value) { c.FailOn = p.threshold(v) },
 	})
 	if p.err != nil {
 		return nil, p.err
@@ -133,6 +130,19 @@ func (p *parser) baseline(v hujson.Value) string {
 		p.check(v, fmt.Errorf("%q must be a relative path inside the project", written))
 	}
 	return file
+}
+
+// threshold reads "p0,W3" or ["p0", "W3"].
+func (p *parser) threshold(v hujson.Value) Threshold {
+	var parts []string
+	if _, isList := v.Value.(*hujson.Array); isList {
+		parts = list(p, v, p.text)
+	} else {
+		parts = []string{p.text(v)}
+	}
+	threshold, err := p.rules.ParseThreshold(strings.Join(parts, ","))
+	p.check(v, err)
+	return threshold
 }
 
 func (p *parser) override(v hujson.Value) Override {

@@ -1,6 +1,9 @@
 package config
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -8,31 +11,70 @@ import (
 	"e2e-review/scanner/suggest"
 )
 
-// Threshold says which findings fail a run. The zero value is the default, p0.
+// Threshold says which findings fail a run: levels and IDs, with commas between them. The zero value is the default.
 type Threshold string
 
-// Thresholds lists the names of the thresholds.
-var Thresholds = []string{"p0", "p0-candidate", "p1", "p2", "none"}
+// DefaultThreshold fails on a confirmed P0, and on a test that a change disables.
+const DefaultThreshold Threshold = "p0,W3"
 
-// ParseThreshold reads a threshold's name in any letter case.
-func ParseThreshold(name string) (Threshold, error) {
-	if lower := strings.ToLower(name); slices.Contains(Thresholds, lower) {
-		return Threshold(lower), nil
+// Levels lists the words of a threshold that are no IDs.
+var Levels = []string{"p0", "p0-candidate", "p1", "p2", "none"}
+
+// ParseThreshold reads a list of levels and patterns, in any letter case.
+func (c Catalogue) ParseThreshold(list string) (Threshold, error) {
+	var terms []string
+	for _, word := range words(list) {
+		more, err := c.thresholdTerms(word)
+		if err != nil {
+			return "", err
+		}
+		terms = append(terms, more...)
 	}
-	return "", suggest.Unknown("threshold", name, Thresholds)
+	switch {
+	case len(terms) == 0:
+		return "", fmt.Errorf("no level or pattern is named; write a list such as %s", DefaultThreshold)
+	case len(terms) > 1 && slices.Contains(terms, "none"):
+		return "", errors.New(`"none" fails on nothing, so it cannot go with another level or pattern`)
+	}
+	return Threshold(strings.Join(terms, ",")), nil
+}
+
+func (c Catalogue) thresholdTerms(word string) ([]string, error) {
+	level := strings.ToLower(word)
+	if slices.Contains(Levels, level) {
+		return []string{level}, nil
+	}
+	if ids, err := c.Expand(word); err == nil {
+		return ids, nil
+	}
+	if meant := cmp.Or(suggest.Closest(level, Levels), c.closest(word)); meant != "" {
+		return nil, fmt.Errorf("unknown level or pattern %q; did you mean %q?", word, meant)
+	}
+	return nil, fmt.Errorf("unknown level or pattern %q; use one of %s, or an ID such as W3", word, strings.Join(Levels, ", "))
 }
 
 // Fails reports whether a finding fails the run.
 func (t Threshold) Fails(f finding.Finding) bool {
-	switch {
-	case t == "none" || f.Attribution == finding.PreExisting:
-		return false
-	case t == "p0-candidate":
-		return f.Severity == finding.P0
-	case t != "p1" && t != "p2":
-		return f.Severity == finding.P0 && f.Verdict == finding.Confirmed
-	case f.Verdict == finding.Candidate: // a justified one passes, or nothing that an author writes could settle it
-		return f.Severity == finding.P0 && f.Justification == ""
+	for term := range strings.SplitSeq(string(cmp.Or(t, DefaultThreshold)), ",") {
+		if f.Attribution != finding.PreExisting && reaches(f, term) {
+			return true
+		}
 	}
-	return t == "p2" || f.Severity != finding.P2
+	return false
+}
+
+func reaches(f finding.Finding, term string) bool {
+	confirmed := f.Verdict == finding.Confirmed
+	switch term {
+	case "p0":
+		return confirmed && f.Severity == finding.P0
+	case "p0-candidate":
+		return f.Severity == finding.P0
+	case "p1", "p2":
+		if !confirmed { // a justified one passes, or nothing that an author writes could settle it
+			return f.Severity == finding.P0 && f.Justification == ""
+		}
+		return term == "p2" || f.Severity != finding.P2
+	}
+	return confirmed && (f.ID == term || slices.Contains(f.Also, term))
 }

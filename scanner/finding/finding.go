@@ -1,7 +1,13 @@
 // Package finding holds the plain data that a review produces.
 package finding
 
-import "cmp"
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"strconv"
+	"strings"
+)
 
 // Severity says how much a finding matters. A lower value is more severe.
 type Severity string
@@ -104,6 +110,23 @@ type Finding struct {
 	Fingerprint   string      `json:"fingerprint"`
 	Evidence      []Evidence  `json:"evidence"`
 	Attribution   Attribution `json:"attribution,omitempty"`
+}
+
+// IsWeakening reports whether a finding is one of W1 to W5.
+func (f Finding) IsWeakening() bool { return strings.HasPrefix(f.ID, "W") }
+
+// IsWaiver reports whether a finding says that a change hides another.
+func (f Finding) IsWaiver() bool { return f.ID == "W5" }
+
+// Identity gives what the copies of a defect share, were it in a file. It survives shifted lines and reformatting.
+func (f Finding) Identity(file string) string {
+	return f.ID + "\x00" + file + "\x00" + f.Test + "\x00" + f.Code + "\x00"
+}
+
+// Fingerprint names one copy of a defect, counted from 1. Baselines hold it, so it must never change.
+func Fingerprint(identity string, number int) string {
+	sum := sha256.Sum256([]byte(identity + strconv.Itoa(number)))
+	return hex.EncodeToString(sum[:10])
 }
 
 // Compare orders findings by their place.

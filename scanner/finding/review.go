@@ -17,11 +17,13 @@ type Review struct {
 	Diff        *Diff    // nil in full mode
 
 	// The review service fills in the rest.
-	Scope      []string // the files and folders asked for
-	Runners    []string // the Playwright and Cypress configs that run the files in scope
-	Exclusions []string // what flags and configs leave out, in words
-	TurnedOff  int      // how many findings a config turns off
-	Baselined  int      // how many findings the baseline hides
+	Scope      []string  // the files and folders asked for
+	Runners    []string  // the Playwright and Cypress configs that run the files in scope
+	Exclusions []string  // what flags and configs leave out, in words
+	TurnedOff  int       // how many findings a config turns off
+	Baselined  []Finding // those that the baseline hides
+	Unlisted   []Finding // pre-existing ones in files that the change leaves alone
+	FailedOn   []string  // the IDs of the findings that fail the run
 }
 
 // Incomplete reports whether part of the review could not be done.

@@ -53,7 +53,7 @@ In GitHub Actions it needs no flags. The token comes from GITHUB_TOKEN or GH_TOK
 }
 
 func (a *App) comment(ctx context.Context, options *commentOptions, paths []string) error {
-	request, err := options.request(paths)
+	request, err := options.request(a, paths)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"e2e-review/scanner/config"
 	"e2e-review/scanner/suggest"
 )
 
@@ -38,13 +39,24 @@ func (a *App) completionCommand() *cobra.Command {
 
 // completeIDs completes the last of a list of IDs. It leaves out '#', which starts a comment in a shell.
 func (a *App) completeIDs(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-	done := typed[:strings.LastIndex(typed, ",")+1]
 	var choices []string
 	for _, rule := range a.Service.Rules() {
-		choices = append(choices, cobra.CompletionWithDesc(done+strings.TrimPrefix(rule.ID, "#"), rule.Title))
+		choices = append(choices, cobra.CompletionWithDesc(beforeLast(typed)+strings.TrimPrefix(rule.ID, "#"), rule.Title))
 	}
 	return choices, cobra.ShellCompDirectiveNoFileComp
 }
+
+// completeThreshold completes the last of a list of levels and IDs.
+func (a *App) completeThreshold(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+	var levels []string
+	for _, level := range config.Levels {
+		levels = append(levels, beforeLast(typed)+level)
+	}
+	ids, directive := a.completeIDs(cmd, args, typed)
+	return append(levels, ids...), directive
+}
+
+func beforeLast(list string) string { return list[:strings.LastIndex(list, ",")+1] }
 
 func completeFlag(cmd *cobra.Command, name string, complete cobra.CompletionFunc) {
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, complete)) // it fails only for a flag that was never declared

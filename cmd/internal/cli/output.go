@@ -3,17 +3,12 @@ package cli
 import (
 	"bytes"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"e2e-review/report"
-	"e2e-review/scanner/baseline"
-	"e2e-review/scanner/config"
-	"e2e-review/scanner/source"
 	"e2e-review/scanner/suggest"
 )
 
@@ -55,29 +50,7 @@ func (f *outputFlags) destination() (destination, error) {
 	if f.output != "-" {
 		out.file = f.output
 	}
-	return out, checkOverwrite(out.file)
-}
-
-// checkOverwrite keeps a report off the user's work, as in `--output tests/*.ts` with the report's name forgotten.
-func checkOverwrite(file string) error {
-	info, err := os.Stat(file)
-	switch {
-	case err != nil: // writing will tell
-		return nil //nolint:nilerr // there is nothing to overwrite
-	case info.IsDir():
-		return fmt.Errorf("--output needs a file, and %q is a folder", file)
-	case source.IsScript(file), filepath.Base(file) == config.FileName, info.Mode().IsRegular() && isBaseline(file):
-		return fmt.Errorf("--output would overwrite %q, which is no report; name another file", file)
-	}
-	return nil
-}
-
-func isBaseline(file string) bool {
-	saved, err := os.ReadFile(file)
-	if err == nil {
-		_, err = baseline.Parse(file, saved)
-	}
-	return err == nil
+	return out, out.check()
 }
 
 // write reports a review. Where that does not reach the user's eyes, stderr gets the gist.
@@ -108,11 +81,7 @@ func writeFile(out destination, r *report.Report) error {
 	if err := out.format.Write(&content, r); err != nil {
 		return err
 	}
-	err := os.MkdirAll(filepath.Dir(out.file), 0o777)
-	if err == nil {
-		err = os.WriteFile(out.file, content.Bytes(), 0o666)
-	}
-	if err != nil {
+	if err := out.save(content.Bytes()); err != nil {
 		return fmt.Errorf("cannot write the report: %w", err)
 	}
 	return nil

@@ -17,7 +17,7 @@ type scanOptions struct {
 	outputFlags
 	fixFlags
 	changeFlags
-	writeBaseline string
+	baselineFlags
 }
 
 func (a *App) scanCommand() *cobra.Command {
@@ -44,12 +44,12 @@ Exit status: 0 nothing reaches the threshold, 1 a finding does, 2 the review cou
 	options.requestFlags.declare(a, cmd)
 	options.fixFlags.declare(cmd)
 	options.changeFlags.declare(cmd)
-	cmd.Flags().StringVar(&options.writeBaseline, "write-baseline", "", "record the present findings in `FILE`")
+	options.baselineFlags.declare(cmd)
 	return cmd
 }
 
 func (a *App) scan(ctx context.Context, options *scanOptions, paths []string) error {
-	request, err := options.request(paths)
+	request, err := options.request(a, paths)
 	if err != nil {
 		return err
 	}
@@ -58,6 +58,9 @@ func (a *App) scan(ctx context.Context, options *scanOptions, paths []string) er
 	}
 	out, err := options.destination()
 	if err != nil {
+		return err
+	}
+	if err := options.checkBaselineFlags(out); err != nil {
 		return err
 	}
 	if options.fix || options.dryRun {
@@ -83,16 +86,9 @@ func (a *App) scan(ctx context.Context, options *scanOptions, paths []string) er
 // review runs the kind of review that the flags ask for.
 func (a *App) review(ctx context.Context, options *scanOptions, request review.Request) (*review.Result, error) {
 	if options.writeBaseline != "" {
-		return a.Service.WriteBaseline(ctx, request, options.writeBaseline)
+		return a.Service.WriteBaseline(ctx, request, options.writeBaseline, options.acceptNew)
 	}
 	return untilInterrupt(ctx, func() (*review.Result, error) { return a.Service.Review(ctx, request) })
-}
-
-func (a *App) tellBaseline(file string, result *review.Result) {
-	a.tell("Recorded %d finding(s) in %s.", result.Baselined, file)
-	if len(result.Findings) > 0 {
-		a.tell("A baseline cannot hide a focused test (#7): remove each `.only`.")
-	}
 }
 
 // verdict gives the exit status of a review that has been reported.
@@ -118,27 +114,28 @@ func refuseEmptyFlags(cmd *cobra.Command) (err error) {
 
 // requestFlags are the flags that say which findings count. Any command that reviews can declare them.
 type requestFlags struct {
-	only, ignore     []string
-	failOn, baseline string
-	noCache          bool
+	only, ignore        []string
+	failOn, baseline    string
+	noBaseline, noCache bool
 }
 
 func (f *requestFlags) declare(a *App, cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.failOn, "fail-on", "", "the `LEVEL` that fails the run: p0 (default), p0-candidate, p1, p2 or none")
+	flags.StringVar(&f.failOn, "fail-on", "", "what fails the run: a `LIST` of IDs and p0, p0-candidate, p1, p2 or none (default "+string(config.DefaultThreshold)+")")
 	flags.StringArrayVar(&f.only, "only", nil, "report only these patterns: `IDS` such as 4f,9")
 	flags.StringArrayVar(&f.ignore, "ignore", nil, "leave out the patterns with these `IDS`")
 	flags.StringVar(&f.baseline, "baseline", "", "hide the findings recorded in `FILE`")
+	flags.BoolVar(&f.noBaseline, "no-baseline", false, "show the findings that the config's baseline hides")
 	flags.BoolVar(&f.noCache, "no-cache", false, "analyse every file afresh, and store nothing")
-	completeFlag(cmd, "fail-on", oneOf(config.Thresholds))
+	completeFlag(cmd, "fail-on", a.completeThreshold)
 	completeFlag(cmd, "only", a.completeIDs)
 	completeFlag(cmd, "ignore", a.completeIDs)
 }
 
-func (f *requestFlags) request(paths []string) (request review.Request, err error) {
-	request = review.Request{Paths: paths, Only: f.only, Ignore: f.ignore, Baseline: f.baseline, NoCache: f.noCache}
+func (f *requestFlags) request(a *App, paths []string) (request review.Request, err error) {
+	request = review.Request{Paths: paths, Only: f.only, Ignore: f.ignore, Baseline: f.baseline, NoBaseline: f.noBaseline, NoCache: f.noCache}
 	if f.failOn != "" {
-		request.FailOn, err = config.ParseThreshold(f.failOn)
+		request.FailOn, err = a.Service.Rules().ParseThreshold(f.failOn)
 	}
 	return request, err
 }

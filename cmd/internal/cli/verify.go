@@ -130,5 +130,8 @@ func (a *App) verify(ctx context.Context, request review.VerifyRequest, output *
 	if out.file != "" || out.format.Name != "text" {
 		a.tell("%s", result.Runtime.Line())
 	}
+	if result.Incomplete() {
+		return statusNotDone
+	}
 	return map[finding.Status]error{finding.Failed: statusFindings, finding.Blocked: statusNotDone}[result.Runtime.Verdict]
 }

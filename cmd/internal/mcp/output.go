@@ -27,7 +27,7 @@ type paging struct {
 }
 
 type output struct {
-	Verdict     string         `json:"verdict" jsonschema:"incomplete: part was not reviewed; fail: the project's gate would fail; findings: lesser findings or candidates remain; clean"`
+	Verdict     string         `json:"verdict" jsonschema:"incomplete: part was not reviewed; fail: the project's gate would fail; findings: findings remain that do not fail it; clean: none was found, which does not show that each test can fail"`
 	Summary     report.Summary `json:"summary"`
 	Findings    []item         `json:"findings" jsonschema:"the most urgent first; without those that a change leaves as they were"`
 	NextOffset  int            `json:"nextOffset,omitempty" jsonschema:"set when there are more findings"`
@@ -62,10 +62,12 @@ type repair struct {
 	After  string `json:"after"`
 }
 
+func (p paging) size() int { return min(cmp.Or(max(p.Limit, 0), defaultLimit), maxLimit) }
+
 func (p paging) page(result *review.Result) output {
 	all := result.Counted()
 	first := min(max(p.Offset, 0), len(all))
-	end := min(first+min(cmp.Or(max(p.Limit, 0), defaultLimit), maxLimit), len(all))
+	end := min(first+p.size(), len(all))
 	out := output{Verdict: verdictOf(result, len(all)), Summary: report.Summarize(result.Review), Findings: []item{}}
 	for _, f := range all[first:end] {
 		out.Findings = append(out.Findings, itemOf(result, f))
@@ -75,7 +77,11 @@ func (p paging) page(result *review.Result) output {
 	}
 	limitations := slices.Clone(result.Limitations)
 	slices.SortStableFunc(limitations, func(a, b finding.Limitation) int { return cmp.Compare(rank(a), rank(b)) })
-	out.Limitations = list(result, limitations, maxLimitations, func(l finding.Limitation) (string, int, string) { return l.File, l.Line, l.Message })
+	shown := maxLimitations
+	if shown < len(limitations) && limitations[shown].Incomplete {
+		shown = maxLimit
+	}
+	out.Limitations = list(result, limitations, shown, func(l finding.Limitation) (string, int, string) { return l.File, l.Line, l.Message })
 	return out
 }
 

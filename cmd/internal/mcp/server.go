@@ -12,7 +12,6 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"e2e-review/cmd/internal/review"
-	"e2e-review/scanner/finding"
 	"e2e-review/scanner/source"
 	"e2e-review/scanner/suite"
 )
@@ -41,7 +40,7 @@ func Serve(ctx context.Context, service *review.Service, folder string, client i
 	addTool(host, "review_diff", "Review a change to E2E tests", s.reviewDiff,
 		"Finds what a git change introduces or worsens, and each test that it weakens. By default, the uncommitted work.")
 	addTool(host, "compare", "Does this repair weaken the test?", s.compare,
-		"Compares a proposed new text of a spec or helper with the saved one, without saving it. Says whether any test would ask less, and what findings the text adds.")
+		"Compares a proposed new text of a spec or helper with the saved one, without saving it. Says whether any test would ask less, what findings the text adds, and which old ones it mends or leaves.")
 	addTool(host, "explain", "Explain a pattern", s.explain,
 		"Explains a pattern or a weakening, with a bad and a good example. Without an ID, lists them all.")
 	return host.Run(ctx, &sdk.IOTransport{Reader: client, Writer: client})
@@ -73,11 +72,6 @@ type compareInput struct {
 	Path string `json:"path" jsonschema:"the spec or helper to be replaced"`
 	Text string `json:"text" jsonschema:"its whole proposed text"`
 	paging
-}
-
-type compareOutput struct {
-	Weakens bool `json:"weakens" jsonschema:"some test would ask less than it does now, or is a candidate for that"`
-	output
 }
 
 // request refuses a path that leads out of the project, also through a link, before anything there is looked at.
@@ -129,11 +123,11 @@ func (s *server) compare(ctx context.Context, in compareInput) (compareOutput, e
 	if err := source.CheckSize(in.Path, int64(len(in.Text))); err != nil {
 		return compareOutput{}, err
 	}
-	result, err := s.service.Compare(ctx, s.project.Dir, in.Path, []byte(in.Text))
+	proposal, err := s.service.Compare(ctx, s.project.Dir, in.Path, []byte(in.Text))
 	if err != nil {
 		return compareOutput{}, err
 	}
-	return compareOutput{Weakens: s.weakens(result), output: in.page(result)}, nil
+	return in.comparison(proposal), nil
 }
 
 type explainInput struct {
@@ -165,12 +159,4 @@ func (s *server) explain(_ context.Context, in explainInput) (explainOutput, err
 		out.Patterns = append(out.Patterns, each)
 	}
 	return out, err
-}
-
-func (s *server) weakens(result *review.Result) bool {
-	return slices.ContainsFunc(result.Findings, func(f finding.Finding) bool {
-		return f.Attribution == finding.Worsened || slices.ContainsFunc(s.service.Weakenings, func(rule finding.Rule) bool {
-			return rule.ID == f.ID || slices.Contains(f.Also, rule.ID)
-		}) || f.Attribution == finding.Introduced && f.Severity == finding.P0 && f.Verdict == finding.Confirmed
-	})
 }

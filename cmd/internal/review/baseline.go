@@ -9,14 +9,16 @@ import (
 	"os"
 	"slices"
 
+	"e2e-review/scanner"
 	"e2e-review/scanner/baseline"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/source"
 )
 
 // WriteBaseline records the working tree's findings in a file, and gives the review as it stands with that baseline.
-// Entries for paths and patterns outside the request stay in the file.
-func (s *Service) WriteBaseline(ctx context.Context, request Request, file string) (*Result, error) {
+// A baseline that is there already only shrinks, unless acceptNew is set. Its entries for paths and patterns outside
+// the request stay.
+func (s *Service) WriteBaseline(ctx context.Context, request Request, file string, acceptNew bool) (*Result, error) {
 	if request.IsDiff() {
 		return nil, errors.New("--write-baseline records the whole working tree: leave out --diff, --staged and --patch")
 	}
@@ -24,7 +26,7 @@ func (s *Service) WriteBaseline(ctx context.Context, request Request, file strin
 	if err != nil {
 		return nil, err
 	}
-	entries, err := project.baselineToUpdate(file)
+	old, err := project.baselineToUpdate(file)
 	if err != nil {
 		return nil, err
 	}
@@ -36,29 +38,41 @@ func (s *Service) WriteBaseline(ctx context.Context, request Request, file strin
 	if err != nil {
 		return nil, err
 	}
-	present := state.Finish(scan)
-	if gap, incomplete := present.FirstGap(); incomplete {
+	if gap, incomplete := state.Finish(scan).FirstGap(); incomplete {
 		return nil, fmt.Errorf("%s is not written, because the review is incomplete: %s", file, gap)
 	}
-	maps.DeleteFunc(entries, func(_ string, entry baseline.Entry) bool { return project.covers(entry) })
-	for _, f := range present.Findings {
-		entries.Add(f)
+	paths := state.helpersOutOfScope(scan)
+	if !state.inScope(".") && slices.ContainsFunc(old.Files(), state.isGone) {
+		paths = []string{"."} // it may have moved anywhere
 	}
-	if err := entries.Write(project.Absolute(file)); err != nil {
+	if err := state.widen(ctx, scan, paths); err != nil {
+		return nil, err
+	}
+	present := state.Finish(scan).Findings
+	state.Baseline = old
+	matches := state.match(scan.Findings)
+	update := old.Shrink(matches, project.covers)
+	update.Record(present, matches, acceptNew || old == nil)
+	if err := update.Baseline.Write(project.Absolute(file)); err != nil {
 		return nil, fmt.Errorf("cannot write %s: %w", file, err)
 	}
-	state.Baseline = entries
-	return state.Finish(scan), nil
+	state.Baseline = update.Baseline
+	result := state.Finish(scan)
+	if old != nil {
+		result.BaselineUpdate = update
+	}
+	return result, nil
 }
 
-// baselineToUpdate refuses a file that is no baseline, so that a slip of the hand overwrites nothing.
-func (p *Project) baselineToUpdate(file string) (baseline.Baseline, error) {
+// baselineToUpdate refuses a file that is no baseline, so that a slip of the hand overwrites nothing. It gives nil
+// for a first one.
+func (p *Project) baselineToUpdate(file string) (entries baseline.Baseline, err error) {
 	saved, err := os.ReadFile(p.Absolute(file))
-	switch {
-	case err != nil && !errors.Is(err, fs.ErrNotExist):
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, p.unreadable(file, err)
-	case len(saved) == 0:
-		return baseline.Baseline{}, nil
+	}
+	if len(saved) == 0 {
+		return entries, nil
 	}
 	return baseline.Parse(file, saved)
 }
@@ -73,7 +87,7 @@ func (s *State) readBaselines() (baseline.Baseline, error) {
 	}
 	all := baseline.Baseline{}
 	for _, c := range s.Config.All() {
-		if c.Baseline == "" {
+		if c.Baseline == "" || s.request.NoBaseline {
 			continue
 		}
 		saved, err := s.Snapshot.Read(c.Baseline)
@@ -90,21 +104,99 @@ func (s *State) readBaselines() (baseline.Baseline, error) {
 	return all, nil
 }
 
+// baselineFiles gives the baselines in force, from the root.
+func (s *State) baselineFiles() (files []string) {
+	if s.request.Baseline != "" {
+		file, _ := s.Relative(s.request.Baseline)
+		return []string{file}
+	}
+	for _, c := range s.Config.All() {
+		if c.Baseline != "" && !s.request.NoBaseline {
+			files = append(files, c.Baseline)
+		}
+	}
+	return files
+}
+
+// match gives the baseline's entries to the findings of a scan, or of the wider one that it is a part of.
+func (s *State) match(findings []finding.Finding) baseline.Matches {
+	if s.wider != nil {
+		findings = s.wider
+	}
+	return s.Baseline.Match(findings, s.isGone)
+}
+
+func (s *State) isGone(file string) bool {
+	_, err := s.Snapshot.Read(file)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// contested gives the paths outside the scope whose findings may have a better claim to an entry than the scan's own.
+func (s *State) contested(scan *finding.Review) (paths []string) {
+	if s.inScope(".") {
+		return nil
+	}
+	for _, match := range s.match(scan.Findings) {
+		if match.Moved() {
+			return []string{"."} // a spec may have been both moved and copied
+		} else if !s.inScope(match.Finding.File) {
+			paths = append(paths, match.Finding.File)
+		}
+	}
+	return paths
+}
+
+func (s *State) helpersOutOfScope(scan *finding.Review) (paths []string) {
+	for _, f := range scan.Findings {
+		if !s.inScope(f.File) {
+			paths = append(paths, f.File)
+		}
+	}
+	return paths
+}
+
+// widen scans more paths for the baseline's sake. Copies of a defect are numbered among those that a scan sees, and
+// the tests in scope may reach only some of a helper's.
+func (s *State) widen(ctx context.Context, scan *finding.Review, paths []string) error {
+	if len(paths) == 0 || s.inScope(".") {
+		return nil
+	}
+	request := s.ScanRequest()
+	request.Paths = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Scope, paths))))
+	request.Archive, request.Progress = nil, nil
+	wider, err := scanner.Scan(ctx, request)
+	if err != nil {
+		return err
+	}
+	s.wider = wider.Findings
+	fingerprints := map[finding.Location]string{}
+	for _, f := range s.wider {
+		fingerprints[f.Location] = f.Fingerprint
+	}
+	for i, f := range scan.Findings {
+		if fingerprint, found := fingerprints[f.Location]; found {
+			scan.Findings[i].Fingerprint = fingerprint
+		}
+	}
+	return nil
+}
+
+func (p *Project) inScope(file string) bool {
+	return slices.ContainsFunc(p.Scope, func(scope string) bool { return source.Within(scope, file) })
+}
+
 // covers reports whether the request would find an entry's finding, were it still there.
 func (p *Project) covers(entry baseline.Entry) bool {
-	return p.selects(entry.ID) && slices.ContainsFunc(p.Scope, func(scope string) bool { return source.Within(scope, entry.File) })
+	return p.selects(entry.ID) && p.inScope(entry.File)
 }
 
 // staleEntries points out entries whose finding is gone, since they would hide its return.
-func (s *State) staleEntries(scan *finding.Review) []finding.Limitation {
+func (s *State) staleEntries(scan *finding.Review, matches baseline.Matches) []finding.Limitation {
 	if scan.Diff != nil || scan.Incomplete() {
 		return nil
 	}
-	stale := maps.Clone(s.Baseline)
+	stale := s.Baseline.Unmatched(matches)
 	maps.DeleteFunc(stale, func(_ string, entry baseline.Entry) bool { return !s.covers(entry) })
-	for _, f := range scan.Findings {
-		delete(stale, f.Fingerprint)
-	}
 	if len(stale) == 0 {
 		return nil
 	}

@@ -92,7 +92,7 @@ func TestAFaultCostsOnePatternOnOneFile(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		checkOnlyThePatternIsLost(t, method+" in a proposal", proposed)
+		checkOnlyThePatternIsLost(t, method+" in a proposal", proposed.Result)
 		live, shown := service.Live(root), &review.Result{}
 		live.Set("bad.spec.ts", []byte(focusedSpec))
 		if err := live.Update(t.Context(), func(file review.FileReview) { shown = file.Result }); err != nil {

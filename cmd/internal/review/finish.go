@@ -7,40 +7,91 @@ import (
 	"strings"
 
 	"e2e-review/report"
+	"e2e-review/scanner/baseline"
 	"e2e-review/scanner/finding"
 )
 
 // Finish applies the selection, the configs and the baseline to a scan of this state, and judges what is left.
 // It leaves the scan as it was.
 func (s *State) Finish(scan *finding.Review) *Result {
-	review := *scan
+	review, recorded := *scan, s.match(scan.Findings)
 	review.Scope, review.Runners, review.Exclusions = s.Scope, s.runners(scan.Files), s.exclusions()
-	review.Limitations = slices.Concat(scan.Limitations, s.staleEntries(scan))
-	return s.judge(&review, scan.Findings)
+	review.Limitations = slices.Concat(scan.Limitations, s.staleEntries(scan, recorded))
+	return s.judgeWith(recorded, &review, scan.Findings)
 }
 
 // judge gives a review those of some findings that count.
 func (s *State) judge(review *finding.Review, findings []finding.Finding) *Result {
+	return s.judgeWith(s.match(findings), review, findings)
+}
+
+func (s *State) judgeWith(recorded baseline.Matches, review *finding.Review, findings []finding.Finding) *Result {
 	review.Findings = slices.Grow([]finding.Finding(nil), len(findings))
-	result := &Result{Report: report.Report{
-		Review: review, Rules: s.service.Rules(), Help: s.service.Help, Version: s.service.Version, Root: s.Root, Dir: s.Dir,
-	}}
 	for _, f := range findings {
 		f, selected := s.selected(f)
-		if !selected || s.Config.Excludes(f.File) {
+		if !selected {
 			continue
 		}
-		switch f, enabled := s.Enabled(f); {
-		case !enabled:
+		entries := recorded
+		if s.isBrought(f) {
+			entries = s.base.accepted
+		}
+		switch f, ruling := s.strictestRule(f); {
+		case ruling == excluded:
+		case ruling == turnedOff:
 			review.TurnedOff++
-		case s.Baseline.Hides(f):
-			review.Baselined++
+		case entries.Hides(f):
+			review.Baselined = append(review.Baselined, f)
 		default:
-			review.Findings = append(review.Findings, f)
-			result.Failed = result.Failed || cmp.Or(s.request.FailOn, s.Config.For(f.File).FailOn).Fails(f)
+			if review.Findings = append(review.Findings, f); ruling == fails && !slices.Contains(review.FailedOn, f.ID) {
+				review.FailedOn = append(review.FailedOn, f.ID)
+			}
 		}
 	}
-	return result
+	return &Result{Failed: len(review.FailedOn) > 0, Report: report.Report{
+		Review: review, Rules: s.service.Rules(), Help: s.service.Help, Version: s.service.Version, Root: s.Root, Dir: s.Dir,
+	}}
+}
+
+// ruling is what a config makes of a finding. A greater one is stricter.
+type ruling int
+
+const (
+	excluded ruling = iota
+	turnedOff
+	reported
+	fails
+)
+
+// rule gives a finding as the config of a file lets it stand.
+func (s *State) rule(f finding.Finding, file string) (finding.Finding, ruling) {
+	c := s.Config.For(file)
+	f, enabled := s.without(f, func(id string) bool { return !c.Enabled(id, file) })
+	switch {
+	case c.Excludes(file):
+		return f, excluded
+	case !enabled:
+		return f, turnedOff
+	case cmp.Or(s.request.FailOn, c.FailOn).Fails(f):
+		return f, fails
+	}
+	return f, reported
+}
+
+// strictestRule also puts a finding that a change brings to the config from before the change.
+func (s *State) strictestRule(f finding.Finding) (finding.Finding, ruling) {
+	own, ownRuling := s.rule(f, f.File)
+	if s.isBrought(f) {
+		if old, oldRuling := s.base.rule(f, s.base.oldPath(f.File)); oldRuling > ownRuling || oldRuling == ownRuling && old.ID == f.ID {
+			return old, oldRuling
+		}
+	}
+	return own, ownRuling
+}
+
+// isBrought reports whether the change under review has introduced or worsened a finding.
+func (s *State) isBrought(f finding.Finding) bool {
+	return s.base != nil && f.Attribution != finding.PreExisting
 }
 
 func (p *Project) selects(id string) bool {
@@ -53,12 +104,6 @@ func (p *Project) selected(f finding.Finding) (finding.Finding, bool) {
 		return f, false
 	}
 	return p.without(f, func(id string) bool { return slices.Contains(p.ignore, id) })
-}
-
-// Enabled gives a finding as its file's config lets it stand, if it does.
-func (s *State) Enabled(f finding.Finding) (finding.Finding, bool) {
-	c := s.Config.For(f.File)
-	return s.without(f, func(id string) bool { return !c.Enabled(id, f.File) })
 }
 
 // without takes unwanted patterns off a finding. One that loses its own goes on under the next that describes it,

@@ -41,6 +41,9 @@ func (s *Service) Open(request Request) (*Project, error) {
 	if p.ignore, err = s.Rules().ExpandAll(request.Ignore); err != nil {
 		return nil, err
 	}
+	if request.NoBaseline && request.Baseline != "" {
+		return nil, errors.New("--baseline and --no-baseline contradict each other: give only one")
+	}
 	if slices.Contains(p.ignore, config.FocusedTest) {
 		return nil, config.ErrFocusedTest
 	}

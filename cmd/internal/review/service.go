@@ -13,6 +13,7 @@ import (
 	"e2e-review/patterns/weakening"
 	"e2e-review/report"
 	"e2e-review/scanner"
+	"e2e-review/scanner/baseline"
 	"e2e-review/scanner/cache"
 	"e2e-review/scanner/config"
 	"e2e-review/scanner/finding"
@@ -41,6 +42,7 @@ type Request struct {
 	Only, Ignore []string         // IDs or names, as users write them
 	FailOn       config.Threshold // "" leaves it to the config
 	Baseline     string           // a baseline file to use instead of the config's
+	NoBaseline   bool             // use none, whatever the config says
 
 	// At most one of these asks for diff mode.
 	Diff   string // "BASE..HEAD", "BASE...HEAD", or "BASE" for the working tree
@@ -57,6 +59,8 @@ type Request struct {
 type Result struct {
 	report.Report
 	Failed bool // a finding reaches the threshold
+
+	BaselineUpdate *baseline.Update // when a baseline was written again
 }
 
 // Review reviews the working tree, or the change that the request names.

@@ -23,7 +23,9 @@ type State struct {
 	Config   config.Tree
 	Baseline baseline.Baseline
 
-	archive *scanner.Archive // if it was opened early
+	archive *scanner.Archive  // if it was opened early
+	base    *base             // when a change is under review
+	wider   []finding.Finding // those of a wider scan, if the baseline has needed one
 }
 
 // Load reads a snapshot's configs, and the baselines that they name. A baseline that the request names is read
@@ -56,10 +58,15 @@ func (s *State) Scan(ctx context.Context) (*finding.Review, error) {
 func (s *State) ScanRequest() scanner.Request {
 	request := s.scanRequest(s.Snapshot)
 	request.Exclude, request.Archive = s.Config.Excludes, s.archive
-	for _, c := range s.Config.All() {
-		request.AssertingHelpers = append(request.AssertingHelpers, c.AssertingHelpers...)
-	}
+	request.AssertingHelpers = s.assertingHelpers()
 	return request
+}
+
+func (s *State) assertingHelpers() (names []string) {
+	for _, c := range s.Config.All() {
+		names = append(names, c.AssertingHelpers...)
+	}
+	return names
 }
 
 // scanRequest is the part of ScanRequest that needs no config.
@@ -98,7 +105,7 @@ func (s *State) scanWhole(ctx context.Context) (*finding.Review, error) {
 // lockedFolders leaves the review complete, since such a folder mostly holds a container's data.
 func (s *State) lockedFolders() (limitations []finding.Limitation) {
 	for _, folder := range source.LockedFolders(s.Snapshot) {
-		if slices.ContainsFunc(s.Scope, func(scope string) bool { return source.Within(scope, folder) }) && !s.Config.Excludes(folder) {
+		if s.inScope(folder) && !s.Config.Excludes(folder) {
 			limitations = append(limitations, finding.Limitation{File: folder, Message: "permission denied, so this folder was not searched for specs"})
 		}
 	}

@@ -46,5 +46,8 @@ func (p *Project) reviewWith(ctx context.Context, tree source.Snapshot, archive 
 	if err != nil {
 		return nil, err
 	}
+	if err := state.widen(ctx, review, state.contested(review)); err != nil {
+		return nil, err
+	}
 	return state.Finish(review), nil
 }

@@ -2,6 +2,7 @@ package review
 
 import (
 	"cmp"
+	"context"
 	"path"
 	"slices"
 	"strings"
@@ -14,64 +15,46 @@ import (
 	"e2e-review/scanner/git"
 )
 
-// before gives the settings at the base of a change. That is the state itself if the change leaves them alone, or
-// mends settings that could not be read.
-func (s *State) before(change *git.Change) *State {
-	isSetting := func(file git.FileChange) bool {
+// changesSettings reports whether a change touches a config or a baseline.
+func (s *State) changesSettings(change *git.Change) bool {
+	return slices.ContainsFunc(change.Files, func(file git.FileChange) bool {
 		return path.Base(file.New) == config.FileName || path.Base(file.Old) == config.FileName || slices.Contains(s.baselineFiles(), file.New)
-	}
-	if !slices.ContainsFunc(change.Files, isSetting) {
-		return s
-	}
-	base, err := s.configure(change.Base)
+	})
+}
+
+// reviewWaivers reports the settings by which a change hides findings anywhere in scope. A change cannot hide its own
+// waivers, so the old settings alone judge them.
+func (s *State) reviewWaivers(ctx context.Context, change *git.Change, review *finding.Review) (*Result, error) {
+	everything, err := attribute.Compare(ctx, attribute.Request{Request: s.ScanRequest(), Change: change, Everything: true})
 	if err != nil {
-		return s
+		return nil, err
 	}
-	base.Baseline = baseline.Baseline{}
-	for _, file := range base.baselineFiles() {
-		saved, _ := change.Base.Read(file) // a baseline that is missing or damaged hid nothing
-		entries, _ := baseline.Parse(file, saved)
-		for fingerprint, entry := range entries {
-			base.Baseline[fingerprint] = entry
-		}
-	}
-	return base
+	waivers := &finding.Review{Diff: review.Diff}
+	weakening.AddWaivers(everything, waivers, s.newWaivers(everything, review))
+	return s.base.Finish(waivers), nil
 }
 
-// baselineFiles gives the baselines in force, from the root.
-func (s *State) baselineFiles() (files []string) {
-	if s.request.Baseline != "" {
-		file, _ := s.Relative(s.request.Baseline)
-		return []string{file}
-	}
-	for _, c := range s.Config.All() {
-		if c.Baseline != "" {
-			files = append(files, c.Baseline)
-		}
-	}
-	return files
-}
-
-// waiversSince gives the findings that this state's settings waive and the base's did not.
-func (s *State) waiversSince(base *State, c *attribute.Comparison, review *finding.Review) (waivers []weakening.Waiver) {
-	consider := func(f, twin finding.Finding) {
-		waiver, waived := s.waiverOf(f)
-		if _, wasWaived := base.waiverOf(twin); waived && !wasWaived && c.Touches(waiver.File) {
+// newWaivers gives the findings that this state's settings waive and the base's did not.
+func (s *State) newWaivers(c *attribute.Comparison, review *finding.Review) (waivers []weakening.Waiver) {
+	recorded, wasRecorded := s.match(c.Head.Review.Findings), s.base.match(c.Base.Review.Findings)
+	consider := func(f, old finding.Finding, oldEntries baseline.Matches) {
+		waiver, waived := s.waiverOf(f, recorded)
+		if _, wasWaived := s.base.waiverOf(old, oldEntries); waived && !wasWaived && c.Touches(waiver.File) {
 			waivers = append(waivers, waiver)
 		}
 	}
 	for i, f := range c.Head.Review.Findings {
 		if twin := c.Twin(&c.Head.Review.Findings[i]); twin != nil {
-			consider(f, *twin)
+			consider(f, *twin, wasRecorded)
 		} else {
-			consider(f, f)
+			consider(f, f, s.base.accepted)
 		}
 	}
 	for _, f := range review.Findings {
-		if strings.HasPrefix(f.ID, "W") {
-			consider(f, f)
+		if f.IsWeakening() {
+			consider(f, f, nil)
 		}
-		if old, now := base.Config.For(f.File), s.Config.For(f.File); s.request.FailOn == "" && old.FailOn.Fails(f) && !now.FailOn.Fails(f) {
+		if old, now := s.base.Config.For(f.File), s.Config.For(f.File); s.request.FailOn == "" && old.FailOn.Fails(f) && !now.FailOn.Fails(f) {
 			waivers = append(waivers, weakening.Waiver{File: cmp.Or(now.File, old.File), Word: "failOn", Means: "lower threshold", Hidden: f})
 		}
 	}
@@ -79,14 +62,14 @@ func (s *State) waiversSince(base *State, c *attribute.Comparison, review *findi
 }
 
 // waiverOf gives the setting that hides a finding, if one does.
-func (s *State) waiverOf(f finding.Finding) (weakening.Waiver, bool) {
+func (s *State) waiverOf(f finding.Finding, recorded baseline.Matches) (weakening.Waiver, bool) {
 	c := s.Config.For(f.File)
-	switch _, enabled := s.Enabled(f); {
-	case c.Excludes(f.File):
+	switch _, ruling := s.rule(f, f.File); {
+	case ruling == excluded:
 		return weakening.Waiver{File: c.File, Word: "exclude", Means: "exclusion", Hidden: f}, true
-	case !enabled:
+	case ruling == turnedOff:
 		return weakening.Waiver{File: c.File, Word: strings.TrimPrefix(f.ID, "#"), Means: "exception", Hidden: f}, true
-	case s.Baseline.Hides(f):
+	case recorded.Hides(f):
 		file := c.Baseline
 		if files := s.baselineFiles(); !slices.Contains(files, file) {
 			file = files[0]

@@ -1,0 +1,87 @@
+package review
+
+import (
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"e2e-review/scanner/attribute"
+	"e2e-review/scanner/baseline"
+	"e2e-review/scanner/config"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/git"
+	"e2e-review/scanner/source"
+)
+
+// base is the settings from before a change. They judge it along with its own, so that it cannot open its own gate.
+type base struct {
+	*State
+	oldPaths map[string]string // of renamed files
+	accepted baseline.Matches  // what its baseline holds of the findings that the change brings
+}
+
+// before gives the settings at the base of a change, or the defaults where it has none that can be read.
+func (s *State) before(change *git.Change) *base {
+	b := &base{oldPaths: map[string]string{}}
+	var configs []string
+	for _, c := range s.Config.All() {
+		configs = append(configs, c.File)
+	}
+	for _, file := range change.Files {
+		if file.Old != "" && file.New != "" {
+			b.oldPaths[file.New] = file.Old
+		}
+		if path.Base(file.Old) == config.FileName {
+			configs = append(configs, file.Old)
+		}
+	}
+	tree, _ := config.Load(withList{change.Base, configs}, s.Scope, s.service.Rules())
+	b.State = &State{Project: s.Project, Snapshot: change.Base, Config: tree, Baseline: baseline.Baseline{}}
+	for _, file := range b.baselineFiles() {
+		saved, found := readInside(change.Base, file)
+		if !found && s.request.Baseline != "" && !touches(change, file) {
+			b.Baseline = s.Baseline // it is kept outside the repository, so the change had no hand in it
+			continue
+		}
+		entries, _ := baseline.Parse(file, saved) // a baseline that is missing or damaged hid nothing
+		maps.Copy(b.Baseline, entries)
+	}
+	return b
+}
+
+func readInside(snapshot source.Snapshot, file string) (saved []byte, found bool) {
+	if !filepath.IsLocal(file) {
+		return nil, false
+	}
+	saved, err := snapshot.Read(file)
+	return saved, err == nil
+}
+
+func touches(change *git.Change, name string) bool {
+	return slices.ContainsFunc(change.Files, func(file git.FileChange) bool { return file.Old == name || file.New == name })
+}
+
+// withList lists only some files of a snapshot, which saves asking git for all of them.
+type withList struct {
+	source.Snapshot
+	files []string
+}
+
+func (w withList) List() ([]string, error) { return slices.Sorted(slices.Values(w.files)), nil }
+
+// oldPath gives the path that a file had, so that moving it to an excluded folder excuses nothing.
+func (b *base) oldPath(file string) string {
+	if old, known := b.oldPaths[file]; known {
+		return old
+	}
+	return file
+}
+
+// accept finds the entries for the findings that a change brings. One that an old finding needs is not to be had.
+func (b *base) accept(c *attribute.Comparison, review *finding.Review) {
+	brought := slices.DeleteFunc(slices.Clone(review.Findings), func(f finding.Finding) bool { return f.Attribution == finding.PreExisting })
+	if len(brought) > 0 {
+		b.accepted = b.Baseline.Unmatched(b.Baseline.Match(c.Base.Review.Findings, nil)).Match(brought, nil)
+	}
+}
