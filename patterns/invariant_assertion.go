@@ -132,6 +132,8 @@ func doubtOfHarm(step *model.Step) string {
 	switch {
 	case step.Run.Kind == model.Setup || step.Run.Kind == model.Fixture:
 		return "Is this only a check of the set-up, beside the tests' real ones?"
+	case step.RepeatedCondition() != nil && !step.Frame().Holds(step.RepeatedCondition()) && step.Frame().Kind == model.Call:
+		return "Is it only redundant for this caller of the helper?"
 	case restsOnCondition(step) && (slices.ContainsFunc(arm.Inner(), (*model.Step).IsProof) || anyInner(step.Frame(), model.Throw)):
 		return "Is it only redundant beside the other checks here?"
 	case !step.Subject.FromApp() && step.Subject == step.Arg(0) && step.SubjectNode().Text() != step.Node.Argument(0).Text(), giverOf(step) != nil:

@@ -1,8 +1,11 @@
 package weakening
 
 import (
+	"math"
 	"slices"
 	"strings"
+
+	"e2e-review/scanner/model"
 )
 
 // direction is where an edit takes a check.
@@ -58,7 +61,7 @@ func implies(after, before *demand) bool {
 	if before.aspect == absence && after.aspect == absence {
 		return before.target.isWithin(after.target)
 	}
-	return before.shape != unread && sameSubject(before, after) && compareAccepted(before, after).direction == kept
+	return before.shape != unread && before.awaited == after.awaited && sameSubject(before, after) && compareAccepted(before, after).direction == kept
 }
 
 // compare says what replacing one check by another does.
@@ -72,7 +75,9 @@ func compare(before, after *demand) shift {
 		return accepted
 	case before.element && after.element:
 		located := compareTargets(before, after)
-		if accepted.direction == broadened && located.direction != broadened {
+		if accepted.direction == broadened && seeksPartOfText(before, after) {
+			return accepted
+		} else if accepted.direction == broadened && located.direction != broadened {
 			accepted.mayFollowApp = accepted.mayFollowApp || before.expected == nil
 			return accepted.doubted("Does the new locator make up for what the check no longer asks?")
 		} else if accepted.direction == broadened || accepted.direction == rewritten && located.direction != broadened {
@@ -81,6 +86,8 @@ func compare(before, after *demand) shift {
 		}
 		return located
 	case before.negated:
+	case before.shape == exactly && after.shape > exactly && isMeasureOf(before, after):
+		return broader("a loose measure of the value replaces the value itself", before.expectedTexts()...)
 	case accepted.direction == broadened, before.shape == exactly && after.shape > exactly && !before.negated && before.aspect == itself:
 		s := broader("it asks less of another value", before.expectedTexts()...).doubted(asStrict)
 		s.mayFollowApp = before.subject == nil || !strings.Contains(after.subject.Describe(), before.subject.Text)
@@ -89,6 +96,26 @@ func compare(before, after *demand) shift {
 		return broader("the presence of an element replaces a check of a value", before.expectedTexts()...).doubted(asStrict).excusable()
 	}
 	return shift{}
+}
+
+// seeksPartOfText reports whether a check of an element's text has become a search for no more than a part of that text.
+func seeksPartOfText(before, after *demand) bool {
+	old, isText := before.wording()
+	if !isText || after.aspect != presence || len(after.target.terms) != 1 || after.target.terms[0].kind != label {
+		return false
+	}
+	s := compareWordings(old, after.target.terms[0].wording)
+	return s.direction == broadened && len(s.lost) > 0
+}
+
+// isMeasureOf reports whether a new check bounds a number that is worked out from an old check's text, such as its length.
+func isMeasureOf(before, after *demand) bool {
+	if !before.element || before.aspect != content || after.shape != between || math.IsNaN(after.low+after.high) {
+		return false
+	}
+	return slices.ContainsFunc(after.subject.Sources(), func(v *model.Value) bool {
+		return readings[v.Text] == content && model.SameElement(v.Receiver(), before.subject)
+	})
 }
 
 func compareOptions(before, after *demand) shift {
@@ -110,7 +137,7 @@ func compareAccepted(before, after *demand) shift {
 		return shift{}
 	case before.aspect == presence:
 		return comparePresence(before, after)
-	case after.aspect == presence && before.aspect != absence && before.element:
+	case before.element && before.aspect != absence && (after.aspect == presence || after.countsOne() && before.aspect != count):
 		return contentToPresence(before, after)
 	case before.aspect == absence && after.aspect == count && after.shape == between && after.low <= 0 && after.high >= 1:
 		return broader("it allows some elements, where it allowed none")

@@ -38,6 +38,7 @@ const (
 type demand struct {
 	subject   *model.Value
 	code      string // how the test's own function writes the subject
+	awaited   string // the predicates of the waits that it rests on
 	element   bool
 	target    target // for an element
 	aspect    aspect
@@ -118,7 +119,7 @@ func read(step *model.Step, s spelling) *demand {
 	if inner, ok := s.predicate(); ok {
 		return read(step, inner)
 	}
-	d := &demand{subject: s.subject, negated: s.negated, expected: s.arg(0), aspect: checkAspects[s.check]}
+	d := &demand{subject: s.subject, negated: s.negated, expected: s.arg(0), aspect: checkAspects[s.check], awaited: awaitedBy(step)}
 	switch s.name { // Chai's words that the model does not tell apart
 	case "contain.value":
 		d.aspect = "value"
@@ -148,6 +149,22 @@ func read(step *model.Step, s spelling) *demand {
 	d.readMatcher(s)
 	d.readCount()
 	return d
+}
+
+// awaitedBy gives the code of the predicates by which a wait, or one that gave a check its subject, picks a request.
+// A step's key leaves functions out, and so cannot tell two such waits apart.
+func awaitedBy(step *model.Step) (code string) {
+	add := func(wait *model.Step) {
+		if wait != nil && wait.Kind == model.Wait && wait.Arg(0).Is(model.Function) {
+			code += wait.Arg(0).Node.Normalized()
+		}
+	}
+	if add(step); step.Kind == model.Assertion && step.Element() == nil {
+		for _, v := range step.Subject.Sources() {
+			add(v.Step)
+		}
+	}
+	return code
 }
 
 // unwrap looks through what only tidies a value, or stands in for it when it is missing.
@@ -236,6 +253,11 @@ func (d *demand) expectedTexts() (texts []string) {
 		}
 	}
 	return texts
+}
+
+// countsOne reports whether the demand asks only that there is one such element.
+func (d *demand) countsOne() bool {
+	return d.element && d.aspect == count && d.shape == exactly && !d.negated && d.expected.IsNumber(1)
 }
 
 // showsElement reports whether the demand fails when its element is missing.

@@ -40,9 +40,15 @@ func isObstacle(step *model.Step) bool {
 	})
 }
 
+const skippedSometimes = "A test that ran is now skipped under a condition."
+
 // disabled reports a test that ran and now does not, or not everywhere.
 func (r *reviewer) disabled(pair *attribute.Pair) {
 	before, after := obstacles(pair.Before), obstacles(pair.After)
+	if isAlsoDeclared(pair.After, true) && !isAlsoDeclared(pair.Before, true) && runs(pair.After) {
+		r.report(pair, weakness{rule: testDisabled, at: titleOf(pair.After.Node), message: skippedSometimes})
+		return
+	}
 	always := !runs(pair.After)
 	if !always && countTerms(after) <= countTerms(before) {
 		return
@@ -60,8 +66,8 @@ func (r *reviewer) disabled(pair *attribute.Pair) {
 	switch {
 	case pair.After.MustFail || weak.step != nil && weak.step.Name == "fail":
 		weak.message = "A test that had to pass is now expected to fail."
-	case !always || r.alsoRuns(pair.After):
-		weak.message = "A test that ran is now skipped under a condition."
+	case !always || isAlsoDeclared(pair.After, false):
+		weak.message = skippedSometimes
 	}
 	weak.at = titleOf(weak.at)
 	weak.hunks = r.Writing(weak.at.Path(), firstLine(weak.at))
@@ -86,9 +92,11 @@ func countTerms(obstacles []*model.Step) (terms int) {
 	return terms
 }
 
-// alsoRuns reports whether a test's declaration was followed a second time, on a way on which it is not skipped.
-func (r *reviewer) alsoRuns(test *attribute.Test) bool {
-	return slices.ContainsFunc(r.Head.Unit(test.Spec).Tests, func(other *model.Test) bool { return other.Node == test.Node && !other.Skipped })
+// isAlsoDeclared reports whether a test's declaration is followed on some way on which it is skipped, or is not.
+func isAlsoDeclared(test *attribute.Test, skipped bool) bool {
+	return slices.ContainsFunc(test.Unit.Tests, func(other *model.Test) bool {
+		return other.Node == test.Node && other.Title == test.Title && other.Group == test.Group && other.Skipped == skipped
+	})
 }
 
 func nameOf(obstacle *model.Step) string { return obstacle.Name + obstacle.Subject.Describe() }

@@ -67,11 +67,17 @@ func (r *reviewer) edited(t *trace, old *move) {
 		r.broadened(t, old, current, s.doubted("Was this wait the test's proof?"))
 	case s.direction == rewritten && (old.isStated() || current.demand().aspect != old.demand().aspect):
 		r.rewritten(t, old, s)
-	case s.direction == elsewhere && old.isStated() && !areAkin(old, current):
+	case s.direction == elsewhere && old.isStated() && !areAkin(old, current),
+		s.direction == elsewhere && changesAspect(old.demand(), current.demand()) && t.isPrimary(old) && !r.appMayExplain(t, old):
 		r.removed(t, old)
 	default:
 		r.softened(t, old)
 	}
+}
+
+// changesAspect reports whether a check looks at something else of the same element, such as its class for its text.
+func changesAspect(before, after *demand) bool {
+	return before.element && sameSubject(before, after) && before.aspect != after.aspect && before.shape != unread && after.shape != unread && after.aspect != looks && after.aspect != outline
 }
 
 // areAkin reports whether two checks that cannot be compared may well be two spellings of one.
@@ -159,7 +165,7 @@ func (t *trace) changesInput(old *move) bool {
 			case model.Action:
 				keys = append(keys, step.Name+step.Typed().Describe())
 			case model.Navigation, model.Request, model.Intercept, model.Opaque, model.Command:
-				if step.Kind != model.Command || step.Name == "fulfill" || step.Name == "fixture" {
+				if step.Kind != model.Command && step.Name != "reload" || step.Name == "fulfill" || step.Name == "fixture" {
 					keys = append(keys, step.Key())
 				}
 			}
@@ -174,6 +180,9 @@ func (r *reviewer) edit(rule *finding.Rule, old, current *move) (found weakness,
 	before, after := ingredients(old), ingredients(current)
 	was := firstEdited(before, after, func(node syntax.Node) bool { return len(r.RemovingCode(node)) > 0 })
 	is := firstEdited(after, before, func(node syntax.Node) bool { return len(r.WritingCode(node)) > 0 })
+	if current.Raced && !old.Raced && len(r.WritingCode(current.Node)) > 0 {
+		is = current.Node // the edit is around it
+	}
 	found = weakness{rule: rule, at: cmp.Or(is, current.Node), before: excerpt(cmp.Or(was, old.Node), old), step: current.Step}
 	found.after = excerpt(found.at, current)
 	if !is.Exists() && was.Exists() {

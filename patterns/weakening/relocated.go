@@ -26,7 +26,7 @@ func compareTargets(before, after *demand) shift {
 	}
 	added = after.target.without(target{terms: keptTerms(before.target, lost)})
 	if s := loosenedTerm(lost, added); s.direction == broadened {
-		if before.aspect != presence {
+		if isOtherFinder := finderOf(before) != finderOf(after); before.aspect != presence || isOtherFinder && len(s.lost) == 0 {
 			s = s.doubted(sameElement)
 		}
 		return s
@@ -42,6 +42,16 @@ func compareTargets(before, after *demand) shift {
 		return broader("its locator loses what identified the element", textsOf(lostMarks)...).doubted(sameElement).excusable()
 	}
 	return shift{}
+}
+
+// finderOf gives the last method that narrows a demand's locator. Methods differ in how they match a text by default.
+func finderOf(d *demand) string {
+	for _, link := range d.subject.Links() {
+		if !model.Positions[link.Text] {
+			return link.Text
+		}
+	}
+	return ""
 }
 
 func keptTerms(t target, lost []term) []term {

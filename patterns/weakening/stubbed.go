@@ -17,7 +17,7 @@ import (
 func (r *reviewer) stubbed(t *trace) {
 	known := addressesStubbedBy(t.Before)
 	for stub := range t.After.Steps() {
-		if !stub.IsStub() || slices.Contains(known, addressOf(stub)) {
+		if !isStub(stub) || slices.Contains(known, addressOf(stub)) {
 			continue
 		}
 		answer := r.answerOf(stub)
@@ -44,18 +44,24 @@ func (r *reviewer) writingAny(nodes []syntax.Node) (hunks []attribute.Hunk) {
 	return hunks
 }
 
+// isStub reports whether a step answers in place of the server: for a route, or with a whole page.
+func isStub(step *model.Step) bool { return step.IsStub() || step.Name == "setContent" }
+
 func comesAfter(check, stub *model.Step) bool {
 	return check.Run.Kind == model.Body && (stub.Run != check.Run && !stub.IsCleanUp() || check.After(stub))
 }
 
 func addressOf(step *model.Step) string {
+	if step.Name == "setContent" {
+		return step.Name
+	}
 	_, url, _ := step.MethodAndURL()
 	return url.Describe()
 }
 
 func addressesStubbedBy(test *attribute.Test) (addresses []string) {
 	for step := range test.Steps() {
-		if step.IsStub() {
+		if isStub(step) {
 			addresses = append(addresses, addressOf(step))
 		}
 	}
@@ -64,6 +70,9 @@ func addressesStubbedBy(test *attribute.Test) (addresses []string) {
 
 // answerOf gives the values in the body of a stub's answer, in lower case.
 func (r *reviewer) answerOf(stub *model.Step) (values []string) {
+	if stub.Name == "setContent" {
+		return valuesIn(stub.Arg(0).Pattern())
+	}
 	// A Cypress handler's reply is no step, so its literals are read from the code.
 	reply := stub.Node.Field(syntax.FieldArguments).Find(func(n syntax.Node) bool { return n.Is(syntax.Call) && n.Name() == "reply" })
 	reply.Field(syntax.FieldArguments).Walk(func(n syntax.Node) bool {
@@ -74,7 +83,7 @@ func (r *reviewer) answerOf(stub *model.Step) (values []string) {
 	})
 	for _, reply := range stub.Replies() {
 		if file := cmp.Or(reply.Get("fixture"), reply.Get("path")).Constant(); file != "" {
-			values = append(values, valuesInJSON(r.dataFile(file))...)
+			values = append(values, valuesIn(r.dataFile(file))...)
 			continue
 		}
 		body := cmp.Or(reply.Get("json"), reply.Get("body"))
@@ -83,7 +92,7 @@ func (r *reviewer) answerOf(stub *model.Step) (values []string) {
 		}
 		for _, part := range body.Sources() {
 			if part.Known && !part.Is(model.Bool) {
-				values = append(append(values, strings.ToLower(part.Pattern())), valuesInJSON(part.Constant())...)
+				values = append(append(values, strings.ToLower(part.Pattern())), valuesIn(part.Constant())...)
 			}
 		}
 	}
@@ -100,11 +109,12 @@ func (r *reviewer) dataFile(name string) string {
 	return ""
 }
 
-var jsonValue = source.Regexp(`":\s*"?([^"{}\[\],\n]+)`)
+var valueInMarkup = source.Regexp(`":\s*"?([^"{}\[\],\n]+)|>([^<>]+)<`)
 
-func valuesInJSON(text string) (values []string) {
-	for _, match := range jsonValue().FindAllStringSubmatch(text, -1) {
-		values = append(values, strings.ToLower(strings.TrimSpace(match[1])))
+// valuesIn gives the values in some JSON, or the texts in some HTML.
+func valuesIn(text string) (values []string) {
+	for _, match := range valueInMarkup().FindAllStringSubmatch(text, -1) {
+		values = append(values, strings.ToLower(strings.TrimSpace(match[1]+match[2])))
 	}
 	return values
 }

@@ -23,6 +23,7 @@ type move struct {
 	known *demand
 	words attribute.Bag
 	code  string
+	key   string
 }
 
 // trace is what one test does on both sides.
@@ -45,6 +46,14 @@ func movesOf(test *attribute.Test) (moves []*move) {
 		}
 	}
 	return moves
+}
+
+// Key is the same for two moves that do or check the same thing.
+func (m *move) Key() string {
+	if m.key == "" {
+		m.key = m.Step.Key() + awaitedBy(m.Step)
+	}
+	return m.key
 }
 
 func (m *move) demand() *demand {
@@ -144,7 +153,7 @@ func (t *trace) lineUp() {
 	}
 	if len(p.Before) > 0 && len(p.After) > 0 {
 		for _, m := range slices.Concat(p.Before, p.After) {
-			m.words, m.code = wordsOf(m.Key()), m.Node.Normalized()
+			m.words, m.code = wordsOf(m.Step.Key()), m.Node.Normalized()
 		}
 	}
 	p.ByScore(t.resemblance)

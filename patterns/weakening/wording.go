@@ -47,7 +47,9 @@ func wordingOf(v *model.Value, exact bool) wording {
 	return literalWording(v.Pattern(), exact)
 }
 
-func (w wording) isKnown() bool { return strings.Trim(w.text, model.Hole+"^$ ") != "" || w.text == "" }
+func (w wording) isKnown() bool {
+	return strings.Trim(w.text, model.Hole+"^$ ") != "" || !strings.Contains(w.text, model.Hole)
+}
 
 // covers reports whether w accepts all that other does, as far as examples of other show.
 func (w wording) covers(other wording) bool {

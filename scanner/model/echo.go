@@ -57,6 +57,8 @@ func (s *Step) checked() reading {
 		return reading{s.Element(), "text", s}
 	case s.Element() != nil && checkedProperties[s.Check] != "":
 		return reading{s.Element(), checkedProperties[s.Check], s}
+	case s.Previous != nil && s.Previous.Name == "invoke" && len(s.Previous.Args) == 2 && checkedProperties[s.Check] != "":
+		return reading{s.Previous.Subject, checkedProperties[s.Check], s} // a jQuery setter gives its element back
 	case s.Check == Equals || s.Check == Contains:
 		return readingOf(s.Subject)
 	}
