@@ -19,9 +19,10 @@ var missingAuth = &scanner.Pattern{
 		Fix:    "Sign in first, and assert something that only the protected page shows.",
 		Checks: []string{"V1"},
 	},
-	Asks:  []any{protectedRoute{}},
-	Facts: []scanner.AnyFact{routeVisits},
-	Test:  checkSignIn,
+	WholeTests: true,
+	Asks:       []any{protectedRoute{}},
+	Facts:      []scanner.AnyFact{routeVisits},
+	Test:       checkSignIn,
 }
 
 var (

@@ -16,7 +16,8 @@ var missingThen = &scanner.Pattern{
 		Fix:    "After the action, assert something that was not true before it.",
 		Checks: []string{"V1", "V3"},
 	},
-	Yields: true,
+	WholeTests: true,
+	Yields:     true,
 	Test: func(pass *scanner.Pass, test *model.Test) {
 		if hit := missingThenOf(test); hit != nil {
 			pass.Report(*hit)

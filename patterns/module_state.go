@@ -19,6 +19,7 @@ var moduleState = &scanner.Pattern{
 		Fix:    "Make the value in each test or in a fixture, or reset it in `beforeEach`.",
 		Checks: []string{"V5"},
 	},
+	WholeTests: true,
 	Unit: func(pass *scanner.Pass) {
 		reset := map[syntax.Node]bool{}
 		var carried []*model.Step

@@ -17,8 +17,9 @@ var optimisticUIOnly = &scanner.Pattern{
 		Fix:    "Wait for the write's response and check it, or reload before asserting.",
 		Checks: []string{"V4"},
 	},
-	Asks: []any{optimisticWrite{}},
-	Test: checkOptimisticProof,
+	WholeTests: true,
+	Asks:       []any{optimisticWrite{}},
+	Test:       checkOptimisticProof,
 }
 
 func checkOptimisticProof(pass *scanner.Pass, test *model.Test) {

@@ -21,9 +21,30 @@ var titleNotProven = &scanner.Pattern{
 }
 
 func checkTitle(pass *scanner.Pass, test *model.Test) {
-	if hit := titleNotProvenIn(test); hit != nil && !promisesNoCheck(test) && missingThenOf(test) == nil {
+	if pass.Unit.DefinesSteps {
+		checkStep(pass, test)
+	} else if hit := titleNotProvenIn(test); hit != nil && !promisesNoCheck(test) && missingThenOf(test) == nil {
 		pass.Report(*hit)
 	}
+}
+
+// checkStep reports a Then step that checks nothing. Any keyword matches any step, so one that acts may be meant to
+// leave the check to the next.
+func checkStep(pass *scanner.Pass, step *model.Test) {
+	onlyLooks := !slices.ContainsFunc(step.Body.Steps, func(s *model.Step) bool {
+		return s.InFlow() && slices.Contains(stepsThatAct, s.Kind)
+	})
+	if onlyLooks && len(step.Proofs()) == 0 && !step.Skipped {
+		hit := scanner.Hit{Test: step, Message: "This `Then` step checks nothing, so its scenarios pass whatever the page shows."}
+		if slices.ContainsFunc(step.Body.Steps, model.OfKind(model.Read, model.Query, model.Command, model.Script)) {
+			hit.Question = "Does it only gather something that a later step checks?"
+		}
+		pass.Report(hit)
+	}
+}
+
+var stepsThatAct = []model.StepKind{
+	model.Action, model.Navigation, model.Request, model.Sleep, model.Settle, model.Intercept, model.Listen, model.Mutation, model.Skip,
 }
 
 func titleNotProvenIn(test *model.Test) *scanner.Hit {

@@ -22,8 +22,9 @@ var uncontrolledWrite = &scanner.Pattern{
 		Fix:    "Stub the request, run against a backend of the suite's own, or remove what the test has made.",
 		Checks: []string{"V4"},
 	},
-	Asks: []any{sharedWrite{}},
-	Test: checkWrites,
+	WholeTests: true,
+	Asks:       []any{sharedWrite{}},
+	Test:       checkWrites,
 }
 
 var (

@@ -21,9 +21,10 @@ var unprovenAbsence = &scanner.Pattern{
 		Fix:    "Assert that the same locator matches before the action, or assert what is shown instead.",
 		Checks: []string{"V2", "V3"},
 	},
-	Asks:  []any{absentElement{}},
-	Facts: []scanner.AnyFact{matchedLocators},
-	Test:  checkAbsences,
+	WholeTests: true,
+	Asks:       []any{absentElement{}},
+	Facts:      []scanner.AnyFact{matchedLocators},
+	Test:       checkAbsences,
 }
 
 // matchedLocators is the words that find each element which a unit sees or acts on, sorted.

@@ -53,13 +53,21 @@ func offeredBy(module *resolve.Module) []syntax.Node {
 			continue
 		}
 		for member := range declaration.Field(syntax.FieldBody).Children() {
-			if (member.Is(syntax.Method) || member.Is(syntax.ClassField)) && member.NameNode().Is(syntax.PropertyName) &&
-				member.Name() != "constructor" && !member.ChildOfKind(syntax.Override).Exists() {
+			if isNamedMember(member) && !isCalledUnseen(member) {
 				offered = append(offered, member)
 			}
 		}
 	}
 	return offered
+}
+
+func isNamedMember(member syntax.Node) bool {
+	return (member.Is(syntax.Method) || member.Is(syntax.ClassField)) && member.NameNode().Is(syntax.PropertyName)
+}
+
+// isCalledUnseen reports whether the language, a base class or a BDD runner may call a member that nothing names.
+func isCalledUnseen(member syntax.Node) bool {
+	return member.Name() == "constructor" || member.ChildOfKind(syntax.Override).Exists() || flow.StepDecorator(member).Exists()
 }
 
 // extendsPackage reports whether a class extends one from another package, which may call its members.
@@ -93,10 +101,19 @@ func subscriptsIn(file syntax.Node) map[string]bool {
 	return keys
 }
 
-// mayBeUsed asks whether any other file of the suite holds a name.
+// mayBeUsed asks whether any other file of the suite, or any that depends on this one, holds a name.
 type mayBeUsed struct{ File, Name string }
 
 func (q mayBeUsed) Holds(session *scanner.Session) bool {
+	if q.isHeldInSuite(session) { // this mostly spares a search of the whole project
+		return true
+	}
+	type key struct{ file string }
+	users := scanner.Shared(session, key{q.File}, func() []string { return session.Suite.Dependents([]string{q.File}) })
+	return slices.ContainsFunc(users, func(user string) bool { return session.HoldsWord(user, q.Name) })
+}
+
+func (q mayBeUsed) isHeldInSuite(session *scanner.Session) bool {
 	holders := holdersOf(session, q.File)
 	for word := range flow.Hashes(q.Name) {
 		if holders[word] == 1 {

@@ -16,6 +16,7 @@ var weakAttachment = &scanner.Pattern{
 		Fix:    "Use `toBeVisible()`, or assert the content.",
 		Checks: []string{"V2"},
 	},
+	WholeTests: true,
 	Test: func(pass *scanner.Pass, test *model.Test) {
 		actions := test.Actions()
 		if len(actions) == 0 || test.Promise().Words.HasAny(attachmentWords) {

@@ -20,8 +20,9 @@ var zombieSpec = &scanner.Pattern{
 		Title: "Spec that another spec contains",
 		Fix:   "Delete this spec, or make it test something that the other does not.",
 	},
-	Facts: []scanner.AnyFact{testScripts},
-	Asks:  []any{containingSpec{}},
+	WholeTests: true,
+	Facts:      []scanner.AnyFact{testScripts},
+	Asks:       []any{containingSpec{}},
 	Unit: func(pass *scanner.Pass) {
 		own := testScripts.In(pass)
 		if len(own) == 0 || len(own) != len(pass.Unit.Tests) {

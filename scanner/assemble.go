@@ -41,6 +41,7 @@ func (s *Session) assemble(callers []string) *finding.Review {
 			tests[test] = true
 		}
 	}
+	review.Limitations = append(review.Limitations, s.otherLanguages()...)
 	reports = s.settle(review, reports)
 	review.Tests = len(tests)
 	review.Frameworks = sortedSet(review.Frameworks)

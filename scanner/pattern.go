@@ -28,6 +28,8 @@ type Pattern struct {
 	Yields bool
 	// Explains means that a P0 of this pattern takes a proof away, and so explains such a gap.
 	Explains bool
+	// WholeTests means that it judges all that a test does, and so cannot judge one BDD step.
+	WholeTests bool
 	// Unsuppressible means that no comment hides it.
 	Unsuppressible bool
 }

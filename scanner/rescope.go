@@ -8,7 +8,7 @@ import (
 
 // ReviewOf makes some files and folders the scope, and reviews them. No file is analysed a second time.
 func (s *Session) ReviewOf(ctx context.Context, paths []string) (*finding.Review, error) {
-	s.scope = s.Suite.InScope(paths)
+	s.scope, s.otherSpecs = s.Suite.InScope(paths), s.included(s.Suite.OtherLanguageSpecs(paths))
 	return s.Review(ctx)
 }
 

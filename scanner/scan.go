@@ -31,16 +31,17 @@ type Request struct {
 // Session is one scan of one snapshot. Project.Analyze gives any file's tests and their steps.
 type Session struct {
 	*flow.Project
-	request  Request
-	scope    []string
-	facts    []AnyFact
-	archive  *Archive
-	lender   *Session // may be nil
-	ownFacts []string
-	isBrief  bool // it makes one review, so it need not keep a spec's tree
-	results  source.Memo[string, *result]
-	shared   source.Memo[any, any]
-	indexes  source.Memo[factIndexKey, factIndex] // for one review
+	request    Request
+	scope      []string
+	otherSpecs []string // the specs in scope that are no JavaScript
+	facts      []AnyFact
+	archive    *Archive
+	lender     *Session // may be nil
+	ownFacts   []string
+	isBrief    bool // it makes one review, so it need not keep a spec's tree
+	results    source.Memo[string, *result]
+	shared     source.Memo[any, any]
+	indexes    source.Memo[factIndexKey, factIndex] // for one review
 }
 
 // Scan gives every unsuppressed finding, sorted, with root-relative paths and with credentials masked.
@@ -69,16 +70,17 @@ func Open(request Request) (*Session, error) {
 		session.facts = append(session.facts, pattern.Facts...)
 	}
 	request.Archive.serve(session)
-	session.scope = session.scopeOf(request.Paths)
+	session.scope, session.otherSpecs = session.scopeOf(request.Paths), session.included(session.Suite.OtherLanguageSpecs(request.Paths))
 	return session, nil
 }
 
-func (s *Session) scopeOf(paths []string) []string {
-	scope := s.Suite.InScope(paths)
-	if s.request.Exclude != nil {
-		scope = slices.DeleteFunc(slices.Clone(scope), s.request.Exclude)
+func (s *Session) scopeOf(paths []string) []string { return s.included(s.Suite.InScope(paths)) }
+
+func (s *Session) included(files []string) []string {
+	if s.request.Exclude == nil {
+		return files
 	}
-	return scope
+	return slices.DeleteFunc(slices.Clone(files), s.request.Exclude)
 }
 
 func (s *Session) inScope(path string) bool { return source.Listed(s.scope, path) }

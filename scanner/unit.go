@@ -12,15 +12,16 @@ import (
 
 // result is all that is kept of one file's analysis. It is plain data, so that it can be cached.
 type result struct {
-	Reports     []*report
-	Limitations []finding.Limitation
-	Secrets     []string
-	Tests       []finding.TestRef
-	Suites      []string
-	Context     []string // other files that its tests run code in
-	Facts       []any    // in the order of Session.facts
-	Traits      traits
-	Waivers     []waiver // its JUSTIFIED comments
+	Reports      []*report
+	Limitations  []finding.Limitation
+	Secrets      []string
+	Tests        []finding.TestRef
+	Suites       []string
+	Context      []string // other files that its tests run code in
+	Facts        []any    // in the order of Session.facts
+	Traits       traits
+	Waivers      []waiver // its JUSTIFIED comments
+	DefinesSteps bool
 }
 
 func (s *Session) result(path string) *result {
@@ -69,6 +70,9 @@ func (s *Session) runPatterns(unit *model.Unit, reader *flow.Reader, out *collec
 		byKind[step.Kind] = append(byKind[step.Kind], step)
 	}
 	for _, pattern := range s.request.Patterns {
+		if pattern.WholeTests && unit.DefinesSteps {
+			continue
+		}
 		pass := &Pass{Reader: reader, shared: &s.shared, facts: s.facts, Unit: unit, pattern: pattern, out: out}
 		work.Guard(&out.Limitations, unit.Module.Path(), pattern.ID, func() {
 			for _, kind := range pattern.On {
@@ -98,10 +102,7 @@ func (c *collector) describe(unit *model.Unit) {
 		limitation := finding.Limitation{File: gap.Node.Path(), Line: gap.Node.Line(), Message: gap.Message}
 		c.Limitations = append(c.Limitations, limitation)
 	}
-	for _, region := range unit.Module.Tree.Errors() {
-		message := "syntax error: this region was not reviewed, and the test around it is taken to assert"
-		c.Limitations = append(c.Limitations, finding.Limitation{File: region.Path(), Line: region.Line(), Message: message})
-	}
+	c.Limitations, c.DefinesSteps = append(c.Limitations, unreadParts(unit)...), unit.DefinesSteps
 	c.places = make(map[*model.Test]int, len(unit.Tests))
 	for i, test := range unit.Tests {
 		c.places[test] = i

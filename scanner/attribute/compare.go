@@ -82,8 +82,10 @@ func (c *Comparison) affected() (before, after []string) {
 	oldPaths, newPaths := c.paths()
 	var oldUsers, newUsers []string
 	work.Together(func() { before, oldUsers = c.Base.reach(oldPaths) }, func() { after, newUsers = c.Head.reach(newPaths) })
+	settings, redirected := c.redirected()
+	newUsers = append(newUsers, redirected...)
 	for _, file := range c.request.Change.Files {
-		if source.Listed(before, file.Old) || source.Listed(after, file.New) {
+		if source.Listed(before, file.Old) || source.Listed(after, file.New) || slices.Contains(settings, file.Path()) {
 			c.changed = append(c.changed, file)
 		}
 	}
@@ -95,9 +97,30 @@ func (c *Comparison) affected() (before, after []string) {
 	return slices.Concat(before, users), slices.Concat(after, users)
 }
 
+// redirected gives the changed settings, such as a tsconfig, that lead an E2E file's import to another file than before,
+// and the files that this affects.
+func (c *Comparison) redirected() (settings, users []string) {
+	for _, file := range c.request.Change.Files {
+		if path.Ext(file.Path()) == ".json" && !c.Head.Resolver.SameSettings(c.Base.Resolver, file.Path()) {
+			settings = append(settings, file.Path())
+		}
+	}
+	if len(settings) == 0 {
+		return nil, nil
+	}
+	users = slices.DeleteFunc(slices.Concat(c.Base.Suite.All(), c.Head.Suite.All()), func(file string) bool {
+		return c.Touches(file) || slices.Equal(c.Base.Suite.Imports(file), c.Head.Suite.Imports(file))
+	})
+	if len(users) == 0 {
+		return nil, nil
+	}
+	return settings, slices.Concat(users, c.Base.Suite.Dependents(users), c.Head.Suite.Dependents(users))
+}
+
 // reach gives those of some changed files that belong to a suite, sorted, and the files that depend on them.
 func (s *Side) reach(files []string) (own, users []string) {
 	var shared, data []string
+	own = s.Suite.OtherLanguageSpecs(files)
 	for _, file := range files {
 		switch {
 		case s.Suite.Framework(file) != suite.None:

@@ -42,6 +42,9 @@ func (c *Comparison) narrow(review *finding.Review) {
 		return !slices.ContainsFunc(issue.Evidence, func(e finding.Evidence) bool { return c.Touches(e.File) && c.InScope(e.File) })
 	})
 	review.Limitations = slices.DeleteFunc(slices.Clone(review.Limitations), func(l finding.Limitation) bool {
+		if l.Message == scanner.BDDLimitation {
+			return false
+		}
 		return outside(l.File) && len(review.Files) == 0 || !l.Incomplete && !c.Touches(l.File)
 	})
 	for _, file := range c.changed {

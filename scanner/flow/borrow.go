@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"path"
 	"slices"
 
 	"e2e-review/scanner/source"
@@ -17,7 +16,7 @@ func (p *Project) Borrow(other *Project, changed []string) (err error) {
 	p.Resolver.Borrow(other.Resolver, differs)
 	own, _ := p.Files.List() // both have been listed
 	theirs, _ := other.Files.List()
-	sameLayout := slices.Equal(own, theirs) && !slices.ContainsFunc(changed, func(file string) bool { return path.Ext(file) == ".json" })
+	sameLayout := slices.Equal(own, theirs) && !slices.ContainsFunc(changed, suite.MayHoldSettings)
 	if sameLayout {
 		p.Resolver = other.Resolver
 		if p.Suite, err = suite.New(p.Files, p.Resolver); err != nil {

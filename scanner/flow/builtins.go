@@ -75,6 +75,13 @@ func (m *machine) callBuiltin(callee *value, c call) *value {
 	switch root {
 	case "test":
 		return m.testCall(callee, rest, c)
+	case "createBdd":
+		return &value{Kind: model.Builtin, Text: "steps", Impl: c.arg(0).Impl}
+	case "steps":
+		fixtures, _ := callee.Impl.(*fixtureSet)
+		return m.defineStep(rest, c, fixtures)
+	case "createRequire":
+		return builtin("require")
 	case "mergeTests":
 		return mergeTests(c)
 	case "expect", "mergeExpects", "chai":

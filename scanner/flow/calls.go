@@ -172,6 +172,9 @@ func (m *machine) apply(callee *value, c call) *value {
 
 // opaque records a call that cannot be followed. It may assert, throw, or do anything with its arguments.
 func (m *machine) opaque(c call) *value {
+	if declared := m.unknownDeclaration(c); declared != nil {
+		return declared
+	}
 	s := m.emitCall(model.Opaque, c)
 	if m.reader.isAssertingHelper(c.name) {
 		s.Kind = model.Assertion

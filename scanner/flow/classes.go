@@ -138,7 +138,13 @@ func (m *machine) runMembers(classValue *value) {
 		if member.Has(syntax.Static) {
 			owner = classValue
 		}
-		if member.Is(syntax.Method) && !m.reached[member] {
+		if decorator := StepDecorator(member); decorator.Exists() {
+			step := m.valueOf(closure{node: member, scope: m.inside(c, owner), home: owner})
+			m.aside(func() {
+				title := m.eval(decorator.Argument(0), m.inside(c, owner))
+				m.defineStep(decorator.Name(), call{node: decorator, args: []*value{title, step}}, nil)
+			})
+		} else if member.Is(syntax.Method) && !m.reached[member] {
 			m.runAlone(&closure{node: member, scope: m.inside(c, owner), home: owner})
 		} else if member.Is(syntax.ClassField) && member.Field(syntax.FieldValue).Exists() {
 			m.record(model.Standalone, member, func() { m.settle(m.initField(owner, member, c), model.Handed) })

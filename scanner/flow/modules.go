@@ -119,9 +119,8 @@ func (m *machine) namespaceMember(namespace *value, name string, node syntax.Nod
 		} else if name == "default" {
 			return namespace
 		}
-	} else if m.unit.Framework == suite.Playwright && (name == "test" || name == "expect") &&
-		!suite.IsUnitTestPackage(namespace.Text) && namespace.Text != "expect" {
-		return builtin(name) // a package that wraps Playwright
+	} else if known := m.frameworkExport(name); known != nil {
+		return known
 	}
 	if name == "default" {
 		return &value{Origin: model.Outside, Text: namespace.Text}
@@ -198,7 +197,7 @@ func (m *machine) callsApplication(callee syntax.Node, s *scope) bool {
 	}
 	_, isData := model.DataMethods[callee.Name()]
 	shadow, _ := s.local(root.Text())
-	return !isData && shadow == nil && m.isApplication(s, link.Specifier)
+	return !isData && shadow == nil && !testExports[link.Name] && m.isApplication(s, link.Specifier)
 }
 
 func (m *machine) isApplication(from *scope, specifier string) bool {

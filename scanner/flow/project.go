@@ -52,9 +52,11 @@ func NewProject(snapshot source.Snapshot) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Project{
+	p := &Project{
 		Files: files, Resolver: resolver, Suite: e2e, heaps: make(spareHeaps, runtime.GOMAXPROCS(0)), earlier: map[string]*syntax.Tree{},
-	}, nil
+	}
+	resolver.TSConfigFor = func(file string) string { return p.Suite.TSConfig(file) }
+	return p, nil
 }
 
 // FileMemos gives the memos whose keys are files, and whose answers rest on those files alone.

@@ -131,7 +131,7 @@ func (m *machine) find(s *scope, name string) *variable {
 func (m *machine) identifier(node syntax.Node, s *scope) *value {
 	v := m.find(s, node.Text())
 	if v == nil {
-		return m.global(node)
+		return m.orTestAPI(node, m.global(node))
 	}
 	if v.shared && v.writer != nil && v.writer != m.run && v.writer.Kind == model.Body && m.run.Kind == model.Body {
 		m.emit(model.Mutation, node, "inherit").Target = v.declaration
@@ -147,9 +147,9 @@ func (m *machine) identifier(node syntax.Node, s *scope) *value {
 		held.Members.Open = true // perhaps by a listener, at a time that the source does not show
 	}
 	if v.unordered {
-		return m.widen(held)
+		held = m.widen(held)
 	}
-	return held
+	return m.orTestAPI(node, held)
 }
 
 // write sets a variable. Under a condition it keeps the old value as an alternative.

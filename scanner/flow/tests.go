@@ -24,6 +24,7 @@ type routine struct {
 	fixtures *fixtureSet
 	node     syntax.Node
 	runs     []*model.Run // its fixtures' runs, then its own
+	isStep   bool         // it is a BDD step, whose arguments come from a scenario
 }
 
 type declaredTest struct {
@@ -37,6 +38,9 @@ func (m *machine) testCall(callee *value, path string, c call) *value {
 	fixtures, _ := callee.Impl.(*fixtureSet)
 	first, _, _ := strings.Cut(path, ".")
 	c.name = path
+	if plain, isTable := strings.CutSuffix(callee.Text, ".each"); isTable { // it.each(rows)(title, function), from a plugin
+		return &value{Kind: model.Builtin, Text: plain, Impl: callee.Impl}
+	}
 	switch first {
 	case "extend":
 		return m.extend(fixtures, c)
@@ -129,8 +133,14 @@ func titleOf(title *value) string {
 // maxTitleParts bounds a title whose parts are shared many times over.
 const maxTitleParts = 256
 
+// mayDeclare reports whether the code that is running is outside of every test and hook.
+func (m *machine) mayDeclare() bool {
+	return m.run.Kind == model.TopLevel || m.run.Kind == model.Standalone
+}
+
 func (m *machine) declareTest(c call, fixtures *fixtureSet) {
-	if m.run.Kind != model.TopLevel && m.run.Kind != model.Standalone {
+	if !m.mayDeclare() {
+		m.opaque(c)
 		return
 	}
 	declaration := m.emitCall(model.Declare, c)
@@ -258,7 +268,9 @@ func (m *machine) runRoutine(r *routine, kind model.RunKind) []*model.Run {
 	}
 	c := call{node: r.node, name: r.name, receiver: m.mochaContext(), unseen: true}
 	fixtures := &fixtureRequest{set: r.fixtures}
-	if m.unit.Framework == suite.Playwright {
+	if r.isStep {
+		c.args, c.receiver = m.stepArguments(r.function, fixtures), nil
+	} else if m.unit.Framework == suite.Playwright {
 		c.args = []*value{{Kind: model.Fixtures, Impl: fixtures}, testInfo()}
 		m.runAutomaticFixtures(fixtures)
 	}
@@ -270,7 +282,7 @@ func (m *machine) runRoutine(r *routine, kind model.RunKind) []*model.Run {
 	run := m.record(kind, written, func() {
 		if isClosure {
 			m.run.Root().Target = function.node
-			if m.unit.Framework == suite.Cypress && takesArgument(r.function) {
+			if m.unit.Framework == suite.Cypress && !r.isStep && takesArgument(r.function) {
 				m.emit(model.Opaque, function.node, "done") // Mocha fails the test unless this callback is called
 			}
 			m.await(m.runBody(function, c))

@@ -17,6 +17,8 @@ type Unit struct {
 	Runs      []*Run
 	Gaps      []Gap
 	Config    *Value // what a runner config exports
+	// DefinesSteps means that it holds BDD step definitions. Its Tests are the Then steps, each only a part of a scenario.
+	DefinesSteps bool
 
 	atLoad map[string]int
 }

@@ -16,6 +16,9 @@ import (
 // Resolver turns import specifiers into files of a snapshot. It never looks in node_modules, and is safe for
 // concurrent use.
 type Resolver struct {
+	// TSConfigFor gives the tsconfig that a test runner is told to use for a file, or "". It may be nil.
+	TSConfigFor func(file string) string
+
 	files         *source.Files
 	listed        []string
 	resolved      cache.Memo[importSite, destination]
@@ -80,6 +83,11 @@ func (r *Resolver) destination(from, specifier string) destination {
 	})
 }
 
+// IsPackageName reports whether a specifier could name a published package.
+func IsPackageName(specifier string) bool {
+	return specifier != "" && !isRelative(specifier) && !hasAliasPrefix(specifier)
+}
+
 func isRelative(specifier string) bool {
 	first, _, _ := strings.Cut(specifier, "/")
 	return first == "." || first == ".."
@@ -91,10 +99,11 @@ func hasAliasPrefix(specifier string) bool {
 }
 
 var (
-	probedExtensions = []string{".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".json", ".d.ts"}
+	// probedExtensions are in Playwright's order. Cypress's bundler also takes JavaScript before TypeScript.
+	probedExtensions = []string{".js", ".ts", ".jsx", ".tsx", ".cjs", ".mjs", ".cts", ".mts", ".json", ".d.ts"}
 	// compiledFrom lists the sources that TypeScript lets one import by the name of their output.
 	compiledFrom = map[string][]string{
-		".js": {".ts", ".tsx", ".jsx", ".d.ts"}, ".jsx": {".tsx"}, ".mjs": {".mts"}, ".cjs": {".cts"},
+		".js": {".jsx", ".ts", ".tsx", ".d.ts"}, ".jsx": {".tsx"}, ".mjs": {".mts"}, ".cjs": {".cts"},
 	}
 )
 

@@ -3,6 +3,7 @@ package resolve
 import (
 	"encoding/json"
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -29,23 +30,36 @@ type aliases struct {
 	pathsFolder string // of the config that declares paths
 }
 
-// byAlias tries the nearest config first. Outer ones follow, because the bundlers of test runners often use those.
+// aliasSetsFor gives the config that the runner names, then the nearest. Outer ones follow, because the bundlers of test
+// runners often use those.
+func (r *Resolver) aliasSetsFor(from string) (sets []*aliases) {
+	if r.TSConfigFor != nil {
+		if named := r.configFile(r.TSConfigFor(from)); named != "" {
+			sets = slices.Clone(r.aliasSets.Get(named, func() []*aliases { return r.loadAliasSets(named) }))
+		}
+	}
+	for folder := range source.Folders(from) {
+		sets = append(sets, r.aliasSets.Get(folder, func() []*aliases {
+			return r.loadAliasSets(path.Join(folder, "tsconfig.json"), path.Join(folder, "jsconfig.json"), path.Join(folder, "tsconfig.base.json"))
+		})...)
+	}
+	return sets
+}
+
 func (r *Resolver) byAlias(from, specifier string) destination {
 	var result destination
-	for folder := range source.Folders(from) {
-		for _, set := range r.aliasSets.Get(folder, func() []*aliases { return r.loadAliasSets(folder) }) {
-			targets, star, _ := matchPattern(set.paths, specifier)
-			for _, target := range targets {
-				if file := r.probe(set.locate(set.pathsBase(), strings.Replace(target, "*", star, 1))); file != "" {
-					return destination{file, true}
-				}
-				// The pattern "*" fits outside packages too.
-				result.Local = result.Local || star != specifier && !source.InDependencies(target)
+	for _, set := range r.aliasSetsFor(from) {
+		targets, star, _ := matchPattern(set.paths, specifier)
+		for _, target := range targets {
+			if file := r.probe(set.locate(set.pathsBase(), strings.Replace(target, "*", star, 1))); file != "" {
+				return destination{file, true}
 			}
-			if set.baseURL != "" {
-				if file := r.probe(path.Join(set.baseURL, specifier)); file != "" && !isToolSettings(file, specifier) {
-					return destination{file, true}
-				}
+			// The pattern "*" fits outside packages too.
+			result.Local = result.Local || star != specifier && !source.InDependencies(target)
+		}
+		if set.baseURL != "" {
+			if file := r.probe(path.Join(set.baseURL, specifier)); file != "" && !isToolSettings(file, specifier) {
+				return destination{file, true}
 			}
 		}
 	}
@@ -69,10 +83,9 @@ func (a *aliases) locate(base, target string) string {
 	return path.Join(base, target)
 }
 
-// loadAliasSets reads the configs of one folder, and the projects that they refer to.
-func (r *Resolver) loadAliasSets(folder string) []*aliases {
+// loadAliasSets reads some configs, and the projects that they refer to.
+func (r *Resolver) loadAliasSets(queue ...string) []*aliases {
 	var sets []*aliases
-	queue := []string{path.Join(folder, "tsconfig.json"), path.Join(folder, "jsconfig.json"), path.Join(folder, "tsconfig.base.json")}
 	for i := 0; i < len(queue); i++ {
 		set := &aliases{folder: path.Dir(queue[i])}
 		for _, reference := range r.inherit(set, queue[i], map[string]bool{}).References {
@@ -125,12 +138,29 @@ func (r *Resolver) extendedConfig(from, specifier string) string {
 }
 
 func (r *Resolver) configFile(target string) string {
+	if target == "" {
+		return ""
+	}
 	for _, file := range []string{target, target + ".json", path.Join(target, "tsconfig.json")} {
 		if source.Listed(r.listed, file) {
 			return file
 		}
 	}
 	return ""
+}
+
+// SameSettings reports whether a JSON file says the same about imports in another snapshot as in this one.
+func (r *Resolver) SameSettings(other *Resolver, file string) bool {
+	if name := path.Base(file); name != manifestName && !strings.Contains(name, "config") {
+		return true
+	}
+	var here, there struct {
+		tsconfig
+		Name, Source, Module, Main, Exports, Imports any
+	}
+	r.readJSON(file, &here)
+	other.readJSON(file, &there)
+	return reflect.DeepEqual(here, there)
 }
 
 // readJSON fills in what it can. Imports that needed a broken file stay unresolved, and are reported as that.

@@ -56,7 +56,9 @@ func (s *Suite) ownFramework(file string) Framework {
 
 // presumedFramework judges a file that cannot be read by its path, so that a spec is refused and not passed over.
 func (s *Suite) presumedFramework(file string) Framework {
-	if isCypressName(file) || defaultSpecFolder().MatchString(file) {
+	if framework, broad := s.selectedBy(file); framework != None && !broad {
+		return framework
+	} else if isCypressName(file) || defaultSpecFolder().MatchString(file) {
 		return Cypress
 	}
 	at := s.placeOf(file)
@@ -82,7 +84,18 @@ func (s *Suite) directFramework(file string) Framework {
 	}
 	t := s.traitsOf(file)
 	switch {
-	case t.OtherRunner:
+	case t.TestFromOtherRunner:
+		return None
+	case t.TestFromPlaywright:
+		return Playwright
+	case t.StepsPackage != None && (t.DefinesSteps || t.StepsPackage == Playwright):
+		return t.StepsPackage
+	}
+	if framework := s.selectedFramework(file); framework != None {
+		return framework
+	}
+	switch {
+	case t.OtherRunner && !isCypressName(file):
 		return None
 	case t.PlaywrightTest && !t.hasGlobalTests() && (!t.UnitTestTool || t.Declared&wordTest != 0):
 		return Playwright
@@ -94,6 +107,37 @@ func (s *Suite) directFramework(file string) Framework {
 		return Cypress
 	}
 	return None
+}
+
+// selectedFramework is the framework whose config would run a file, unless the file is plainly written for another.
+func (s *Suite) selectedFramework(file string) Framework {
+	framework, broad := s.selectedBy(file)
+	t := s.traitsOf(file)
+	switch {
+	case framework == None, t.Minified:
+		return None
+	case framework == Cypress && t.PlaywrightTest, framework == Playwright && t.UsesCy:
+		return None
+	case framework == Cypress && t.UsesCy && t.isSpec():
+		return Cypress
+	case framework == Cypress && (broad || t.isSpec() && !t.isMochaStyle()):
+		return None
+	case framework == Playwright && s.mayBeUnitTest(file, broad):
+		return None
+	}
+	return framework
+}
+
+// mayBeUnitTest judges a file that a Playwright config selects, and that does not import Playwright's own test.
+func (s *Suite) mayBeUnitTest(file string, broad bool) bool {
+	t := s.traitsOf(file)
+	switch {
+	case t.hasGlobalTests(), s.importsUnitTest(file):
+		return true
+	case broad, t.isUnitTest():
+		return !t.TakesFixtures
+	}
+	return false
 }
 
 func (s *Suite) inCypressFolder(file string) bool {
@@ -110,7 +154,7 @@ func (s *Suite) inCypressFolder(file string) bool {
 // importedFramework is the framework of the files from which a file takes its test, fixtures or Page Objects.
 func (s *Suite) importedFramework(file string) Framework {
 	t := s.traitsOf(file)
-	if t.isUnitTest() {
+	if t.TestFromOtherRunner || t.isUnitTest() && !t.TakesFixtures {
 		return None
 	}
 	framework := s.reach(file)
@@ -119,14 +163,14 @@ func (s *Suite) importedFramework(file string) Framework {
 		return None // a unit test of an E2E helper
 	case framework == Cypress && t.isSpec() && hasSuffixWord(file, []string{"test"}) && !s.inCypressFolder(file):
 		return None
-	case framework == None && t.isSpec() && t.TakesPage && !s.importsUnitTest(file):
+	case framework == None && t.mayHoldTests() && t.TakesPage && !s.importsUnitTest(file):
 		return Playwright // its test comes from a package that wraps Playwright's
 	}
 	return framework
 }
 
 func (s *Suite) importsUnitTest(file string) bool {
-	return slices.ContainsFunc(s.Imports(file), func(imported string) bool { return s.traitsOf(imported).OtherRunner })
+	return slices.ContainsFunc(s.Imports(file), func(imported string) bool { return s.traitsOf(imported).TestFromOtherRunner })
 }
 
 // reach searches the imports of a file that shows no framework, nearest first, for one that does. It looks at the

@@ -11,17 +11,18 @@ import (
 
 // config is a runner's configuration file.
 type config struct {
-	file         string
-	framework    Framework
-	folders      []string // where it says its specs and support files are
-	supportFiles []string
+	settings
+	file      string
+	framework Framework
 }
 
 var (
 	defaultConfigName = source.Regexp(`^(playwright|cypress)\.config\.[cm]?[jt]s$|^cypress\.json$`)
 	configName        = source.Regexp(`^(playwright|cypress)([.-].+)?\.config\.[cm]?[jt]s$|^cypress\.json$`)
-	folderSettings    = []string{"testDir", "specPattern", "supportFile", "integrationFolder", "componentFolder"}
 )
+
+// MayHoldSettings reports whether a change to a file may alter which files are specs, or where imports lead.
+func MayHoldSettings(file string) bool { return path.Ext(file) == ".json" || isConfigName(file) }
 
 // isConfigName reports whether a file is worth reading to see if it is a runner config.
 func isConfigName(file string) bool {
@@ -38,28 +39,29 @@ func (s *Suite) configAt(file string) *config {
 		if !isNamed && !s.mayBeE2E(file) {
 			return nil
 		}
+		framework := s.configuredFramework(file, isNamed)
+		if framework == None {
+			return nil
+		}
+		return &config{file: file, framework: framework, settings: s.settingsOf(file, framework)}
+	})
+}
+
+func (s *Suite) settingsOf(file string, framework Framework) settings {
+	s = s.reader(file)
+	return s.settings.Get(file, func() settings {
 		opened, err := s.files.Open(file)
 		if err != nil {
-			return nil
+			return settings{}
 		}
-		found := &config{file: file, framework: s.configuredFramework(file, isNamed)}
-		if found.framework == None {
-			return nil
-		}
-		found.readSettings(opened.Text)
-		if found.framework == Cypress {
-			found.folders = append(found.folders, path.Join(path.Dir(file), "cypress"))
-		} else if len(found.folders) == 0 {
-			found.folders = []string{path.Dir(file)}
-		}
-		return found
+		return readSettings(opened, framework)
 	})
 }
 
 func (s *Suite) configuredFramework(file string, isNamed bool) Framework {
 	t := s.traitsOf(file)
 	switch {
-	case t.OtherRunner || t.isSpec():
+	case t.OtherRunner || t.isSpec() || t.Unreadable:
 		return None
 	case isNamed && strings.HasPrefix(path.Base(file), "playwright"), t.DefinesConfig && t.PlaywrightTest:
 		return Playwright
@@ -69,65 +71,45 @@ func (s *Suite) configuredFramework(file string, isNamed bool) Framework {
 	return None
 }
 
-// readSettings reads the paths and globs in a config's settings, as far as they are plain folders.
-func (c *config) readSettings(text string) {
-	withTokens(text, func(string) {}, func(cut tokens) {
-		for i, token := range cut {
-			setting := strings.Trim(token, `'"`)
-			if !slices.Contains(folderSettings, setting) || cut.at(i+1) != ":" && cut.at(i+1) != "=" {
-				continue
-			}
-			for _, value := range settingValues(cut, i+2) {
-				if setting == "supportFile" {
-					c.supportFiles = append(c.supportFiles, path.Join(path.Dir(c.file), value))
-				}
-				if strings.Contains(value, ".cy.") && slices.Contains(applicationFolders, topFolder(value)) {
-					continue // those specs are known by name, so their neighbours need not be read
-				}
-				if glob := strings.IndexAny(value, "*?{[("); glob >= 0 {
-					value = path.Dir(value[:glob+1])
-				} else if IsSource(value) {
-					value = path.Dir(value)
-				}
-				c.folders = append(c.folders, path.Join(path.Dir(c.file), value))
-			}
-		}
-	})
-}
-
-// settingValues gives the strings in the value that starts at an index. Those of one call are joined, as by path.join.
-func settingValues(cut tokens, at int) (values []string) {
-	joining := false
-	for depth := 0; at < len(cut); at++ {
-		switch token := cut[at]; token {
-		case "(", "[", "{":
-			depth++
-		case ")", "]", "}":
-			depth--
-		}
-		if depth < 0 || depth == 0 && (cut[at] == "," || cut[at] == ";") {
-			break
-		}
-		text, isString := cut.quoted(at)
-		if isString && joining && len(values) > 0 && cut.at(at-1) == "," && isQuote(cut.at(at - 2)[0]) {
-			values[len(values)-1] += "/" + text
-		} else if isString {
-			values = append(values, text)
-		}
-		joining = joining || cut[at] == "("
-	}
-	return values
-}
-
 // folderOf gives the innermost of the config's folders that holds a file, or "".
 func (c *config) folderOf(file string) string {
 	innermost := ""
-	for _, folder := range c.folders {
+	for _, folder := range c.Folders {
 		if source.Within(folder, file) && len(folder) > len(innermost) {
 			innermost = folder
 		}
 	}
 	return innermost
+}
+
+// selectedBy gives the framework of a config that would run a file as a spec, or None. A selection that is sure beats
+// one that is broad.
+func (s *Suite) selectedBy(file string) (framework Framework, broad bool) {
+	for _, c := range s.configsAround(file) {
+		for _, each := range c.Selections {
+			if (framework == None || !each.Broad) && each.holds(file) {
+				if framework, broad = c.framework, each.Broad; !broad {
+					return framework, false
+				}
+			}
+		}
+	}
+	return framework, broad
+}
+
+func (s *Suite) isSelected(file string) bool {
+	framework, _ := s.selectedBy(file)
+	return framework != None
+}
+
+// TSConfig gives the tsconfig that a Playwright config names for the imports of a file, or "".
+func (s *Suite) TSConfig(file string) string {
+	for _, c := range s.configsAround(file) {
+		if c.TSConfig != "" {
+			return c.TSConfig
+		}
+	}
+	return ""
 }
 
 // configsAround gives the configs that may govern a file, nearest first: those in the folders around it, then those

@@ -28,12 +28,14 @@ func (s *Suite) Dependents(paths []string) []string {
 
 // importers turns round the imports that start at E2E files. It enters the application only if a target lies there.
 func (s *Suite) importers(targets []string) map[string][]string {
-	e2eFiles := maps.Clone(s.everyE2EFile())
-	throughApplication := false
-	for _, target := range targets {
-		maps.Copy(e2eFiles, s.members(s.areaOf(target)))
-		throughApplication = throughApplication || e2eFiles[target] == None && (IsSource(target) || path.Ext(target) == ".json")
-	}
+	throughApplication := slices.ContainsFunc(targets, func(target string) bool {
+		return s.everyE2EFile()[target] == None && (IsSource(target) || path.Ext(target) == ".json")
+	})
+	return s.importerIndexes.Get(throughApplication, func() map[string][]string { return s.indexImporters(throughApplication) })
+}
+
+func (s *Suite) indexImporters(throughApplication bool) map[string][]string {
+	e2eFiles := s.everyE2EFile()
 	importers := map[string][]string{}
 	for level := slices.Collect(maps.Keys(e2eFiles)); len(level) > 0; {
 		var next []string
@@ -52,15 +54,25 @@ func (s *Suite) importers(targets []string) map[string][]string {
 
 // served gives the specs that depend on a file without importing it.
 func (s *Suite) served(file string) []string {
-	found := s.configAt(file)
-	if found == nil {
-		if s.ownFramework(file) != Cypress || s.traitsOf(file).isSpec() || !s.traitsOf(file).ExtendsCypress && !s.isSupportEntry(file) {
-			return nil
-		}
-		return filter(s.Around(file), func(other string) bool { return s.traitsOf(other).isSpec() })
+	if s.configAt(file) == nil && !s.extendsEverySpec(file) {
+		return nil
 	}
-	key := suiteKey{s.areaOf(file), found.framework, file}
-	return filter(s.suiteFiles(key), func(other string) bool { return s.traitsOf(other).isSpec() })
+	framework := s.Framework(file)
+	if found := s.configAt(file); found != nil {
+		framework = found.framework
+	}
+	folder := path.Dir(s.configFor(file, framework)) // configs in one folder are variants of one suite
+	return filter(s.All(), func(other string) bool {
+		return s.ownFramework(other) == framework && s.traitsOf(other).mayHoldTests() && path.Dir(s.configFor(other, framework)) == folder
+	})
+}
+
+// extendsEverySpec reports whether a file gives Cypress specs commands, listeners or hooks.
+func (s *Suite) extendsEverySpec(file string) bool {
+	if s.ownFramework(file) != Cypress || s.traitsOf(file).isSpec() {
+		return false
+	}
+	return s.traitsOf(file).ExtendsCypress || s.isSupportEntry(file)
 }
 
 // SupportFiles gives the files that Cypress loads before each spec of a file's suite.
@@ -73,5 +85,5 @@ func (s *Suite) SupportFiles(file string) []string {
 // isSupportEntry reports whether Cypress loads a file before every spec.
 func (s *Suite) isSupportEntry(file string) bool {
 	return strings.Contains(file, "cypress/support/") && supportEntry().MatchString(file) ||
-		slices.ContainsFunc(s.configsAround(file), func(c *config) bool { return slices.Contains(c.supportFiles, file) })
+		slices.ContainsFunc(s.configsAround(file), func(c *config) bool { return slices.Contains(c.SupportFiles, file) })
 }

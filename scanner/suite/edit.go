@@ -9,6 +9,7 @@ func (s *Suite) Edited(file string) *Suite {
 	s.files.Forget(file)
 	s.sniffed.Forget(file)
 	s.traits.Forget(file)
+	s.settings.Forget(file)
 	if !isConfigName(file) && sniffed == s.mayBeE2E(file) && reflect.DeepEqual(before, s.traitsOf(file)) {
 		return s
 	}

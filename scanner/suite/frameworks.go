@@ -37,6 +37,17 @@ func isPlaywrightLibrary(specifier string) bool {
 	return specifier == "playwright" || specifier == "playwright-core"
 }
 
+// stepsFramework gives the framework that runs the BDD steps which are defined with a package.
+func stepsFramework(specifier string) Framework {
+	switch {
+	case source.Within("playwright-bdd", specifier):
+		return Playwright
+	case strings.Contains(specifier, "cypress-cucumber-preprocessor"): // it has been published under several scopes
+		return Cypress
+	}
+	return None
+}
+
 // otherRunners run tests that are neither Playwright's nor Cypress's.
 var otherRunners = []string{
 	"vitest", "@vitest", "vite-plus/test", "@rstest", "jest", "@jest", "node:test", "bun:test", "ava", "tap", "tape", "uvu",

@@ -1,6 +1,9 @@
 package suite
 
-import "e2e-review/scanner/syntax"
+import (
+	"e2e-review/scanner/resolve"
+	"e2e-review/scanner/syntax"
+)
 
 // usesGlobalCy reports whether some cy.command lies outside the scope of every variable of that name.
 func usesGlobalCy(tree *syntax.Tree) bool {
@@ -10,7 +13,7 @@ func usesGlobalCy(tree *syntax.Tree) bool {
 		if (n.Is(syntax.Identifier) || n.Is(syntax.Shorthand)) && n.Text() == "cy" {
 			if n.Role() == syntax.FieldObject {
 				uses = append(uses, n)
-			} else if declaresName(n) {
+			} else if declaresName(n) && !isImportedFromPackage(n) {
 				shadowing[n.Enclosing(isScope)] = true
 			}
 		}
@@ -22,6 +25,12 @@ func usesGlobalCy(tree *syntax.Tree) bool {
 		}
 	}
 	return false
+}
+
+// isImportedFromPackage recognises `import { cy } from 'package'`, which hands on Cypress's own.
+func isImportedFromPackage(name syntax.Node) bool {
+	statement := name.Enclosing(func(n syntax.Node) bool { return n.Is(syntax.Import) })
+	return name.Parent().Is(syntax.ImportSpecifier) && resolve.IsPackageName(statement.Field(syntax.FieldSource).StringValue())
 }
 
 func declaresName(name syntax.Node) bool {

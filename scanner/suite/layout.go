@@ -102,7 +102,7 @@ func (s *Suite) inTestPlace(file string, everywhere bool) bool {
 	switch {
 	case at.testFolder && (everywhere || !at.application), isE2EName(file), at.top == "." && isConfigName(file):
 		return true
-	case !at.application && s.isTestPackage(at.root), s.inSpecFolder(file):
+	case !at.application && s.isTestPackage(at.root), s.inSpecFolder(file), s.isSelected(file):
 		return true
 	case !at.testFolder && !isSpecName(file):
 		return false

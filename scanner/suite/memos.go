@@ -1,14 +1,13 @@
 package suite
 
 import (
-	"path"
 	"reflect"
 
 	"e2e-review/scanner/cache"
 )
 
 // FileMemos gives what the suite knows of single files. It rests on their text, and on where the packages are.
-func (s *Suite) FileMemos() []cache.Keeper { return []cache.Keeper{&s.sniffed, &s.traits} }
+func (s *Suite) FileMemos() []cache.Keeper { return []cache.Keeper{&s.sniffed, &s.traits, &s.settings} }
 
 // LayoutMemos gives how the files hang together. That holds while the same ones are there, and each IsAsBefore.
 func (s *Suite) LayoutMemos() []cache.Keeper {
@@ -19,6 +18,6 @@ func (s *Suite) LayoutMemos() []cache.Keeper {
 func (s *Suite) IsAsBefore(file string) bool {
 	sniffed, wasSniffed := s.sniffed.Earlier(file)
 	before, wasLexed := s.traits.Earlier(file)
-	return path.Ext(file) != ".json" && !isConfigName(file) && (!wasSniffed || sniffed == s.mayBeE2E(file)) &&
+	return !MayHoldSettings(file) && (!wasSniffed || sniffed == s.mayBeE2E(file)) &&
 		(!wasLexed || reflect.DeepEqual(before, s.traitsOf(file)))
 }

@@ -10,6 +10,22 @@ func (s *Suite) IsSpec(file string) bool {
 	return s.Framework(file) != None && s.traitsOf(file).isSpec()
 }
 
+// OtherLanguageSpecs gives the specs under some files and folders that a runner runs and that are no JavaScript: Gherkin
+// features, and the CoffeeScript that Cypress compiles.
+func (s *Suite) OtherLanguageSpecs(paths []string) []string {
+	return slices.DeleteFunc(s.listedIn(paths), func(file string) bool {
+		if !IsFeature(file) && !strings.HasSuffix(file, ".coffee") {
+			return true
+		}
+		runsFeatures := func(c *config) bool { return IsFeature(file) && s.traitsOf(c.file).StepsPackage != None }
+		framework, _ := s.selectedBy(file)
+		return framework != Cypress && !slices.ContainsFunc(s.configsAround(file), runsFeatures)
+	})
+}
+
+// IsFeature reports whether a file holds Gherkin scenarios.
+func IsFeature(file string) bool { return strings.HasSuffix(file, ".feature") }
+
 // IsAmongTests reports whether any file, such as data or a snapshot, lies in a folder that is set aside for tests.
 func (s *Suite) IsAmongTests(file string) bool {
 	at := s.placeOf(file)
@@ -63,4 +79,10 @@ func (s *Suite) Shows(file string, signs Sign) bool { return s.traitsOf(file).Si
 // Showing gives those of some files that have any of some signs.
 func (s *Suite) Showing(files []string, signs Sign) []string {
 	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !s.Shows(file, signs) })
+}
+
+// DeclaresTest reports whether some code, which need not parse, holds the declaration of a test.
+func DeclaresTest(code string) bool {
+	t := readTraits(code)
+	return t.Declared&^wordDescribe != 0 || t.TakesFixtures
 }

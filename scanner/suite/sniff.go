@@ -15,7 +15,7 @@ func (s *Suite) isWorthLexing(file string) bool {
 	isClaimed := func(c *config) bool { return c.file == file || c.folderOf(file) != "" }
 	return s.inTestPlace(file, false) &&
 		(len(s.namedConfigs()) == 0 || slices.ContainsFunc(s.configsAround(file), isClaimed) || hasWord(file, e2eWords)) ||
-		s.mayBeE2E(file)
+		s.isSelected(file) || s.mayBeE2E(file)
 }
 
 // mayBeE2E is a quick test that spares nearly all of an application's files from being kept, decoded and cut into tokens.
@@ -31,12 +31,15 @@ func (s *Suite) mayBeE2E(file string) bool {
 	})
 }
 
-// importsTestWords reports whether a file may take expect or test from a file of the project.
+// importsTestWords reports whether a file may take expect, test or a BDD keyword from a file of the project.
 func (s *Suite) importsTestWords(file string, saved []byte) bool {
 	// The search goes by a word's rarest letter, which "test" lacks.
+	imports := func(word string) bool {
+		return occurs(saved, word, func(before, after []byte) bool { return isImported(before, "", after, "") })
+	}
 	found := occurs(saved, "x", func(before, after []byte) bool { return isImported(before, "e", after, "pect") }) ||
-		(isSpecName(file) || s.placeOf(file).testFolder) &&
-			occurs(saved, "test", func(before, after []byte) bool { return isImported(before, "", after, "") })
+		(isSpecName(file) || s.placeOf(file).testFolder) && imports("test") ||
+		strings.Contains(file, "step") && slices.ContainsFunc(stepKeywords, imports)
 	return found && !occurs(saved, "vitest", endsSpecifier) && !occurs(saved, ":test", endsSpecifier)
 }
 
@@ -47,6 +50,8 @@ func namesFramework(saved []byte) bool {
 			endsInName(before, "c") && bytes.HasPrefix(bytes.TrimLeft(after, whitespace), []byte("."))
 	})
 }
+
+var stepKeywords = []string{"Given", "When", "Then"}
 
 const whitespace = " \t\r\n"
 

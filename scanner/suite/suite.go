@@ -23,17 +23,18 @@ type Suite struct {
 	*fileFacts
 	lender func(file string) *Suite // may be nil
 
-	owns         cache.Memo[string, Framework]
-	helpers      cache.Memo[string, Framework]
-	configs      source.Memo[string, *config]
-	nearConfigs  source.Memo[string, []*config]
-	areas        cache.Memo[area, map[string]Framework]
-	suites       cache.Memo[suiteKey, []string]
-	strays       source.Memo[strayKey, []string]
-	supportFiles source.Memo[suiteKey, []string]
-	reached      sync.Map // the Framework that the imports of a file lead to
-	configNames  func() map[string][]string
-	namedConfigs func() []*config
+	owns            cache.Memo[string, Framework]
+	helpers         cache.Memo[string, Framework]
+	configs         source.Memo[string, *config]
+	nearConfigs     source.Memo[string, []*config]
+	areas           cache.Memo[area, map[string]Framework]
+	suites          cache.Memo[suiteKey, []string]
+	strays          source.Memo[strayKey, []string]
+	supportFiles    source.Memo[suiteKey, []string]
+	importerIndexes source.Memo[bool, map[string][]string]
+	reached         sync.Map // the Framework that the imports of a file lead to
+	configNames     func() map[string][]string
+	namedConfigs    func() []*config
 }
 
 // fileFacts is what an edit of one source file cannot change about the others.
@@ -44,6 +45,7 @@ type fileFacts struct {
 
 	sniffed      cache.Memo[string, bool]
 	traits       cache.Memo[string, *traits]
+	settings     cache.Memo[string, settings]
 	imports      cache.Memo[string, []string]
 	places       source.Memo[string, place]
 	testPackages source.Memo[string, bool]
@@ -84,14 +86,17 @@ func fromFacts(facts *fileFacts) *Suite {
 
 // InScope gives the E2E files under the files and folders, sorted. It includes specs that cannot be read.
 func (s *Suite) InScope(paths []string) []string {
-	var candidates []string
+	return filter(s.listedIn(paths), func(file string) bool { return s.Framework(file) != None })
+}
+
+func (s *Suite) listedIn(paths []string) (files []string) {
 	for _, name := range paths {
 		if name = path.Clean(name); source.Listed(s.listed, name) {
-			candidates = append(candidates, name)
+			files = append(files, name)
 		}
-		candidates = append(candidates, source.Below(s.listed, name)...)
+		files = append(files, source.Below(s.listed, name)...)
 	}
-	return filter(sortedSet(candidates), func(file string) bool { return s.Framework(file) != None })
+	return sortedSet(files)
 }
 
 // Framework gives None for a file that is not an E2E file.
@@ -107,10 +112,10 @@ func (s *Suite) importersFramework(file string) Framework {
 	if framework := s.members(s.areaOf(file))[file]; framework != None {
 		return framework
 	}
-	if s.isWorthLexing(file) && s.traitsOf(file).PlaywrightLibrary {
-		return s.everyE2EFile()[file] // another package's tests may import it
+	if s.isPlainApplication(file) || s.traitsOf(file).isSpec() {
+		return None
 	}
-	return None
+	return s.everyE2EFile()[file] // a spec in an unusual place may import it
 }
 
 func (s *Suite) areaOf(file string) area {
@@ -127,10 +132,12 @@ func (s *Suite) members(searched area) map[string]Framework {
 	})
 }
 
-// everyE2EFile gives the members of all packages.
+// All gives every E2E file of the project, sorted. Unlike Around, it looks into every source file.
+func (s *Suite) All() []string { return slices.Sorted(maps.Keys(s.everyE2EFile())) }
+
 func (s *Suite) everyE2EFile() map[string]Framework {
 	return s.areas.Get(area{}, func() map[string]Framework {
-		return s.withImports(filter(s.listed, func(file string) bool { return s.isSeed(file, false) }))
+		return s.withImports(filter(s.listed, func(file string) bool { return s.ownFramework(file) != None }))
 	})
 }
 
@@ -189,7 +196,7 @@ func (s *Suite) suiteFiles(key suiteKey) []string {
 	areas := []area{key.Area}
 	if found := s.configAt(key.Config); found != nil {
 		areas = append(areas, area{Root: s.placeOf(found.file).root})
-		for _, folder := range found.folders {
+		for _, folder := range found.Folders {
 			areas = append(areas, area{Root: s.resolver.PackageRoot(folder + "/spec")})
 		}
 	}

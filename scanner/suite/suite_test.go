@@ -212,3 +212,60 @@ func TestDependents(t *testing.T) {
 	same(t, s.Dependents([]string{"cypress/support/commands.js"}),
 		"cypress/e2e/both.js cypress/e2e/empty.js cypress/support/e2e.js flows/a.js src/Chart.cy.jsx")
 }
+
+const packageSpec = "import { adminTest } from '@acme/fixtures'; adminTest('a', async ({ editor }) => {})"
+
+func TestPlaywrightConfigDecidesWhichFilesAreSpecs(t *testing.T) {
+	project{
+		"package.json": application,
+		"+playwright.config.ts": `const flows = path.join(__dirname, 'src', 'flows')
+			export default { testDir: process.env.DIR || './checks', projects: [
+				{ name: 'a', testMatch: /.*\.journey\.ts/ }, { testDir: flows, testMatch: '*.@(flow|path).?(m)js' }] }`,
+		"+checks/a.spec.ts":      packageSpec,
+		"+checks/b.journey.ts":   packageSpec,
+		"+checks/mock.spec.ts":   packageSpec + "; import type { Mock } from 'vitest'; import { describe } from 'node:test'",
+		"+checks/shared.spec.ts": "import { declareSuite } from '@acme/suites'; declareSuite()",
+		"+src/flows/c.flow.mjs":  packageSpec,
+		"src/flows/d.mjs":        "export const a = 1",
+		"src/e.journey.ts":       "export const a = 1",
+		"checks/unit.spec.ts":    "import { test } from 'vitest'; test('a', async ({ task }) => {})",
+		"checks/whole.spec.ts":   "const test = require('ava'); test('a', async ({ is }) => {})",
+		"checks/global.spec.ts":  "test('a', () => {})",
+	}.check(t, Playwright)
+}
+
+func TestConfigWithoutFolderLeavesUnitTestsAlone(t *testing.T) {
+	project{
+		"package.json":          application,
+		"+playwright.config.ts": "export default {}",
+		"+src/a.spec.ts":        packageSpec,
+		"src/rule.test.ts":      "import { tester } from 'rules'; tester.run('a', {})",
+		"src/own.test.ts":       "import { test } from './harness'; test('a', async ({ db }) => {})",
+		"src/harness.ts":        "import { test as base } from 'vitest'; export const test = base.extend({})",
+	}.check(t, Playwright)
+}
+
+func TestCypressConfigDecidesWhichFilesAreSpecs(t *testing.T) {
+	const spec = "import { cy, it } from 'local-cypress'; import { fn } from '@storybook/test'; it('a', () => { cy.get('a') })"
+	project{
+		"package.json":               application,
+		"+cypress.config.js":         "module.exports = { component: { specPattern: 'src/**/*.view.js' } }",
+		"+src/a.view.js":             spec,
+		"+src/b.cy.js":               spec,
+		"src/unit.view.js":           "it('a', () => { expect(1).toBe(1) })",
+		"old/cypress.json":           `{"integrationFolder": "journeys", "testFiles": "*.journey.js"}`,
+		"+old/journeys/c.journey.js": spec,
+	}.check(t, Cypress)
+}
+
+func TestDependentsAreFoundWhereverAScanFindsThem(t *testing.T) {
+	s, _ := project{
+		"package.json": application, "playwright.config.ts": "export default { testDir: 'tests' }",
+		"tests/helper.ts":          "import type { Page } from '@playwright/test'",
+		"src/__checks__/a.spec.ts": playwrightSpec + "import '../../tests/helper'",
+		"smoke/b.ts":               playwrightSpec + "import './login'",
+		"smoke/login.ts":           "import '../tests/helper'; export const login = (page) => page.goto('/')",
+	}.open(t)
+	same(t, s.Dependents([]string{"tests/helper.ts"}), "smoke/b.ts smoke/login.ts src/__checks__/a.spec.ts")
+	same(t, s.All(), strings.Join(s.InScope([]string{"."}), " "))
+}

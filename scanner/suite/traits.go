@@ -19,8 +19,13 @@ type traits struct {
 	PlaywrightTest    bool // imports the test package, or its types
 	PlaywrightLibrary bool
 	CypressPackage    bool // imports it, or refers to its types
-	OtherRunner       bool
+	OtherRunner       bool // imports anything from one, or makes its mocks
 	UnitTestTool      bool
+
+	TestFromPlaywright  bool // imports the function that declares tests from there
+	TestFromOtherRunner bool
+	StepsPackage        Framework // that of the BDD package that it imports
+	DefinesSteps        bool
 
 	UsesCy         bool // cy.something
 	MayBindCy      bool // cy on its own, as in a declaration
@@ -31,6 +36,7 @@ type traits struct {
 	Declared      testWords // the words with which it declares tests
 	Bound         testWords // those that it also imports or defines
 	TakesPage     bool      // has a parameter list like ({ page })
+	TakesFixtures bool      // has a call like name('title', async ({ fixture }) => ...)
 	DrivesPage    bool
 	DefinesConfig bool
 
@@ -47,11 +53,14 @@ const (
 
 func (t *traits) isSpec() bool { return t.Declared != 0 }
 
+// mayHoldTests also counts a test function of any name, and BDD steps.
+func (t *traits) mayHoldTests() bool { return t.isSpec() || t.TakesFixtures || t.DefinesSteps }
+
 // hasGlobalTests reports whether the runner supplies all its test functions, as Playwright does not.
 func (t *traits) hasGlobalTests() bool { return t.isSpec() && t.Declared&t.Bound == 0 && !t.TakesPage }
 
 // isMochaStyle reports whether Cypress could run it: that has no global test.
-func (t *traits) isMochaStyle() bool { return t.isSpec() && t.Declared&wordTest == 0 && !t.OtherRunner }
+func (t *traits) isMochaStyle() bool { return t.isSpec() && t.Declared&wordTest == 0 }
 
 func (t *traits) isUnitTest() bool { return t.OtherRunner || t.UnitTestTool }
 
@@ -108,7 +117,11 @@ func (t *traits) noteName(cut tokens, i int) {
 	case "jest", "vi", "jasmine":
 		t.OtherRunner = t.OtherRunner || next == "." && cut.at(i+3) == "(" && slices.Contains(mockCalls, cut.at(i+2))
 	case "async":
-		t.TakesPage = t.TakesPage || destructuresPage(cut, i+1)
+		fixtures, takesAny := destructured(cut, i+1)
+		t.TakesPage = t.TakesPage || slices.Contains(fixtures, "page")
+		t.TakesFixtures = t.TakesFixtures || takesAny && followsTitle(cut, i)
+	case "Given", "When", "Then":
+		t.DefinesSteps = t.DefinesSteps || next == "(" && cut.at(i-1) != "function"
 	case "defineConfig", "PlaywrightTestConfig", "setupNodeEvents":
 		t.DefinesConfig = true
 	}
@@ -144,6 +157,30 @@ func (t *traits) noteImport(cut tokens, i int) {
 	}
 	t.Imports = append(t.Imports, specifier)
 	t.notePackage(specifier)
+	if cut[i] != "import" && importsTestFunction(cut, i) {
+		t.TestFromPlaywright = t.TestFromPlaywright || isPlaywrightTest(specifier)
+		t.TestFromOtherRunner = t.TestFromOtherRunner || isOtherRunner(specifier)
+	}
+}
+
+// importsTestFunction reports whether the statement that ends in `from` or `require` at an index binds a function that
+// declares tests, or the whole package.
+func importsTestFunction(cut tokens, at int) bool {
+	if at--; cut.at(at) == "=" {
+		at--
+	}
+	if cut.at(at) != "}" {
+		return isWord(cut.at(at)) && cut.at(at-1) != "type" && cut.at(at-3) != "type"
+	}
+	found := false
+	for at--; at >= 0 && cut[at] != "{"; at-- {
+		startsEntry := cut.at(at-1) == "{" || cut.at(at-1) == ","
+		found = found || startsEntry && (cut[at] == "test" || cut[at] == "it")
+	}
+	if cut.at(at-1) == "," { // import test, { expect } from
+		return true
+	}
+	return found && cut.at(at-1) != "type"
 }
 
 func (t *traits) notePackage(specifier string) {
@@ -154,6 +191,8 @@ func (t *traits) notePackage(specifier string) {
 		t.PlaywrightLibrary = true
 	case PackageFramework(specifier) == Cypress:
 		t.CypressPackage = true
+	case stepsFramework(specifier) != None:
+		t.StepsPackage = stepsFramework(specifier)
 	case isOtherRunner(specifier):
 		t.OtherRunner = true
 	case IsUnitTestPackage(specifier):
@@ -204,18 +243,23 @@ func opensStatement(previous string) bool {
 	return previous == "" || previous == ";" || previous == ")"
 }
 
-// destructuresPage reports whether a parameter list like ({ page }) starts at an index.
-func destructuresPage(cut tokens, at int) bool {
+// destructured gives the tokens of a parameter list like ({ page }), if one starts at an index.
+func destructured(cut tokens, at int) (names tokens, found bool) {
 	if cut.at(at) == "function" {
 		at++
 	}
 	if cut.at(at) != "(" || cut.at(at+1) != "{" {
-		return false
+		return nil, false
 	}
-	for at += 2; isWord(cut.at(at)) || cut.at(at) == "," || cut.at(at) == ":"; at++ {
-		if cut[at] == "page" {
-			return true
-		}
+	end := at + 2
+	for isWord(cut.at(end)) || cut.at(end) == "," || cut.at(end) == ":" {
+		end++
 	}
-	return false
+	return cut[at+2 : end], true
+}
+
+// followsTitle reports whether the argument at an index is the second of a call that starts with a string.
+func followsTitle(cut tokens, at int) bool {
+	_, isTitle := cut.quoted(at - 2)
+	return isTitle && cut.at(at-1) == "," && cut.at(at-3) == "("
 }

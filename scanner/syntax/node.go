@@ -133,6 +133,18 @@ func (n Node) Next() Node {
 	return Node{n.tree, after}
 }
 
+// Previous gives the preceding sibling.
+func (n Node) Previous() Node {
+	if n.index == 0 || n.index-1 == n.record().parent {
+		return Node{}
+	}
+	previous := Node{n.tree, n.index - 1}
+	for previous.record().parent != n.record().parent {
+		previous = previous.Parent()
+	}
+	return previous
+}
+
 // Children yields the named children; comments and punctuation are not in the tree.
 func (n Node) Children() iter.Seq[Node] {
 	return func(yield func(Node) bool) {

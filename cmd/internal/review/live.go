@@ -150,7 +150,7 @@ func (l *Live) Refresh() {
 		return
 	}
 	changed, sameFiles := l.tree.changes()
-	if !sameFiles || slices.ContainsFunc(changed, func(path string) bool { return !suite.IsSource(path) }) {
+	if !sameFiles || slices.ContainsFunc(changed, func(path string) bool { return !suite.IsSource(path) || suite.MayHoldSettings(path) }) {
 		l.session = nil // settings, or the targets of imports, may differ now
 	}
 	for _, path := range changed {
