@@ -26,7 +26,7 @@ func unreadParts(unit *model.Unit) (limitations []finding.Limitation) {
 		if call := unit.Module.Tree.Root().Find(looksLikeTest); call.Exists() {
 			limitations = append(limitations, finding.Limitation{
 				File: call.Path(), Line: call.Line(), Incomplete: true,
-				Message: fmt.Sprintf("`%s` seems to declare a test, but no test of this file could be read; `exclude` the file if it is no spec", call.Callee().Normalized()),
+				Message: fmt.Sprintf("`%s` seems to declare a test, but no test of this file could be read; `exclude` the file if it is no spec", call.Callee().Text()),
 			})
 		}
 	}
