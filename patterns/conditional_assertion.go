@@ -103,7 +103,7 @@ func judgeArm(pass *scanner.Pass, test *model.Test, weak *model.Step, ways map[*
 		return nil
 	}
 	skipped := slices.DeleteFunc(skippedBy(test, branch, weak), weak.FollowsSuccessOf)
-	if len(skipped) == 0 || isNarrowing(branch) || isPolling(branch) || filtersItems(branch) {
+	if len(skipped) == 0 || branch.IsNarrowing() || isPolling(branch) || filtersItems(branch) {
 		return nil
 	}
 	kept := model.Select(test.OutcomeProofs(), func(s *model.Step) bool {

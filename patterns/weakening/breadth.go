@@ -46,7 +46,10 @@ func (s shift) excusable() shift {
 	return s
 }
 
-const asStrict = "Does the new check still fail when the old one would have, for a real fault?"
+const (
+	asStrict       = "Does the new check still fail when the old one would have, for a real fault?"
+	locatorMakesUp = "Does the new locator make up for what the check no longer asks?"
+)
 
 // sameSubject reports whether two demands look at the same thing, or the second at a more closely described one.
 func sameSubject(before, after *demand) bool {
@@ -71,6 +74,8 @@ func compare(before, after *demand) shift {
 	}
 	accepted := compareAccepted(before, after)
 	switch {
+	case sameSubject(before, after) && accepted.lostSight && len(after.target.without(before.target)) > 0:
+		return accepted.doubted(locatorMakesUp)
 	case sameSubject(before, after):
 		return accepted
 	case before.element && after.element:
@@ -79,7 +84,7 @@ func compare(before, after *demand) shift {
 			return accepted
 		} else if accepted.direction == broadened && located.direction != broadened {
 			accepted.mayFollowApp = accepted.mayFollowApp || before.expected == nil
-			return accepted.doubted("Does the new locator make up for what the check no longer asks?")
+			return accepted.doubted(locatorMakesUp)
 		} else if accepted.direction == broadened || accepted.direction == rewritten && located.direction != broadened {
 			accepted.lost = append(accepted.lost, located.lost...)
 			return accepted

@@ -40,6 +40,9 @@ func (r *reviewer) newCondition(old *move) *model.Step {
 		return nil
 	}
 	for _, branch := range conditions {
+		if branch.Subject.FromApp() && branch.IsNarrowing() {
+			continue
+		}
 		sameCode := func(known *model.Step) bool { return known.Subject.Describe() == branch.Subject.Describe() }
 		if len(r.Writing(branch.Node.Path(), firstLine(branch.Node))) > 0 && !slices.ContainsFunc(old.Conditions(), sameCode) {
 			return branch

@@ -1,0 +1,76 @@
+package model
+
+import "slices"
+
+// IsNarrowing reports whether an earlier assertion, throw or skip has already required what a branch's condition asks.
+func (s *Step) IsNarrowing() bool {
+	if s.asksForSureItem() {
+		return true
+	}
+	var asked []*Value
+	for _, term := range s.Subject.Conjuncts() {
+		for _, each := range term.Terms("||") {
+			asked = append(asked, each.Tested())
+		}
+	}
+	return !slices.ContainsFunc(asked, func(value *Value) bool {
+		return value.FromApp() && !isActedOnAnyway(value, s) && !slices.ContainsFunc(s.Preceding(), func(earlier *Step) bool { return requires(earlier, value, s) })
+	})
+}
+
+// asksForSureItem reports whether a branch asks only that an item exists, of a list that is known to have some.
+func (s *Step) asksForSureItem() bool {
+	var list *Value
+	switch item := s.Subject.Plain(); {
+	case item.Op == Either && item.Guard.Is(Array):
+		list = item.Guard
+	case item.Text == "[]" && item.Receiver() != nil:
+		list = item.Receiver()
+	default:
+		return false
+	}
+	hasItems := func(v *Value) bool {
+		if v == nil || v.Op != Binary || v.Operands[0].Text != "length" || v.Operands[0].Receiver() != list {
+			return false
+		}
+		return Compare(&Value{Kind: Number, Known: true}, v.Text, v.Operands[1]) == No // it fails for a length of 0
+	}
+	return slices.ContainsFunc(s.Preceding(), func(earlier *Step) bool {
+		if earlier.Kind == Arm {
+			return earlier.Holds(s) && earlier.Subject != nil && slices.ContainsFunc(earlier.Subject.Conjuncts(), hasItems)
+		}
+		return earlier.Kind == Assertion && !earlier.Negated && earlier.IsOnWayTo(s) && hasItems(earlier.Predicate())
+	})
+}
+
+// isActedOnAnyway reports whether a box is that of an element which the test then needs on every way.
+func isActedOnAnyway(box *Value, branch *Step) bool {
+	read := box.Sample()
+	return read != nil && read.Name == "boundingBox" && slices.ContainsFunc(branch.Following(), func(s *Step) bool {
+		return s.Kind == Action && s.Parent == branch.Parent && s.SkippedBy == branch.SkippedBy && SameElement(s.Element(), read.Element())
+	})
+}
+
+func requires(earlier *Step, value *Value, branch *Step) bool {
+	if earlier.Subject == nil || !earlier.InFlow() || earlier.Holds(branch) {
+		return false
+	}
+	switch earlier.Kind {
+	case Assertion:
+		if list, _ := earlier.AcceptedList(); list != nil || earlier.Strength() != Proves {
+			return false
+		}
+		if read := value.Sample(); read != nil && earlier.ShowsElement() && earlier.Subject.Selector() == read.Element().Selector() {
+			return !slices.ContainsFunc(branch.Run.Steps[earlier.Index:branch.Index], OfKind(Action, Navigation)) &&
+				(read.Name == "count" || earlier.Check == IsVisible && (SightReads[read.Name] || read.Name == "boundingBox"))
+		}
+	case Branch:
+		if !slices.ContainsFunc(earlier.Inner(), (*Step).EndsTest) {
+			return false
+		}
+	case Skip:
+	default:
+		return false
+	}
+	return Same(earlier.Subject.Tested(), value) || Same(earlier.Subject.Tested().Receiver(), value)
+}
