@@ -30,7 +30,7 @@ var deadTest = &scanner.Pattern{
 			if test := step.Run.Test(); test != nil && !hasCommentBeside(at) {
 				at = test.Node
 			}
-		case !strings.HasSuffix(step.Name, "skip") && !strings.HasSuffix(step.Name, "fixme"), step.IsConditional():
+		case !strings.HasSuffix(step.Name, "skip") && !strings.HasSuffix(step.Name, "fixme"), step.IsConditional(), step.DeclaresForCaller():
 			return
 		}
 		if !hasCommentBeside(at) && !citesReason(step) {

@@ -19,7 +19,7 @@ var focusedTest = &scanner.Pattern{
 	Unsuppressible: true,
 	On:             []model.StepKind{model.Declare},
 	Step: func(pass *scanner.Pass, step *model.Step) {
-		if slices.Contains(strings.Split(step.Name, "."), "only") {
+		if slices.Contains(strings.Split(step.Name, "."), "only") && !step.DeclaresForCaller() {
 			pass.Report(scanner.Hit{
 				Step: step, At: step.Node.Callee(),
 				Message: "`.only` keeps the other tests from running, and the run is green without them.",

@@ -46,7 +46,7 @@ func (m *machine) unknownDeclaration(c call) *value {
 	if !m.mayDeclare() || len(c.args) == 0 || !c.node.Is(syntax.Call) {
 		return nil
 	}
-	function := ownFunction(c.args[len(c.args)-1])
+	function := ownFunction(m.orUnknown(c.lastFunction()))
 	path, owner := declarationPath(c.node.Callee())
 	switch keyword := m.importedName(owner); {
 	case !function.Exists():
