@@ -120,7 +120,7 @@ func (s *Suite) selectedFramework(file string) Framework {
 		return None
 	case framework == Cypress && t.UsesCy && t.isSpec():
 		return Cypress
-	case framework == Cypress && (broad || t.isSpec() && !t.isMochaStyle()):
+	case framework == Cypress && (broad || t.hasGlobalTests() && !t.isMochaStyle()):
 		return None
 	case framework == Playwright && s.mayBeUnitTest(file, broad):
 		return None
