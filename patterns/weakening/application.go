@@ -94,6 +94,13 @@ func (r *reviewer) appMayExplain(t *trace, old *move) bool {
 	})
 }
 
+// rewritesElement reports whether the change edits lines that hold some texts, in a file that names a check's element.
+func (a application) rewritesElement(d *demand, texts []string) bool {
+	return slices.ContainsFunc(a.changes(), func(change appChange) bool {
+		return holdsAny(change.lines, texts) && holdsAny(change.file, textsOf(d.target.terms))
+	})
+}
+
 // holdsAny reports whether some code has a text, or else the number that the text spells.
 func holdsAny(code string, texts []string) bool {
 	return slices.ContainsFunc(texts, func(text string) bool {

@@ -41,6 +41,9 @@ func (r *reviewer) candidates(pair *attribute.Pair) (before, after candidate) {
 
 // excluded reports a test that its runner's config selected and no longer does, and whether there is one.
 func (r *reviewer) excluded(pair *attribute.Pair) bool {
+	if pair.Before.Declaration.Run.Kind == model.Standalone {
+		return false // a function that specs share declares it, so its file is not the one that the runner selects
+	}
 	before, after := r.candidates(pair)
 	isSameTest := before.spec == after.spec && fullTitle(before.Test) == fullTitle(after.Test)
 	if isSameTest && before.config == after.config && r.Head.Unit(after.config) == nil && !r.Touches(after.config) {
@@ -70,8 +73,11 @@ func (r *reviewer) excluded(pair *attribute.Pair) bool {
 	default:
 		weak.at = titleOf(after.Node)
 	}
-	if !cause.explicit && len(others) > 0 {
+	switch {
+	case !cause.explicit && len(others) > 0:
 		weak.question = "Does `" + others[0] + "` still run it?"
+	case path.Ext(before.config) == ".json" && before.config != after.config:
+		weak.question = "Did the old config, of which not all is read, run it?"
 	}
 	r.report(pair, weak)
 	return true

@@ -31,12 +31,37 @@ func (r *reviewer) doubtAbout(t *trace, old *move, gone removal, severity findin
 		return "Does another test, which the diff adds or extends, cover the same case?", false
 	case severity == finding.P0 && slices.ContainsFunc(t.after, func(m *move) bool { return m.isNew() && m.twin == nil }):
 		return "Do the checks that the diff adds to this test show the same outcome?", false
+	case gone.comment == 0 && t.sharpensCheckOf(old):
+		return "Does the rewritten check of the same thing show this too?", minor
 	case minor && gone.Run.Kind != model.Body:
 		return "Did it check an outcome, or only wait for the page?", r.app.touched
 	case minor && r.app.edits(old.demand().texts()):
 		return appCallsForIt, false
 	}
 	return "", false
+}
+
+// sharpensCheckOf reports whether the diff rewrites another check of an old one's subject or value, without broadening it.
+func (t *trace) sharpensCheckOf(old *move) bool {
+	return slices.ContainsFunc(t.after, func(m *move) bool {
+		if !m.isNew() || m.twin == nil || m.twin == old || !m.canFail() {
+			return false
+		}
+		texts := old.demand().expectedTexts()
+		isAlike := lookedAt(m) == lookedAt(old) || len(texts) > 0 && slices.Equal(m.twin.demand().expectedTexts(), texts)
+		return isAlike && compare(m.twin.demand(), m.demand()).direction != broadened
+	})
+}
+
+// lookedAt describes the element that a check's subject is or was read from, or else the subject itself.
+func lookedAt(m *move) string {
+	subject := m.demand().subject
+	for _, v := range subject.Sources() {
+		if v.Is(model.Locator) || v.Is(model.Element) {
+			return v.Describe()
+		}
+	}
+	return subject.Describe()
 }
 
 // writtenInPlace gives the checks that the head makes through new code in the hunks of a removal.

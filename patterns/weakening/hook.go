@@ -1,6 +1,7 @@
 package weakening
 
 import (
+	"cmp"
 	"slices"
 
 	"e2e-review/scanner/model"
@@ -14,16 +15,23 @@ func setByHook(project *model.Value, name string) *model.Value {
 	if !hook.Is(model.Function) {
 		return nil
 	}
-	var options []*model.Value
+	var edits []syntax.Node
 	hook.Node.Walk(func(n syntax.Node) bool {
 		switch {
 		case n.Is(syntax.Assignment) && n.Field(syntax.FieldLeft).Is(syntax.Member) && n.Field(syntax.FieldLeft).Name() == name:
-			options = append(options, globsIn(n.Field(syntax.FieldRight))...)
+			edits = append(edits, n.Field(syntax.FieldRight))
 		case n.Is(syntax.Pair) && n.Name() == name && n.Parent().Parent().Is(syntax.Return):
-			options = append(options, globsIn(n.Field(syntax.FieldValue))...)
+			edits = append(edits, n.Field(syntax.FieldValue))
 		}
 		return true
 	})
+	var options []*model.Value
+	for _, edit := range edits {
+		options = append(options, globsIn(edit)...)
+		if branch := edit.Enclosing(func(n syntax.Node) bool { return n.Is(syntax.If) }); hook.Node.Contains(branch) && !branch.Field(syntax.FieldAlternative).Exists() {
+			options = append(options, cmp.Or(project.Get(name), &model.Value{})) // without the condition it stays as it was
+		}
+	}
 	if len(options) == 0 {
 		return nil
 	}

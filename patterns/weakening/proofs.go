@@ -101,10 +101,12 @@ func (r *reviewer) broadened(t *trace, old, current *move, s shift) {
 		}
 		s = s.doubted(appChanged)
 	}
+	// New markup anywhere around an element may call for another locator.
+	followsApp := s.mayFollowApp && (r.appMayExplain(t, old) || r.app.touched && s.doubt == sameElement)
 	switch {
-	case s.mayFollowApp && r.app.touched && s.doubt != "":
+	case followsApp && s.doubt != "":
 		return
-	case s.mayFollowApp && r.appMayExplain(t, old):
+	case followsApp, r.app.rewritesElement(old.demand(), s.lost):
 		s = s.doubted(appCallsForIt)
 	case t.Guessed:
 		s = s.doubted(testRewritten)

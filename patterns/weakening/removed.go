@@ -25,7 +25,7 @@ type removal struct {
 
 // removed judges a check that the head does not make.
 func (r *reviewer) removed(t *trace, old *move) {
-	if r.movedToAnotherTest(t, old) || t.stillAsksFor(old.demand().texts()) {
+	if r.movedToAnotherTest(t, old) || t.stillAsksFor(old.demand().texts()) || t.stillAwaits(old) {
 		return
 	}
 	if t.leavesQuery(old) {
@@ -47,6 +47,17 @@ func (r *reviewer) removed(t *trace, old *move) {
 		return
 	}
 	r.reportRemoval(t, gone, severity, reason, question)
+}
+
+// stillAwaits reports whether the wait that gave an old assertion its subject now requires the expected value itself.
+func (t *trace) stillAwaits(old *move) bool {
+	wanted := old.demand()
+	return wanted.awaited != "" && slices.ContainsFunc(t.before[:old.order], func(wait *move) bool {
+		if wait.Kind != model.Wait || wait.twin == nil || wait.demand().awaited != wanted.awaited {
+			return false
+		}
+		return holdsAny(strings.ToLower(wait.twin.demand().awaited), wanted.expectedTexts())
+	})
 }
 
 // removedUnread reports a call that is named as a check and could not be followed, if nothing takes its place.

@@ -53,6 +53,9 @@ func compareWordings(old, current wording) shift {
 	if !strings.Contains(strings.ToLower(current.text), strings.ToLower(strings.Trim(old.text, "^$"))) {
 		s.lost = []string{old.text}
 		s.mayFollowApp = !current.isPattern && !strings.HasPrefix(old.source, "^")
+		if current.capitalisesPartOf(old) {
+			return s.doubted("Has the app's wording changed to this?")
+		}
 	}
 	return s
 }

@@ -5,6 +5,8 @@ import (
 	resyntax "regexp/syntax"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/source"
@@ -49,6 +51,12 @@ func wordingOf(v *model.Value, exact bool) wording {
 
 func (w wording) isKnown() bool {
 	return strings.Trim(w.text, model.Hole+"^$ ") != "" || !strings.Contains(w.text, model.Hole)
+}
+
+// capitalisesPartOf reports whether w starts with a capital that other has in lower case, as a new wording would.
+func (w wording) capitalisesPartOf(other wording) bool {
+	first, _ := utf8.DecodeRuneInString(w.text)
+	return !w.isPattern && unicode.IsUpper(first) && !strings.Contains(other.text, w.text)
 }
 
 // covers reports whether w accepts all that other does, as far as examples of other show.
