@@ -5,7 +5,7 @@ inputs:
     description: The files and folders to review, one on each line
     default: .
   fail-on:
-    description: "The level that fails the job: p0, p0-candidate, p1, p2 or none. By default the config's, or p0"
+    description: "What fails the job: a list of IDs and p0, p0-candidate, p1, p2 or none. By default the config's, or p0,W3"
     default: ""
   token:
     description: A token that may read the repository and write to its pull requests
@@ -13,11 +13,12 @@ inputs:
 runs:
   using: composite
   steps:
-    - name: Fetch the pull request's history
+    - name: Fetch the change's history
+      id: history
       shell: bash
       env:
-        BASE: ${{ github.event.pull_request.base.sha }}
-        HEAD: ${{ github.event.pull_request.head.sha }}
+        BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
+        HEAD: ${{ github.event.pull_request.head.sha || github.sha }}
         GITHUB_TOKEN: ${{ inputs.token }}
       run: bash "$GITHUB_ACTION_PATH/packaging/action/fetch-history.sh"
 
@@ -49,7 +50,8 @@ runs:
         CGO_ENABLED: "1"
       run: go install -trimpath ./cmd/e2e-review
 
-    # Saved here, because a cache is otherwise saved only by a job that ends green.
+    # Saved here, because a cache is otherwise saved only by a job that ends green. One that a pull request saves is its
+    # own; the one from a push to the default branch serves them all.
     - if: steps.cache.outputs.cache-hit != 'true'
       uses: actions/cache/save@v4
       with:
@@ -60,6 +62,8 @@ runs:
       shell: bash
       env:
         E2E_REVIEW: ${{ runner.temp }}/e2e-review-bin/e2e-review
+        BASE: ${{ steps.history.outputs.base }}
+        HEAD: ${{ github.sha }}
         PATHS: ${{ inputs.paths }}
         FAIL_ON: ${{ inputs.fail-on }}
         GITHUB_TOKEN: ${{ inputs.token }}

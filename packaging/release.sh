@@ -99,7 +99,7 @@ for folder in "$out"/bin/*; do
   dependencies+=("optionalDependencies.@e2e-review/${folder##*/}=$version")
 done
 cp -R packaging/npm "$work/launcher"
-git ls-files -z LICENSE README.md docs | xargs -0 tar -cf - | tar -xf - -C "$work/launcher"
+git ls-files -z LICENSE README.md CHANGELOG.md SKILL.md docs packaging/action/workflow.yml | xargs -0 tar -cf - | tar -xf - -C "$work/launcher"
 pack_npm "$work/launcher" "${dependencies[@]}"
 
 (cd "$out" && shasum -a 256 e2e-review-* >SHA256SUMS)

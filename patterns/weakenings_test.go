@@ -50,14 +50,19 @@ func TestChanges(t *testing.T) {
 	}
 }
 
-func checkChange(t *testing.T, archive *txtar.Archive) {
+// renamesOf gives the old paths of the files that a change renames, by the new.
+func renamesOf(archive *txtar.Archive) map[string]string {
 	renames := map[string]string{}
 	for _, file := range archive.Files {
 		if old, current, renamed := strings.Cut(file.Name, " => "); renamed {
 			renames[current] = old
 		}
 	}
-	after := sideOf(archive, '+', '-')
+	return renames
+}
+
+func checkChange(t *testing.T, archive *txtar.Archive) {
+	after, renames := sideOf(archive, '+', '-'), renamesOf(archive)
 	ids := setting(archive, "only")
 	for _, rule := range weakening.Rules {
 		ids = append(ids, rule.ID)

@@ -61,3 +61,10 @@ func TestSARIFEscapesPathsAndPlaceholders(t *testing.T) {
 	}
 	mustHold(t, *result.Message.Text, "a b#{{0}}")
 }
+
+func TestSARIFLeavesTheLineHashToGitHub(t *testing.T) {
+	log := render(t, report.SARIF, sample())
+	if mustHold(t, log, `"e2eReview/v1": "a1"`); strings.Contains(log, "primaryLocationLineHash") {
+		t.Error("GitHub's upload would warn of each result")
+	}
+}

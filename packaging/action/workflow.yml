@@ -1,12 +1,16 @@
 name: e2e-review
-on: pull_request
+on:
+  pull_request:
+  merge_group:
+  push:
+    branches: [main, master] # the default branch: only a build that is cached there serves every pull request
 
 permissions:
   contents: read
   pull-requests: write
 
 concurrency:
-  group: e2e-review-${{ github.event.pull_request.number }}
+  group: e2e-review-${{ github.event.pull_request.number || github.sha }}
   cancel-in-progress: true
 
 jobs:

@@ -215,6 +215,21 @@ func TestSourceTextMentionsNobody(t *testing.T) {
 	b.wantText(1, "Ask `@grace` \\<img\\>", true)
 }
 
+func TestPatternNumberLinksToNoIssue(t *testing.T) {
+	b, f := newBench(t), at("a.ts", 10)
+	f.ID, f.Severity = "#9", finding.P1
+	old, maybe := f, f
+	old.Attribution, maybe.Verdict, maybe.Fingerprint = finding.PreExisting, finding.Candidate, "other"
+	b.review.Report.FailedOn = []string{"#9"}
+	b.run(2, github.Outcome{Posted: 2}, f, old, maybe)
+	for i, comment := range b.Comments {
+		b.wantText(i, "`#9`", true)
+		if strings.Count(comment.Body, "#9") != strings.Count(comment.Body, "`#9") {
+			t.Errorf("a bare #9 in:\n%s", comment.Body)
+		}
+	}
+}
+
 // failOnce answers the first request with a method, other than GraphQL's, with a status and pairs of headers.
 func (b *bench) failOnce(method string, status int, headers ...string) {
 	b.Intercept = func(w http.ResponseWriter, r *http.Request) bool {

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { readdirSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
@@ -66,6 +67,35 @@ test('tells a weakening from a fair repair, and writes nothing', async (t) => {
   assert.ok(ids(await call('review_diff')).includes('W2'));
   assert.equal((await call('review_diff', { staged: true })).verdict, 'clean');
   await assert.rejects(call('review_diff', { base: 'no-such-branch' }), /no-such-branch/);
+});
+
+test('says which old findings a text mends and which remain', async (t) => {
+  const { root, write, call } = await startAgent(t);
+  const sleep = '  await page.waitForTimeout(100);\n';
+  const vacuous = spec.replace('  await expectSaved(page);', `${sleep}  expect(page.getByText('Saved')).toBeTruthy();`);
+  write(note, vacuous);
+  const half = await call('compare', { path: note, text: vacuous.replace(sleep, '') });
+  assert.deepEqual(half.mended, [`${note}:6: P1 #9 sleep`]);
+  assert.deepEqual([half.verdict, half.weakens, half.summary.falseGreenTests, half.remaining.map((f) => f.id)], ['findings', false, 1, ['#4f']]);
+  const whole = await call('compare', { path: note, text: spec });
+  assert.deepEqual([whole.verdict, whole.mended.length, whole.remaining], ['clean', 2, []]);
+
+  execFileSync(program, ['scan', '--write-baseline', 'known.json'], { cwd: root, stdio: 'ignore' });
+  write('e2e-review.json', '{ "baseline": "known.json" }');
+  const untouched = await call('compare', { path: note, text: vacuous });
+  assert.deepEqual([untouched.verdict, untouched.mended, untouched.remainingTotal], ['findings', [], 2]);
+});
+
+test('fails a disabled test, and names a spec that it cannot read', async (t) => {
+  const { root, call } = await startAgent(t);
+  const skipped = await call('compare', { path: note, text: spec.replace("test('saves", "test.skip('saves") });
+  assert.deepEqual([skipped.verdict, skipped.weakens], ['fail', true]);
+  symlinkSync('loop.spec.ts', join(root, 'tests/loop.spec.ts'));
+  for (const tool of ['review', 'review_diff']) {
+    const result = await call(tool);
+    assert.equal(result.verdict, 'incomplete');
+    assert.match(result.limitations[0], /loop\.spec\.ts/);
+  }
 });
 
 test('reads only inside the project', async (t) => {
