@@ -3,6 +3,7 @@ package weakening
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -11,11 +12,13 @@ import (
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/git"
 	"e2e-review/scanner/source"
+	"e2e-review/scanner/syntax"
 )
 
 // waive applies a JUSTIFIED comment that the diff wrote at a weakening, and reports whether that hides it.
 func (r *reviewer) waive(weak *report, review *finding.Review) (hidden bool) {
-	if comment, reason := r.justification(weak); reason != "" {
+	places, where := r.placesToJustify(weak)
+	if comment, reason := r.justification(places); reason != "" {
 		weak.Justification = reason
 		review.Waived = append(slices.Clone(review.Waived), finding.Waived{Finding: weak.Finding, Comment: comment})
 		review.Limitations = slices.DeleteFunc(review.Limitations, func(l finding.Limitation) bool { // it is not stale after all
@@ -24,25 +27,51 @@ func (r *reviewer) waive(weak *report, review *finding.Review) (hidden bool) {
 	}
 	if weak.Justification != "" {
 		weak.Verdict, weak.Question = finding.Candidate, "Does the reason in the JUSTIFIED comment hold?"
+	} else if weak.Verdict == finding.Confirmed {
+		weak.Fix += " If the change is meant, say why in a `// JUSTIFIED: <reason>` comment above " + where + "; reviewers see it first."
 	}
 	return weak.Justification != "" && weak.Severity != finding.P0
 }
 
-// justification finds a new comment above a weakening's anchor, or in the place of the code that it removed.
-func (r *reviewer) justification(weak *report) (at finding.Location, reason string) {
-	module, err := r.Head.Module(weak.File)
-	if err != nil || !strings.Contains(module.Tree.File.Text, "JUSTIFIED") {
-		return at, ""
+// placesToJustify gives the lines at which a comment counts for a weakening, also in words. That is its anchor, unless
+// its file is deleted or cannot hold a comment.
+func (r *reviewer) placesToJustify(weak *report) (places []finding.Location, inWords string) {
+	if path.Ext(weak.File) != ".json" && textOf(r.Head.Files, weak.File) != "" {
+		return []finding.Location{weak.Location}, "this line"
 	}
-	tree := module.Tree
-	comments := slices.Concat(tree.CommentsAbove(weak.Line), tree.CommentsIn(tree.File.LineSpan(weak.Line)))
-	for _, comment := range comments {
-		at, reason = scanner.Locate(tree.File, comment), scanner.JustifiedReason(tree.File.Slice(comment))
-		if reason != "" && len(r.Writing(at.File, attribute.OneLine(at.Line))) > 0 {
-			return at, reason
+	for _, test := range weak.Tests {
+		places = append(places, finding.Location{File: test.File, Line: test.Line})
+	}
+	return places, "a test that it affects"
+}
+
+// justification finds a new comment at one of some lines, which may be the place of code that was removed.
+func (r *reviewer) justification(places []finding.Location) (at finding.Location, reason string) {
+	for _, place := range places {
+		module, err := r.Head.Module(place.File)
+		if err != nil || !strings.Contains(module.Tree.File.Text, "JUSTIFIED") {
+			continue
+		}
+		tree := module.Tree
+		for _, comment := range commentsAt(tree, place.Line) {
+			at, reason = scanner.Locate(tree.File, comment), scanner.JustifiedReason(tree.File.Slice(comment))
+			if reason != "" && len(r.Writing(at.File, linesOf(at))) > 0 {
+				return at, reason
+			}
 		}
 	}
 	return at, ""
+}
+
+func linesOf(at finding.Location) git.Lines { return git.Lines{Start: at.Line, End: at.EndLine + 1} }
+
+// commentsAt gives the comments on a line and above it. Code that is commented out starts where its comment does.
+func commentsAt(tree *syntax.Tree, line int) []source.Span {
+	span := tree.File.LineSpan(line)
+	if before := tree.CommentsIn(source.Span{End: span.Start}); len(before) > 0 && before[len(before)-1].End > span.Start {
+		span.Start = before[len(before)-1].Start
+	}
+	return slices.Concat(tree.CommentsAbove(tree.File.Line(span.Start)), tree.CommentsIn(span))
 }
 
 // newComments reports each suppression comment that the diff adds, and that hides a finding.
@@ -59,7 +88,7 @@ func (r *reviewer) newComments(review *finding.Review) []finding.Finding {
 	p.ByKey(func(w *finding.Waived) string { return w.ID + w.Justification })
 	var waivers []Waiver
 	for _, w := range p.After {
-		if len(r.Writing(w.Comment.File, attribute.OneLine(w.Comment.Line))) > 0 {
+		if len(r.Writing(w.Comment.File, linesOf(w.Comment))) > 0 {
 			waivers = append(waivers, Waiver{File: w.Comment.File, Line: w.Comment.Line, Means: "comment", Hidden: w.Finding})
 		}
 	}

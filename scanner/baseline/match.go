@@ -53,9 +53,10 @@ func (b Baseline) Match(findings []finding.Finding, isGone func(file string) boo
 		return matches
 	}
 	for _, r := range b.renames(recorded, unknown) {
-		if isGone(r.from) {
+		if recorded[r.from] != nil && isGone(r.from) {
 			free.assign(r.from, unknown[r.to], matches)
 		}
+		delete(recorded, r.from) // a file has one new name, and any other is a copy
 	}
 	return matches
 }

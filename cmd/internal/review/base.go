@@ -24,9 +24,12 @@ type base struct {
 // before gives the settings at the base of a change, or the defaults where it has none that can be read.
 func (s *State) before(change *git.Change) *base {
 	b := &base{oldPaths: map[string]string{}}
+	listed, _ := s.Snapshot.List() // its configs were found in this list
 	var configs []string
-	for _, c := range s.Config.All() {
-		configs = append(configs, c.File)
+	for _, file := range listed {
+		if path.Base(file) == config.FileName {
+			configs = append(configs, file)
+		}
 	}
 	for _, file := range change.Files {
 		if file.Old != "" && file.New != "" {

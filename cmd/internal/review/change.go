@@ -82,8 +82,6 @@ func (s *State) reviewChange(ctx context.Context, change *git.Change) (*Result, 
 	return result, comparison, nil
 }
 
-const howToJustify = " If the change is meant, say why in a `// JUSTIFIED: <reason>` comment above this line; reviewers see it first."
-
 // compare gives every finding of a change, with its weakenings.
 func (s *State) compare(ctx context.Context, change *git.Change, assertingHelpers []string) (*attribute.Comparison, *finding.Review, error) {
 	request := s.ScanRequest()
@@ -96,11 +94,6 @@ func (s *State) compare(ctx context.Context, change *git.Change, assertingHelper
 	review := comparison.Review()
 	review.Limitations = slices.DeleteFunc(review.Limitations, func(l finding.Limitation) bool { return l.File != "" && request.Exclude(l.File) })
 	work.Guard(&review.Limitations, "", "the search for weakenings", func() { weakening.Add(comparison, review) })
-	for i, f := range review.Findings {
-		if f.IsWeakening() && !f.IsWaiver() && f.Verdict == finding.Confirmed {
-			review.Findings[i].Fix += howToJustify
-		}
-	}
 	return comparison, review, nil
 }
 
