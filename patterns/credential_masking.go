@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"e2e-review/scanner"
+	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/secret"
 	"e2e-review/scanner/source"
 )
 
@@ -14,23 +16,36 @@ func maskSecretsIn(pass *scanner.Pass, step *model.Step, secrets []*model.Value)
 	if step.Kind == model.Action {
 		secrets = nil // its field is looked at more closely
 	}
-	for _, secret := range slices.Concat(secrets, likelySecretsIn(step)) {
-		maskLiterals(pass, secret, maxSecretDepth)
+	for _, value := range slices.Concat(secrets, likelySecretsIn(step, isSecretField), handedToSignIn(step)) {
+		from := everywhere
+		if isQuantity(step, value) {
+			from = finding.FromFingerprints
+		}
+		maskLiterals(pass, value, from, maxSecretDepth)
+	}
+	for _, value := range likelySecretsIn(step, isPasswordField) {
+		maskLiterals(pass, value, finding.FromReports, maxSecretDepth)
+	}
+	if typed := step.Typed(); typed != nil && looksLikePassword(step, textOf(typed)) {
+		maskLiterals(pass, typed, finding.FromReports, maxSecretDepth)
 	}
 }
+
+// everywhere is for the values that baselines already leave out of their fingerprints. A new rule is for reports alone.
+const everywhere = finding.FromReports | finding.FromFingerprints
 
 const maxSecretDepth = 3
 
 // maskLiterals masks a literal, or those that a value is chosen or joined from.
-func maskLiterals(pass *scanner.Pass, v *model.Value, depth int) {
+func maskLiterals(pass *scanner.Pass, v *model.Value, from finding.Hidden, depth int) {
 	const shortestPart = 4
 	if v = v.Plain(); v == nil || depth == 0 {
 		return
 	}
 	if v.Is(model.String) && v.Known && strings.TrimSpace(v.Text) != "" {
-		pass.Mask(v.Text)
+		pass.Mask(finding.Secret{Text: v.Text, Hidden: from})
 		if written := v.Node.Text(); v.Op == model.Literal && strings.Contains(written, `\`) {
-			pass.Mask(written[1 : len(written)-1])
+			pass.Mask(finding.Secret{Text: written[1 : len(written)-1], Hidden: from})
 		}
 	}
 	if v.Op != model.Concat && v.Op != model.Either && (v.Op != model.Binary || v.Text != "||" && v.Text != "??") {
@@ -39,26 +54,32 @@ func maskLiterals(pass *scanner.Pass, v *model.Value, depth int) {
 	for _, part := range v.Operands {
 		isFiller := part.Known && (len(part.Text) < shortestPart || strings.HasSuffix(part.Text, " ") || strings.HasPrefix(part.Text, "{"))
 		if v.Op != model.Concat || !isFiller {
-			maskLiterals(pass, part, depth-1)
+			maskLiterals(pass, part, from, depth-1)
 		}
 	}
 }
 
-func likelySecretsIn(step *model.Step) []*model.Value {
+func likelySecretsIn(step *model.Step, isSecret func(field *model.Step) bool) []*model.Value {
 	switch {
 	case step.Kind == model.Assertion:
-		if step.Check == model.HasValue && isSecretField(step) {
+		if step.Check == model.HasValue && isSecret(step) {
 			return step.Args[:min(1, len(step.Args))]
 		}
-	case step.Name == "invoke" && step.Arg(0).Constant() == "val" && isSecretField(step):
+	case step.Name == "invoke" && step.Arg(0).Constant() == "val" && isSecret(step):
 		return step.Args[1:]
 	case step.Typed() != nil && step.Subject.Is(model.Device):
-		if focusing := moves.Last(step.Preceding()); focusing != nil && focusing.Kind == model.Action && isSecretField(focusing) {
+		if focusing := moves.Last(step.Preceding()); focusing != nil && focusing.Kind == model.Action && isSecret(focusing) {
 			return []*model.Value{step.Typed()}
 		}
-	case step.Typed() != nil && isSecretField(step):
+	case step.Typed() != nil && isSecret(step):
 		return []*model.Value{step.Typed()}
-	case (step.Kind == model.Opaque || step.Kind == model.Call) && slices.ContainsFunc(step.Args, isText) && isSignIn(step.Name):
+	}
+	return nil
+}
+
+// handedToSignIn gives the arguments of a call that signs in which may be credentials.
+func handedToSignIn(step *model.Step) []*model.Value {
+	if (step.Kind == model.Opaque || step.Kind == model.Call) && slices.ContainsFunc(step.Args, isText) && isSignIn(step.Name) {
 		texts := slices.DeleteFunc(slices.Clone(step.Args), func(arg *model.Value) bool { return !isText(arg) })
 		if len(texts) > 1 && step.Kind == model.Opaque {
 			return texts[1:2]
@@ -83,3 +104,34 @@ func isSecretField(step *model.Step) bool {
 }
 
 var shortSecretField = model.StemsOf("pw pass")
+
+// isPasswordField knows a field by its name in languages other than English.
+func isPasswordField(step *model.Step) bool {
+	return secret.NamesPassword(step.Node.Receiver().Name() + " " + step.Element().Describe())
+}
+
+// textOf gives a typed text up to Cypress's first special key.
+func textOf(typed *model.Value) string {
+	text, _, _ := strings.Cut(typed.Pattern(), "{")
+	return text
+}
+
+// looksLikePassword goes by what is typed and when, whatever the field is called: it is jumbled, or follows an e-mail
+// address.
+func looksLikePassword(typing *model.Step, text string) bool {
+	if strings.Contains(text, model.Hole) || !secret.MayBePassword(text) {
+		return false
+	}
+	earlier := typings.Last(typing.Preceding())
+	return secret.LooksRandom(text) || earlier != nil && secret.IsEmail(textOf(earlier.Typed()))
+}
+
+var typings = model.NewFilter(func(s *model.Step) bool { return s.Typed() != nil })
+
+var quantityWords = model.StemsOf("limit max maximum min minimum count budget quota length size ttl lifetime expiry expiration")
+
+// isQuantity reports whether a number is a setting about credentials, such as a limit on tokens.
+func isQuantity(step *model.Step, value *model.Value) bool {
+	text := value.Constant()
+	return text != "" && strings.Trim(text, "0123456789.,") == "" && step.Element() != nil && step.TargetWords().HasAny(quantityWords)
+}

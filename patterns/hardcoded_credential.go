@@ -25,7 +25,7 @@ var hardcodedCredential = &scanner.Pattern{
 			for _, each := range secret.Plain().Alternatives() {
 				literal := literalBehind(each)
 				if literal == each && step.Kind != model.Call && signsIn(step) && !isMeantToFail(step, literal) {
-					maskLiterals(pass, literal, 1)
+					maskLiterals(pass, literal, everywhere, 1)
 					pass.Report(scanner.Hit{Step: step, At: literal.Node, Message: "This literal is used to sign in, so anyone who can read the repository has the credential."})
 				}
 			}

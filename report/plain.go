@@ -78,9 +78,9 @@ func Clip(text string, limit int) string {
 // excerpt splits a finding's source line at its span, trimming it around the span to about limit characters.
 func excerpt(f finding.Finding, limit int) (before, span, after string) {
 	line := []rune(f.Source)
-	start, end := min(max(f.Column-1, 0), len(line)), len(line)
+	start, end := min(max(f.Column+f.ColumnShift-1, 0), len(line)), len(line)
 	if f.EndLine == f.Line {
-		end = min(max(f.EndColumn-1, start), len(line))
+		end = min(max(f.EndColumn+f.EndColumnShift-1, start), len(line))
 	}
 	lead := []rune(strings.TrimLeftFunc(string(line[:start]), unicode.IsSpace))
 	if room := max(limit/4, limit-(len(line)-start)); len(lead) > room {

@@ -1,6 +1,7 @@
 package scanner
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"hash/crc32"
 	"slices"
@@ -20,17 +21,23 @@ const shelfCount = 8
 
 // Archive holds the results of earlier scans. One is used again if each question that its analysis asked of the
 // project has the same answer now. Whatever is asked after the analyses, by Hit.Unless or Hit.Ask, is asked afresh.
+//
+// A result quotes the source, credentials included. So it is encrypted with a key that is made from the files that it
+// quotes, and is stored nowhere: only someone who has those files can read it.
 type Archive struct {
 	store        *cache.Store
 	key          string
+	sealer       *cache.Sealer[result]
 	storedLedger func() storedLedger
 	ledger       func() *ledger
 	stored       source.Memo[uint32, stored]
 
-	session *Session
-	shelves source.Memo[uint32, *shelf]
-	hasNews [shelfCount]atomic.Bool
-	saving  sync.WaitGroup
+	session  *Session
+	shelves  source.Memo[uint32, *shelf]
+	recalled source.Memo[string, *result]
+	fileKeys source.Memo[string, []byte]
+	hasNews  [shelfCount]atomic.Bool
+	saving   sync.WaitGroup
 }
 
 // shelf is a part of the archive.
@@ -55,12 +62,12 @@ type premise struct {
 }
 
 type entry struct {
-	Result   *result
+	Result   []byte // sealed
 	Premises []int
 }
 
 type analysis struct {
-	result *result
+	result []byte // sealed
 	asked  []flow.Question
 }
 
@@ -71,16 +78,19 @@ func OpenArchive(request Request) *Archive {
 		return nil
 	}
 	a := &Archive{store: request.Cache, key: request.Snapshot.Root()}
-	cache.Admit(stored{})
+	var examples []any
 	for _, pattern := range request.Patterns {
 		a.key += " " + pattern.ID
-		for _, example := range pattern.Asks {
-			cache.Admit(example)
-		}
+		examples = append(examples, pattern.Asks...)
 		for _, fact := range pattern.Facts {
-			cache.Admit(fact.example())
+			examples = append(examples, fact.example())
 		}
 	}
+	cache.Admit(stored{})
+	for _, example := range examples {
+		cache.Admit(example)
+	}
+	a.sealer = cache.NewSealer(&result{Facts: examples})
 	a.storedLedger = sync.OnceValue(func() storedLedger { return cache.Get[storedLedger](a.store, a.key) })
 	a.ledger = sync.OnceValue(func() *ledger { return openLedger(a.storedLedger(), request.Snapshot) })
 	go func() {
@@ -142,12 +152,36 @@ func (a *Archive) recall(path string) *result {
 	if a == nil {
 		return nil
 	}
-	s := a.shelf(shelfFor(path))
-	found := s.Entries[path]
-	if slices.ContainsFunc(found.Premises, func(i int) bool { return !s.holds[i]() }) {
-		return nil
+	return a.recalled.Get(path, func() *result {
+		s := a.shelf(shelfFor(path))
+		found := s.Entries[path]
+		if found.Result == nil || slices.ContainsFunc(found.Premises, func(i int) bool { return !s.holds[i]() }) {
+			return nil
+		}
+		asked := make([]flow.Question, len(found.Premises))
+		for i, place := range found.Premises {
+			asked[i] = s.Premises[place].Question
+		}
+		return a.sealer.Open(found.Result, a.keyFrom(asked))
+	})
+}
+
+// keyFrom gives the key to a result, from the text of the files that its analysis has read.
+func (a *Archive) keyFrom(asked []flow.Question) (key []byte) {
+	for _, question := range asked {
+		if question.IsAboutText() {
+			key = append(key, a.fileKeys.Get(question.File, func() []byte { return a.fileKey(question.File) })...)
+		}
 	}
-	return found.Result
+	return key
+}
+
+// fileKey cannot be worked out from the file's digest, which the cache holds.
+func (a *Archive) fileKey(path string) []byte {
+	hash := sha256.New()
+	hash.Write([]byte("key\x00"))
+	_ = a.session.Files.Peek(path, func(saved []byte) { hash.Write(saved) }) // nothing is quoted from a missing file
+	return hash.Sum(nil)
 }
 
 // keep takes a new result, unless it tells of a failure, which may not recur.
@@ -155,10 +189,11 @@ func (a *Archive) keep(path string, fresh *result, reader *flow.Reader) {
 	if a == nil || slices.ContainsFunc(fresh.Limitations, func(l finding.Limitation) bool { return l.Incomplete }) {
 		return
 	}
-	s := a.shelf(shelfFor(path))
+	s, asked := a.shelf(shelfFor(path)), slices.Collect(reader.Asked())
+	sealed := a.sealer.Seal(fresh, a.keyFrom(asked))
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.fresh[path] = analysis{fresh, slices.Collect(reader.Asked())}
+	s.fresh[path] = analysis{sealed, asked}
 	a.hasNews[shelfFor(path)].Store(true)
 }
 
@@ -180,7 +215,7 @@ func (a *Archive) save() {
 	a.saving.Wait()
 	a.saveShelves()
 	if stored, isWorthIt := a.ledger().updated(a.session); isWorthIt {
-		a.store.Put(a.key, stored)
+		a.session.request.Cache.Put(a.key, stored)
 	}
 }
 

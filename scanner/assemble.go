@@ -16,7 +16,7 @@ func (s *Session) assemble(callers []string) *finding.Review {
 	s.indexes.Clear()
 	review := &finding.Review{Files: s.scope}
 	var reports []*report
-	var secrets []string
+	var secrets []finding.Secret
 	tests := map[finding.TestRef]bool{}
 	for _, path := range slices.Concat(s.scope, callers) {
 		result, inScope := s.result(path), s.inScope(path)

@@ -64,7 +64,11 @@ func (s *Session) settle(review *finding.Review, reports []*report) []*report {
 func (s *Session) inquire(review *finding.Review, reports []*report) {
 	asking := slices.DeleteFunc(slices.Clone(reports), func(r *report) bool { return r.Inquiry == nil })
 	for _, r := range asking {
-		work.Guard(&review.Limitations, r.File, r.ID, func() { s.App().Expect(r.Inquiry.Needles()...) })
+		work.Guard(&review.Limitations, r.File, r.ID, func() {
+			needles := r.Inquiry.Needles()
+			s.App().Expect(needles...)
+			s.credentials.addShaped(needles)
+		})
 	}
 	answers, faults := make([]Answer, len(asking)), make([][]finding.Limitation, len(asking))
 	work.EachWaiting(len(asking), func(i int) {

@@ -11,14 +11,23 @@ import (
 )
 
 // Mask replaces credential values in all of a review's text.
-func Mask(review *finding.Review, secrets []string) {
-	review.Secrets = sortedSet(slices.Concat(review.Secrets, secrets))
-	var masked source.Memo[string, string] // titles, notes and messages recur many times
-	masker := secret.Masker(review.Secrets)
-	mask := func(text string) string { return masked.Get(text, func() string { return masker(text) }) }
-	work.Each(len(review.Findings), func(i int) { maskFinding(&review.Findings[i], mask) })
+func Mask(review *finding.Review, secrets []finding.Secret) {
+	review.Secrets = secret.Sorted(slices.Concat(review.Secrets, secrets))
+	masker := secret.NewMask(review.Secrets)
+	mask, forFingerprint := memoized(masker.Text), memoized(secret.ForFingerprints(review.Secrets))
+	maskFinding := func(f *finding.Finding) {
+		if title := forFingerprint(f.Test); f.FingerprintTitle == "" && title != mask(f.Test) {
+			f.FingerprintTitle = title
+		}
+		if mask(f.Source) != f.Source {
+			start, end := masker.Shifts(f.Source, f.Column+f.ColumnShift, f.EndColumn+f.EndColumnShift)
+			f.ColumnShift, f.EndColumnShift = f.ColumnShift+start, f.EndColumnShift+end
+		}
+		maskTexts(f, mask)
+	}
+	work.Each(len(review.Findings), func(i int) { maskFinding(&review.Findings[i]) })
 	for i := range review.Waived {
-		maskFinding(&review.Waived[i].Finding, mask)
+		maskFinding(&review.Waived[i].Finding)
 	}
 	for i := range review.Suites {
 		review.Suites[i] = mask(review.Suites[i])
@@ -31,7 +40,13 @@ func Mask(review *finding.Review, secrets []string) {
 	}
 }
 
-func maskFinding(f *finding.Finding, mask func(string) string) {
+// memoized suits titles, notes and messages, which recur many times.
+func memoized(mask func(string) string) func(string) string {
+	var masked source.Memo[string, string]
+	return func(text string) string { return masked.Get(text, func() string { return mask(text) }) }
+}
+
+func maskTexts(f *finding.Finding, mask func(string) string) {
 	for _, text := range []*string{&f.Source, &f.Message, &f.Question, &f.Justification, &f.Test} {
 		*text = mask(*text)
 	}

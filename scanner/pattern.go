@@ -81,7 +81,7 @@ type Pass struct {
 func (p *Pass) Report(hit Hit) { p.out.add(p.pattern, hit, propose(p, hit)) }
 
 // Mask keeps a credential's value out of every output.
-func (p *Pass) Mask(secret string) { p.out.Secrets = append(p.out.Secrets, secret) }
+func (p *Pass) Mask(value finding.Secret) { p.out.Secrets = append(p.out.Secrets, value) }
 
 // Limit records something that the pattern could not see.
 func (p *Pass) Limit(at syntax.Node, message string) {

@@ -13,7 +13,7 @@ func (s *Session) ReviewOf(ctx context.Context, paths []string) (*finding.Review
 }
 
 // Secrets gives the credential values that the files in scope use, for Mask.
-func (s *Session) Secrets() (secrets []string) {
+func (s *Session) Secrets() (secrets []finding.Secret) {
 	for _, path := range s.scope {
 		secrets = append(secrets, s.result(path).Secrets...)
 	}

@@ -42,6 +42,8 @@ type Session struct {
 	results    source.Memo[string, *result]
 	shared     source.Memo[any, any]
 	indexes    source.Memo[factIndexKey, factIndex] // for one review
+
+	credentials credentials
 }
 
 // Scan gives every unsuppressed finding, sorted, with root-relative paths and with credentials masked.
@@ -66,6 +68,7 @@ func Open(request Request) (*Session, error) {
 	}
 	project.AssertingHelpers = request.AssertingHelpers
 	session := &Session{Project: project, request: request}
+	session.request.Cache = request.Cache.Refusing(session.credentials.areIn)
 	for _, pattern := range request.Patterns {
 		session.facts = append(session.facts, pattern.Facts...)
 	}

@@ -14,7 +14,7 @@ import (
 type result struct {
 	Reports      []*report
 	Limitations  []finding.Limitation
-	Secrets      []string
+	Secrets      []finding.Secret
 	Tests        []finding.TestRef
 	Suites       []string
 	Context      []string // other files that its tests run code in
@@ -27,10 +27,12 @@ type result struct {
 func (s *Session) result(path string) *result {
 	return s.results.Get(path, func() *result {
 		if known := s.archive.recall(path); known != nil {
+			s.credentials.add(known.Secrets)
 			return known
 		}
 		reader := s.NewReader()
 		fresh := s.analyze(path, reader)
+		s.credentials.add(fresh.Secrets)
 		s.archive.keep(path, fresh, reader)
 		if s.isBrief {
 			s.Release(path)

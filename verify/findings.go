@@ -7,7 +7,6 @@ import (
 	"e2e-review/scanner"
 	"e2e-review/scanner/config"
 	"e2e-review/scanner/finding"
-	"e2e-review/scanner/secret"
 )
 
 // Findings gives those findings of a scan that bear on the verified tests, with each unnoticed fault among them as a
@@ -24,7 +23,7 @@ func Findings(session *scanner.Session, rules config.Catalogue, review *finding.
 			index := slices.IndexFunc(findings, func(f finding.Finding) bool { return f.ID == check.Pattern && affects(f, test.TestRef) })
 			if index < 0 {
 				index, findings = len(findings), append(findings, newFinding(session, rules, test, check))
-				findings[index].Source = secret.Masker(review.Secrets)(findings[index].Source)
+				scanner.Mask(&finding.Review{Findings: findings[index:]}, review.Secrets)
 			}
 			f := &findings[index]
 			f.Verdict, f.Question = finding.Confirmed, ""

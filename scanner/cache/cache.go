@@ -2,7 +2,6 @@
 package cache
 
 import (
-	"crypto/aes"
 	"crypto/cipher"
 	"crypto/sha256"
 	"errors"
@@ -28,12 +27,13 @@ const (
 type Store struct {
 	folder, build string
 	isPrivate     func() bool
-	trimmed       atomic.Int64 // when, in seconds
+	trimmed       *atomic.Int64 // when, in seconds
+	refusals      []func(encoded []byte) bool
 }
 
 // New gives the store in a folder, which is made when it is first needed.
 func New(folder, build string) *Store {
-	return &Store{folder: folder, build: build, isPrivate: sync.OnceValue(func() bool {
+	return &Store{folder: folder, build: build, trimmed: new(atomic.Int64), isPrivate: sync.OnceValue(func() bool {
 		_ = os.MkdirAll(folder, 0o700) // the next line tells
 		info, err := os.Lstat(folder)
 		return err == nil && info.IsDir() && (runtime.GOOS == "windows" || info.Mode().Perm()&0o077 == 0)
@@ -58,14 +58,21 @@ func ForUser(version string) *Store {
 	return New(filepath.Join(folder, "e2e-review", "scan"), fmt.Sprint(version, program, file.Size(), file.ModTime().UnixNano(), built))
 }
 
-// place gives a key's file, and the cipher that seals it. Sealing shows damage, and keeps the quoted source, which
-// may hold credentials, from whoever searches or uploads the folder without knowing the key.
+// Refusing gives the same store, which keeps no value whose encoding matches. The latest refusal is asked first.
+func (s *Store) Refusing(matches func(encoded []byte) bool) *Store {
+	if s == nil {
+		return nil
+	}
+	strict := *s
+	strict.refusals = slices.Insert(slices.Clone(s.refusals), 0, matches)
+	return &strict
+}
+
+// place gives a key's file, and the cipher that seals it, which shows damage. Anyone who knows the key can open it.
 func (s *Store) place(key string) (file string, seal cipher.AEAD) {
 	secret := sha256.Sum256([]byte(s.build + "\x00" + key))
 	name := sha256.Sum256(secret[:])
-	block, _ := aes.NewCipher(secret[:])          // it takes any key of this size
-	seal, _ = cipher.NewGCMWithRandomNonce(block) // and this any block of AES
-	return filepath.Join(s.folder, fmt.Sprintf("%x", name[:16])), seal
+	return filepath.Join(s.folder, fmt.Sprintf("%x", name[:16])), cipherFor(secret)
 }
 
 // Get gives the value that is stored for a key, or the zero value.
@@ -88,7 +95,7 @@ func Get[T any](s *Store, key string) (value T) {
 // Put stores a value, which must be plain data, if it can.
 func (s *Store) Put(key string, value any) {
 	plain := encode(value)
-	if plain == nil || !s.isPrivate() {
+	if plain == nil || !s.isPrivate() || slices.ContainsFunc(s.refusals, func(refuses func([]byte) bool) bool { return refuses(plain) }) {
 		return
 	}
 	file, seal := s.place(key)

@@ -105,11 +105,15 @@ type Finding struct {
 	Justification string      `json:"justification,omitempty"` // the JUSTIFIED reason that made a P0 a candidate
 	Fix           string      `json:"fix"`
 	Repair        *Repair     `json:"repair,omitempty"`
-	Source        string      `json:"source"` // the anchor's first line; masking keeps its columns
+	Source        string      `json:"source"` // the anchor's first line
 	Code          string      `json:"-"`      // the anchor's code without layout, for telling findings apart; never shown
 	Fingerprint   string      `json:"fingerprint"`
 	Evidence      []Evidence  `json:"evidence"`
 	Attribution   Attribution `json:"attribution,omitempty"`
+
+	// Masking sets these: how far it has moved the columns in Source, and the title to hash if that is not Test.
+	ColumnShift, EndColumnShift int    `json:"-"`
+	FingerprintTitle            string `json:"-"`
 }
 
 // IsWeakening reports whether a finding is one of W1 to W5.
@@ -120,7 +124,7 @@ func (f Finding) IsWaiver() bool { return f.ID == "W5" }
 
 // Identity gives what the copies of a defect share, were it in a file. It survives shifted lines and reformatting.
 func (f Finding) Identity(file string) string {
-	return f.ID + "\x00" + file + "\x00" + f.Test + "\x00" + f.Code + "\x00"
+	return f.ID + "\x00" + file + "\x00" + cmp.Or(f.FingerprintTitle, f.Test) + "\x00" + f.Code + "\x00"
 }
 
 // Fingerprint names one copy of a defect, counted from 1. Baselines hold it, so it must never change.

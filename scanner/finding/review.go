@@ -13,7 +13,7 @@ type Review struct {
 	Frameworks  []string // "Playwright", "Cypress"
 	Suites      []string // titles of the top-level suites and tests in scope
 	Tests       int      // how many tests are in scope
-	Secrets     []string `json:"-"` // the credentials that were masked
+	Secrets     []Secret `json:"-"` // the credentials that were masked
 	Diff        *Diff    // nil in full mode
 
 	// The review service fills in the rest.

@@ -27,6 +27,9 @@ type Question struct {
 	Specifier string // or a name
 }
 
+// IsAboutText reports whether the analysis has read the file.
+func (q Question) IsAboutText() bool { return q.Topic == itsText }
+
 type topic uint8
 
 const (

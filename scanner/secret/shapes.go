@@ -27,7 +27,8 @@ const (
 
 var nameClues = []string{"pass", "pw", "secret", "token", "key", "auth", "cookie", "credential", "jwt", "session"}
 
-var shapes = []shape{
+// fingerprintShapes are part of the baseline's format. A new shape belongs in reportShapes.
+var fingerprintShapes = []shape{
 	{assignsToSecret, inFirstLine(secretName + assigned + literal), isAboutSecret},
 	{holdsAny("setitem(", "setcookie(", "setheader(", ".set(", "value:"), inFirstLine(`(?:(?:setItem|setCookie|[sS]etHeader|\.set)\(` + storedName + `,|name: *` + storedName + `, *value:)\s*` + literal), isAboutSecret},
 	{assignsToSecret, inFirstLine(`[?&;'"` + "`" + ` ][\w-]*(?:` + secretName + `|(?i:session(?:_?id)?))=([^\s&;'"` + "`" + `$={…)\]][^\s&;'"` + "`" + `]*)`), nil},
@@ -40,6 +41,17 @@ var shapes = []shape{
 	},
 }
 
+// urlPart is the rest of a URL's path or parameter, up to a template's next substitution.
+const urlPart = `([^\s&'"` + "`" + `$…)\]]+)`
+
+var reportShapes = slices.Concat(fingerprintShapes, []shape{
+	{holdsAny("key=", "sig=", "signature="), inFirstLine(`[?&](?i:[\w-]*key|sig|[\w-]*signature)=` + urlPart), nil},
+	{holdsAny("@"), inFirstLine(`://([\w.~%+=*-]+)(?::\**)?@`), isPlainWord},
+	{holdsAny("hook"), inFirstLine(`://[\w.:/-]*?(?i:hook)[\w.:-]*/` + urlPart), isPlainPath},
+	{holdsAny("/bot"), inFirstLine(`/bot(\d+:[\w-]{20,})`), nil},
+	{assignsTo(mayNamePassword), inFirstLine(`[\pL\d]` + assigned + literal), isNoPassword},
+})
+
 func inFirstLine(pattern string) func() *regexp.Regexp {
 	return source.Regexp(`^[^\n]*?(?:` + pattern + `)`)
 }
@@ -50,25 +62,31 @@ func holdsAny(clues ...string) func(string) bool {
 	}
 }
 
-var holdsNameClue = holdsAny(nameClues...)
+var assignsToSecret = assignsTo(holdsAny(nameClues...))
 
-// assignsToSecret reports whether a name with one of the clues stands before a sign that may give it a value, or
-// before the end of its line.
-func assignsToSecret(line string) bool {
-	for {
-		sign := strings.IndexAny(line, ":=|?\n")
-		if sign < 0 {
-			return false
+// assignsTo gives the test of whether a name of some kind stands before a sign that may give it a value, or before the
+// end of its line.
+func assignsTo(isSecret func(name string) bool) func(string) bool {
+	return func(line string) bool {
+		for {
+			sign := strings.IndexAny(line, ":=|?\n")
+			if sign < 0 {
+				return false
+			}
+			if isSecret(lastName(line[:sign])) {
+				return true
+			}
+			line = line[sign+1:]
 		}
-		before := strings.TrimRight(line[:sign], "!'\"] \t\r\f")
-		if holdsNameClue(before[strings.LastIndexAny(before, " .,({")+1:]) {
-			return true
-		}
-		line = line[sign+1:]
 	}
 }
 
-func maskShapes(text string) string {
+func lastName(code string) string {
+	code = strings.TrimRight(code, "!'\"] \t\r\f")
+	return code[strings.LastIndexAny(code, " .,({")+1:]
+}
+
+func coverShapes(text string, shapes []shape) string {
 	lower := strings.ToLower(text)
 	for _, each := range shapes {
 		if each.mayBeIn(lower) {
@@ -123,3 +141,14 @@ func isSlug(_, value string) bool { return slug().MatchString(value) }
 
 // isPlainWord spares "Bearer token is missing" and "Basic settings".
 func isPlainWord(_, value string) bool { return plainWord().MatchString(value) }
+
+// isNoPassword spares a literal unless the name that it is given means a password.
+func isNoPassword(before, value string) bool {
+	name := lastName(strings.TrimRight(before, "'\"`:=|?! \t\r\n"))
+	return !NamesPassword(name) || isAboutSecret(before, value) || label().MatchString(value) && NamesPassword(value)
+}
+
+var randomSegment = source.Regexp(`[A-Za-z\d]{20}|[A-Za-z]\d+[A-Za-z]|\d[A-Za-z]+\d`)
+
+// isPlainPath spares the address of a page about webhooks.
+func isPlainPath(_, path string) bool { return !randomSegment().MatchString(path) }

@@ -113,7 +113,9 @@ func (s *stamped) List() ([]string, error) {
 }
 
 func (s *stamped) ReadInto(_ []byte, path string) ([]byte, error) {
-	s.reads.Add(1)
+	if !strings.HasPrefix(path, "e2e/") && !strings.HasPrefix(path, "cypress/") { // those are read for their results' keys
+		s.reads.Add(1)
+	}
 	return s.Read(path)
 }
 

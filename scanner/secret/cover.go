@@ -1,4 +1,3 @@
-// Package secret hides credentials in text. Lengths are kept, so that columns still fit.
 package secret
 
 import (
@@ -8,30 +7,37 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"e2e-review/scanner/finding"
 	"e2e-review/scanner/source"
 )
 
-// Masker gives the function that hides some secrets, and whatever is named or shaped like one.
-func Masker(secrets []string) func(string) string {
-	var spellings []string
-	for _, secret := range secrets {
-		spellings = append(spellings, spellingsOf(secret)...)
+// spellingsFor gives the spellings of the values that are hidden from a place, the longest first.
+func spellingsFor(from finding.Hidden, values []finding.Secret) (spellings []string) {
+	for _, value := range values {
+		if value.Hidden&from != 0 {
+			spellings = append(spellings, spellingsOf(value.Text)...)
+		}
 	}
 	slices.SortFunc(spellings, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
+	return slices.Compact(spellings)
+}
+
+// coverer gives the function that puts a star on each character of some secrets, and of what has one of some shapes.
+func coverer(spellings []string, shapes []shape) func(string) string {
 	var pairs []string
 	ordinary := map[string]bool{}
-	for _, secret := range slices.Compact(spellings) {
+	for _, secret := range spellings {
 		if isOrdinary(secret) {
 			ordinary[secret] = true
 		} else {
-			pairs = append(pairs, secret, stars(secret))
+			pairs = append(pairs, secret, starred(secret))
 		}
 	}
 	known := strings.NewReplacer(pairs...)
 	return func(text string) string {
-		text = maskShapes(known.Replace(text))
+		text = coverShapes(known.Replace(text), shapes)
 		if len(ordinary) > 0 {
-			text = maskLiterals(text, ordinary)
+			text = coverLiterals(text, ordinary)
 		}
 		return text
 	}
@@ -66,8 +72,8 @@ func isOrdinary(secret string) bool {
 // finder matches what stands before a literal that names an element.
 var finder = source.Regexp(`(?:(?:By[A-Z]\w*|\.(?:locator|get|find|contains))\(|\[[\w-]+[*^$]?=|\bname: )$`)
 
-// maskLiterals hides the whole literals that are among some ordinary words, unless they name an element.
-func maskLiterals(text string, words map[string]bool) string {
+// coverLiterals hides the whole literals that are among some ordinary words, unless they name an element.
+func coverLiterals(text string, words map[string]bool) string {
 	const context = 40
 	var spans [][2]int
 	for i := range len(text) {
@@ -90,15 +96,15 @@ func hide(text string, spans [][2]int) string {
 	at := 0
 	for _, span := range spans {
 		if start := max(at, span[0]); start < span[1] {
-			masked.WriteString(text[at:start] + stars(text[start:span[1]]))
+			masked.WriteString(text[at:start] + starred(text[start:span[1]]))
 			at = span[1]
 		}
 	}
 	return masked.String() + text[at:]
 }
 
-// stars keeps line ends, which a repair's lines are counted by.
-func stars(secret string) string {
+// starred keeps line ends, which a repair's lines are counted by.
+func starred(secret string) string {
 	lines := strings.Split(secret, "\n")
 	for i, line := range lines {
 		lines[i] = strings.Repeat("*", utf8.RuneCountInString(line))
