@@ -279,7 +279,7 @@ func repairObjectAsserted(_ *scanner.Pass, hit scanner.Hit) *fix.Plan {
 // withoutNeedlessAwait drops an await before one of Playwright's own calls that give a Locator at once.
 func withoutNeedlessAwait(locator syntax.Node) syntax.Node {
 	inner := withoutAwait(locator)
-	if method, _ := model.PlaywrightMethod(model.Locator, inner.Name()); inner.Is(syntax.Call) && method.Step == model.Locate && inner.Receiver().Exists() {
+	if method, _ := model.PlaywrightMethod(model.Locator, "", inner.Name()); inner.Is(syntax.Call) && method.Step == model.Locate && inner.Receiver().Exists() {
 		return inner
 	}
 	return locator

@@ -16,6 +16,7 @@ import (
 	"testing"
 
 	"e2e-review/report"
+	"e2e-review/verify/playwrighttest"
 )
 
 // The folders that hold a Playwright once `npm ci` has run in them.
@@ -56,19 +57,8 @@ type shop struct {
 // openShop skips the test when Playwright or Chromium is missing, except where CI insists on them.
 func openShop(t *testing.T, playwright string) *shop {
 	t.Helper()
-	missing := t.Skipf
-	if os.Getenv("E2E_REVIEW_BROWSER_TESTS") == "required" {
-		missing = t.Fatalf
-	} else if testing.Short() {
-		t.Skip("browser tests take minutes")
-	}
-	packages := must(filepath.Abs(filepath.Join(playwright, "node_modules")))
-	if _, err := os.Stat(packages); err != nil {
-		missing("Playwright is not installed: run `npm ci` in %s", filepath.Dir(packages))
-	}
-	if _, err := exec.LookPath("chromium"); err != nil && os.Getenv("E2E_REVIEW_CHROMIUM") == "" {
-		missing("there is no chromium on PATH, and E2E_REVIEW_CHROMIUM names none")
-	}
+	playwrighttest.Chromium(t)
+	packages := playwrighttest.Packages(t, playwright)
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	_, port, _ := net.SplitHostPort(listener.Addr().String())
 	s := &shop{T: t, dir: t.TempDir(), env: []string{"PORT=" + port, "XDG_CACHE_HOME=" + t.TempDir()}}

@@ -190,7 +190,7 @@ func (m *machine) property(owner *value, name string, node syntax.Node, s *scope
 	case model.Fixtures:
 		held = m.fixtureValue(owner, name)
 	case model.Page, model.Browser:
-		if kind := model.PlaywrightNames[name]; kind == model.Device || kind == model.Client {
+		if kind := model.PlaywrightProperties[name]; kind != model.Unknown {
 			held = m.derive(kind, model.Access, name, node, owner)
 		}
 	case model.TestInfo:

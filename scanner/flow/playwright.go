@@ -4,21 +4,30 @@ import (
 	"e2e-review/scanner/model"
 )
 
+// playwrightClass is the Impl of a value whose class is known more exactly than its kind says.
+type playwrightClass string
+
 func (m *machine) playwrightMethod(c call) *value {
 	if c.receiver.Is(model.TestInfo) {
 		return m.testInfoMethod(c)
 	}
-	method, known := model.PlaywrightMethod(c.receiver.Kind, c.name)
+	class, _ := c.receiver.Impl.(playwrightClass)
+	method, known := model.PlaywrightMethod(c.receiver.Kind, string(class), c.name)
 	switch {
 	case !known && c.receiver.Kind == model.Response:
 		return m.derive(model.Unknown, model.Invoke, c.name, c.node, c.receiver)
-	case !known && (model.Housekeeping[c.name] || c.receiver.Kind != model.Page && c.receiver.Kind != model.Locator):
-		m.runCallbacks(c, model.InEvent)
-		return m.resultOf(model.Unknown, c)
-	case !known: // a method that a fixture added
+	case !known && (c.receiver.Kind == model.Page || c.receiver.Kind == model.Locator): // a method that a fixture added
 		return m.opaque(c)
+	case !known || method.Housekeeping:
+		m.runCallbacks(c, model.InEvent)
+		if method.Async {
+			return m.promiseOf(m.resultOf(model.Unknown, c))
+		}
+		return m.resultOf(model.Unknown, c)
 	case c.name == "waitForEvent" && model.PageEvents[c.arg(0).Constant()]:
 		method.Returns = model.Page
+	case c.name == "waitForEvent":
+		method.Class = model.EventClasses[c.arg(0).Constant()]
 	}
 	return m.perform(method, c)
 }
@@ -26,7 +35,9 @@ func (m *machine) playwrightMethod(c call) *value {
 // perform emits the step of a Playwright method, and gives its result.
 func (m *machine) perform(method model.Method, c call) *value {
 	result := m.resultOf(method.Returns, c)
-	result.Nullable = method.Nullable
+	if result.Nullable = method.Nullable; method.Class != "" {
+		result.Impl = playwrightClass(method.Class)
+	}
 	if result.Origin = 0; method.Returns < model.Page || method.Returns == model.Response || method.Returns == model.Handle {
 		result.Origin = model.App
 	}
@@ -57,7 +68,7 @@ func (m *machine) perform(method model.Method, c call) *value {
 
 // runHandlers runs the callbacks of a Playwright method in the place where Playwright would.
 func (m *machine) runHandlers(s *step, c call) {
-	fromApp := &value{Kind: model.Response, Origin: model.App}
+	fromApp := &value{Kind: model.Response, Origin: model.App, Impl: playwrightClass(classHandedTo(s, c))}
 	switch {
 	case s.Kind == model.Script || c.name == "waitForFunction":
 		args := c.args[1:]
@@ -80,4 +91,12 @@ func (m *machine) runHandlers(s *step, c call) {
 	default:
 		m.runCallbacks(c, model.InEvent, fromApp)
 	}
+}
+
+// classHandedTo gives the class of what a method's listener, predicate or route handler is told of, or "".
+func classHandedTo(s *step, c call) string {
+	if s.Kind == model.Intercept || c.name == "waitForRequest" {
+		return "Request"
+	}
+	return model.EventClasses[c.arg(0).Constant()]
 }

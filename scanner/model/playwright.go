@@ -8,7 +8,10 @@ type Method struct {
 	Returns  Kind
 	Async    bool
 	Nullable bool
-	List     bool // it gives an array of Returns
+	List     bool   // it gives an array of Returns
+	Class    string // Playwright's name for what it gives, where that has methods of its own
+	// Housekeeping means that it proves nothing, changes nothing that a test looks at, and gives nothing of the app's.
+	Housekeeping bool
 }
 
 type methods map[string]Method
@@ -36,6 +39,9 @@ const (
 )
 
 var (
+	housekeeping      = Method{Housekeeping: true}
+	asyncHousekeeping = Method{Housekeeping: true, Async: true}
+
 	onElements = methods{
 		pageGestures:                  {Step: Action, Async: true},
 		stateReads + " " + sightReads: {Step: Read, Returns: Bool, Async: true},
@@ -43,97 +49,160 @@ var (
 		maybeReads:                    {Step: Read, Returns: String, Async: true, Nullable: true},
 		"evaluate evaluateAll evaluateHandle $eval $$eval": {Step: Script, Async: true},
 		"waitFor waitForFunction waitForElementState":      {Step: Wait, Async: true},
-		"waitForSelector": {Step: Wait, Returns: Handle, Async: true, Nullable: true},
-		"$":               {Step: Read, Returns: Handle, Async: true, Nullable: true},
-		"$$":              {Step: Read, Returns: Handle, Async: true, List: true},
-		"screenshot pdf":  {Step: Command, Async: true},
+		"waitForSelector":         {Step: Wait, Returns: Handle, Async: true, Nullable: true},
+		"$":                       {Step: Read, Returns: Handle, Async: true, Nullable: true},
+		"$$":                      {Step: Read, Returns: Handle, Async: true, List: true},
+		"screenshot pdf":          {Step: Command, Async: true},
+		"ariaSnapshot":            {Step: Read, Returns: String, Async: true},
+		"ariaSnapshotJSON":        {Step: Read, Async: true},
+		"highlight hideHighlight": asyncHousekeeping,
+		"toString":                housekeeping,
 	}
 	onOneElement = methods{
 		"blur clear dragTo drop pressSequentially scrollIntoViewIfNeeded selectText": {Step: Action, Async: true},
 		"boundingBox": {Step: Read, Returns: Object, Async: true, Nullable: true},
 	}
 	onEmitters = methods{
-		"on once addListener":                            {Step: Listen},
+		"on once addListener prependListener":            {Step: Listen},
 		"route routeWebSocket routeFromHAR":              {Step: Intercept, Async: true},
 		"waitForEvent":                                   {Step: Wait, Returns: Response, Async: true},
 		"addInitScript":                                  {Step: Script, Async: true},
 		"exposeFunction exposeBinding addLocatorHandler": {Step: Listen, Async: true},
+		"close unroute unrouteAll":                       asyncHousekeeping,
+		"isClosed name off removeListener removeAllListeners setDefaultTimeout setDefaultNavigationTimeout": housekeeping,
 	}
 )
 
 var playwrightMethods = map[Kind]methods{
 	Page: table(onElements, onEmitters, methods{
-		finders:                          {Step: Locate, Returns: Locator},
-		"goto reload goBack goForward":   {Step: Navigation, Returns: Response, Async: true},
-		"setContent":                     {Step: Navigation, Async: true},
-		"waitForURL waitForNavigation":   {Step: Wait, Async: true},
-		"waitForResponse waitForRequest": {Step: Wait, Returns: Response, Async: true},
-		"waitForLoadState":               {Step: Settle, Async: true},
-		"waitForTimeout":                 {Step: Sleep, Async: true},
-		"title content":                  {Step: Read, Returns: String, Async: true},
-		"url":                            {Step: Read, Returns: String},
-		"context":                        {Returns: Browser},
-		"mainFrame":                      {Returns: Page},
-		"frame":                          {Returns: Page, Nullable: true},
-		"frames":                         {Returns: Page, List: true},
-		"setViewportSize emulateMedia":   {Step: Command, Async: true},
+		finders:                        {Step: Locate, Returns: Locator},
+		"goto reload goBack goForward": {Step: Navigation, Returns: Response, Async: true},
+		"setContent":                   {Step: Navigation, Async: true},
+		"waitForURL waitForNavigation": {Step: Wait, Async: true},
+		"waitForResponse":              {Step: Wait, Returns: Response, Class: "Response", Async: true},
+		"waitForRequest":               {Step: Wait, Returns: Response, Class: "Request", Async: true},
+		"waitForLoadState":             {Step: Settle, Async: true},
+		"waitForTimeout":               {Step: Sleep, Async: true},
+		"title content":                {Step: Read, Returns: String, Async: true},
+		"url":                          {Step: Read, Returns: String},
+		"context":                      {Returns: Browser},
+		"mainFrame page":               {Returns: Page},
+		"frame parentFrame":            {Returns: Page, Nullable: true},
+		"frames childFrames":           {Returns: Page, List: true},
+		"setViewportSize emulateMedia": {Step: Command, Async: true},
+		"pageErrors":                   {Step: Read, Async: true, List: true},
+		"consoleMessages":              {Step: Read, Returns: Response, Class: "ConsoleMessage", Async: true, List: true},
+		"requests":                     {Step: Read, Returns: Response, Class: "Request", Async: true, List: true},
+		"frameElement":                 {Returns: Handle, Async: true},
+		"pickLocator":                  {Returns: Locator, Async: true},
+	}, methods{
+		"isDetached video viewportSize workers": housekeeping,
+		"addScriptTag addStyleTag bringToFront cancelPickLocator clearConsoleMessages clearPageErrors opener pause " +
+			"removeLocatorHandler requestGC setExtraHTTPHeaders": asyncHousekeeping,
 	}),
 	Locator: table(onElements, onOneElement, methods{
 		finders + " and contentFrame describe filter first last nth or owner visible within": {Step: Locate, Returns: Locator},
 		"all":                           {Step: Read, Returns: Locator, Async: true, List: true},
 		"allInnerTexts allTextContents": {Step: Read, Returns: String, Async: true, List: true},
-		"ariaSnapshot":                  {Step: Read, Returns: String, Async: true},
-		"ariaSnapshotJSON":              {Step: Read, Async: true},
+		"description":                   housekeeping,
 		"count":                         {Step: Read, Returns: Number, Async: true},
 		"elementHandle":                 {Step: Wait, Returns: Handle, Async: true, Nullable: true},
 		"elementHandles":                {Step: Read, Returns: Handle, Async: true, List: true},
 		"normalize":                     {Returns: Locator, Async: true},
 		"page":                          {Returns: Page},
 	}),
-	Handle: table(onElements, onOneElement, methods{"contentFrame ownerFrame": {Returns: Page, Async: true, Nullable: true}}),
+	Handle: table(onElements, onOneElement, methods{
+		"contentFrame ownerFrame":             {Returns: Page, Async: true, Nullable: true},
+		"jsonValue getProperty getProperties": {Async: true},
+		"asElement":                           {Returns: Handle, Nullable: true},
+		"dispose":                             asyncHousekeeping,
+	}),
 	Browser: table(onEmitters, methods{
 		"newPage firstWindow": {Returns: Page, Async: true},
 		"newContext launch launchPersistentContext connect connectOverCDP": {Step: Command, Returns: Browser, Async: true},
-		"pages windows":   {Returns: Page, List: true},
-		"contexts":        {Returns: Browser, List: true},
-		"context browser": {Returns: Browser},
-		"cookies":         {Step: Read, Async: true, List: true},
-		"evaluate":        {Step: Script, Async: true},
+		"pages windows":           {Returns: Page, List: true},
+		"contexts":                {Returns: Browser, List: true},
+		"context browser":         {Returns: Browser},
+		"cookies":                 {Step: Read, Async: true, List: true},
+		"evaluate evaluateHandle": {Step: Script, Async: true},
 		"storageState addCookies clearCookies setExtraHTTPHeaders setOffline": {Step: Command, Async: true},
+	}, methods{
+		"backgroundPages browserType executablePath isConnected process serviceWorkers version": housekeeping,
+		"bind browserWindow clearPermissions grantPermissions launchServer newBrowserCDPSession newCDPSession setGeolocation " +
+			"setHTTPCredentials setStorageState startTracing stopTracing unbind": asyncHousekeeping,
 	}),
-	Device: table(methods{"click dblclick down insertText move press tap type up wheel": {Step: Action, Async: true}}),
+	Device: table(onEmitters, methods{
+		"click dblclick down insertText move press tap type up wheel":          {Step: Action, Async: true},
+		"fastForward install pauseAt resume runFor setFixedTime setSystemTime": {Step: Command, Async: true},
+		"clear create delete removeItem setItem":                               {Step: Command, Async: true},
+		"get getItem items tools":                                              {Step: Read, Async: true},
+		"callTool":                                                             {Step: Opaque, Async: true},
+		"pausedDetails":                                                        housekeeping,
+	}, methods{
+		"group groupEnd start startChunk startHar stop stopChunk stopHar startCSSCoverage startJSCoverage stopCSSCoverage stopJSCoverage " +
+			"hideActions hideOverlays showActions showChapter showOverlay showOverlays next requestPause runTo": asyncHousekeeping,
+	}),
 	Client: table(methods{
 		"delete fetch get head patch post put": {Step: Request, Returns: Response, Async: true},
 		"newContext":                           {Step: Command, Returns: Client, Async: true},
-		"storageState":                         {Step: Command, Async: true},
+		"storageState addCookies clearCookies": {Step: Command, Async: true},
+		"cookies":                              {Step: Read, Async: true, List: true},
+		"dispose":                              asyncHousekeeping,
 	}),
 	Response: table(methods{
-		"json body finished path allHeaders failure": {Async: true},
-		"text":                         {Returns: String, Async: true},
-		"ok":                           {Returns: Bool},
-		"status":                       {Returns: Number},
-		"url method suggestedFilename": {Returns: String},
-		"request":                      {Returns: Response},
-		"response":                     {Returns: Response, Async: true, Nullable: true},
-		"setFiles":                     {Step: Action, Async: true},
+		"json body finished path allHeaders": {Async: true},
+		"text":                               {Returns: String, Async: true},
+		"ok":                                 {Returns: Bool},
+		"status":                             {Returns: Number},
+		"url method suggestedFilename":       {Returns: String},
+		"request":                            {Returns: Response, Class: "Request"},
+		"headerValue":                        {Returns: String, Async: true, Nullable: true},
+		"response":                           {Returns: Response, Async: true, Nullable: true},
+		"setFiles":                           {Step: Action, Async: true},
+	}, methods{
+		"accept cancel createReadStream delete dismiss dispose headerValues httpVersion saveAs securityDetails serverAddr sizes": {Async: true},
+	}, methods{
+		"args defaultValue element error existingResponse frame fromServiceWorker headers isMultiple isNavigationRequest location " +
+			"message page postData postDataBuffer postDataJSON redirectedFrom redirectedTo resourceType serviceWorker statusText " +
+			"timestamp timing type worker": {},
 	}),
 	Route: table(methods{
-		"fulfill continue abort fallback": {Step: Command},
-		"request":                         {Returns: Response},
+		"fulfill continue abort fallback": {Step: Command, Async: true},
+		"request":                         {Returns: Response, Class: "Request"},
 		"fetch":                           {Returns: Response, Async: true},
 	}),
 }
 
-// PlaywrightMethod looks up a method of a Playwright object.
-func PlaywrightMethod(receiver Kind, name string) (Method, bool) {
-	method, ok := playwrightMethods[receiver][name]
+// classMethods are those on which the classes of one kind disagree.
+var classMethods = map[string]methods{
+	"APIResponse":    {"headersArray": {}},
+	"ConsoleMessage": {"text": {Returns: String}},
+	"Download":       {"failure": {Async: true}},
+	"Request":        {"failure": {}, "headersArray": {Async: true}},
+	"Response":       {"headersArray": {Async: true}},
+}
+
+// PlaywrightMethod looks up a method of a Playwright object, whose class may be unknown.
+func PlaywrightMethod(receiver Kind, class, name string) (Method, bool) {
+	method, ok := classMethods[class][name]
+	if !ok {
+		method, ok = playwrightMethods[receiver][name]
+	}
 	return method, ok
 }
+
+// EventClasses gives the class of what some events deliver.
+var EventClasses = table(map[string]string{
+	"console":                               "ConsoleMessage",
+	"download":                              "Download",
+	"request requestfailed requestfinished": "Request",
+	"response":                              "Response",
+})
 
 // IsPlaywright reports whether values of the kind are Playwright's own objects.
 func (k Kind) IsPlaywright() bool { return k >= Page && k <= TestInfo }
 
-// PlaywrightNames gives the kind behind each of Playwright's types, fixtures, exports and properties.
+// PlaywrightNames gives the kind behind each of Playwright's types, fixtures and exports.
 var PlaywrightNames = table(map[string]Kind{
 	"Page Frame page":                  Page,
 	"Locator FrameLocator MountResult": Locator,
@@ -144,6 +213,12 @@ var PlaywrightNames = table(map[string]Kind{
 	"ElementHandle":                                     Handle,
 	"Route":                                             Route,
 	"TestInfo WorkerInfo":                               TestInfo,
+})
+
+// PlaywrightProperties gives the kind of each property of a page or a context.
+var PlaywrightProperties = table(map[string]Kind{
+	"keyboard mouse touchscreen clock localStorage sessionStorage coverage credentials debugger screencast tracing webmcp": Device,
+	"request": Client,
 })
 
 // Sets of Playwright names that patterns ask about.
@@ -160,10 +235,6 @@ var (
 	ContentReads = set(textReads + " " + maybeReads + " count allInnerTexts allTextContents")
 	// NameFinders match any part of a name, in any letter case, unless told to be exact.
 	NameFinders = set("getByRole getByLabel getByPlaceholder")
-	// Housekeeping methods of a Page or a Locator prove nothing and change nothing that a test looks at.
-	Housekeeping = set("close isClosed bringToFront pause video viewportSize off removeListener removeAllListeners unroute " +
-		"unrouteAll setDefaultTimeout setDefaultNavigationTimeout setExtraHTTPHeaders addStyleTag addScriptTag highlight " +
-		"removeLocatorHandler toString name opener workers")
 	// OptionFixtures describe where a test runs.
 	OptionFixtures = set("baseURL browserName channel colorScheme hasTouch headless isMobile locale timezoneId userAgent viewport")
 	// PageEvents are those that deliver a Page.

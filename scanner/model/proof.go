@@ -37,8 +37,8 @@ func (s *Step) Intent() Strength {
 			return Presence
 		}
 	case Command:
-		if s.Name == "its" && s.Next == nil && s.Subject.FromApp() {
-			return Proves // it fails if the property is missing
+		if s.Name == "its" && s.Subject.FromApp() {
+			return s.propertyIntent()
 		}
 	case Opaque:
 		return MayProve
@@ -50,6 +50,17 @@ func (s *Step) Intent() Strength {
 		return Proves
 	}
 	return NoProof
+}
+
+// propertyIntent judges Cypress's its, which fails if the property is missing.
+func (s *Step) propertyIntent() Strength {
+	switch {
+	case s.Next != nil && s.Next.Kind == Assertion:
+		return NoProof // the assertion takes the place of that check
+	case s.Next != nil && (s.Next.Name == "its" || s.Next.Name == "invoke"):
+		return Presence // it is only on the way to something else
+	}
+	return Proves
 }
 
 func (s *Step) checkIntent() Strength {

@@ -33,7 +33,7 @@ const (
 	Page     // also a Frame
 	Locator  // also a FrameLocator
 	Browser  // anything that opens pages: a browser, a context, an Electron app
-	Device   // keyboard, mouse, touchscreen
+	Device   // keyboard, mouse, touchscreen, clock and a page's other instruments
 	Client   // an APIRequestContext
 	Response // also other things that the app sends: requests, downloads, dialogs
 	Handle   // an ElementHandle
