@@ -113,7 +113,7 @@ func (s *stamped) List() ([]string, error) {
 }
 
 func (s *stamped) ReadInto(_ []byte, path string) ([]byte, error) {
-	if !strings.HasPrefix(path, "e2e/") && !strings.HasPrefix(path, "cypress/") { // those are read for their results' keys
+	if strings.HasSuffix(path, ".tsx") { // the application; a test's own files are always read, for its result's key
 		s.reads.Add(1)
 	}
 	return s.Read(path)
