@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"e2e-review/scanner"
+	"e2e-review/scanner/finding"
 	"e2e-review/scanner/fix"
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/resolve"
-	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
 )
 
@@ -37,10 +37,10 @@ func codeOf(step *model.Step) (code assertionCode, ok bool) {
 }
 
 // webFirst makes the assertion `await expect(target).matcher`.
-func (c assertionCode) webFirst(target syntax.Node, matcher string) *fix.Plan {
+func (c assertionCode) webFirst(target, matcher string) *fix.Plan {
 	name, _, _ := strings.Cut(matcher, "(")
 	plan := fix.NewPlan(c.whole, "Assert with `"+name+"`")
-	plan.ReplaceNode(c.subject, target.Text())
+	plan.ReplaceNode(c.subject, target)
 	plan.Replace(c.firstWord.Span().Start, c.step.Node.Span().End, matcher)
 	return awaiting(plan, c.step, c.whole)
 }
@@ -68,15 +68,22 @@ func thunk(value syntax.Node) string {
 func (c assertionCode) retrying(value syntax.Node, read *model.Step) *fix.Plan {
 	if target := read.Node.Callee().Field(syntax.FieldObject); withoutAwait(value) == read.Node && !isOptional(read.Node) {
 		if matcher := c.equalMatcher(read); matcher != "" && (read.Name == "url" || isSurelyLocator(target, read.Subject)) {
-			return c.webFirst(target, matcher)
+			return c.webFirst(target.Text(), matcher)
 		}
 	}
-	plan := c.polled(value)
-	if plan != nil {
-		timeout, _ := read.Option("timeout") // it may be more than a poll has
-		plan.SafeOnlyIf(timeout == nil || model.SightReads[read.Name])
+	return c.polled(value)
+}
+
+// anyVisible gives the code of a locator for toBeVisible that is content with one of several matches.
+func anyVisible(target syntax.Node, locator *model.Value) string {
+	code := target.Text()
+	if findsOne(locator) {
+		return code
 	}
-	return plan
+	if !slices.Contains([]syntax.Kind{syntax.Identifier, syntax.Member, syntax.Subscript, syntax.Call}, target.Kind()) {
+		code = "(" + code + ")"
+	}
+	return code + ".filter({ visible: true }).first()"
 }
 
 // stateMatchers gives the matchers for a boolean read that is true, and false.
@@ -176,22 +183,8 @@ func repairOneShot(pass *scanner.Pass, hit scanner.Hit) *fix.Plan {
 	if declaration.Exists() {
 		plan.Remove(declaration)
 	}
-	plan.SafeOnlyIf(!forbids(hit.Step, read))
+	plan.SafeOnlyIf(asksForArrival(hit.Step, read) && answersAtOnce(hit.Step, read))
 	return plan
-}
-
-var trouble = source.Regexp(`(?i)error|fail|invalid|warning|alert|toast`)
-
-// forbids reports whether an assertion is about what must never show, rather than what is to go away. With retries,
-// a message that shows and then fades would pass.
-func forbids(assertion, read *model.Step) bool {
-	if assertion.Check == model.Contains || assertion.Check == model.Matches {
-		return assertion.Negated && read.Name != "url"
-	}
-	expected := assertion.Arg(0)
-	denied := assertion.Negated != (expected.IsFalse() || expected.IsNumber(0)) != (assertion.Subject.Plain().Op == model.Unary)
-	isAbsence := read.Name == "isHidden" && !denied || denied && (read.Name == "isVisible" || read.Name == "count" && assertion.Check == model.Equals)
-	return isAbsence && trouble().MatchString(read.Element().Describe())
 }
 
 // carrier gives the declaration of a variable that is used only here, if nothing can change between the two.
@@ -256,9 +249,10 @@ func repairObjectAsserted(_ *scanner.Pass, hit scanner.Hit) *fix.Plan {
 		return nil
 	case subject.Is(model.Locator) && hit.Step.Check != model.Equals && !isFrame(subject):
 		target := withoutNeedlessAwait(code.subject)
-		plan := code.webFirst(target, "toBeVisible()")
+		plan := code.webFirst(anyVisible(target, subject), "toBeVisible()")
 		if plan != nil {
-			plan.SafeOnlyIf(isSurelyLocator(target, subject))
+			// Beside a leftover, another step says what to expect of the element, and when.
+			plan.SafeOnlyIf(isSurelyLocator(target, subject) && findsWhatUsersSee(subject) && hit.Severity != finding.P2)
 		}
 		return plan
 	case !subject.Is(model.Promise) || subject.Step == nil || subject.Step.Node != code.subject:
@@ -271,7 +265,7 @@ func repairObjectAsserted(_ *scanner.Pass, hit scanner.Hit) *fix.Plan {
 	}
 	plan := code.retrying(code.subject, read)
 	if plan != nil {
-		plan.SafeOnlyIf(hit.Step.Check == model.IsTruthy)
+		plan.SafeOnlyIf(hit.Step.Check == model.IsTruthy && answersAtOnce(hit.Step, read))
 	}
 	return plan
 }

@@ -28,41 +28,8 @@ func repairAwait(_ *scanner.Pass, hit scanner.Hit) *fix.Plan {
 		return nil
 	}
 	plan := fix.NewPlan(step.Node, "Add the missing `await`")
-	plan.SafeOnlyIf(!isCaught(step) && !mayOverlapOnPurpose(step))
+	plan.SafeOnlyIf(!mayOverlapOnPurpose(step))
 	return awaiting(plan, step, step.Node)
-}
-
-// isCaught reports whether a step's failure, which reaches the runner while nothing awaits it, would be caught.
-func isCaught(step *model.Step) bool {
-	for block := range step.Ancestors() {
-		if block.Handler != nil {
-			return true
-		}
-	}
-	return false
-}
-
-var eventWaits = []string{"waitForResponse", "waitForRequest", "waitForEvent", "waitForNavigation"}
-
-// mayOverlapOnPurpose reports whether a step waits for what another causes, or causes what the next waits for.
-// Put one after the other, the wait would miss its event.
-func mayOverlapOnPurpose(step *model.Step) bool {
-	acts := model.OfKind(model.Action, model.Navigation, model.Opaque, model.Script)
-	firstOf := func(steps []*model.Step) *model.Step {
-		if at := slices.IndexFunc(steps, func(s *model.Step) bool { return acts(s) || s.Kind == model.Wait || s.Kind == model.Assertion }); at >= 0 {
-			return steps[at]
-		}
-		return &model.Step{}
-	}
-	own, next := step.Run.Steps[step.Index:step.End], firstOf(step.Following())
-	switch first := firstOf(own); {
-	case slices.ContainsFunc(own, acts):
-		return slices.Contains(eventWaits, next.Name) && next.Fate != model.Floating && next.AwaitedAt <= next.End
-	case first.Name == "waitForURL":
-		return acts(next)
-	default:
-		return slices.Contains(eventWaits, first.Name)
-	}
 }
 
 // awaiting finishes a plan by awaiting an expression that is a statement. It gives nil if its function cannot wait.
@@ -81,7 +48,7 @@ func awaiting(plan *fix.Plan, step *model.Step, expression syntax.Node) *fix.Pla
 	for block := range step.Ancestors() {
 		plan.SafeOnlyIf(block.Fate != model.Floating && block.Fate != model.Handed && !block.Raced)
 	}
-	plan.SafeOnlyIf(!step.In(model.InEvent | model.InBrowser | model.InForeign))
+	plan.SafeOnlyIf(!isCaught(step) && !step.In(model.InEvent|model.InBrowser|model.InForeign))
 	return plan
 }
 
@@ -119,6 +86,13 @@ func repairUncalled(_ *scanner.Pass, hit scanner.Hit) *fix.Plan {
 	plan.Insert(matcher.Span().End, "()")
 	start := expectCallIn(matcher)
 	plan.SafeOnlyIf(start.Exists())
+	if locator := step.Subject.Elem; locator.Is(model.Locator) && !findsOne(locator) {
+		target := start.Argument(0)
+		asksForOne := matcher.Name() == "toBeVisible" && matcher.Field(syntax.FieldObject) == start && isSurelyLocator(target, locator)
+		if plan.SafeOnlyIf(asksForOne); asksForOne {
+			plan.ReplaceNode(target, anyVisible(target, locator))
+		}
+	}
 	words := matcher.Text()[max(0, start.Span().End-matcher.Span().Start):]
 	if model.PlaywrightMatchers[matcher.Name()].Async || start.Name() == "poll" || strings.Contains(words, "resolves") || strings.Contains(words, "rejects") {
 		return awaiting(plan, step, expression)

@@ -7,24 +7,22 @@ import (
 	"strings"
 
 	"e2e-review/scanner"
-	"e2e-review/scanner/finding"
 	"e2e-review/scanner/fix"
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/resolve"
-	"e2e-review/scanner/source"
 	"e2e-review/scanner/suite"
 	"e2e-review/scanner/syntax"
 )
 
 // repairDropped turns a dangling locator or a discarded yes-or-no read into the assertion that it stands in for.
+// That is a guess, since the code does not say whether the element is to be there or gone.
 func repairDropped(pass *scanner.Pass, hit scanner.Hit) *fix.Plan {
 	step, expression := hit.Step, hit.Step.Node.First()
 	if !step.Node.Is(syntax.ExpressionStatement) {
 		return nil
 	}
 	plan := fix.NewPlan(expression, "Turn it into an assertion")
-	plan.SafeOnlyIf(hit.Severity != finding.P2) // a leftover may as well be removed
-	plan.SafeOnlyIf(!mayLackItsClick(step))
+	plan.Safe = false
 	assertion := assertionFor(step, expression)
 	if assertion == "" {
 		return nil
@@ -36,16 +34,6 @@ func repairDropped(pass *scanner.Pass, hit scanner.Hit) *fix.Plan {
 	plan.ReplaceNode(withoutAwait(expression), expect+assertion)
 	return awaiting(plan, step, expression)
 }
-
-var control = source.Regexp(`(?i)button|btn|link`)
-
-// mayLackItsClick reports whether a dangling locator is a control's, and follows a check that needs no other.
-func mayLackItsClick(discard *model.Step) bool {
-	last := movesAndProofs.Last(discard.Preceding())
-	return last != nil && last.IsProof() && discard.Subject.Is(model.Locator) && control().MatchString(discard.Subject.Describe())
-}
-
-var movesAndProofs = model.NewFilter(func(s *model.Step) bool { return s.Kind == model.Action || s.Kind == model.Navigation || s.IsProof() })
 
 // assertionFor gives what follows `expect` in the assertion for a dropped value, or "".
 func assertionFor(discard *model.Step, expression syntax.Node) string {

@@ -42,6 +42,10 @@ func projects(t testing.TB, visit func(name string, before, after map[string][]b
 	}
 }
 
+func isSafe(repair *finding.Repair) bool { return repair.Safe }
+
+func isAny(*finding.Repair) bool { return true }
+
 // mend makes the chosen repairs until none is left.
 func mend(t *testing.T, files map[string][]byte, chosen func(*finding.Repair) bool) map[string][]byte {
 	files = maps.Clone(files)
@@ -94,10 +98,14 @@ func TestRepairs(t *testing.T) {
 	for style, save := range styles {
 		projects(t, func(name string, before, after map[string][]byte) {
 			t.Run(style+"/"+name, func(t *testing.T) {
+				chosen := isSafe
+				if strings.HasPrefix(name, "suggested-") {
+					chosen = isAny
+				}
 				for path := range before {
 					before[path] = save(before[path])
 				}
-				for path, got := range mend(t, before, func(repair *finding.Repair) bool { return repair.Safe }) {
+				for path, got := range mend(t, before, chosen) {
 					if diff := udiff.Unified("want", "got", string(save(after[path])), string(got)); diff != "" {
 						t.Errorf("%s:\n%s", path, diff)
 					}
@@ -125,7 +133,7 @@ func FuzzRepairs(f *testing.F) {
 			return len(tree.Comments)
 		}
 		before := comments(saved)
-		mended := mend(t, map[string][]byte{path: saved}, func(*finding.Repair) bool { return true })[path]
+		mended := mend(t, map[string][]byte{path: saved}, isAny)[path]
 		if after := comments(mended); after < before {
 			t.Errorf("%d comments became %d:\n%s", before, after, mended)
 		}
