@@ -76,7 +76,7 @@ test('diagnoses, explains and fixes an unsaved buffer', options, async (t) => {
   const [repair, justify] = await editor.connection.sendRequest(lsp.CodeActionRequest.type, { textDocument, range: diagnostic.range, context: { diagnostics: [diagnostic] } });
   const applied = (action) => TextDocument.applyEdits(document, action.edit.changes[document.uri]);
   assert.ok(repair.isPreferred);
-  assert.ok(applied(repair).includes("  /* 😀😀 */ await expect(page.getByText('🎉 Saved')).toBeVisible();\r\n"));
+  assert.ok(applied(repair).includes("  /* 😀😀 */ await expect(page.getByText('🎉 Saved').filter({ visible: true }).first()).toBeVisible();\r\n"));
   await editor.type(note, applied(repair));
   await editor.shows(note);
 
