@@ -105,36 +105,33 @@ func subscriptsIn(file syntax.Node) map[string]bool {
 type mayBeUsed struct{ File, Name string }
 
 func (q mayBeUsed) Holds(session *scanner.Session) bool {
-	if q.isHeldInSuite(session) { // this mostly spares a search of the whole project
+	if q.holdersAmong(session, session.Suite.Around(q.File)) > 1 { // this mostly spares a search of the whole project
 		return true
 	}
-	type key struct{ file string }
-	users := scanner.Shared(session, key{q.File}, func() []string { return session.Suite.Dependents([]string{q.File}) })
-	return slices.ContainsFunc(users, func(user string) bool { return session.HoldsWord(user, q.Name) })
+	type key struct{}
+	return q.holdersAmong(session, scanner.Shared(session, key{}, session.Suite.All)) > 1 &&
+		slices.ContainsFunc(session.Suite.Dependents([]string{q.File}), func(user string) bool { return session.HoldsWord(user, q.Name) })
 }
 
-func (q mayBeUsed) isHeldInSuite(session *scanner.Session) bool {
-	holders := holdersOf(session, q.File)
-	for word := range flow.Hashes(q.Name) {
-		if holders[word] == 1 {
-			return false
-		}
+// holdersAmong counts those of some files that hold the name.
+func (q mayBeUsed) holdersAmong(session *scanner.Session, files []string) int {
+	if len(files) == 0 {
+		return 0
 	}
-	return true
-}
-
-// holdersOf counts, for each word in a file's suite, the files that hold it.
-func holdersOf(session *scanner.Session, file string) map[uint64]int32 {
-	around := session.Suite.Around(file)
-	type key struct{ suite *string }
-	return scanner.Shared(session, key{&around[0]}, func() map[uint64]int32 {
-		work.Each(len(around), func(i int) { session.Words(around[i]) })
+	type key struct{ list *string }
+	holders := scanner.Shared(session, key{&files[0]}, func() map[uint64]int32 {
+		work.Each(len(files), func(i int) { session.Words(files[i]) })
 		holders := map[uint64]int32{}
-		for _, path := range around {
+		for _, path := range files {
 			for _, word := range session.Words(path) {
 				holders[word]++
 			}
 		}
 		return holders
 	})
+	count := len(files)
+	for word := range flow.Hashes(q.Name) {
+		count = min(count, int(holders[word]))
+	}
+	return count
 }

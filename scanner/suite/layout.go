@@ -56,6 +56,11 @@ func (s *Suite) isApplication(file string) bool {
 	return at.application && !at.testFolder && !s.isTestPackage(at.root)
 }
 
+// isComponent reports whether a file is JSX among the application's source, with no suffix such as a spec has.
+func (s *Suite) isComponent(file string) bool {
+	return hasJSX(file) && strings.Count(path.Base(file), ".") == 1 && !isSpecName(file) && s.isApplication(file)
+}
+
 // onTestSide reports whether a plain module that an E2E file imports is the suite's own, not the application's.
 func (s *Suite) onTestSide(module, importer string) bool {
 	at, from := s.placeOf(module), s.placeOf(importer)

@@ -20,6 +20,9 @@ func (s *Suite) isWorthLexing(file string) bool {
 
 // mayBeE2E is a quick test that spares nearly all of an application's files from being kept, decoded and cut into tokens.
 func (s *Suite) mayBeE2E(file string) bool {
+	if s.isComponent(file) {
+		return false
+	}
 	s = s.reader(file)
 	return s.sniffed.Get(file, func() bool {
 		found := false
