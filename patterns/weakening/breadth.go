@@ -79,17 +79,7 @@ func compare(before, after *demand) shift {
 	case sameSubject(before, after):
 		return accepted
 	case before.element && after.element:
-		located := compareTargets(before, after)
-		if accepted.direction == broadened && seeksPartOfText(before, after) {
-			return accepted
-		} else if accepted.direction == broadened && located.direction != broadened {
-			accepted.mayFollowApp = accepted.mayFollowApp || before.expected == nil
-			return accepted.doubted(locatorMakesUp)
-		} else if accepted.direction == broadened || accepted.direction == rewritten && located.direction != broadened {
-			accepted.lost = append(accepted.lost, located.lost...)
-			return accepted
-		}
-		return located
+		return compareElements(before, after, accepted)
 	case before.negated:
 	case before.shape == exactly && after.shape > exactly && isMeasureOf(before, after):
 		return broader("a loose measure of the value replaces the value itself", before.expectedTexts()...)
@@ -101,6 +91,22 @@ func compare(before, after *demand) shift {
 		return broader("the presence of an element replaces a check of a value", before.expectedTexts()...).doubted(asStrict).excusable()
 	}
 	return shift{}
+}
+
+// compareElements judges a check whose locator has changed, given what has become of the values that it accepts.
+func compareElements(before, after *demand, accepted shift) shift {
+	located := compareTargets(before, after)
+	switch {
+	case accepted.direction == broadened && seeksPartOfText(before, after):
+		return accepted
+	case accepted.direction == broadened && located.direction != broadened:
+		accepted.mayFollowApp = accepted.mayFollowApp || before.expected == nil
+		return accepted.doubted(locatorMakesUp)
+	case accepted.direction == broadened, accepted.direction == rewritten && located.direction != broadened:
+		accepted.lost = append(accepted.lost, located.lost...)
+		return accepted
+	}
+	return located
 }
 
 // seeksPartOfText reports whether a check of an element's text has become a search for no more than a part of that text.
