@@ -88,8 +88,8 @@ func (s reportedSuite) addTo(passed map[run]bool) {
 	}
 }
 
-// runInChromium runs some specs on both pages, and tells which runs passed.
-func runInChromium(t *testing.T, specs map[string][]byte) map[run]bool {
+// runInChromium runs some specs on the pages whose names match a pattern, and tells which runs passed.
+func runInChromium(t *testing.T, pages string, specs map[string][]byte) map[run]bool {
 	packages, chromium, folder := playwrighttest.Packages(t, "../../verify"), playwrighttest.Chromium(t), t.TempDir()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		http.ServeFile(w, r, "testdata/browser/page.html")
@@ -104,7 +104,7 @@ func runInChromium(t *testing.T, specs map[string][]byte) map[run]bool {
 	if err != nil {
 		t.Fatal(err)
 	}
-	command := exec.CommandContext(t.Context(), "node", filepath.Join(packages, "playwright", "cli.js"), "test", "--reporter=json")
+	command := exec.CommandContext(t.Context(), "node", filepath.Join(packages, "playwright", "cli.js"), "test", "--reporter=json", "--project", pages)
 	command.Dir, command.Env = folder, append(os.Environ(), "CHROMIUM="+chromium, "ORIGIN="+server.URL)
 	output, failure := command.Output() // some tests are meant to fail
 	var report reportedSuite
@@ -124,8 +124,8 @@ func TestSafeRepairsInChromium(t *testing.T) {
 		t.Errorf("%s has safe repairs:\n%s", unsafeSpec, repaired[unsafeSpec])
 	}
 	repaired[suggestedSpec] = mend(t, written, isAny)[unsafeSpec]
-	before := runInChromium(t, map[string][]byte{safeSpec: written[safeSpec]}) // its .only would hide the others
-	after := runInChromium(t, repaired)
+	before := runInChromium(t, "healthy", map[string][]byte{safeSpec: written[safeSpec]}) // its .only would hide the others
+	after := runInChromium(t, "*", repaired)
 	for each, passed := range after {
 		switch {
 		case each.file == safeSpec && each.page == "healthy" && (!before[each] || !passed):
