@@ -20,7 +20,7 @@ var positionalLocator = &scanner.Pattern{
 	},
 	On: []model.StepKind{model.Locate, model.Query},
 	Step: func(pass *scanner.Pass, step *model.Step) {
-		if model.Positions[step.Name] && step.Subject != nil && !isPositionMeant(step) {
+		if model.Positions[step.Name] && step.Subject != nil && !isPositionMeant(step) && !asksForAnyVisible(step) {
 			pass.Report(callHit(step, fmt.Sprintf("`%s` takes whichever element is in that place, and hides it when the locator matches others than the one meant.", step.Name)))
 		}
 	},
@@ -30,6 +30,15 @@ var (
 	ordinalWords = model.StemsOf("first last nth second third index position top bottom latest newest oldest")
 	orderWords   = slices.Concat(ordinalWords, model.StemsOf("sort order reorder ascending descending"))
 )
+
+// asksForAnyVisible reports whether a first() only lets an assertion be content with one of several visible matches.
+func asksForAnyVisible(step *model.Step) bool {
+	if step.Name != "first" || !step.Subject.Argument(0).Get("visible").IsTrue() {
+		return false
+	}
+	arguments := step.Node.Parent()
+	return arguments.Is(syntax.Arguments) && arguments.Parent().Parent().Name() == "toBeVisible"
+}
 
 func isPositionMeant(step *model.Step) bool {
 	// An index that is not written on the spot comes from a parameter or a loop.
