@@ -63,6 +63,6 @@ func LooksRandom(text string) bool {
 			return false
 		}
 	}
-	pieces := slices.DeleteFunc(piece().FindAllString(text, -1), func(each string) bool { return strings.Contains("-_.:", each) })
+	pieces := slices.DeleteFunc(piece().FindAllString(text, -1), func(each string) bool { return strings.ContainsAny(each, "-_.:") })
 	return len(text) >= shortest && MayBePassword(text) && len(text) <= longestMeanPiece*len(pieces)
 }
