@@ -97,7 +97,9 @@ type Test struct {
 
 // DeclaresForCaller reports whether a Declare step is in a wrapper that takes its title from a caller, and that no test
 // of the unit calls. What it declares counts where the wrapper is called.
-func (s *Step) DeclaresForCaller() bool { return s.Run.Kind == Standalone && len(s.Args) > 1 && !s.Arg(0).Plain().Known && s.Arg(0).Op != Concat }
+func (s *Step) DeclaresForCaller() bool {
+	return s.Run.Kind == Standalone && len(s.Args) > 1 && !s.Arg(0).Plain().Known && s.Arg(0).Op != Concat
+}
 
 // Groups yields the suites around a test, innermost first.
 func (t *Test) Groups() iter.Seq[*Group] {
