@@ -51,6 +51,7 @@ func checkCase(t *testing.T, archive *txtar.Archive) {
 	checkMarks(t, files, findings, ids)
 	checkCount(t, archive, "findings", len(findings))
 	checkCount(t, archive, "affected", affectedTests(findings))
+	checkGolden(t, findings)
 }
 
 // setting gives the words of the header's "key:" line.

@@ -14,7 +14,7 @@ import (
 	"e2e-review/scanner/finding"
 )
 
-var update = flag.Bool("update", false, "rewrite docs/patterns")
+var update = flag.Bool("update", false, "rewrite docs/patterns and testdata/golden")
 
 const (
 	docsFolder = "../docs/patterns"

@@ -73,6 +73,7 @@ func checkChange(t *testing.T, archive *txtar.Archive) {
 	checkMarks(t, after, findings, ids)
 	checkCount(t, archive, "findings", len(findings))
 	checkCount(t, archive, "affected", affectedTests(findings))
+	checkGolden(t, findings)
 	for _, found := range findings {
 		cites := func(evidence finding.Evidence) bool { return strings.HasPrefix(evidence.Note, "caused by") }
 		if found.Attribution == finding.Worsened && !slices.ContainsFunc(found.Evidence, cites) {
