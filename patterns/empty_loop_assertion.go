@@ -29,8 +29,11 @@ func checkLoops(pass *scanner.Pass, test *model.Test) {
 			continue
 		}
 		collection, inside, at := loopedOver(step)
+		if len(inside) == 0 {
+			continue
+		}
 		read := scrapeOf(collection)
-		if read == nil || len(inside) == 0 || !pass.MaySearch(step) || isShownNonEmpty(test, step, collection, read) {
+		if read == nil || !pass.MaySearch(step) || isShownNonEmpty(test, step, collection, read) {
 			continue
 		}
 		if !test.Body.Function.Contains(at) && anyInner(step, model.Action) {
@@ -121,18 +124,18 @@ func scrapeOf(collection *model.Value) *model.Step {
 
 // isShownNonEmpty reports whether anything outside the loop depends on the collection or on one of its elements.
 func isShownNonEmpty(test *model.Test, loop *model.Step, collection *model.Value, read *model.Step) bool {
-	selector := read.Element().Selector()
+	selector, readsLocator := read.Selector(), !read.Queued && read.Element() != nil
 	for step := range test.Steps() {
 		if loop.Holds(step) || step.Kind == model.Read || step.Kind == model.Locate || step.Kind == model.Script {
 			continue
 		}
-		if !read.Queued && read.Element() != nil && step.ShowsElement() && step.Strength() >= model.Presence && strings.HasPrefix(step.Element().Selector(), selector) {
+		if readsLocator && step.ShowsElement() && strings.HasPrefix(step.Selector(), selector) && step.Strength() >= model.Presence {
 			return true
 		}
 		decides := step.Kind == model.Assertion && step.IsProof() && !isAboutStatus(step) || step.Kind == model.Skip ||
 			step.Kind == model.Branch && (step.Holds(loop) || slices.ContainsFunc(step.Inner(), (*model.Step).EndsTest))
 		if decides && !isInLoopOrEvery(step) && slices.ContainsFunc(slices.Concat(step.Subject.Sources(), step.Arg(0).Sources()), func(v *model.Value) bool {
-			return v == collection || v.Step != nil && v.Step.Kind == model.Read && v.Step.Element().Selector() == selector
+			return v == collection || v.Step != nil && v.Step.Kind == model.Read && v.Step.Selector() == selector
 		}) {
 			return true
 		}

@@ -22,10 +22,15 @@ var pageObjectBypassed = &scanner.Pattern{
 
 func checkBypass(pass *scanner.Pass, test *model.Test) {
 	var classes []syntax.Node
-	for step := range test.Steps() {
-		if owner := step.Subject; step.Kind == model.Call && owner != nil && owner.Members != nil && owner.Members.Class != nil && !slices.Contains(classes, owner.Node) {
-			classes = append(classes, owner.Node)
+	for _, run := range test.Runs() {
+		for _, call := range methodCalls.In(run.Steps) {
+			if !slices.Contains(classes, call.Subject.Node) {
+				classes = append(classes, call.Subject.Node)
+			}
 		}
+	}
+	if len(classes) == 0 {
+		return
 	}
 	for _, action := range test.Actions() {
 		links := action.Element().Links()
@@ -42,6 +47,10 @@ func checkBypass(pass *scanner.Pass, test *model.Test) {
 		}
 	}
 }
+
+var methodCalls = model.NewFilter(func(s *model.Step) bool {
+	return s.Kind == model.Call && s.InFlow() && s.Subject.HasClass()
+})
 
 // ownedBy gives the elements that a class finds by a literal.
 func ownedBy(class syntax.Node) map[string]syntax.Node {

@@ -115,20 +115,39 @@ func scriptOf(test *model.Test) (each script, known bool) {
 		}
 	}
 	each.Setting = hashOf(setting)
-	for step := range test.Steps() {
-		if step.Kind > model.Opaque || step.Kind == model.Locate || step.Kind == model.Sleep || step.Run.Kind == model.Fixture || step.IsCleanUp() {
-			continue
-		}
-		if strings.Contains(step.Key(), model.Hole) || strings.Contains(step.Key(), "__dirname") {
+	for _, run := range test.Runs() {
+		type key struct{}
+		part := model.Once(run, key{}, scriptOfRun)
+		if part == nil {
 			return each, false
 		}
-		if hash := hashOf(step.Key()); step.Kind == model.Intercept || step.Kind == model.Command || step.Run != test.Body {
-			each.Setting += hash
-		} else {
-			each.Steps = append(each.Steps, hash)
-		}
+		each.Setting, each.Steps = each.Setting+part.Setting, append(each.Steps, part.Steps...)
 	}
 	return each, true
+}
+
+// scriptOfRun gives nil for a run that uses data which the source does not give.
+func scriptOfRun(run *model.Run) *script {
+	part := &script{}
+	if run.Kind == model.Fixture {
+		return part
+	}
+	for _, step := range model.Select(run.Steps, isScripted) {
+		if strings.Contains(step.Key(), model.Hole) || strings.Contains(step.Key(), "__dirname") {
+			return nil
+		}
+		if hash := hashOf(step.Key()); step.Kind == model.Intercept || step.Kind == model.Command || run.Kind != model.Body {
+			part.Setting += hash
+		} else {
+			part.Steps = append(part.Steps, hash)
+		}
+	}
+	return part
+}
+
+func isScripted(step *model.Step) bool {
+	isIncidental := step.Kind > model.Opaque || step.Kind == model.Locate || step.Kind == model.Sleep
+	return !isIncidental && step.InFlow() && !step.IsCleanUp()
 }
 
 // containsAll reports whether each inner script is the start of an outer one, apart from checks in between.

@@ -103,8 +103,7 @@ func (m *machine) withArguments(c call, s *scope) call {
 	for argument := range list.Children() {
 		if !argument.Is(syntax.Spread) {
 			c.args = append(c.args, m.eval(argument, s))
-		} else if rest := m.eval(argument.First(), s); rest.Is(model.Array) && rest.Members != nil && !rest.Members.Open &&
-			len(rest.Members.Items) <= maxSpread {
+		} else if rest := m.eval(argument.First(), s); hasKnownItems(rest) && len(rest.Members.Items) <= maxSpread {
 			m.spend(len(rest.Members.Items))
 			c.args = append(c.args, rest.Members.Items...)
 		} else {
@@ -181,7 +180,7 @@ func (m *machine) opaque(c call) *value {
 	}
 	for _, arg := range c.args {
 		escape(arg)
-		m.settle(arg, model.Handed)
+		m.setFate(arg, model.Handed)
 	}
 	m.runCallbacks(c, model.InForeign)
 	s.Result = m.resultOf(model.Unknown, c)

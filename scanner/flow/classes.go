@@ -147,7 +147,7 @@ func (m *machine) runMembers(classValue *value) {
 		} else if member.Is(syntax.Method) && !m.reached[member] {
 			m.runAlone(&closure{node: member, scope: m.inside(c, owner), home: owner})
 		} else if member.Is(syntax.ClassField) && member.Field(syntax.FieldValue).Exists() {
-			m.record(model.Standalone, member, func() { m.settle(m.initField(owner, member, c), model.Handed) })
+			m.record(model.Standalone, member, func() { m.setFate(m.initField(owner, member, c), model.Handed) })
 		}
 	}
 }

@@ -34,7 +34,7 @@ func (m *machine) command(c call) *value {
 	case "then", "spread", "within", "each", "origin", "session":
 		return m.commandCallback(chain, c)
 	case "wrap":
-		m.settle(c.arg(0), model.Handed)
+		m.setFate(c.arg(0), model.Handed)
 		return m.yield(m.queue(model.Command, chain, c), m.awaited(c.arg(0)))
 	case "its", "invoke":
 		return m.yield(m.queue(model.Command, chain, c), m.takeFrom(c))
@@ -61,7 +61,8 @@ func (m *machine) builtinCommand(chain *value, c call) *value {
 		subject.Step.Queued = true
 		return m.yield(subject.Step, subject)
 	}
-	if model.RootQueries[c.name] || command.Step == model.Query && chain.Step != nil && chain.Step.Kind != model.Query && !c.receiver.Is(model.Element) && c.name == "contains" {
+	followsNoElement := chain.Step != nil && chain.Step.Kind != model.Query && !c.receiver.Is(model.Element)
+	if model.RootQueries[c.name] || c.name == "contains" && followsNoElement {
 		c.receiver = nil
 	}
 	s := m.queue(command.Step, chain, c)
@@ -185,7 +186,7 @@ func (m *machine) listen(c call) *value {
 	s := m.enter(m.emitCall(model.Listen, c))
 	s.Queued, s.Subject = true, &value{Origin: model.App}
 	s.Result, _ = m.callback(c.arg(1), c, model.InEvent, s.Subject)
-	m.settle(s.Result, model.Handed)
+	m.setFate(s.Result, model.Handed)
 	m.keep(s)
 	return m.unknown()
 }

@@ -13,7 +13,7 @@ func (m *machine) dataMethod(c call) *value {
 	owner := c.receiver
 	kind, isData := model.DataMethods[c.name]
 	switch {
-	case model.Iterators[c.name] && c.arg(0).Kind == model.Function || c.name == "forEach" || c.name == "map" && owner.Is(model.Array):
+	case model.Iterators[c.name] && c.arg(0).Is(model.Function), c.name == "forEach", c.name == "map" && owner.Is(model.Array):
 		return m.iterate(c)
 	case model.Mutators[c.name] && owner.Members != nil:
 		return m.changeList(c)
@@ -32,7 +32,7 @@ func (m *machine) dataMethod(c call) *value {
 		list.Elem, list.Members = m.itemOf(owner), &model.Members{Open: true}
 		if c.name == "concat" {
 			list.Elem = m.either(nil, list.Elem, c.arg(0).Elem)
-			m.settle(c.arg(0), model.Handed)
+			m.setFate(c.arg(0), model.Handed)
 		}
 		return list
 	case owner.Is(model.Array) && c.name == "entries":
@@ -46,7 +46,7 @@ func (m *machine) dataMethod(c call) *value {
 	}
 	if model.Mutators[c.name] {
 		for _, arg := range c.args {
-			m.settle(arg, model.Handed)
+			m.setFate(arg, model.Handed)
 			arg.MarkUsed(model.Escaped)
 		}
 	}
@@ -108,7 +108,7 @@ func (m *machine) iterate(c call) *value {
 	case "find", "findLast":
 		result = m.either(result, m.undefined(), item)
 	}
-	m.settle(each, model.Handed)
+	m.setFate(each, model.Handed)
 	return result
 }
 
@@ -116,7 +116,7 @@ func (m *machine) changeList(c call) *value {
 	list := c.receiver
 	if m.isDead() {
 		for _, arg := range c.args {
-			m.settle(arg, model.Handed)
+			m.setFate(arg, model.Handed)
 		}
 		return m.unknown()
 	}

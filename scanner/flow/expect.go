@@ -120,7 +120,7 @@ func (m *machine) callMatcher(c call) *value {
 		}
 	}
 	if e.settles {
-		m.settle(e.subject, model.Handed)
+		m.setFate(e.subject, model.Handed)
 		e.subject = m.awaited(e.subject)
 	}
 	s := m.assert(e, matcher, c)
@@ -199,7 +199,8 @@ func (m *machine) should(chain *value, c call) *value {
 	if query := chain.Step; query != nil && query.Kind == model.Query && (s.IsAbsence() || !chainer.Known) {
 		query.Negated = true
 	}
-	if (s.Check == model.HasAttribute && e.word != "class" && e.word != "id" || s.Check == model.HasProperty) && len(c.args) == 1 {
+	namesAttribute := s.Check == model.HasAttribute && e.word != "class" && e.word != "id"
+	if (namesAttribute || s.Check == model.HasProperty) && len(c.args) == 1 { // its value becomes the subject
 		subject = m.derive(model.Unknown, model.Access, c.arg(0).Pattern(), c.node, subject)
 	}
 	return m.yield(s, subject)
@@ -213,7 +214,7 @@ func (m *machine) assertCall(method string, c call) *value {
 	}
 	matcher, e := model.AssertMethods[cmp.Or(method, "assert")], expectation{subject: c.arg(0)}
 	e.subject.MarkUsed(model.Asserted)
-	m.settle(e.subject, model.Handed)
+	m.setFate(e.subject, model.Handed)
 	m.runCallbacks(c, model.InForeign)
 	if c.args = c.args[min(1, len(c.args)):]; matcher.Check != model.OtherCheck && matcher.Check <= model.Exists {
 		c.args = nil // only a message can follow

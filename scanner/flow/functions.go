@@ -44,11 +44,16 @@ func (m *machine) follow(function *closure, c call) *value {
 	block := m.enter(m.emitCall(model.Call, c))
 	block.Target = function.node
 	result := m.finish(block, function, m.runBody(function, c))
-	if isFactoryCall && result.Is(model.Object) && result.Members != nil && !result.FromApp() &&
-		!slices.ContainsFunc(m.run.Steps[block.Index:], func(s *step) bool { return s.Kind != model.Call && s.Kind != model.Locate }) {
+	if isFactoryCall && isPlainObject(result) && onlyLocates(m.run.Steps[block.Index:]) {
 		function.made = result
 	}
 	return result
+}
+
+func isPlainObject(v *value) bool { return v.Is(model.Object) && v.Members != nil && !v.FromApp() }
+
+func onlyLocates(steps []*step) bool {
+	return !slices.ContainsFunc(steps, func(s *step) bool { return s.Kind != model.Call && s.Kind != model.Locate })
 }
 
 func (m *machine) mayFollow(function syntax.Node, c call) bool {
@@ -65,7 +70,7 @@ func (m *machine) isE2E(node syntax.Node) bool {
 
 // finish ends the block of a function's run. If the function gives a promise, the block stands for it from here on.
 func (m *machine) finish(block *step, function *closure, result *value) *value {
-	m.settle(result, model.Returned)
+	m.setFate(result, model.Returned)
 	block.Result = result
 	kept := m.close(block)
 	if !function.node.Has(syntax.Async) && !result.Is(model.Promise) {
@@ -156,7 +161,7 @@ func (m *machine) runCallbacks(c call, context model.Context, args ...*value) {
 	for _, arg := range c.args {
 		if _, ok := arg.Impl.(*closure); ok {
 			result, _ := m.callback(arg, c, context, args...)
-			m.settle(result, model.Handed)
+			m.setFate(result, model.Handed)
 			result.MarkUsed(model.Escaped)
 		}
 	}

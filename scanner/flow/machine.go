@@ -24,17 +24,18 @@ type machine struct {
 	cursor
 	*heap
 
-	modules   map[*syntax.Tree]*scope
-	types     map[syntax.Node]*value
-	active    []syntax.Node        // the functions on the stack
-	reached   map[syntax.Node]bool // the unit's own functions that have run
-	unreached []*value             // its functions and classes, in the order they were made
-	group     *group
-	declared  []*declaredTest
-	aliases   map[string]*value // Cypress's
-	caught    map[*value]*step  // promises whose owners all have a handler, with one of those
-	lastChain *value
-	commands  map[string]customCommand
+	modules      map[*syntax.Tree]*scope
+	types        map[syntax.Node]*value
+	active       []syntax.Node        // the functions on the stack
+	reached      map[syntax.Node]bool // the unit's own functions that have run
+	unreached    []*value             // its functions and classes, in the order they were made
+	group        *group
+	declared     []*declaredTest
+	aliases      map[string]*value // Cypress's
+	caught       map[*value]*step  // promises whose owners all have a handler, with one of those
+	attemptsRead map[*step]int     // for each Try, how many steps of its run noteAttempt has been through
+	lastChain    *value
+	commands     map[string]customCommand
 	budget
 }
 
@@ -59,7 +60,7 @@ func newMachine(reader *Reader, unit *model.Unit, memory *heap) *machine {
 	return &machine{
 		reader: reader, unit: unit, heap: memory, group: &group{Group: &model.Group{}},
 		modules: map[*syntax.Tree]*scope{}, types: map[syntax.Node]*value{},
-		reached: map[syntax.Node]bool{}, aliases: map[string]*value{}, caught: map[*value]*step{},
+		reached: map[syntax.Node]bool{}, aliases: map[string]*value{}, caught: map[*value]*step{}, attemptsRead: map[*step]int{},
 		budget: budget{followedIn: map[site]*model.Run{}, named: map[string]bool{}},
 	}
 }
@@ -196,14 +197,17 @@ func (m *machine) conditionOf(block *step) *value {
 	return nil
 }
 
-// noteAttempt records who decides whether the steps so far in a Try succeed.
+// noteAttempt records who decides whether the steps so far in a Try succeed. It goes on from where it last stopped,
+// since it is asked at every write and return inside the Try.
 func (m *machine) noteAttempt(try *step) {
-	for _, s := range m.run.Steps[try.Index+1:] {
-		if s.Kind == model.Opaque {
+	for _, s := range m.run.Steps[max(try.Index+1, m.attemptsRead[try]):] {
+		if try.Subject.FromApp() {
+			return
+		} else if s.Kind == model.Opaque {
 			try.Subject.Origin |= model.Outside
+			m.attemptsRead[try] = s.Index + 1
 		} else if s.Kind <= model.Read {
 			try.Subject.Origin |= model.App
-			return
 		}
 	}
 }

@@ -128,59 +128,6 @@ func (m *machine) namespaceMember(namespace *value, name string, node syntax.Nod
 	return m.derive(model.Unknown, model.Access, name, node, outside())
 }
 
-// export gives what a module exports under a name, or nil.
-func (m *machine) export(top *scope, name string) *value {
-	exports := top.top.exports
-	if known, asked := exports[name]; asked {
-		return known
-	}
-	exports[name] = nil
-	link, exported := top.module.Exports[name]
-	if !exported && name == "default" {
-		link, exported = top.module.Exports[resolve.Whole]
-	}
-	switch {
-	case !exported:
-		exports[name] = m.starExport(top, name)
-	case link.Specifier != "":
-		exports[name] = m.importValue(top, link)
-	case link.Name == "":
-		exports[name] = outside()
-		m.aside(func() { exports[name] = m.eval(link.Node, top) })
-	default:
-		if v := m.moduleVariable(top, link.Name); v != nil && v.value != nil && !v.unordered {
-			exports[name] = v.value
-		} else if declared, isType := top.module.Types[link.Name]; isType {
-			exports[name] = &value{Impl: typeDeclaration{declared, top}}
-		} else {
-			exports[name] = m.unknown()
-		}
-	}
-	return exports[name]
-}
-
-func (m *machine) starExport(top *scope, name string) *value {
-	var fallback *value
-	if len(top.module.Stars) == 0 {
-		return nil
-	}
-	for _, specifier := range m.reader.starsWith(top.module.Path(), name) {
-		target, ok := m.reader.Resolve(top.module.Path(), specifier)
-		if !ok || packageValue(specifier) != nil {
-			if _, isAPI := model.PlaywrightNames[name]; isAPI || testExports[name] {
-				fallback = m.importValue(top, resolve.Link{Specifier: specifier, Name: name})
-			}
-			continue
-		}
-		if module, err := m.reader.Module(target); err == nil {
-			if found := m.export(m.moduleScope(module), name); found != nil {
-				return found
-			}
-		}
-	}
-	return fallback
-}
-
 // callsApplication reports whether a callee is imported from a file that is no E2E file. Such calls are not
 // followed, so that their files need no parse.
 func (m *machine) callsApplication(callee syntax.Node, s *scope) bool {

@@ -28,7 +28,7 @@ func (m *machine) object(node syntax.Node, s *scope) *value {
 }
 
 func (m *machine) addField(object *value, part syntax.Node, held *value, s *scope) {
-	m.settle(held, model.Handed)
+	m.setFate(held, model.Handed)
 	if function, ok := held.Impl.(*closure); ok && function.home == nil && part.Contains(function.node) {
 		function.home = object
 	}
@@ -106,7 +106,7 @@ func (m *machine) array(node syntax.Node, s *scope) *value {
 
 // itemAt gives the item at a position, where the list is known exactly.
 func (m *machine) itemAt(list *value, position int) *value {
-	if list.Is(model.Array) && list.Members != nil && !list.Members.Open && position >= 0 && position < len(list.Members.Items) {
+	if hasKnownItems(list) && position >= 0 && position < len(list.Members.Items) {
 		return list.Members.Items[position]
 	}
 	return m.maybeItem(list)
@@ -239,7 +239,7 @@ func (m *machine) objectProperty(owner *value, name string, node syntax.Node, s 
 }
 
 func (m *machine) setProperty(owner *value, target syntax.Node, held *value, how string) {
-	m.settle(held, model.Handed)
+	m.setFate(held, model.Handed)
 	if owner.Members == nil || m.isDead() {
 		if owner.Kind != model.Builtin {
 			held.MarkUsed(model.Escaped)
@@ -274,7 +274,7 @@ func (m *machine) addItem(list, item *value) {
 		list.Members.Items = append(list.Members.Items, item)
 		list.Guard = m.both(list.Guard, guard)
 	} else {
-		m.settle(item, model.Handed)
+		m.setFate(item, model.Handed)
 		item.MarkUsed(model.Escaped)
 	}
 	if list.Origin |= item.Origin; guard != nil {

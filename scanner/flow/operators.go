@@ -23,7 +23,7 @@ func (m *machine) unary(node syntax.Node, s *scope) *value {
 		escape(m.orUnknown(operand.Receiver()))
 		return m.unknown()
 	case "-":
-		if operand.Is(model.Number) && operand.Known {
+		if isKnownNumber(operand) {
 			return m.number(-operand.Number, node)
 		}
 	}
@@ -63,11 +63,13 @@ func (m *machine) binary(node syntax.Node, s *scope) *value {
 	if operator == "+" && !left.Is(model.Number) && !right.Is(model.Number) {
 		result.Kind = model.Unknown
 	}
-	if calculate := arithmetic[operator]; calculate != nil && left.Is(model.Number) && left.Known && right.Is(model.Number) && right.Known {
+	if calculate := arithmetic[operator]; calculate != nil && isKnownNumber(left) && isKnownNumber(right) {
 		result.Known, result.Text, result.Number = true, "", calculate(left.Number, right.Number)
 	}
 	return result
 }
+
+func isKnownNumber(v *value) bool { return v.Is(model.Number) && v.Known }
 
 var arithmetic = map[string]func(a, b float64) float64{
 	"+": func(a, b float64) float64 { return a + b },
@@ -124,7 +126,7 @@ func (m *machine) ternary(node syntax.Node, s *scope) *value {
 			if result := m.eval(expression, s); m.isDead() == wasDead {
 				results = append(results, result)
 			} else {
-				m.settle(result, model.Handed)
+				m.setFate(result, model.Handed)
 			}
 			return false
 		}}

@@ -76,7 +76,7 @@ func (m *machine) runHandlers(s *step, c call) {
 			args = []*value{{Origin: model.App}}
 		}
 		result, _ := m.callback(c.lastFunction(), c, model.InBrowser, args...)
-		m.settle(result, model.Handed)
+		m.setFate(result, model.Handed)
 		s.Result.Guard = m.awaited(result)
 		if given := s.Result.Guard; given.Is(model.Bool) && given.HasFixedType() && !given.Nullable {
 			s.Result.Kind = model.Bool

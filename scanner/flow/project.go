@@ -4,6 +4,7 @@ package flow
 
 import (
 	"runtime"
+	"sync"
 
 	"e2e-review/scanner/cache"
 	"e2e-review/scanner/model"
@@ -28,7 +29,9 @@ type Project struct {
 	earlier      map[string]*syntax.Tree // of files that are being typed in
 	modules      source.Memo[string, parsed]
 	members      source.Memo[syntax.Node, map[memberKey]syntax.Node]
-	stars        cache.Memo[[2]string, string]
+	stars        cache.Memo[exportedName, string]
+	origins      cache.Memo[exportedName, string]
+	knownOrigins sync.Map // of every link of the chains that origins has followed
 	digests      cache.Memo[string, string]
 	words        cache.Memo[string, []uint64]
 	withHooks    source.Memo[string, []string]
@@ -65,7 +68,7 @@ func (p *Project) FileMemos() []cache.Keeper {
 }
 
 // ExportMemos gives the memos that rest on the project's layout and on the files that export something.
-func (p *Project) ExportMemos() []cache.Keeper { return []cache.Keeper{&p.stars} }
+func (p *Project) ExportMemos() []cache.Keeper { return []cache.Keeper{&p.stars, &p.origins} }
 
 // Edited takes note that a source file's text has changed. After a keystroke, only the changed statements are
 // parsed again. It may not run beside another use of the project.
@@ -78,6 +81,8 @@ func (p *Project) Edited(path string, keystroke bool) {
 	}
 	p.members.Clear()
 	p.stars.Clear()
+	p.origins.Clear()
+	p.knownOrigins.Clear()
 	p.digests.Forget(path)
 	p.words.Forget(path)
 	p.withHooks.Clear()

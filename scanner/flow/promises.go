@@ -36,7 +36,7 @@ func owners(v *value) []*step { return ownersBeyond(v, nil) }
 
 // ownersBeyond gives, for each of some promises, only the owner that it is listed with.
 func ownersBeyond(v *value, passed map[*value]*step) []*step {
-	if v.Kind != model.Promise && v.Kind != model.Array && v.Op != model.Either {
+	if v.Op != model.Either && !v.Is(model.Promise) && !v.Is(model.Array) || v.NoPromise {
 		return nil
 	}
 	const few = 64 // parts that may be visited twice; more could be shared many times over
@@ -45,7 +45,7 @@ func ownersBeyond(v *value, passed map[*value]*step) []*step {
 	queue := append(make([]*value, 0, 8), v)
 	add := func(parts ...*value) {
 		for _, part := range parts {
-			if part == nil || part.Known || part.Is(model.Object) && part.Op != model.Either || seen[part] {
+			if !mayHoldPromise(part) || seen[part] {
 				continue
 			}
 			if queue = append(queue, part); len(queue) == few {
@@ -61,7 +61,7 @@ func ownersBeyond(v *value, passed map[*value]*step) []*step {
 			steps = append(steps, passed[each])
 		case each.Is(model.Promise) && each.Step != nil:
 			steps = append(steps, each.Step)
-		case each.Is(model.Promise) || each.Op == model.Either || each.Op == model.Invoke && each.Text == "":
+		case each.Is(model.Promise) || isAnyOf(each):
 			add(each.Operands...)
 		case each.Is(model.Array):
 			if add(each.Elem); each.Members != nil {
@@ -72,8 +72,18 @@ func ownersBeyond(v *value, passed map[*value]*step) []*step {
 	return steps
 }
 
-// settle decides the fate of the promises in v that have none yet.
-func (m *machine) settle(v *value, fate model.Fate) {
+func mayHoldPromise(v *value) bool {
+	if v == nil || v.Known || v.NoPromise {
+		return false
+	}
+	return v.Is(model.Promise) || v.Is(model.Array) || isAnyOf(v)
+}
+
+// isAnyOf reports whether v is one of its operands: a choice, or the part of a large one that is no longer kept apart.
+func isAnyOf(v *value) bool { return v.Op == model.Either || v.Op == model.Invoke && v.Text == "" }
+
+// setFate decides the fate of the promises in v that have none yet.
+func (m *machine) setFate(v *value, fate model.Fate) {
 	for _, owner := range owners(v) {
 		if owner.Fate == model.Floating || fate == model.Awaited && owner.Fate != model.Awaited {
 			owner.Fate = fate
@@ -86,7 +96,7 @@ func (m *machine) settle(v *value, fate model.Fate) {
 
 func (m *machine) await(v *value) *value {
 	if !v.Is(model.Array) { // awaiting a list of promises waits for none of them
-		m.settle(v, model.Awaited)
+		m.setFate(v, model.Awaited)
 	}
 	return m.awaited(v)
 }
@@ -137,7 +147,7 @@ func catchWith(handler *step, guarded []*step) {
 func (m *machine) combine(c call) *value {
 	list := c.arg(0)
 	result := listOf(m.awaited(m.itemOf(list)))
-	if list.Is(model.Array) && list.Members != nil && !list.Members.Open {
+	if hasKnownItems(list) {
 		result.Elem, result.Members = nil, &model.Members{NonEmpty: list.Members.NonEmpty}
 		for _, item := range list.Members.Items {
 			result.Members.Items = append(result.Members.Items, m.awaited(item))

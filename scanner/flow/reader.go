@@ -42,6 +42,7 @@ const (
 	commandFiles
 	hookFiles
 	starsWithName
+	originOfExport
 )
 
 // Answer gives the present answer to a question, in a form that is fit for comparing.
@@ -62,6 +63,8 @@ func (p *Project) Answer(q Question) string {
 		return strings.Join(p.commandFiles(q.File), "\x00")
 	case starsWithName:
 		return p.starsWith(q.File, q.Specifier)
+	case originOfExport:
+		return p.originOf(exportedName{q.File, q.Specifier})
 	case hookFiles:
 		return strings.Join(p.hookFiles(q.File), "\x00")
 	}
@@ -146,23 +149,4 @@ func (r *Reader) isConfig(file string) bool {
 
 func (r *Reader) isAssertingHelper(name string) bool {
 	return slices.Contains(r.project.AssertingHelpers, name) // a cache is for one such list
-}
-
-// starsWith gives the specifiers of a module's `export * from` that may give a name.
-func (r *Reader) starsWith(barrel, name string) []string {
-	return strings.FieldsFunc(r.ask(Question{starsWithName, barrel, name}), func(r rune) bool { return r == 0 })
-}
-
-// starsWith spares the parse of most files behind a barrel.
-func (p *Project) starsWith(barrel, name string) string {
-	return p.stars.Get([2]string{barrel, name}, func() string {
-		module, err := p.Module(barrel)
-		if err != nil {
-			return ""
-		}
-		return strings.Join(slices.DeleteFunc(slices.Clone(module.Stars), func(specifier string) bool {
-			target, ok := p.Resolver.Resolve(barrel, specifier)
-			return ok && packageValue(specifier) == nil && !p.Suite.Shows(target, suite.MayPassOnAll) && !p.HoldsWord(target, name)
-		}), "\x00")
-	})
 }

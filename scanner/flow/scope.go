@@ -133,7 +133,7 @@ func (m *machine) identifier(node syntax.Node, s *scope) *value {
 	if v == nil {
 		return m.orTestAPI(node, m.global(node))
 	}
-	if v.shared && v.writer != nil && v.writer != m.run && v.writer.Kind == model.Body && m.run.Kind == model.Body {
+	if v.shared && m.run.Kind == model.Body && m.isOtherTest(v.writer) {
 		m.emit(model.Mutation, node, "inherit").Target = v.declaration
 	}
 	held := v.value
@@ -152,6 +152,10 @@ func (m *machine) identifier(node syntax.Node, s *scope) *value {
 	return m.orTestAPI(node, held)
 }
 
+func (m *machine) isOtherTest(run *model.Run) bool {
+	return run != nil && run != m.run && run.Kind == model.Body
+}
+
 // write sets a variable. Under a condition it keeps the old value as an alternative.
 func (m *machine) write(v *variable, held *value, s *scope) {
 	if m.isDead() {
@@ -159,7 +163,7 @@ func (m *machine) write(v *variable, held *value, s *scope) {
 	}
 	held = m.typed(held, v.declaration.Field(syntax.FieldType), s)
 	if v.born.run != m.run {
-		m.settle(held, model.Handed)
+		m.setFate(held, model.Handed)
 	}
 	if held.Is(model.Array) && v.value.Is(model.Array) {
 		held.Origin |= v.value.Origin // whatever filled the old list goes on to fill the new one
@@ -246,7 +250,7 @@ func (m *machine) declarator(declarator syntax.Node, s *scope) {
 		m.discard(declarator.Parent(), held)
 	}
 	if held.Is(model.Promise) && declarator.Parent().Operator() == "var" {
-		m.settle(held, model.Handed) // it outlives its block, where it is no longer followed
+		m.setFate(held, model.Handed) // it outlives its block, where it is no longer followed
 	}
 	m.define(pattern, declarator, held, s)
 }
@@ -285,7 +289,7 @@ func (m *machine) store(target syntax.Node, held *value, how string, s *scope) {
 	m.bind(target, held, s, func(name syntax.Node, part *value) {
 		v := m.find(s, name.Text())
 		if v == nil {
-			m.settle(part, model.Handed)
+			m.setFate(part, model.Handed)
 			return
 		}
 		if v.shared {

@@ -76,7 +76,7 @@ func (m *machine) damaged(region syntax.Node, s *scope) {
 	m.emit(model.Opaque, region, "syntax error")
 	for part := range region.Children() {
 		if part.Is(syntax.Call) {
-			m.settle(m.eval(part, s), model.Handed)
+			m.setFate(m.eval(part, s), model.Handed)
 		} else {
 			m.exec(part, s)
 		}
@@ -103,7 +103,7 @@ func (m *machine) declaration(node syntax.Node, s *scope) {
 // leave returns a value from the current function.
 func (m *machine) leave(node syntax.Node, result *value) {
 	if m.isDead() && !m.frame.block.In(model.Dead) {
-		m.settle(result, model.Handed)
+		m.setFate(result, model.Handed)
 		return
 	}
 	guard, _ := m.guardSince(moment{m.run, m.frame.block.Index + 1})
@@ -120,7 +120,8 @@ func (m *machine) leave(node syntax.Node, result *value) {
 
 func (m *machine) jump(node syntax.Node) {
 	target := node.Enclosing(func(n syntax.Node) bool {
-		return n.Is(syntax.For) || n.Is(syntax.ForEach) || n.Is(syntax.While) || n.Is(syntax.Switch) && node.Is(syntax.Break)
+		isLoop := n.Is(syntax.For) || n.Is(syntax.ForEach) || n.Is(syntax.While)
+		return isLoop || n.Is(syntax.Switch) && node.Is(syntax.Break)
 	})
 	if !target.Is(syntax.Switch) {
 		name := "break"
@@ -149,6 +150,10 @@ func (m *machine) isSample(v *value) bool { return m.awaited(v).Sample() != nil 
 
 // isVerdict reports whether v is a comparison of something of the app's, which is computed only for its result.
 func isVerdict(v *value) bool {
-	return v.Is(model.Bool) && v.FromApp() && v.Step == nil &&
-		(v.Op == model.Binary && model.IsComparison(v.Text) || v.Op == model.Invoke && model.DataMethods[v.Text] == model.Bool && !model.Iterators[v.Text])
+	if !v.Is(model.Bool) || !v.FromApp() || v.Step != nil {
+		return false
+	} else if v.Op == model.Invoke {
+		return model.DataMethods[v.Text] == model.Bool && !model.Iterators[v.Text]
+	}
+	return v.Op == model.Binary && model.IsComparison(v.Text)
 }

@@ -15,6 +15,8 @@ type group struct {
 	parent        *group
 	before, after []*routine
 	mustFail      bool
+	setUp         []*model.Run
+	setUpHooks    int // how many runs and hooks setUp was made from
 }
 
 // routine is a test's or a hook's function. A hook runs once, and all its tests share the steps.
@@ -63,8 +65,7 @@ func (m *machine) testCall(callee *value, path string, c call) *value {
 	case "", "only":
 		m.declareTest(c, fixtures)
 	case "skip", "fixme", "fail":
-		if m.unit.Framework == suite.Cypress || len(c.args) > 1 && !c.arg(0).Is(model.Function) &&
-			(c.lastFunction() != nil || c.arg(0).Is(model.String) && c.arg(0).Origin == 0 && !c.arg(1).Is(model.String)) {
+		if m.unit.Framework == suite.Cypress || hasTitleAndBody(c) {
 			m.declareTest(c, fixtures)
 		} else {
 			m.skip(c)
@@ -75,6 +76,15 @@ func (m *machine) testCall(callee *value, path string, c call) *value {
 		m.runCallbacks(c, model.InForeign)
 	}
 	return m.undefined()
+}
+
+// hasTitleAndBody tells test.skip(title, body) from test.skip(condition, reason).
+func hasTitleAndBody(c call) bool {
+	if len(c.args) < 2 || c.arg(0).Is(model.Function) {
+		return false
+	}
+	startsWithTitle := c.arg(0).Is(model.String) && c.arg(0).Origin == 0
+	return c.lastFunction() != nil || startsWithTitle && !c.arg(1).Is(model.String)
 }
 
 func hasModifier(path string, modifiers ...string) bool {
@@ -97,7 +107,7 @@ func (m *machine) describe(c call) {
 	if body := c.lastFunction(); body != nil {
 		m.enter(declaration)
 		result, _ := m.callback(body, c, 0)
-		m.settle(result, model.Handed)
+		m.setFate(result, model.Handed)
 		m.keep(declaration)
 	}
 	m.group = inner.parent
@@ -220,46 +230,62 @@ func (m *machine) runDeclaredTests() {
 
 func (m *machine) runTest(test *declaredTest) {
 	m.unit.Tests = append(m.unit.Tests, test.Test)
-	var groups []*group
 	for each := test.group; each != nil; each = each.parent {
-		groups = append(groups, each)
 		test.Skipped = test.Skipped || each.Skipped
 		test.MustFail = test.MustFail || each.mustFail
 	}
 	if test.function == nil {
 		return
 	}
-	for _, each := range slices.Backward(groups) {
-		for _, hook := range each.before {
-			test.Before = append(test.Before, m.runRoutine(hook, model.Setup)...)
-		}
-	}
+	setUp := m.runSetUp(test.group)
 	runs := m.runRoutine(&test.routine, model.Body)
-	test.Before, test.Body = distinct(append(test.Before, runs[:len(runs)-1]...)), runs[len(runs)-1]
-	for _, each := range groups {
+	test.Before, test.Body = setUp, runs[len(runs)-1]
+	if fixtures := runs[:len(runs)-1]; len(fixtures) > 0 {
+		test.Before = distinct(slices.Concat(setUp, fixtures))
+	}
+	for each := test.group; each != nil; each = each.parent {
 		for _, hook := range each.after {
 			runs := m.runRoutine(hook, model.Teardown)
 			test.After = append(test.After, runs[len(runs)-1])
 		}
 	}
 	for _, run := range test.Runs() {
-		run.Tests = append(run.Tests, test.Test)
-		for _, s := range run.Steps {
-			if s.Kind == model.Skip && s.AlwaysSkips() && run.Kind != model.Teardown {
-				test.Skipped, test.MustFail = test.Skipped || s.Name != "fail", test.MustFail || s.Name == "fail"
-			}
+		if run.Tests = append(run.Tests, test.Test); run.Kind == model.Teardown {
+			continue
+		}
+		for _, s := range sureSkips.In(run.Steps) {
+			test.Skipped, test.MustFail = test.Skipped || s.Name != "fail", test.MustFail || s.Name == "fail"
 		}
 	}
 }
 
-func distinct[T comparable](items []T) []T {
-	var kept []T
-	for _, item := range items {
-		if !slices.Contains(kept, item) {
-			kept = append(kept, item)
-		}
+var sureSkips = model.NewFilter(func(s *step) bool { return s.Kind == model.Skip && s.AlwaysSkips() })
+
+// runSetUp gives the runs of the hooks, and of their fixtures, that come before each test of a suite.
+func (m *machine) runSetUp(g *group) []*model.Run {
+	if g == nil {
+		return nil
 	}
-	return kept
+	outer := m.runSetUp(g.parent)
+	// A function that no test calls may declare more hooks after the first tests have run.
+	if hooks := len(outer) + len(g.before); g.setUpHooks != hooks {
+		g.setUp, g.setUpHooks = slices.Clone(outer), hooks
+		for _, hook := range g.before {
+			g.setUp = append(g.setUp, m.runRoutine(hook, model.Setup)...)
+		}
+		g.setUp = slices.Clip(distinct(g.setUp))
+	}
+	return g.setUp
+}
+
+// distinct drops repeats, and keeps the order.
+func distinct[T comparable](items []T) []T {
+	seen := make(map[T]bool, len(items))
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool {
+		isRepeat := seen[item]
+		seen[item] = true
+		return isRepeat
+	})
 }
 
 func (m *machine) runRoutine(r *routine, kind model.RunKind) []*model.Run {

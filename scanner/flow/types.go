@@ -27,7 +27,7 @@ func conform(v, sample *value, optional bool) *value {
 		return v
 	}
 	shaped := *sample
-	shaped.Op, shaped.Operands, shaped.Use = model.Either, []*value{v}, 0
+	shaped.Op, shaped.Operands, shaped.Use, shaped.NoPromise = model.Either, []*value{v}, 0, false
 	shaped.Origin |= v.Origin
 	// A type is a claim that the app's data need not keep.
 	shaped.Nullable = sample.Nullable || optional || !sample.Kind.IsPlaywright() && sample.Kind != model.Chain

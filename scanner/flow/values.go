@@ -123,15 +123,20 @@ func (m *machine) either(guard *value, options ...*value) *value {
 		v.Origin |= guard.Origin
 	}
 	m.shareKind(v)
+	v.NoPromise = !slices.ContainsFunc(alternatives, mayHoldPromise)
 	if len(alternatives) > maxAlternatives {
 		rest := m.derive(model.Unknown, model.Invoke, "", v.Node, alternatives[maxAlternatives-1:]...)
+		rest.NoPromise = v.NoPromise
 		v.Operands = slices.Concat(alternatives[:maxAlternatives-1], []*value{rest})
 	}
 	return v
 }
 
 func isRepeat(a, b *value) bool {
-	return a == b || a.Known && model.Same(a, b) || a.IsNullish() && a.Kind == b.Kind
+	if a.IsNullish() {
+		return a.Kind == b.Kind
+	}
+	return a == b || a.Known && model.Same(a, b)
 }
 
 // shareKind gives a choice the kind that its alternatives have in common. An object among unknowns keeps its kind.
@@ -173,9 +178,15 @@ func (m *machine) across(choice *value, f func(*value) *value) *value {
 
 // isChoice reports whether the alternatives of v must be told apart to use it.
 func isChoice(v *value) bool {
-	return v.Op == model.Either && len(v.Operands) > 1 && !v.Kind.IsPlaywright() && v.Kind != model.Element &&
+	if v.Op != model.Either || len(v.Operands) < 2 {
+		return false
+	}
+	return !v.Kind.IsPlaywright() && v.Kind != model.Element &&
 		slices.ContainsFunc(v.Operands, func(each *value) bool { return each.Kind > model.Array })
 }
+
+// hasKnownItems reports whether v is a list whose items are all there is.
+func hasKnownItems(v *value) bool { return v.Is(model.Array) && v.Members != nil && !v.Members.Open }
 
 // itemOf gives any one item of a list.
 func (m *machine) itemOf(list *value) *value {

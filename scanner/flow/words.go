@@ -54,7 +54,7 @@ func Hashes(text string) func(yield func(uint64) bool) {
 	return func(yield func(uint64) bool) {
 		hash := uint64(empty)
 		for _, r := range text {
-			if r < utf8.RuneSelf && syntax.IsWordByte(byte(r)) || r == '#' || r >= utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
+			if isInName(r) {
 				hash = (hash ^ uint64(r)) * prime
 			} else if hash != empty {
 				if !yield(hash) {
@@ -67,4 +67,11 @@ func Hashes(text string) func(yield func(uint64) bool) {
 			yield(hash)
 		}
 	}
+}
+
+func isInName(r rune) bool {
+	if r < utf8.RuneSelf {
+		return syntax.IsWordByte(byte(r)) || r == '#'
+	}
+	return unicode.IsLetter(r) || unicode.IsDigit(r)
 }

@@ -45,6 +45,14 @@ func (v *Value) Selector() string {
 	return v.Describe()
 }
 
+// Selector gives the Selector of the step's Element.
+func (s *Step) Selector() string {
+	if s.kept().selector == "" {
+		s.memo.selector = s.Element().Selector()
+	}
+	return s.memo.selector
+}
+
 // SameElement reports whether two locators are known to be written the same.
 func SameElement(a, b *Value) bool {
 	if a == nil || b == nil {

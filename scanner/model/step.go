@@ -110,7 +110,7 @@ type Step struct {
 
 // stepMemo holds answers that are costly and often asked for again. Most steps are never asked.
 type stepMemo struct {
-	key                           string
+	key, selector                 string
 	words, written, named, target Words
 }
 

@@ -83,22 +83,23 @@ const (
 
 // Value is what the analysis knows of one run-time value.
 type Value struct {
-	Kind     Kind
-	Op       Op
-	Origin   Origin
-	Use      Use
-	Known    bool // a constant, held in Text or Number (1 for true)
-	Nullable bool // it may be null, undefined or of another kind
-	isListed bool // by the call of Sources that is under way
-	Text     string
-	Number   float64
-	Operands []*Value
-	Elem     *Value // what a promise resolves to, a chain yields or a list holds
-	Guard    *Value
-	Step     *Step // the step that produced it
-	Node     syntax.Node
-	Members  *Members
-	Impl     any // the flow layer's own record of a function, class or module
+	Kind      Kind
+	Op        Op
+	Origin    Origin
+	Use       Use
+	Known     bool // a constant, held in Text or Number (1 for true)
+	Nullable  bool // it may be null, undefined or of another kind
+	NoPromise bool // a choice none of whose alternatives holds a promise, so that they need not be searched for one
+	isListed  bool // by the call of Sources that is under way
+	Text      string
+	Number    float64
+	Operands  []*Value
+	Elem      *Value // what a promise resolves to, a chain yields or a list holds
+	Guard     *Value
+	Step      *Step // the step that produced it
+	Node      syntax.Node
+	Members   *Members
+	Impl      any // the flow layer's own record of a function, class or module
 }
 
 // Members is the mutable inside of an object or array, shared by every alias.
@@ -168,6 +169,9 @@ func (v *Value) Get(name string) *Value {
 
 // Is reports whether v, which may be nil, has the kind.
 func (v *Value) Is(kind Kind) bool { return v != nil && v.Kind == kind }
+
+// HasClass reports whether v, which may be nil, is a class of the project's or an instance of one.
+func (v *Value) HasClass() bool { return v != nil && v.Members != nil && v.Members.Class != nil }
 
 // FromApp reports whether the app can change v.
 func (v *Value) FromApp() bool { return v != nil && v.Origin&App != 0 }

@@ -99,14 +99,23 @@ func (s *Suite) directFramework(file string) Framework {
 		return None
 	case t.PlaywrightTest && !t.hasGlobalTests() && (!t.UnitTestTool || t.Declared&wordTest != 0):
 		return Playwright
-	case (t.UsesCy || t.UsesCypress) && (!t.ProbesCy || t.UsesCy && t.isSpec() || s.placeOf(file).testFolder):
-		return Cypress
-	case t.isMochaStyle() && (isCypressName(file) || t.CypressPackage || !t.UnitTestTool && s.inCypressFolder(file)):
-		return Cypress
-	case s.isSupportEntry(file):
+	case (t.UsesCy || t.UsesCypress) && !s.onlyDetectsCypress(file), t.isMochaStyle() && s.isMeantForCypress(file), s.isSupportEntry(file):
 		return Cypress
 	}
 	return None
+}
+
+// onlyDetectsCypress recognises application code that asks whether it runs under Cypress.
+func (s *Suite) onlyDetectsCypress(file string) bool {
+	t := s.traitsOf(file)
+	isCypressSpec := t.UsesCy && t.isSpec()
+	return t.ProbesCy && !isCypressSpec && !s.placeOf(file).testFolder
+}
+
+// isMeantForCypress judges a spec in Mocha's style that does not use cy.
+func (s *Suite) isMeantForCypress(file string) bool {
+	t := s.traitsOf(file)
+	return isCypressName(file) || t.CypressPackage || !t.UnitTestTool && s.inCypressFolder(file)
 }
 
 // selectedFramework is the framework whose config would run a file, unless the file is plainly written for another.
@@ -211,7 +220,8 @@ func (s *Suite) isPlainApplication(file string) bool {
 // mayPassOn reports whether a file could hand on what it imports from an E2E file.
 func (s *Suite) mayPassOn(file string) bool {
 	t := s.traitsOf(file)
-	return !t.isUnitTest() && (t.Reexports || t.DrivesPage || t.Bound != 0 || s.inTestPlace(file, true))
+	offersTestCode := t.Reexports || t.DrivesPage || t.Bound != 0
+	return !t.isUnitTest() && (offersTestCode || s.inTestPlace(file, true))
 }
 
 // isHelper reports whether a module that is no E2E file by itself becomes one because importer imports it.
@@ -229,6 +239,8 @@ func (s *Suite) isHelper(module, importer string) bool {
 		return true
 	case s.placeOf(module).root != s.placeOf(importer).root:
 		return false
+	case t.DrivesPage || s.onTestSide(module, importer):
+		return true
 	}
-	return t.DrivesPage || s.onTestSide(module, importer) || !s.isApplication(module) && s.mayPassOn(module) && s.reach(module) != None
+	return !s.isApplication(module) && s.mayPassOn(module) && s.reach(module) != None
 }

@@ -67,7 +67,8 @@ func IsUnitTestPackage(specifier string) bool {
 // isOtherRunner also knows the wrappers that are named after a runner, such as @scope/vitest.
 func isOtherRunner(specifier string) bool {
 	scope, name, _ := strings.Cut(specifier, "/")
-	return inPackages(otherRunners, specifier) || len(scope) > 1 && scope[0] == '@' && (name == "vitest" || name == "jest")
+	isWrapper := len(scope) > 1 && scope[0] == '@' && (name == "vitest" || name == "jest")
+	return isWrapper || inPackages(otherRunners, specifier)
 }
 
 func inPackages(packages []string, specifier string) bool {

@@ -86,8 +86,8 @@ func (s *Suite) onTestSide(module, importer string) bool {
 func (s *Suite) isApplicationRootFile(module, importer string) bool {
 	entry, _ := s.resolver.Resolve(module, "./")
 	stem, _, _ := strings.Cut(path.Base(module), ".")
-	return module == entry && !s.isTestPackage(path.Dir(module)) || slices.Contains(applicationFolders, stem) ||
-		strings.Contains(path.Base(module), ".config.") && s.configAt(importer) != nil
+	isEntry := module == entry && !s.isTestPackage(path.Dir(module)) || slices.Contains(applicationFolders, stem)
+	return isEntry || strings.Contains(path.Base(module), ".config.") && s.configAt(importer) != nil
 }
 
 // inSpecFolder reports whether a config sets a folder around the file aside for its tests.

@@ -9,13 +9,15 @@ import (
 	"e2e-review/scanner/syntax"
 )
 
-// isWorthLexing takes the files of a runner's own folders on trust. In a repository with a runner config, the test
-// folders that it does not name mostly hold unit tests.
+// isWorthLexing takes the files of a runner's own folders on trust, and looks for a sign of a framework in others.
 func (s *Suite) isWorthLexing(file string) bool {
+	return s.inTestPlace(file, false) && !s.isAmongUnitTests(file) || s.isSelected(file) || s.mayBeE2E(file)
+}
+
+// isAmongUnitTests guesses that the test folders which no runner config names hold unit tests, where there are configs.
+func (s *Suite) isAmongUnitTests(file string) bool {
 	isClaimed := func(c *config) bool { return c.file == file || c.folderOf(file) != "" }
-	return s.inTestPlace(file, false) &&
-		(len(s.namedConfigs()) == 0 || slices.ContainsFunc(s.configsAround(file), isClaimed) || hasWord(file, e2eWords)) ||
-		s.isSelected(file) || s.mayBeE2E(file)
+	return len(s.namedConfigs()) > 0 && !slices.ContainsFunc(s.configsAround(file), isClaimed) && !hasWord(file, e2eWords)
 }
 
 // mayBeE2E is a quick test that spares nearly all of an application's files from being kept, decoded and cut into tokens.
@@ -40,9 +42,9 @@ func (s *Suite) importsTestWords(file string, saved []byte) bool {
 	imports := func(word string) bool {
 		return occurs(saved, word, func(before, after []byte) bool { return isImported(before, "", after, "") })
 	}
-	found := occurs(saved, "x", func(before, after []byte) bool { return isImported(before, "e", after, "pect") }) ||
-		(isSpecName(file) || s.placeOf(file).testFolder) && imports("test") ||
-		strings.Contains(file, "step") && slices.ContainsFunc(stepKeywords, imports)
+	importsExpect := occurs(saved, "x", func(before, after []byte) bool { return isImported(before, "e", after, "pect") })
+	importsTest := (isSpecName(file) || s.placeOf(file).testFolder) && imports("test")
+	found := importsExpect || importsTest || strings.Contains(file, "step") && slices.ContainsFunc(stepKeywords, imports)
 	return found && !occurs(saved, "vitest", endsSpecifier) && !occurs(saved, ":test", endsSpecifier)
 }
 

@@ -103,7 +103,8 @@ func (t *traits) noteName(cut tokens, i int) {
 	case "import", "require", "from":
 		t.noteImport(cut, i)
 	case "export":
-		t.Reexports = t.Reexports || next == "*" || next == "{" || next == "type" && !isWord(cut.at(i+2))
+		passesOn := next == "*" || next == "{" || next == "type" && !isWord(cut.at(i+2))
+		t.Reexports = t.Reexports || passesOn
 	case "module", "exports":
 		t.Reexports = t.Reexports || next == "."
 	case "cy", "Cypress":
@@ -152,7 +153,8 @@ func (t *traits) noteImport(cut tokens, i int) {
 		at++
 	}
 	specifier, ok := cut.quoted(at)
-	if !ok || isCall && (cut[i] == "from" || cut.at(at+1) == "+") || !isCall && cut[i] == "require" {
+	isOtherCall := isCall && (cut[i] == "from" || cut.at(at+1) == "+") // Array.from, or a computed path
+	if !ok || isOtherCall || !isCall && cut[i] == "require" {
 		return
 	}
 	t.Imports = append(t.Imports, specifier)
@@ -203,7 +205,8 @@ func (t *traits) notePackage(specifier string) {
 func (t *traits) noteCypress(cut tokens, i int) {
 	member, after := cut.at(i+2), cut.at(i+3)
 	// What follows the member tells code from prose in JSX, such as "Cypress.io".
-	isUse := cut.at(i+1) == "." && isWord(member) && (after == "(" || after == "." || after == "<" || member == "Chainable")
+	isCode := after == "(" || after == "." || after == "<" || member == "Chainable"
+	isUse := cut.at(i+1) == "." && isWord(member) && isCode
 	switch {
 	case cut.at(i-1) == "typeof" && cut.at(i+1) != ".":
 		t.ProbesCy = true
@@ -229,14 +232,22 @@ func (t *traits) noteTestWord(cut tokens, i int, word testWords) {
 	case previous == "function":
 		t.Bound |= word
 	case cut.at(at) == "(":
-		// A title comes first, which tells it from a call of some other function with that name.
-		if title := cut.at(at + 1); title != "" && isQuote(title[0]) || isWord(title) && opensStatement(previous) && (cut.at(at+2) == "," || cut.at(at+2) == ".") {
+		if startsWithTitle(cut, at+1, previous) {
 			t.Declared |= word
 		}
-	case next == "," || next == "}" || next == "=" || next == "from" || next == ")" && previous == "(" ||
+	case slices.Contains([]string{",", "}", "=", "from"}, next), previous == "(" && next == ")",
 		next == ":" && (previous == "const" || previous == "("):
 		t.Bound |= word
 	}
+}
+
+// startsWithTitle tells the arguments of a declaration from those of some other function with its name.
+func startsWithTitle(cut tokens, at int, beforeCall string) bool {
+	title, next := cut.at(at), cut.at(at+1)
+	if title != "" && isQuote(title[0]) {
+		return true
+	}
+	return isWord(title) && opensStatement(beforeCall) && (next == "," || next == ".")
 }
 
 func opensStatement(previous string) bool {
