@@ -12,9 +12,9 @@ import (
 	"strings"
 	"testing"
 
+	"e2e-review/browser/playwrighttest"
 	"e2e-review/patterns"
 	"e2e-review/scanner/finding"
-	"e2e-review/verify/playwrighttest"
 )
 
 const safeSpec, unsafeSpec = "safe.spec.js", "unsafe.spec.js"
@@ -90,7 +90,7 @@ func (s reportedSuite) addTo(passed map[run]bool) {
 
 // runInChromium runs some specs on the pages whose names match a pattern, and tells which runs passed.
 func runInChromium(t *testing.T, pages string, specs map[string][]byte) map[run]bool {
-	packages, chromium, folder := playwrighttest.Packages(t, "../../verify"), playwrighttest.Chromium(t), t.TempDir()
+	packages, chromium, folder := playwrighttest.Packages(t, "../../browser"), playwrighttest.Chromium(t), t.TempDir()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		http.ServeFile(w, r, "testdata/browser/page.html")
 	}))

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"e2e-review/browser/playwrighttest"
 	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
-	"e2e-review/verify/playwrighttest"
 )
 
 // declaration is an interface of Playwright's.
@@ -20,7 +20,7 @@ type declaration struct {
 
 // declarationsIn reads the interfaces and object types of one of the installed Playwright's files.
 func declarationsIn(t *testing.T, path string) map[string]declaration {
-	text, err := os.ReadFile(filepath.Join(playwrighttest.Packages(t, "../../verify"), path))
+	text, err := os.ReadFile(filepath.Join(playwrighttest.Packages(t, "../../browser"), path))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -17,10 +17,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"e2e-review/browser/verify"
 	"e2e-review/cmd/internal/review"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/source"
-	"e2e-review/verify"
 )
 
 func (a *App) verifyCommand() *cobra.Command {

@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"slices"
 
+	"e2e-review/browser/verify"
 	"e2e-review/report"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/secret"
 	"e2e-review/scanner/source"
-	"e2e-review/verify"
 )
 
 // VerifyRequest says which tests to run against faults.

@@ -6,12 +6,12 @@ import (
 	"maps"
 	"slices"
 
+	"e2e-review/browser/verify"
 	"e2e-review/scanner"
 	"e2e-review/scanner/attribute"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/git"
 	"e2e-review/scanner/model"
-	"e2e-review/verify"
 )
 
 // keepChanged keeps the tests that a change adds or alters, also through their hooks, fixtures and helpers.

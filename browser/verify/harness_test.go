@@ -15,12 +15,12 @@ import (
 	"sync"
 	"testing"
 
+	"e2e-review/browser/playwrighttest"
 	"e2e-review/report"
-	"e2e-review/verify/playwrighttest"
 )
 
 // The folders that hold a Playwright once `npm ci` has run in them.
-const newest, older = ".", "testdata/older"
+const newest, older = "..", "testdata/older"
 
 var binaryFolder string
 
@@ -34,7 +34,7 @@ var buildBinary = sync.OnceValues(func() (binary string, err error) {
 		return "", err
 	}
 	binary = filepath.Join(binaryFolder, "e2e-review")
-	if output, err := exec.Command("go", "build", "-o", binary, "../cmd/e2e-review").CombinedOutput(); err != nil {
+	if output, err := exec.Command("go", "build", "-o", binary, "../../cmd/e2e-review").CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w: %s", err, output)
 	}
 	return binary, nil
