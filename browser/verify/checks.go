@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"e2e-review/browser/playwright"
 	"e2e-review/scanner/finding"
 )
 
@@ -31,25 +32,25 @@ func (t *trial) notApplicable(id, why string) error {
 }
 
 // judge says what a run shows. Only a triggered fault counts, and only a failure with a frame that predicted accepts.
-func judge(r *run, predicted func(frame) bool) (finding.Outcome, string) {
-	fault := capitalize(r.Fault)
+func judge(r *run, predicted func(playwright.Frame) bool) (finding.Outcome, string) {
+	fault := capitalize(r.fault)
 	switch {
-	case r.red() && !r.has("triggered"):
+	case r.Failed() && !r.Has("triggered"):
 		return finding.Inconclusive, fmt.Sprintf("The test failed%s before the fault was triggered. It may be flaky, "+
 			"or trip over what an earlier run left in the app.", r.where())
-	case r.Result == "not run" || r.Result == "interrupted" || r.Result == "skipped" && r.end.Expected != "skipped":
-		return finding.Inconclusive, fmt.Sprintf("The test did not run: %s.", r.complaint())
-	case !r.has("triggered"):
-		return finding.Inconclusive, fmt.Sprintf("The fault (%s) was never triggered.", r.Fault)
-	case r.Result == "skipped":
+	case r.Status == "not run" || r.Status == "interrupted" || r.Status == "skipped" && r.Expected != "skipped":
+		return finding.Inconclusive, fmt.Sprintf("The test did not run: %s.", r.FirstError())
+	case !r.Has("triggered"):
+		return finding.Inconclusive, fmt.Sprintf("The fault (%s) was never triggered.", r.fault)
+	case r.Status == "skipped":
 		return finding.Unnoticed, fault + ", and the test skips itself instead of failing."
-	case !r.red() || r.end.Expected == "failed":
+	case !r.Failed() || r.Expected == "failed":
 		return finding.Unnoticed, fault + ", and the test still passes."
-	case slices.ContainsFunc(r.frames(), predicted):
+	case slices.ContainsFunc(r.Stack(), predicted):
 		return finding.Noticed, fmt.Sprintf("%s, and the test fails%s.", fault, r.where())
 	}
 	return finding.Inconclusive, fmt.Sprintf("%s, and the test fails%s, which is not where it was predicted to: %s.",
-		fault, r.where(), r.complaint())
+		fault, r.where(), r.FirstError())
 }
 
 // record adds a check. One that went unnoticed confirms a pattern: the likeliest that the scan saw too, or the last.
@@ -76,18 +77,18 @@ func (t *trial) negateAssertion(ctx context.Context, _ *run) error {
 	if err != nil {
 		return err
 	}
-	check := finding.Check{ID: "V2", Runs: []finding.Run{r.Run}}
-	check.Outcome, check.Message = judge(r, func(f frame) bool {
+	check := finding.Check{ID: "V2", Runs: []finding.Run{r.reported()}}
+	check.Outcome, check.Message = judge(r, func(f playwright.Frame) bool {
 		return filepath.Base(f.File) == "negation.cjs" || assertion.holds(f) || holdsAny(t.plan.Handlers, f)
 	})
 	likely := []string{"#15", "#3"}
 	switch conditional := t.plan.cause("#5a", "#5c", ""); {
-	case r.Result != "passed":
-	case r.has("held"):
+	case r.Status != "passed":
+	case r.Has("held"):
 		check.Outcome, check.Message = finding.Inconclusive, "The assertion held, and then so did its negation."
-	case r.has("reached") && !r.has("triggered"):
+	case r.Has("reached") && !r.Has("triggered"):
 		check.Outcome, check.Message = finding.Unnoticed, "The primary assertion failed or was not waited for, and the test still passes."
-	case !r.has("reached") && conditional != "":
+	case !r.Has("reached") && conditional != "":
 		check.Outcome, check.Message = finding.Unnoticed, "The test passes without ever reaching its primary assertion."
 		likely = []string{conditional}
 	}
@@ -103,31 +104,31 @@ func (t *trial) omitAction(ctx context.Context, _ *run) error {
 	if err != nil {
 		return err
 	}
-	check := finding.Check{ID: "V3", Runs: []finding.Run{r.Run}}
+	check := finding.Check{ID: "V3", Runs: []finding.Run{r.reported()}}
 	check.Outcome, check.Message = judge(r, t.isProof)
-	if check.Outcome == finding.Unnoticed && t.plan.Steady {
+	if check.Outcome == finding.Unnoticed && t.plan.ExpectsNoChange {
 		check.Outcome = finding.NotApplicable
 		check.Message += " That is to be expected, since the title promises that nothing changes."
 	}
-	t.record(check, t.plan.Action.outermost(), t.explained("#5a", "#5c", "#4i", "#4j", "#23", "#2")...)
+	t.record(check, t.plan.Action.outermost(), t.confirmedOr("#5a", "#5c", "#4i", "#4j", "#23", "#2")...)
 	return nil
 }
 
 func (t *trial) breakWrites(ctx context.Context, first *run) error {
-	writes := first.writes(t.runner.IgnoreWrites)
+	writes := writesIn(first.Events, t.verifier.IgnoreWrites)
 	if len(writes) == 0 {
 		return t.notApplicable("V4", "The page sent no write for the title's action.")
 	}
 	for _, w := range writes {
 		check := finding.Check{ID: "V4", Outcome: finding.Unnoticed}
 		var messages []string
-		for _, f := range writeFaults(t.plan, w, first.answer(w)) {
+		for _, f := range writeFaults(t.plan, w, answerTo(first.Events, w)) {
 			r, err := t.run(ctx, f)
 			if err != nil {
 				return err
 			}
 			outcome, message := judge(r, t.isProof)
-			check.Runs, messages = append(check.Runs, r.Run), append(messages, message)
+			check.Runs, messages = append(check.Runs, r.reported()), append(messages, message)
 			if outcome != finding.Unnoticed {
 				check.Outcome = outcome
 			}
@@ -137,13 +138,13 @@ func (t *trial) breakWrites(ctx context.Context, first *run) error {
 			}
 		}
 		check.Message = strings.Join(messages, " ")
-		t.record(check, t.plan.Action.outermost(), t.explained("#22")...)
+		t.record(check, t.plan.Action.outermost(), t.confirmedOr("#22")...)
 	}
 	return nil
 }
 
-// explained gives the pattern that an earlier check has confirmed, since one defect is one finding, or else likely.
-func (t *trial) explained(likely ...string) []string {
+// confirmedOr gives the pattern that an earlier check has confirmed, since one defect is one finding, or else likely.
+func (t *trial) confirmedOr(likely ...string) []string {
 	for _, check := range t.Checks {
 		if check.Pattern != "" {
 			return []string{check.Pattern}
@@ -153,22 +154,22 @@ func (t *trial) explained(likely ...string) []string {
 }
 
 func (t *trial) repeat(ctx context.Context, _ *run) error {
-	times := t.runner.Repeat
-	r, err := t.run(ctx, fault{name: "V5", words: "none", repeat: times})
+	times := t.verifier.Repeat
+	r, err := t.run(ctx, fault{name: "V5", description: "none", repeat: times})
 	if err != nil {
 		return err
 	}
 	passes := 0
-	for _, e := range r.events {
-		if e.ends(t.test) && e.Status == "passed" {
+	for _, e := range r.Events {
+		if e.Ends(t.test) && e.Status == "passed" {
 			passes++
 		}
 	}
-	check := finding.Check{ID: "V5", Outcome: finding.Stable, Runs: []finding.Run{r.Run},
+	check := finding.Check{ID: "V5", Outcome: finding.Stable, Runs: []finding.Run{r.reported()},
 		Message: fmt.Sprintf("Run alone, the test passed %d of %d times.", passes, times)}
-	if r.red() {
+	if r.Failed() {
 		check.Outcome = finding.Unstable
-		check.Message += fmt.Sprintf(" It failed%s: %s.", r.where(), r.complaint())
+		check.Message += fmt.Sprintf(" It failed%s: %s.", r.where(), r.FirstError())
 	} else if passes < times {
 		check.Outcome = finding.Inconclusive
 	}
@@ -176,8 +177,8 @@ func (t *trial) repeat(ctx context.Context, _ *run) error {
 	return nil
 }
 
-func (t *trial) isProof(f frame) bool { return holdsAny(t.plan.Proofs, f) }
+func (t *trial) isProof(f playwright.Frame) bool { return holdsAny(t.plan.Proofs, f) }
 
-func holdsAny(ranges []Range, f frame) bool {
+func holdsAny(ranges []Range, f playwright.Frame) bool {
 	return slices.ContainsFunc(ranges, func(r Range) bool { return r.holds(f) })
 }

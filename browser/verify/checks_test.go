@@ -4,15 +4,22 @@ import (
 	"slices"
 	"testing"
 
+	"e2e-review/browser/playwright"
 	"e2e-review/scanner/finding"
 )
 
+type (
+	event  = playwright.Event
+	events = playwright.Events
+	frame  = playwright.Frame
+)
+
 func TestOnlyAPredictedFailureIsNoticed(t *testing.T) {
-	proof, other := frame{"a.spec.ts", 5}, frame{"a.spec.ts", 9}
-	test := testCase{Titles: []string{"a"}}
+	proof, other := frame{File: "a.spec.ts", Line: 5}, frame{File: "a.spec.ts", Line: 9}
+	test := playwright.Test{Titles: []string{"a"}}
 	triggered := event{Kind: "triggered"}
 	ended := func(status string, retry int, frames ...frame) event {
-		return event{Kind: "ended", Test: test, Status: status, Expected: "passed", Retry: retry, Errors: []failure{{}, {Frames: frames}}}
+		return event{Kind: "ended", Test: test, Status: status, Expected: "passed", Retry: retry, Errors: []playwright.Failure{{}, {Frames: frames}}}
 	}
 	for name, c := range map[string]struct {
 		events
@@ -28,8 +35,7 @@ func TestOnlyAPredictedFailureIsNoticed(t *testing.T) {
 		"skipped for a failed setup": {events{triggered, ended("skipped", 0)}, finding.Inconclusive},
 		"never ended":                {events{triggered}, finding.Inconclusive},
 	} {
-		r := &run{Run: finding.Run{Fault: "a fault"}, output: output{events: c.events}}
-		r.settle(test, false)
+		r := &run{playwright.ResultOf(c.events, test, false), "a fault"}
 		if got, message := judge(r, func(f frame) bool { return f == proof }); got != c.want {
 			t.Errorf("%s: got %s (%s), want %s", name, got, message, c.want)
 		}
@@ -48,10 +54,10 @@ func TestWritesThatCount(t *testing.T) {
 		{Kind: "write", Write: "POST /x", Type: "fetch", Host: "elsewhere.test"},
 		{Kind: "stopped", Write: "POST /x", Host: "elsewhere.test"},
 	}
-	if got, want := all.writes([]string{"/seen"}), []write{{"POST /orders", true}, {"POST /form", false}}; !slices.Equal(got, want) {
+	if got, want := writesIn(all, []string{"/seen"}), []write{{"POST /orders", true}, {"POST /form", false}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
-	if got := (events{telemetry}).writes(nil); len(got) != 1 {
+	if got := writesIn(events{telemetry}, nil); len(got) != 1 {
 		t.Errorf("an action's only write was passed over: %v", got)
 	}
 }

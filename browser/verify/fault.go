@@ -13,14 +13,16 @@ import (
 
 // fault is what one run does to the test. Its patch only inserts calls of runtime/faults.cjs, so no line moves.
 type fault struct {
-	name    string // for its evidence folder
-	words   string // for people
-	kind    string // for the runtime
-	write   string
-	answer  json.RawMessage
-	repeat  int
-	callers int
-	inserts map[*source.File][]insert
+	name        string // for its evidence folder
+	description string
+	repeat      int
+	inserts     map[*source.File][]insert
+
+	// The typedef Fault in runtime/faults.cjs.
+	Kind    string          `json:"kind"`
+	Callers int             `json:"callers"`
+	Write   string          `json:"write"`
+	Answer  json.RawMessage `json:"answer"`
 }
 
 type insert struct {
@@ -38,17 +40,17 @@ func (f *fault) wrap(r Range, opening string) {
 		insert{r.Start, -r.End, "e2eReview." + opening}, insert{r.End, -len(r.File.Text) - 1, ")"})
 }
 
-// aim confines the fault to the way that the test takes to a site.
-func (f *fault) aim(site *Site) {
-	f.callers = len(site.Callers)
+// confineTo limits the fault to the calls by which the test reaches a site.
+func (f *fault) confineTo(site *Site) {
+	f.Callers = len(site.Callers)
 	for index, caller := range site.Callers {
 		f.wrap(caller, fmt.Sprintf("through(e2eReview.enter(%d), ", index))
 	}
 }
 
-// watch marks the stretch in which writes count as sent by the title's action.
+// watch marks the part of the test in which writes count as sent by the title's action.
 func (f *fault) watch(plan *Plan) {
-	f.aim(plan.Action)
+	f.confineTo(plan.Action)
 	f.wrap(plan.Action.subject(), "watched(")
 	if plan.Next != nil {
 		f.wrap(plan.Next.outermost(), "through(e2eReview.moveOn(), ")
@@ -56,14 +58,14 @@ func (f *fault) watch(plan *Plan) {
 	}
 }
 
-func (f *fault) excuse(actions []Site) {
+func (f *fault) makeOptional(actions []Site) {
 	for _, action := range actions {
 		f.wrap(action.subject(), "optional(")
 	}
 }
 
 func firstRun(plan *Plan, watchWrites bool) fault {
-	f := fault{name: "first-run", words: "none"}
+	f := fault{name: "first-run", description: "none"}
 	if watchWrites && plan.Action != nil {
 		f.watch(plan)
 	}
@@ -71,10 +73,10 @@ func firstRun(plan *Plan, watchWrites bool) fault {
 }
 
 func negation(assertion *Site) fault {
-	f := fault{name: "V2", words: "the primary assertion is followed by its negation", kind: "negate"}
-	f.aim(assertion)
+	f := fault{name: "V2", description: "the primary assertion is followed by its negation", Kind: "negate"}
+	f.confineTo(assertion)
 	if assertion.Subject == (source.Span{}) {
-		f.words = "the primary proof fails after it has held"
+		f.description = "the primary proof fails after it has held"
 		f.wrap(assertion.Range, "thenFailing(")
 	} else {
 		f.wrap(assertion.subject(), "thenNegated(")
@@ -83,23 +85,23 @@ func negation(assertion *Site) fault {
 }
 
 func omission(plan *Plan) fault {
-	f := fault{name: "V3", words: "the action is left out", kind: "omit"}
-	f.aim(plan.Action)
+	f := fault{name: "V3", description: "the action is left out", Kind: "omit"}
+	f.confineTo(plan.Action)
 	f.wrap(plan.Action.subject(), "leftOut(")
-	f.excuse(plan.Between)
+	f.makeOptional(plan.Between)
 	return f
 }
 
 // writeFaults gives the ways to break a write. Only one that a script sends can be held back unseen.
 func writeFaults(plan *Plan, w write, answer json.RawMessage) []fault {
-	faults := []fault{{name: "V4-fails", words: fmt.Sprintf("`%s` fails with status 500", w.name), kind: "reject"}}
+	faults := []fault{{name: "V4-fails", description: fmt.Sprintf("`%s` fails with status 500", w.name), Kind: "reject"}}
 	if w.scripted {
-		faults = append(faults, fault{name: "V4-never-sent", words: fmt.Sprintf("`%s` is never sent", w.name), kind: "drop"})
+		faults = append(faults, fault{name: "V4-never-sent", description: fmt.Sprintf("`%s` is never sent", w.name), Kind: "drop"})
 	}
 	for i := range faults {
-		faults[i].write, faults[i].answer = w.name, answer
+		faults[i].Write, faults[i].Answer = w.name, answer
 		faults[i].watch(plan)
-		faults[i].excuse(plan.Between)
+		faults[i].makeOptional(plan.Between)
 	}
 	return faults
 }

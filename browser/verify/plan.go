@@ -4,12 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"e2e-review/browser/playwright"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/source"
 )
 
-// Plan is all that the runner knows of a test's source.
+// Plan is all that the checks know of a test's source.
 type Plan struct {
 	Test    finding.TestRef
 	Spec    string // the file that Playwright loads for it
@@ -17,8 +18,8 @@ type Plan struct {
 	Refusal string // why it cannot be run at all
 	// Declaration is the call of `test`. It is elsewhere than Test when a wrapper makes that call for several tests.
 	Declaration Range
-	// Steady means that the title promises that something stays as it is, which may well hold without the action.
-	Steady bool
+	// ExpectsNoChange means that the title promises that something stays as it is, which may well hold without the action.
+	ExpectsNoChange bool
 
 	Assertion *Site   // the primary assertion; nil when there is none
 	Action    *Site   // the action that the title is about; nil when there is none
@@ -33,7 +34,7 @@ type Plan struct {
 	Patterns []string
 }
 
-// Range is a stretch of a file.
+// Range is a part of a file.
 type Range struct {
 	File *source.File
 	source.Span
@@ -50,7 +51,7 @@ type Site struct {
 func (r Range) location() finding.Location { return scanner.Locate(r.File, r.Span) }
 
 // holds reports whether a stack frame lies in r. Columns are no use, since the patch shifts them.
-func (r Range) holds(f frame) bool {
+func (r Range) holds(f playwright.Frame) bool {
 	at := r.location()
 	return f.File == at.File && at.Line <= f.Line && f.Line <= at.EndLine
 }
@@ -66,10 +67,10 @@ func (s Site) outermost() Range {
 }
 
 // declares reports whether a test that Playwright lists is one that the plan stands for. A loop makes several.
-func (p *Plan) declares(test testCase) bool {
+func (p *Plan) declares(test playwright.Test) bool {
 	at := p.Declaration.location()
 	wrapped := at.File != p.Test.File || at.Line != p.Test.Line
-	return test.Spec == p.Spec && test.frame == frame{at.File, at.Line} && (!wrapped || strings.Contains(test.title(), p.Test.Title))
+	return test.File == at.File && test.Line == at.Line && (!wrapped || strings.Contains(test.Title(), p.Test.Title))
 }
 
 // cause gives the first of the likely patterns that the scan reported, or else the last of them.

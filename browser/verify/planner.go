@@ -42,7 +42,7 @@ func (p *Plan) locate(test *model.Test, findings []finding.Finding) {
 	}
 	action := test.TitleAction()
 	primary := primaryProof(test, action)
-	p.CannotFail, p.Steady = p.whyCannotFail(test, primary, findings), test.Promise().Steady
+	p.CannotFail, p.ExpectsNoChange = p.whyCannotFail(test, primary, findings), test.Promise().Steady
 	if primary != nil {
 		// Inside toPass, a failure only brings another attempt.
 		for block := range primary.Ancestors() {

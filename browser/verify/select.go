@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"e2e-review/browser/playwright"
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/syntax"
 )
@@ -13,7 +14,8 @@ func TestsAt(unit *model.Unit, line int) []*model.Test {
 	var innermost syntax.Node
 	for _, test := range unit.Tests {
 		for node := test.Node; node.Exists(); node = node.Parent() {
-			if node.Is(syntax.Call) && rangeOf(node).holds(frame{unit.Module.Path(), line}) && (!innermost.Exists() || innermost.Contains(node)) {
+			holdsLine := node.Is(syntax.Call) && rangeOf(node).holds(playwright.Frame{File: unit.Module.Path(), Line: line})
+			if holdsLine && (!innermost.Exists() || innermost.Contains(node)) {
 				innermost = node
 			}
 		}

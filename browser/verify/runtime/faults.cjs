@@ -1,12 +1,24 @@
 // The `e2eReview` global, which the patched test calls.
 const { setTimeout: sleep } = require('node:timers/promises');
 const { negating, refuted } = require('./negation.cjs');
-const { emit, settings } = require('./session.cjs');
+const { emit, settings } = require('../../playwright/runtime/session.cjs');
+
+/** @typedef {{ status: number, type: string, body: string }} Answer */
+
+/**
+ * @typedef {object} Fault
+ * @property {'' | 'negate' | 'omit' | 'reject' | 'drop'} kind
+ * @property {number} callers how many calls lead from the test to the faulted code
+ * @property {string} write the name of the write to reject or drop
+ * @property {Answer | null} answer what that write got in the first run
+ */
+
+const fault = /** @type {Fault} */ (settings.plugin ?? {});
 
 // A request is announced a moment after the step that sent it has returned.
 const requestLag = 100;
 // How long a step that depends on the faulted action may look for its element.
-const followUpPatience = 3000;
+const followUpTimeout = 3000;
 
 /** @type {Set<number>} */
 const enteredCallers = new Set();
@@ -17,7 +29,7 @@ let movingOn = false;
 
 // A helper may have other callers. Only the way that the test takes to it is faulted.
 function isTarget() {
-  const onTheWay = enteredCallers.size === settings.callers;
+  const onTheWay = enteredCallers.size === fault.callers;
   if (onTheWay && !reached) emit('reached');
   reached ||= onTheWay;
   return onTheWay;
@@ -40,6 +52,8 @@ function intercept(receiver, around) {
 }
 
 module.exports = {
+  fault,
+
   /** @param {number} caller */
   enter(caller) {
     enteredCallers.add(caller);
@@ -84,7 +98,7 @@ module.exports = {
     return intercept(receiver, async (call) => {
       if (!reached) return await call();
       const done = Promise.resolve(call());
-      await Promise.race([done.catch(() => {}), sleep(followUpPatience, undefined, { ref: false })]);
+      await Promise.race([done.catch(() => {}), sleep(followUpTimeout, undefined, { ref: false })]);
       return triggered ? undefined : await done;
     });
   },
@@ -110,11 +124,11 @@ module.exports = {
 
   /**
    * Whether this write is the one to fault. Asking triggers the fault.
-   * @param {'reject' | 'drop'} fault
+   * @param {'reject' | 'drop'} kind
    * @param {string} write
    */
-  strikes(fault, write) {
-    const hit = acting && settings.fault === fault && settings.write === write;
+  triggersFault(kind, write) {
+    const hit = acting && fault.kind === kind && fault.write === write;
     if (hit) trigger();
     return hit;
   },

@@ -1,5 +1,5 @@
 // Follows an assertion with its negation. e2e-review knows the negation's failure by this file in its stack.
-const { emit } = require('./session.cjs');
+const { emit } = require('../../playwright/runtime/session.cjs');
 
 // The assertion has only just held. Waiting longer would merely let a passing state, such as a toast, go away.
 const timeout = 100;

@@ -1,8 +1,8 @@
-// These functions are sent to the page as text, so each must stand alone.
+// This function is sent to the page as text, so it must stand alone.
 
 /**
  * Answers a write without sending it, whenever the binding says so.
- * @param {import('./session.cjs').Answer} answer
+ * @param {import('./faults.cjs').Answer} answer
  */
 function dropWrites({ status, type, body: answer }) {
   /** @type {(method: string, url: string, body: string | null) => Promise<boolean>} */
@@ -34,17 +34,4 @@ function dropWrites({ status, type, body: answer }) {
   };
 }
 
-/**
- * Keeps the page from sending messages over a socket to another host, since any of them may be a write.
- * @param {{ loopback: RegExp, names: string[], ownHost: boolean }} allowed
- */
-function muteSockets({ loopback, names, ownHost }) {
-  const { send } = WebSocket.prototype;
-  WebSocket.prototype.send = function (message) {
-    const { hostname } = new URL(this.url);
-    const host = hostname.replace(/^\[|\]$/g, '');
-    if (loopback.test(host) || names.includes(host) || (ownHost && hostname === location.hostname)) send.call(this, message);
-  };
-}
-
-module.exports = { dropWrites, muteSockets };
+module.exports = { dropWrites };

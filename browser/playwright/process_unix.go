@@ -1,6 +1,6 @@
 //go:build unix
 
-package verify
+package playwright
 
 import (
 	"bytes"
@@ -18,9 +18,9 @@ func isolate(command *exec.Cmd) {
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGINT) }
 }
 
-// sweep ends what a run has left: its process groups and, where /proc shows them, processes that left those groups
+// killLeftovers ends what a run has left: its process groups and, where /proc shows them, processes that left those groups
 // but still have the run's mark in their environment. Failing to kill only means that one has ended already.
-func sweep(groups []int, mark string) {
+func killLeftovers(groups []int, mark string) {
 	for _, group := range groups {
 		if group > 1 {
 			_ = syscall.Kill(-group, syscall.SIGKILL)

@@ -1,16 +1,15 @@
-package verify
+package playwright
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/aymanbagabas/go-udiff"
 
 	"e2e-review/scanner/source"
 )
@@ -23,16 +22,15 @@ const (
 var (
 	evidenceFolder = source.Regexp(`^\d{8}-\d{6}-\d+$`)
 	colorCodes     = source.Regexp(`\x1b\[[0-9;]*[A-Za-z]`)
-	notInSlug      = source.Regexp(`[^a-z0-9]+`)
 )
 
 // newEvidenceFolder makes a folder outside the project, and removes the oldest of those that earlier runs made.
-func newEvidenceFolder(project string) (string, error) {
+func newEvidenceFolder(project, command string) (string, error) {
 	base, err := os.UserCacheDir()
 	if err != nil || within(project, base) {
 		base = os.TempDir()
 	}
-	base = filepath.Join(base, "e2e-review", "verify")
+	base = filepath.Join(base, "e2e-review", command)
 	if err := os.MkdirAll(base, 0o700); err != nil {
 		return "", err
 	}
@@ -49,53 +47,42 @@ func newEvidenceFolder(project string) (string, error) {
 	return os.MkdirTemp(base, time.Now().UTC().Format(folderPrefix))
 }
 
-func slug(title string) string {
-	const longest = 50
-	words := notInSlug().ReplaceAllString(strings.ToLower(title), "-")
-	return strings.Trim(words[:min(len(words), longest)], "-")
+// addSecrets keeps the longest first, so that masking one cannot leave part of another.
+func (s *Session) addSecrets(values ...string) {
+	s.secrets = append(s.secrets, values...)
+	slices.SortFunc(s.secrets, func(a, b string) int { return cmp.Or(cmp.Compare(len(b), len(a)), cmp.Compare(a, b)) })
+	s.secrets = slices.Compact(s.secrets)
 }
 
-// secrets are the values that no output may show, longest first so that one cannot leave part of another.
-type secrets []string
-
-func (s *secrets) add(values ...string) {
-	*s = append(*s, values...)
-	slices.SortFunc(*s, func(a, b string) int { return cmp.Or(cmp.Compare(len(b), len(a)), cmp.Compare(a, b)) })
-	*s = slices.Compact(*s)
-}
-
-// clean makes text from a run fit to keep: no secrets, no colours, and the project's paths rather than the copy's.
-func (s *session) clean(text string) string {
+// Clean makes text from a run fit to keep: no secrets, no colours, and the project's paths rather than the copy's.
+func (s *Session) Clean(text string) string {
 	text = strings.ReplaceAll(colorCodes().ReplaceAllString(text, ""), s.work.root, s.work.original)
 	for _, secret := range s.secrets {
 		text = strings.ReplaceAll(text, secret, "***")
 	}
-	return s.Mask(text)
+	return s.options.Mask(text)
 }
 
-// keep saves a run's evidence in its folder.
-func (s *session) keep(r *run, f fault) error {
+func (s *Session) saveEvidence(r *Result, options RunOptions) error {
 	if err := os.MkdirAll(r.Evidence, 0o700); err != nil {
 		return err
 	}
-	summary := fmt.Sprintf("Fault: %s\nResult: %s\n", f.words, r.Result)
+	summary := fmt.Sprintf("%sResult: %s\n", options.Heading, r.Status)
 	if r.FailedAt.File != "" {
 		summary += fmt.Sprintf("Failing line: %s:%d\n", r.FailedAt.File, r.FailedAt.Line)
 	}
-	for _, each := range r.end.Errors {
+	for _, each := range r.Errors {
 		summary += "\n" + each.Message + "\n"
 	}
-	var patch string
-	for _, file := range f.files() {
-		patch += udiff.Unified("a/"+file.Path, "b/"+file.Path, file.Text, f.patched(file))
-	}
+	files := map[string]string{"result.txt": summary, "log.txt": r.log}
+	maps.Copy(files, options.Files)
 	var problems []error
-	for name, text := range map[string]string{"result.txt": summary, "fault.patch": patch, "log.txt": r.log} {
+	for name, text := range files {
 		if text != "" {
-			problems = append(problems, os.WriteFile(filepath.Join(r.Evidence, name), []byte(s.clean(text)), 0o600))
+			problems = append(problems, os.WriteFile(filepath.Join(r.Evidence, name), []byte(s.Clean(text)), 0o600))
 		}
 	}
-	if screenshot := filepath.Join(r.folder, fmt.Sprintf("worker-%d.png", r.end.Worker)); exists(screenshot) {
+	if screenshot := filepath.Join(r.folder, fmt.Sprintf("worker-%d.png", r.worker)); exists(screenshot) {
 		problems = append(problems, copyFile(screenshot, filepath.Join(r.Evidence, "screenshot.png")))
 	}
 	return errors.Join(problems...)

@@ -3,7 +3,6 @@ const http = require('node:http');
 const https = require('node:https');
 const { urlToHttpOptions } = require('node:url');
 const { admitTarget, isAllowed, ruleForPage } = require('./hosts.cjs');
-const { muteSockets } = require('./page.cjs');
 const { emit } = require('./session.cjs');
 const { isWrite, nameWrite } = require('./writes.cjs');
 
@@ -75,6 +74,20 @@ async function forbids(request, { url = request.url(), method = request.method()
     return true;
   }
   return stops(method, hostname, nameWrite(method, url, request.postData()));
+}
+
+/**
+ * Keeps the page from sending messages over a socket to another host, since any of them may be a write.
+ * It is sent to the page as text, so it must stand alone.
+ * @param {{ loopback: RegExp, names: string[], ownHost: boolean }} allowed
+ */
+function muteSockets({ loopback, names, ownHost }) {
+  const { send } = WebSocket.prototype;
+  WebSocket.prototype.send = function (message) {
+    const { hostname } = new URL(this.url);
+    const host = hostname.replace(/^\[|\]$/g, '');
+    if (loopback.test(host) || names.includes(host) || (ownHost && hostname === location.hostname)) send.call(this, message);
+  };
 }
 
 /** @param {import('playwright-core').BrowserContext} context */

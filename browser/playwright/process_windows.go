@@ -1,4 +1,4 @@
-package verify
+package playwright
 
 import (
 	"os/exec"
@@ -12,5 +12,5 @@ func isolate(command *exec.Cmd) {
 	}
 }
 
-// sweep has nothing to do: Playwright detaches no process on Windows.
-func sweep([]int, string) {}
+// killLeftovers has nothing to do: Playwright detaches no process on Windows.
+func killLeftovers([]int, string) {}

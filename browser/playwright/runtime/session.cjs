@@ -2,15 +2,11 @@
 const { appendFileSync, readFileSync } = require('node:fs');
 const { join } = require('node:path');
 
-/** @typedef {{ status: number, type: string, body: string }} Answer */
-
 /**
  * @typedef {object} Settings
  * @property {Record<string, string>} overlay text to load in place of a file's own, by real path
- * @property {'' | 'negate' | 'omit' | 'reject' | 'drop'} fault
- * @property {number} callers how many calls lead from the test to the faulted code
- * @property {string} write the name of the write to reject or drop
- * @property {Answer | null} answer what that write got in the first run
+ * @property {string} pluginScript empty if there is no plugin
+ * @property {unknown} plugin its settings; null while tests are only listed
  * @property {boolean} allowRemote
  * @property {string[] | null} hosts other machines that may receive writes
  * @property {string} chromium the browser to use whatever the project says

@@ -3,7 +3,7 @@ const { setTimeout: sleep } = require('node:timers/promises');
 const { secrets } = require('./secrets.cjs');
 const { folder } = require('./session.cjs');
 
-const patience = 3000;
+const timeout = 3000;
 
 /**
  * Covers whatever shows a secret. The values are compared here, so that the page is never told them.
@@ -19,7 +19,7 @@ async function shoot(page) {
     ...(text.includes(secret) ? [page.getByText(secret)] : []),
     ...[...values].flatMap((value, index) => (value.includes(secret) ? [fields.nth(index)] : [])),
   ]);
-  await page.screenshot({ mask, path: join(folder, `worker-${process.env.TEST_WORKER_INDEX}.png`), timeout: patience });
+  await page.screenshot({ mask, path: join(folder, `worker-${process.env.TEST_WORKER_INDEX}.png`), timeout });
 }
 
 /**
@@ -28,7 +28,7 @@ async function shoot(page) {
  */
 async function takeScreenshot(context) {
   const page = context.pages().at(-1);
-  if (page) await Promise.race([shoot(page).catch(() => {}), sleep(patience, undefined, { ref: false })]);
+  if (page) await Promise.race([shoot(page).catch(() => {}), sleep(timeout, undefined, { ref: false })]);
 }
 
 module.exports = { takeScreenshot };

@@ -1,4 +1,4 @@
-package verify
+package playwright
 
 import (
 	"errors"
@@ -59,7 +59,7 @@ func TestOldEvidenceIsPruned(t *testing.T) {
 	for _, name := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
 		t.Setenv(name, t.TempDir())
 	}
-	first, err := newEvidenceFolder(t.TempDir())
+	first, err := newEvidenceFolder(t.TempDir(), "verify")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -68,7 +68,7 @@ func TestOldEvidenceIsPruned(t *testing.T) {
 	for day := 1; day <= keptFolders; day++ {
 		put(t, filepath.Join(base, fmt.Sprintf("200001%02d-000000-1", day), "log.txt"), "")
 	}
-	if _, err := newEvidenceFolder(t.TempDir()); err != nil {
+	if _, err := newEvidenceFolder(t.TempDir(), "verify"); err != nil {
 		t.Fatal(err)
 	}
 	for name, want := range map[string]bool{filepath.Base(first): true, "0-notes": true, "20000102-000000-1": false, "20000103-000000-1": true} {

@@ -4,7 +4,7 @@ const { createRequire, syncBuiltinESMExports } = require('node:module');
 const { isMainThread } = require('node:worker_threads');
 const { settings } = require('./session.cjs');
 
-// Faults stay off the disk, where the app's own build would type-check or lint them.
+// Changed files stay off the disk, where the app's own build would type-check or lint them.
 function overlayFiles() {
   const { readFileSync } = fs;
   /** @type {(file: any, options?: any) => any} */
@@ -27,6 +27,5 @@ if (isMainThread) {
   require('./processes.cjs').trackProcesses();
   require('./guard.cjs').guardNode();
   require('./browser.cjs').watchBrowsers(loadPlaywright());
-  Object.assign(globalThis, { e2eReview: require('./faults.cjs') });
 }
 syncBuiltinESMExports();
