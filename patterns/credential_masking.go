@@ -79,7 +79,7 @@ func likelySecretsIn(step *model.Step, isSecret func(field *model.Step) bool) []
 
 // handedToSignIn gives the arguments of a call that signs in which may be credentials.
 func handedToSignIn(step *model.Step) []*model.Value {
-	if (step.Kind == model.Opaque || step.Kind == model.Call) && slices.ContainsFunc(step.Args, isText) && isSignIn(step.Name) {
+	if (step.Kind == model.Opaque || step.Kind == model.Call) && slices.ContainsFunc(step.Args, isText) && model.UsesCredentials(step.Name) {
 		texts := slices.DeleteFunc(slices.Clone(step.Args), func(arg *model.Value) bool { return !isText(arg) })
 		if len(texts) > 1 && step.Kind == model.Opaque {
 			return texts[1:2]

@@ -49,7 +49,7 @@ func checkSeeds(pass *scanner.Pass, test *model.Test) {
 		}
 		count := len(slices.DeleteFunc(slices.Clone(items), func(item seededItem) bool { return item.holdsList }))
 		for _, item := range items[:min(len(items), maxSeededItems)] {
-			askOfItem(pass, test, step, item, sought.about(item, count))
+			reportFlags(pass, test, step, item, sought.about(item, count))
 		}
 	}
 }
@@ -118,10 +118,11 @@ type intent struct {
 
 // namedBy reports whether some words name a field that the test does not look for, or its value.
 func (i intent) namedBy(words model.Words, field string) bool {
-	return !slices.Contains(i.shown, field) && meets(words, field+" "+i.item.values[field].Text)
+	return !slices.Contains(i.shown, field) && sharesWord(words, field+" "+i.item.values[field].Text)
 }
 
-func meets(words model.Words, text string) bool {
+// sharesWord reports whether a text has one of some words, other than a word for any item.
+func sharesWord(words model.Words, text string) bool {
 	return slices.ContainsFunc(model.StemsOf(text), func(stem string) bool { return len(stem) > 2 && !slices.Contains(rowWords, stem) && words.Has(stem) })
 }
 
@@ -139,19 +140,19 @@ func (i intent) isAbout(field string, isAbsent bool) bool {
 func (i intent) blamesOtherCause(absence *model.Step, endpoint string) model.Truth {
 	topics := slices.DeleteFunc(slices.Clone(i.title), func(word string) bool { return model.StemsOf(endpoint).Has(word) })
 	target := absence.Element().Target()
+	isAboutAction := i.title.HasAny(writingWords) || !i.title.HasAny(hidingWords) && sharesWord(i.touched, strings.Join(topics, " "))
 	switch {
 	case slices.ContainsFunc(slices.Collect(maps.Keys(i.item.values)), func(field string) bool { return i.namedBy(topics, field) }),
-		len(i.item.fieldsIn([]string{target.Text})) == 0 && meets(topics, target.Text),
-		len(i.touched) > 0 && (i.title.HasAny(writingWords) || !i.title.HasAny(hidingWords) && meets(i.touched, strings.Join(topics, " ")) ||
-			slices.ContainsFunc(absence.Preceding(), makesData)):
+		len(i.item.fieldsIn([]string{target.Text})) == 0 && sharesWord(topics, target.Text),
+		len(i.touched) > 0 && (isAboutAction || slices.ContainsFunc(absence.Preceding(), makesData)):
 		return model.Yes
-	case i.title.HasAny(hidingWords) || slices.ContainsFunc(i.shown, func(field string) bool { return meets(topics, i.item.values[field].Text) }):
+	case i.title.HasAny(hidingWords) || slices.ContainsFunc(i.shown, func(field string) bool { return sharesWord(topics, i.item.values[field].Text) }):
 		return model.No
 	}
 	return model.Maybe
 }
 
-func askOfItem(pass *scanner.Pass, test *model.Test, intercept *model.Step, item seededItem, sought expectations) {
+func reportFlags(pass *scanner.Pass, test *model.Test, intercept *model.Step, item seededItem, sought expectations) {
 	steps := slices.Concat(sought.present, sought.absent)
 	if len(steps) == 0 {
 		return
@@ -193,7 +194,7 @@ func isFlag(field string, value app.Constant) bool {
 		return false
 	case value.Kind == model.Number:
 		return value.Text == "0" || value.Text == "1"
-	case value.Kind == model.String && !app.IsStamp(field):
+	case value.Kind == model.String && !app.IsTimestamp(field):
 		return !strings.ContainsFunc(value.Text, func(r rune) bool { return !unicode.IsLetter(r) && r != '_' && r != '-' })
 	}
 	return true

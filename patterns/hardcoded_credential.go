@@ -36,7 +36,6 @@ var hardcodedCredential = &scanner.Pattern{
 var (
 	secretName  = source.Regexp(`(?i)^(pass|pwd|.*passw(or)?d|passphrase|.*secret|.*token|.*api[-_]?key|authorization)$`)
 	secretField = model.StemsOf("password passwd pwd passphrase passcode secret token apikey")
-	signInWords = model.StemsOf("login signin")
 	otherForms  = model.StemsOf("signup register registration confirm repeat new change reset create strength")
 	failWords   = model.StemsOf("invalid wrong incorrect bad fail error reject validate validation empty short weak expired fake mock dummy " +
 		"nonexistent unknown mask toggle visibility locked unauthorized")
@@ -71,7 +70,7 @@ func secretsIn(step *model.Step) []*model.Value {
 	for _, arg := range step.Args {
 		collect(arg, 3)
 	}
-	if (step.Kind == model.Opaque || step.Kind == model.Call) && step.Arg(1).Is(model.String) && isSignIn(step.Name) {
+	if (step.Kind == model.Opaque || step.Kind == model.Call) && step.Arg(1).Is(model.String) && model.UsesCredentials(step.Name) {
 		secrets = append(secrets, step.Args[len(step.Args)-1])
 	}
 	return secrets
@@ -94,34 +93,28 @@ func literalBehind(v *model.Value) *model.Value {
 	return v
 }
 
-var signInName = source.Regexp(`(?i)(log|sign)[-_ ]?(in|on)\b|(log|sign)[-_ ]?in|authenticat|/(auth|sessions?|token)\b|httpCredentials|authorization|api[-_]?key`)
-
-func isSignIn(text string) bool {
-	return source.HoldsAnyFold(text, "log", "sign", "auth", "session", "token", "credentials", "key") && signInName().MatchString(text)
-}
-
 // signsIn reports whether the step that carries a secret is part of signing in, and not of making or changing one.
 func signsIn(step *model.Step) bool {
 	if step.Kind == model.Opaque {
-		return isSignIn(step.Name) || (step.Name == "post" || step.Name == "request") && isSignIn(step.Key())
+		return model.UsesCredentials(step.Name) || (step.Name == "post" || step.Name == "request") && model.UsesCredentials(step.Key())
 	} else if step.Kind != model.Action {
-		return isSignIn(step.Key())
+		return model.UsesCredentials(step.Key())
 	}
 	if model.StemsOf(step.Element().Describe()).HasAny(otherForms) {
 		return false
 	}
 	submit := slices.IndexFunc(step.Following(), func(s *model.Step) bool { return s.Kind == model.Action && s.Typed() == nil })
 	if submit < 0 {
-		return strings.Contains(step.Typed().Pattern(), "{enter}") || isSignIn(step.Frame().Name)
+		return strings.Contains(step.Typed().Pattern(), "{enter}") || model.UsesCredentials(step.Frame().Name)
 	}
 	context := step.Following()[submit].Key() + step.Following()[submit].Node.Text() + step.Frame().Name
 	for _, earlier := range slices.Backward(step.Preceding()) {
-		if earlier.Kind == model.Navigation && !isSignIn(context) {
+		if earlier.Kind == model.Navigation && !model.UsesCredentials(context) {
 			context += earlier.Key()
 			break
 		}
 	}
-	return isSignIn(context) || step.Run.Test() != nil && step.Run.Test().Promise().Words.HasAny(signInWords)
+	return model.UsesCredentials(context) || step.Run.Test() != nil && step.Run.Test().Promise().Words.HasAny(model.SignInWords)
 }
 
 func isMeantToFail(step *model.Step, literal *model.Value) bool {

@@ -98,9 +98,7 @@ func sessionFiles(unit *model.Unit) []model.Field {
 // restoresSession reports whether what a Cypress command loads is put into cookies or storage.
 func restoresSession(load *model.Step) bool {
 	return slices.ContainsFunc(load.Following(), func(s *model.Step) bool {
-		return (s.Name == "setCookie" || s.Name == "setItem") && model.StemsOf(load.Key()+s.Key()).HasAny(sessionWords) &&
+		return (s.Name == "setCookie" || s.Name == "setItem") && model.StemsOf(load.Key()+s.Key()).HasAny(model.SessionWords) &&
 			slices.ContainsFunc(s.Args, func(arg *model.Value) bool { return slices.Contains(arg.Sources(), load.Result) })
 	})
 }
-
-var sessionWords = model.StemsOf("session cookie token auth login jwt")

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
@@ -26,12 +25,10 @@ var missingAuth = &scanner.Pattern{
 }
 
 var (
-	signedOutTitle = fragmentsOf("redirect auth login logout signin signout signup log-in sign-in sign-up log-out sign-out logs-in signs-in " +
-		"logged- signed- anonym guest visitor protect public denie forbid 401 403 404 not-found")
-	signedOutGroup = fragmentsOf("unauth logged-out signed-out anonym guest not-logg not-sign not-auth without protect redirect")
-	identityText   = fragmentsOf("auth session token cookie passw credential jwt /me' /me* /user /profile /account whoami login signin signup log-in sign-in sign-up regist")
-	publicRoute    = fragmentsOf("login logout signin signup signout log-in sign-in sign-up sign-out regist passw auth /api/ .xml .txt .json .ico .png")
-	signInCall     = fragmentsOf("login signin log-in sign-in logon authenticat")
+	signedOutTitle = slices.Concat(model.SigningText,
+		strings.Fields("redirect log-out logs-in signs-in logged- signed- anonym guest visitor protect public denie forbid 401 403 404 not-found"))
+	signedOutGroup = model.Fragments(strings.Fields("unauth logged-out signed-out anonym guest not-logg not-sign not-auth without protect redirect"))
+	publicRoute    = slices.Concat(model.SigningText, strings.Fields("regist passw /api/ .xml .txt .json .ico .png"))
 	privateWords   = model.StemsOf("dashboard account settings admin profile billing orders inbox")
 	// anyPage are the tags and roles that a login page has like any other.
 	anyPage = source.Regexp(`^(heading|h[1-3]|button|link|a|form|input|textbox|label|img|svg|p|span|meta|title|main|div|section|header|footer|#root|#app|#__next)$`)
@@ -42,7 +39,7 @@ var (
 func firstVisit(test *model.Test) (navigation *model.Step, route string, signedIn bool) {
 	for step := range test.Steps() {
 		if opensAddress(step) {
-			if route = routeOf(step); !publicRoute.in(route) {
+			if route = routeOf(step); !publicRoute.In(route) {
 				return step, route, signedIn
 			}
 		}
@@ -58,7 +55,8 @@ func routeOf(navigation *model.Step) string {
 		url = "/" + inFragment
 	}
 	route := model.PathOf(strings.TrimPrefix(url, model.Hole))
-	if route == "" || strings.Contains(route, model.Hole) || strings.HasPrefix(url, model.Hole) && route[0] != '/' || identityText.in(url[strings.IndexByte(url+"?", '?'):]) {
+	isKnown := route != "" && !strings.Contains(route, model.Hole) && (route[0] == '/' || !strings.HasPrefix(url, model.Hole))
+	if _, query, _ := strings.Cut(url, "?"); !isKnown || model.IdentityText.In(query) {
 		return ""
 	}
 	return "/" + strings.Trim(route, "/")
@@ -71,22 +69,29 @@ func maySignIn(step *model.Step) bool {
 	case model.Opaque:
 		return step.MayBeCheck()
 	case model.Call:
-		return signInCall.in(step.Name)
+		return model.SignInText.In(step.Name)
 	case model.Action, model.Request, model.Intercept:
-		return identityText.in(step.Key()) || step.Kind == model.Intercept && strings.Trim(step.Arg(0).Pattern(), "*/api…") == ""
+		return model.IdentityText.In(step.Key()) || step.Kind == model.Intercept && strings.Trim(step.Arg(0).Pattern(), "*/api…") == ""
 	case model.Script, model.Navigation:
-		return slices.Contains(sessionSteps, step.Name) || step.Node.Argument(0).Exists() && step.Kind == model.Script && identityText.in(step.Node.Text()) ||
-			step.Arg(1).Is(model.Object) && identityText.in(step.Node.Argument(1).Text())
+		return slices.Contains(sessionSteps, step.Name) || passesIdentity(step)
 	}
 	return slices.Contains(sessionSteps, step.Name) || step.Name == "newContext" && step.Arg(0) != nil
+}
+
+// passesIdentity reports whether a script, or the options of a step, speak of an identity.
+func passesIdentity(step *model.Step) bool {
+	if step.Kind == model.Script && step.Node.Argument(0).Exists() && model.IdentityText.In(step.Node.Text()) {
+		return true
+	}
+	return step.Arg(1).Is(model.Object) && model.IdentityText.In(step.Node.Argument(1).Text())
 }
 
 // hasOwnSession reports whether a test's options or fixtures may give it a session, or take one away on purpose.
 func hasOwnSession(test *model.Test) bool {
 	return slices.ContainsFunc(settingsOf(test), func(settings *model.Value) bool {
-		return settings.Is(model.Object) && identityText.in(settings.Describe()) || settings.Get("storageState") != nil || settings.Get("extraHTTPHeaders") != nil
+		return settings.Is(model.Object) && model.IdentityText.In(settings.Describe()) || settings.Get("storageState") != nil || settings.Get("extraHTTPHeaders") != nil
 	}) || slices.ContainsFunc(test.Before, func(run *model.Run) bool {
-		return run.Kind == model.Fixture && (run.Name == "storageState" || signedOutTitle.in(run.Name))
+		return run.Kind == model.Fixture && (run.Name == "storageState" || signedOutTitle.In(run.Name))
 	})
 }
 
@@ -104,30 +109,15 @@ func checkSignIn(pass *scanner.Pass, test *model.Test) {
 
 func isAboutSigningIn(test *model.Test) bool {
 	for group := range test.Groups() {
-		if signedOutGroup.in(group.Title) {
+		if signedOutGroup.In(group.Title) {
 			return true
 		}
 	}
-	return signedOutGroup.in(test.Title) || signedOutTitle.in(signedInTitle.Replace(strings.ToLower(test.Title)))
+	return signedOutGroup.In(test.Title) || signedOutTitle.In(signedInTitle.Replace(strings.ToLower(test.Title)))
 }
 
 // signedInTitle takes out the words that only look as if a title were about signing in.
 var signedInTitle = strings.NewReplacer("logged in", "", "logged-in", "", "signed in", "", "signed-in", "", "authenticated", "", "author", "")
-
-// fragments is a list of lower-case texts, in which a hyphen also stands for a space or an underscore.
-type fragments []string
-
-func fragmentsOf(list string) fragments { return strings.Fields(list) }
-
-func (f fragments) in(text string) bool {
-	text = strings.Map(func(r rune) rune {
-		if r == ' ' || r == '_' {
-			return '-'
-		}
-		return unicode.ToLower(r)
-	}, text)
-	return slices.ContainsFunc(f, func(fragment string) bool { return strings.Contains(text, fragment) })
-}
 
 // needsOf gives the elements that a login page would need for the test to pass on it, and whether it then would.
 func needsOf(test *model.Test, navigation *model.Step) (needs []model.Target, passes bool) {
@@ -139,7 +129,7 @@ func needsOf(test *model.Test, navigation *model.Step) (needs []model.Target, pa
 		switch element := step.Element(); {
 		case len(needs) > maxNotes || maySignIn(step) || opensAddress(step) && routeOf(step) != routeOf(navigation):
 			return nil, false
-		case (step.Kind == model.Assertion || step.Kind == model.Branch) && signInCall.in(step.Key()):
+		case (step.Kind == model.Assertion || step.Kind == model.Branch) && model.SignInText.In(step.Key()):
 			return nil, false // it allows for the login page, or rules it out
 		case step.Strength() < model.Presence || step.Kind == model.Action && element == nil || dependsOnPage(step):
 		case step.IsAbsence() || step.Negated && element.IsWholePage() || step.Check == model.Passes:
@@ -168,15 +158,21 @@ func dependsOnPage(step *model.Step) bool {
 	})
 }
 
+func checksAddress(s *model.Step) bool {
+	return s.Kind == model.Assertion && (s.Check == model.HasURL || s.Subject != nil && s.Subject.IsURL())
+}
+
 // holdsOnAnyPage reports whether a proof of no element asks only for the site's title, a good status, or something not to be there.
 func holdsOnAnyPage(proof *model.Step, route string) bool {
 	if proof.Kind != model.Assertion || proof.Subject == nil {
 		return false
 	}
-	isStatus := proof.Subject.HasSource(func(v *model.Value) bool { return v.Step != nil && v.Step.Kind == model.Navigation })
+	isResponse := proof.Subject.HasSource(func(v *model.Value) bool { return v.Step != nil && v.Step.Kind == model.Navigation })
+	if isResponse && proof.Subject.Kind != model.String || proof.Negated && checksAddress(proof) {
+		return true
+	}
 	isTitle := proof.Check == model.HasTitle || proof.Subject.Step != nil && proof.Subject.Step.Name == "title"
-	return isStatus && proof.Subject.Kind != model.String || proof.Negated && (proof.Check == model.HasURL || proof.Subject.IsURL()) ||
-		isTitle && len(strings.Fields(proof.Arg(0).Pattern())) <= 1 && !model.StemsOf(proof.Arg(0).Pattern()).HasAny(model.StemsOf(route))
+	return isTitle && len(strings.Fields(proof.Arg(0).Pattern())) <= 1 && !model.StemsOf(proof.Arg(0).Pattern()).HasAny(model.StemsOf(route))
 }
 
 func isOnAnyPage(element *model.Value) bool {
@@ -222,12 +218,18 @@ var routeVisits = &scanner.Fact[[]routeVisit]{Of: func(unit *model.Unit) (visits
 }}
 
 func signsInByName(s *model.Step) bool {
-	return s.Name == "session" || (s.Kind == model.Call || s.Kind == model.Opaque) && signInCall.in(s.Name) || opensAddress(s) && signInCall.in(addressOf(s))
+	if opensAddress(s) {
+		return model.SignInText.In(addressOf(s))
+	}
+	return s.Name == "session" || (s.Kind == model.Call || s.Kind == model.Opaque) && model.SignInText.In(s.Name)
 }
 
 func expectsLoginPage(s *model.Step) bool {
-	isAddress := s.Name == "waitForURL" || s.Kind == model.Assertion && (s.Check == model.HasURL || s.Subject != nil && s.Subject.IsURL())
-	return isAddress && !s.Negated && signInCall.in(s.Arg(0).Pattern()) && !strings.Contains(s.Arg(0).Pattern(), "|") && !slices.ContainsFunc(s.Preceding(), model.OfKind(model.Action))
+	if s.Negated || s.Name != "waitForURL" && !checksAddress(s) {
+		return false
+	}
+	address := s.Arg(0).Pattern()
+	return model.SignInText.In(address) && !strings.Contains(address, "|") && !slices.ContainsFunc(s.Preceding(), model.OfKind(model.Action))
 }
 
 // protectedRoute asks whether the app, or else the rest of the suite, shows that a route needs a sign-in.
@@ -243,10 +245,10 @@ func (q protectedRoute) Answer(session *scanner.Session) scanner.Answer {
 	if source.RunnerOf(q.File).SignsIn || slices.ContainsFunc(q.Needs, func(need model.Target) bool { return !source.LoginPageShows(q.File, need) }) {
 		return scanner.Answer{}
 	}
-	gate := source.GateOf(q.File, q.Route)
-	evidence := session.Cite(gate.Redirect, "sends a signed-out visitor to the login page")
+	access := source.AccessTo(q.File, q.Route)
+	evidence := session.Cite(access.Redirect, "sends a signed-out visitor to the login page")
 	if len(evidence) == 0 {
-		evidence = q.suiteEvidence(session, gate.Route.Exists())
+		evidence = q.suiteEvidence(session, access.Route.Exists())
 	}
 	switch {
 	case len(evidence) > 0:
@@ -257,7 +259,7 @@ func (q protectedRoute) Answer(session *scanner.Session) scanner.Answer {
 		}
 	case !source.Exists():
 		return scanner.Answer{Lacks: noAppSource}
-	case !gate.Route.Exists():
+	case !access.Route.Exists():
 		return scanner.Answer{Lacks: "the route that the test opens was not found in the app's source"}
 	}
 	return scanner.Answer{}

@@ -30,8 +30,10 @@ func checkOptimisticProof(pass *scanner.Pass, test *model.Test) {
 	// A later action may lead to a view that shows what the server has.
 	action := actions[len(actions)-1]
 	gesture, ok := gestureOf(action)
-	if title := test.Promise().Words; !ok || title.HasAny(interimWords) || onlyBrowses(title) ||
-		!anyStep(test, model.OfKind(model.Navigation)) || looksBeyondScreen(test, action) {
+	if title := test.Promise().Words; !ok || title.HasAny(interimWords) || onlyBrowses(title) {
+		return
+	}
+	if !anyStep(test, model.OfKind(model.Navigation)) || looksBeyondScreen(test, action) {
 		return
 	}
 	proofs := model.Select(action.ProofsAfter(), func(s *model.Step) bool { return !s.Element().IsLayout() })

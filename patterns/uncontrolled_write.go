@@ -212,5 +212,6 @@ func isShared(url string) bool {
 	}
 	words := model.StemsOf(host)
 	isLocalName := strings.HasSuffix(host, ".test") || strings.HasSuffix(host, ".local") || slices.Contains(words, "local")
-	return strings.Contains(host, ".") && !strings.Contains(host, model.Hole) && !words.HasAny(disposableHostWords) && (!isLocalName || words.HasAny(sharedHostWords))
+	isFullName := strings.Contains(host, ".") && !strings.Contains(host, model.Hole)
+	return isFullName && !words.HasAny(disposableHostWords) && (!isLocalName || words.HasAny(sharedHostWords))
 }

@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"e2e-review/scanner"
-	"e2e-review/scanner/app"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/syntax"
@@ -85,18 +84,12 @@ func (q absentElement) Answer(session *scanner.Session) scanner.Answer {
 			return scanner.Answer{}
 		}
 	}
-	source, presence := session.App(), app.Unknowable
-	if q.Target.By == model.ByTestID {
-		presence = source.TestID(q.Target.Text)
-	} else if source.HasText(q.Target.Text) {
-		presence = app.Rendered
-	}
+	source, isTestID := session.App(), q.Target.By == model.ByTestID
 	// If an id that the test does find is missing too, part of the app is elsewhere.
-	isMissing := func(id string) bool { return source.TestID(id) == app.Missing }
 	switch {
-	case presence == app.Missing && !q.Mounted && !slices.ContainsFunc(q.Peers, isMissing):
+	case isTestID && !q.Mounted && source.LacksTestID(q.Target.Text) && !slices.ContainsFunc(q.Peers, source.LacksTestID):
 		return scanner.Answer{Message: fmt.Sprintf("The test id `%s` is nowhere in the app's source, so this passes whatever the page shows.", q.Target.Text)}
-	case presence == app.Rendered || q.HasPositive:
+	case q.HasPositive, isTestID && source.HasTestID(q.Target.Text), !isTestID && source.HasText(q.Target.Text):
 		return scanner.Answer{}
 	}
 	return scanner.Answer{
@@ -140,7 +133,10 @@ var (
 )
 
 func isPositive(s *model.Step) bool {
-	return s.IsProof() && !s.IsAbsence() && (s.Element() == nil && s.Kind == model.Assertion || s.ShowsElement())
+	if !s.IsProof() || s.IsAbsence() {
+		return false
+	}
+	return s.Element() == nil && s.Kind == model.Assertion || s.ShowsElement()
 }
 
 // builderNames gives the names of the helper or member that builds a locator, by which other files would use it.

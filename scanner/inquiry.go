@@ -29,7 +29,7 @@ type Answer struct {
 // App gives the application that the suites test.
 func (s *Session) App() *app.App {
 	type key struct{}
-	return Shared(s, key{}, func() *app.App { return app.New(s.Project, s.request.Cache) })
+	return Shared(s, key{}, func() *app.App { return app.New(s.Project) })
 }
 
 // Cite gives the evidence for a place in the app, or none for the zero Place.
@@ -100,5 +100,4 @@ func (s *Session) inquire(review *finding.Review, reports []*report) {
 		review.Limitations = append(review.Limitations, finding.Limitation{Message: message})
 	}
 	review.Context = append(review.Context, s.App().Consulted()...)
-	s.App().Save()
 }

@@ -31,13 +31,7 @@ type target struct {
 	extra int // how many further elements it accepts, through `or` and lists of selectors
 }
 
-var (
-	textFinder   = source.Regexp(`^(get|find|query)(All)?By(Text|Label|LabelText|Placeholder|PlaceholderText|AltText|Title|DisplayValue)$`)
-	selectorPart = source.Regexp(`(?s):(has-text|text|text-is|contains)\(\s*["']?(.*?)["']?\s*\)|` + // 1, 2
-		`^text\s*=\s*(.+)|` + // 3
-		`\[@?([\w-]+)\s*(?:([*^$~|]?)=\s*["']?(.*?)["']?(?: i)?)?\]|` + // 4, 5, 6
-		`:[\w-]+(?:\([^)]*\))?|([.#]?)([\pL\d_…-]+)|(,)|(\s*[>+~\s]\s*)`) // 7, 8, 9, 10
-)
+var textFinder = source.Regexp(`^(get|find|query)(All)?By(Text|Label|LabelText|Placeholder|PlaceholderText|AltText|Title|DisplayValue)$`)
 
 // targetOf reads the locator of a step. A Cypress `within` around the step counts as part of it.
 func targetOf(step *model.Step, element *model.Value) (t target) {
@@ -117,25 +111,23 @@ func (t *target) readOptions(options *model.Value, exact bool) {
 }
 
 func (t *target) readSelector(selector string) {
-	for _, part := range selectorPart().FindAllStringSubmatch(strings.TrimSpace(selector), -1) {
-		switch {
-		case part[1] != "":
-			t.add(label, literalWording(part[2], part[1] == "text-is"))
-		case strings.HasPrefix(part[3], "/") && strings.Count(part[3], "/") > 1:
-			t.add(label, patternWording(part[3][1:strings.LastIndexByte(part[3], '/')]))
-		case part[3] != "":
-			t.add(label, literalWording(strings.Trim(part[3], `"'`), strings.ContainsAny(part[3][:1], `"'`)))
-		case part[4] == "role":
-			t.add(generic, literalWording(part[6], true))
-		case part[4] != "":
-			t.add(mark, literalWording(cmp.Or(part[6], part[4]), part[5] == ""))
-		case part[7] != "" || strings.Contains(part[8], model.Hole):
-			t.add(mark, literalWording(part[8], true))
-		case part[8] != "":
-			t.add(generic, literalWording(part[8], true))
-		case part[9] != "":
+	for _, part := range model.ParseSelector(selector) {
+		switch kind, value := part.Kind, part.Value; {
+		case kind == model.TextPart:
+			t.add(label, literalWording(value, part.Name == "text-is"))
+		case kind == model.TextEnginePart && value[0] == '/' && strings.Count(value, "/") > 1:
+			t.add(label, patternWording(value[1:strings.LastIndexByte(value, '/')]))
+		case kind == model.TextEnginePart:
+			t.add(label, literalWording(strings.Trim(value, `"'`), strings.ContainsAny(value[:1], `"'`)))
+		case kind == model.AttributePart && part.Name == "role", kind == model.TagPart && !strings.Contains(value, model.Hole):
+			t.add(generic, literalWording(value, true))
+		case kind == model.AttributePart:
+			t.add(mark, literalWording(cmp.Or(value, part.Name), part.Operator == "" || part.Operator == "="))
+		case kind == model.TagPart, kind == model.IDPart, kind == model.ClassPart:
+			t.add(mark, literalWording(value, true))
+		case kind == model.CommaPart:
 			t.extra++
-		case part[10] != "" && t.extra == 0:
+		case kind == model.CombinatorPart && t.extra == 0:
 			t.descend()
 		}
 	}

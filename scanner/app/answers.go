@@ -1,75 +1,75 @@
 package app
 
 import (
+	"fmt"
 	"maps"
 	"slices"
-	"sync"
 
 	"e2e-review/scanner/cache"
 )
 
-// answers holds what the app has been asked, in a form that a later scan can start from.
-type answers struct {
-	effects   cache.Memo[Gesture, answer[Effect]]
-	gates     cache.Memo[visit, answer[Gate]]
-	guards    cache.Memo[string, answer[Guard]]
-	runners   cache.Memo[string, answer[Runner]]
-	presences cache.Memo[string, answer[Presence]]
-	truths    cache.Memo[string, answer[bool]]
-	sizes     cache.Memo[bool, int]    // there is one
-	read      cache.Memo[string, bool] // the files that were read for them, other than in a search
-}
+// answer is the result of a question, as plain data that a later scan can reuse. A question sets only one of the
+// fields before Consulted.
+type answer struct {
+	Effect Effect
+	Access Access
+	Guard  Guard
+	Runner Runner
+	Yes    bool
+	Count  int
 
-type answer[V any] struct {
-	Value     V
 	Consulted []string
 }
 
-// Memos gives the answers. They hold while the project's layout stays, and no file changes that they rest on.
-func (a *App) Memos() []cache.Keeper {
-	return []cache.Keeper{&a.effects, &a.gates, &a.guards, &a.runners, &a.presences, &a.truths, &a.sizes, &a.read}
+// ask computes the answer to a question once. It hands compute an App of its own, to learn which files it consults.
+func (a *App) ask(question []any, compute func(*App) answer) answer {
+	found := a.answers.Get(fmt.Sprintf("%q", question), func() answer {
+		inner := &App{shared: a.shared}
+		result := compute(inner)
+		result.Consulted = inner.Consulted()
+		return result
+	})
+	a.consult(found.Consulted...)
+	return found
 }
 
-// RestsOn reports whether the answers of an earlier scan may rest on a file's text.
+// Consulted gives the files that the answers so far were taken from, sorted.
+func (a *App) Consulted() []string {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	return slices.Sorted(maps.Keys(a.consulted))
+}
+
+func (a *App) consult(files ...string) {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	if a.consulted == nil {
+		a.consulted = map[string]bool{}
+	}
+	for _, file := range files {
+		a.consulted[file] = true
+	}
+}
+
+// Memos gives the answers. They hold while the project's layout stays the same, and no file changes that they rest on.
+func (a *App) Memos() []cache.Keeper { return []cache.Keeper{&a.answers, &a.read} }
+
+// RestsOn reports whether the answers of an earlier scan may depend on a file's text.
 func (a *App) RestsOn(file string) bool {
 	_, wasRead := a.read.Earlier(file)
-	own := takeInventory([]string{file})
-	return wasRead || len(own.views)+len(own.others) > 0
+	return wasRead || takeInventory([]string{file}).size() > 0
 }
 
 func (a *App) noteRead(file string) { a.read.Get(file, func() bool { return true }) }
 
-// ask gives the answer to a question, which is worked out once, on an App that lists what it consults for that.
-func ask[K comparable, V any](a *App, memo *cache.Memo[K, answer[V]], question K, workOut func(*App) V) V {
-	found := memo.Get(question, func() answer[V] {
-		inner := &App{knowledge: a.knowledge}
-		value := workOut(inner)
-		return answer[V]{value, inner.Consulted()}
-	})
-	a.consult(found.Consulted...)
-	return found.Value
-}
-
-// consulted is a set of files that answers rest on.
-type consulted struct {
-	mutex sync.Mutex
-	paths map[string]bool
-}
-
-// Consulted gives the files that the answers so far rest on, sorted.
-func (c *consulted) Consulted() []string {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	return slices.Sorted(maps.Keys(c.paths))
-}
-
-func (c *consulted) consult(files ...string) {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	if c.paths == nil {
-		c.paths = map[string]bool{}
+// Borrow shares the searches of another snapshot's app, unless one of its files is among those that differ. It shares
+// the answers too, if only specs differ that nothing can import, and both snapshots have one layout.
+func (a *App) Borrow(other *App, changed []string) {
+	if takeInventory(changed).size() > 0 {
+		return
 	}
-	for _, file := range files {
-		c.paths[file] = true
+	a.views, a.others = other.views, other.others
+	if a.project.Suite == other.project.Suite && !slices.ContainsFunc(changed, func(file string) bool { return !a.project.StandsAlone(file) }) {
+		a.shared = other.shared
 	}
 }

@@ -11,24 +11,28 @@ import (
 
 var (
 	// Some states go with any request, or with a form and its dialog, and tell nothing of the outcome.
-	busyWords    = set("busy progress spinner disabled error errors err ref timer timeout flight")
-	passingWords = set("open opened modal dialog drawer menu popover dropdown edit confirm dirty touched focus anchor selected selection " +
+	busyWords      = set("busy progress spinner disabled error errors err ref timer timeout flight")
+	transientWords = set("open opened modal dialog drawer menu popover dropdown edit confirm dirty touched focus anchor selected selection " +
 		"input draft form valid validation step tab page mode query search attempts started")
-	// lastingWords end in -ing, but name no activity.
-	lastingWords = set("following rating setting listing booking watching meeting ranking heading string thing attending going shipping")
+	// ingNouns end in -ing, but name no activity.
+	ingNouns     = set("following rating setting listing booking watching meeting ranking heading string thing attending going shipping")
 	progressText = source.Regexp(`(?i)^\W*\w+ing\b|^(idle|pending|busy|please wait)`)
 )
 
-// record notes a change of state, unless it is one that passes.
+// record notes a change of state, unless it is transient.
 func (t *tracer) record(at syntax.Node, state string, given syntax.Node, shown bool) {
 	text := ""
-	if given = given.Unwrap(); given.Is(syntax.String) || given.Is(syntax.Template) {
-		text = spellings(given)[0]
+	if given = given.Unwrap(); isText(given) {
+		text = possibleTexts(given)[0]
 	}
-	if isReset(state, given) || isBusyFlag(state) || !t.answered && (isPassing(state) || tellsOfProgress(given) || isFetched(given)) {
+	if isReset(state, given) || isBusyFlag(state) || !t.answered && saysNothingOfOutcome(state, given) {
 		return
 	}
 	t.changes = append(t.changes, change{Change{placeOf(at), state, text}, t.answered, shown})
+}
+
+func saysNothingOfOutcome(state string, given syntax.Node) bool {
+	return isTransient(state) || tellsOfProgress(given) || isFetched(given)
 }
 
 var emptyValues = set(`null undefined '' "" [] {} newSet() newMap()`)
@@ -42,8 +46,7 @@ func isReset(state string, given syntax.Node) bool {
 func tellsOfProgress(given syntax.Node) bool {
 	return given.Find(func(n syntax.Node) bool {
 		isStatus := n == given || n.Parent().Name() == "status" || n.Parent().Name() == "state"
-		return isStatus && (n.Is(syntax.String) || n.Is(syntax.Template)) && progressText().MatchString(n.StringValue()) &&
-			!lastingWords[fold(n.StringValue())]
+		return isStatus && isText(n) && progressText().MatchString(n.StringValue()) && !ingNouns[fold(n.StringValue())]
 	}).Exists()
 }
 
@@ -55,12 +58,12 @@ func isFetched(given syntax.Node) bool {
 	return given.Is(syntax.Identifier) && declaration(given).Statement().First().Field(syntax.FieldValue).Is(syntax.Await)
 }
 
-func isPassing(state string) bool {
-	return isBusyFlag(state) || slices.ContainsFunc(model.Split(state), func(word string) bool { return passingWords[word] })
+func isTransient(state string) bool {
+	return isBusyFlag(state) || slices.ContainsFunc(model.Split(state), func(word string) bool { return transientWords[word] })
 }
 
 func isBusyFlag(state string) bool {
 	return slices.ContainsFunc(model.Split(state), func(word string) bool {
-		return busyWords[word] || strings.HasSuffix(word, "ing") && len(word) > 5 && !lastingWords[word]
+		return busyWords[word] || strings.HasSuffix(word, "ing") && len(word) > 5 && !ingNouns[word]
 	})
 }

@@ -1,10 +1,6 @@
 package app
 
-import (
-	"slices"
-
-	"e2e-review/scanner/model"
-)
+import "e2e-review/scanner/model"
 
 // Motion is what a user does to an element.
 type Motion uint8
@@ -28,7 +24,7 @@ type Effect struct {
 	Element Place // the zero Place if the gesture could not be linked to a handler
 	Unique  bool  // only one element fits; otherwise all that fit do the same
 	Write   Write
-	Early   []Change // what is shown before the write's answer, short of spinners, dialogs and cleared fields
+	Early   []Change // what is shown before the write's answer, other than spinners, dialogs and cleared fields
 	Late    []Change // what else changes once it has come
 }
 
@@ -54,27 +50,32 @@ const (
 
 // EffectOf follows a gesture to its element, and the element's handler to the request that it sends.
 func (a *App) EffectOf(gesture Gesture) Effect {
-	return ask(a, &a.effects, gesture, func(a *App) Effect {
-		var effects []Effect
-		for _, e := range a.find(gesture.Target) {
-			r := a.newReader()
-			r.intoProps = true
-			if handlers, form := r.handlers(e, gesture.Motion); len(handlers) > 0 {
-				effect := r.trace(handlers)
-				effect.Element = e.at
-				effects = append(effects, effect)
-			} else if write := form.posted(); write.At.Exists() {
-				effects = append(effects, Effect{Element: e.at, Write: write})
-			} else if e.isInControl() {
+	return a.ask([]any{"effect", gesture}, func(a *App) answer { return answer{Effect: a.effectOf(gesture)} }).Effect
+}
+
+// effectOf gives the zero Effect as soon as two elements that fit the target do different things.
+func (a *App) effectOf(gesture Gesture) (first Effect) {
+	for _, e := range a.find(gesture.Target) {
+		var effect Effect
+		r := a.newReader()
+		r.intoProps = true
+		if handlers, form := r.handlers(e, gesture.Motion); len(handlers) > 0 {
+			effect = r.trace(handlers)
+		} else if effect.Write = form.posted(); !effect.Write.At.Exists() {
+			if e.isInControl() {
 				return Effect{}
 			}
+			continue
 		}
-		if len(effects) == 0 || slices.ContainsFunc(effects, func(other Effect) bool {
-			return other.Write.At.Exists() != effects[0].Write.At.Exists() || (len(other.Early) == 0) != (len(effects[0].Early) == 0)
-		}) {
+		switch {
+		case !first.Element.Exists():
+			first = effect
+			first.Element, first.Unique = e.at, true
+		case effect.Write.At.Exists() != first.Write.At.Exists(), (len(effect.Early) == 0) != (len(first.Early) == 0):
 			return Effect{}
+		case effect.Write != first.Write:
+			first.Unique = false
 		}
-		effects[0].Unique = !slices.ContainsFunc(effects, func(other Effect) bool { return other.Write != effects[0].Write })
-		return effects[0]
-	})
+	}
+	return first
 }

@@ -10,26 +10,26 @@ import (
 	"e2e-review/scanner/syntax"
 )
 
-// shelf judges a file's conditions for one seeded item.
-type shelf struct {
-	judge
-	seed      Seed
-	blind     bool    // the seed's field is taken as unknown
-	owners    []value // what that field was read from
-	usesState bool
+// seedCheck evaluates a file's conditions for one seeded item.
+type seedCheck struct {
+	evaluator
+	seed         Seed
+	ignoresField bool    // the seed's field is taken as unknown
+	owners       []value // what that field was read from
+	usesState    bool
 }
 
-func (a *App) newShelf(seed Seed) *shelf {
-	s := &shelf{seed: seed}
-	s.judge = judge{a.newReader(), func(syntax.Node) Constant { return Constant{} }, s.asReached}
+func (a *App) newSeedCheck(seed Seed) *seedCheck {
+	s := &seedCheck{seed: seed}
+	s.evaluator = evaluator{a.newReader(), func(syntax.Node) Constant { return Constant{} }, s.asReached}
 	return s
 }
 
-func (s *shelf) asReached(v value) Constant {
+func (s *seedCheck) asReached(v value) Constant {
 	switch name := v.name(); {
-	case len(v.path) == 0 || name == s.seed.Field && s.blind:
+	case len(v.path) == 0 || name == s.seed.Field && s.ignoresField:
 		return Constant{}
-	case v.maker() == "useState" && slices.Equal(v.path, []string{"0"}):
+	case v.producer() == "useState" && slices.Equal(v.path, []string{"0"}):
 		return s.untouchedState(v.node)
 	case name == s.seed.Field:
 		s.owners = append(s.owners, value{v.node, v.frame, v.path[:len(v.path)-1]})
@@ -38,7 +38,7 @@ func (s *shelf) asReached(v value) Constant {
 }
 
 // untouchedState gives the first value of a state that only a user can change, if the test does not seem to.
-func (s *shelf) untouchedState(useState syntax.Node) Constant {
+func (s *seedCheck) untouchedState(useState syntax.Node) Constant {
 	names, initial := useState.Parent().Field(syntax.FieldName), ConstantOf(useState.Argument(0))
 	isTouched := len(s.seed.Touched) > 0 && (initial.Kind != model.Bool || model.StemsOf(names.First().Text()).HasAny(s.seed.Touched))
 	if isTouched || slices.ContainsFunc(usesOf(names.Child(1)), func(use syntax.Node) bool { return !inHandler(use) }) {
@@ -64,24 +64,26 @@ var handlerName = source.Regexp(`^(handle|on[A-Z]|clear|remove|delete|toggle|pur
 
 func inHandler(n syntax.Node) bool {
 	return n.Enclosing(func(around syntax.Node) bool {
-		return around.IsFunction() && handlerName().MatchString(nameOf(around)) ||
-			(around.Is(syntax.JSXAttribute) || around.Name() == "addEventListener") && handlerName().MatchString(around.Name())
+		if around.IsFunction() && handlerName().MatchString(nameOf(around)) {
+			return true
+		}
+		return around.Name() == "addEventListener" || around.Is(syntax.JSXAttribute) && handlerName().MatchString(around.Name())
 	}).Exists()
 }
 
 // guardIn gives the guard in a file that hides the item, and whether the file also has a list that takes it in.
-func (s *shelf) guardIn(file string) (guard Guard, isShown bool) {
+func (s *seedCheck) guardIn(file string) (guard Guard, isShown bool) {
 	s.open(file).root().Walk(func(n syntax.Node) bool {
 		condition, keeps, guarded := s.guardAt(n)
 		if !condition.Exists() {
 			return true
 		}
-		s.reader, s.owners, s.usesState, s.blind = s.newReader(), nil, false, false
+		s.reader, s.owners, s.usesState, s.ignoresField = s.newReader(), nil, false, false
 		truth := s.holds(condition, nil)
 		if truth == model.Maybe || len(s.owners) == 0 || !s.isAboutItem(n, guarded) {
 			return true
 		}
-		s.blind = true
+		s.ignoresField = true
 		if truth == keeps {
 			isShown = isShown || n.Is(syntax.Call) && s.isReached(n) != model.No
 		} else if !guard.At.Exists() && s.holds(condition, nil) == model.Maybe && s.isReached(n) == model.Yes {
@@ -94,7 +96,7 @@ func (s *shelf) guardIn(file string) (guard Guard, isShown bool) {
 }
 
 // guardAt reads a node as a guard: its condition, the outcome on which the item stays, and the code that shows it.
-func (s *shelf) guardAt(n syntax.Node) (condition syntax.Node, keeps model.Truth, guarded syntax.Node) {
+func (s *seedCheck) guardAt(n syntax.Node) (condition syntax.Node, keeps model.Truth, guarded syntax.Node) {
 	yes, no := n.Field(syntax.FieldConsequence).Unwrap(), n.Field(syntax.FieldAlternative).Unwrap()
 	switch {
 	case n.Is(syntax.Call) && n.Name() == "filter" && isRendered(n, maxHops) && !inHandler(n):
@@ -138,10 +140,10 @@ func isRendered(list syntax.Node, hops int) bool {
 			slices.ContainsFunc(usesOf(holder.First()), func(use syntax.Node) bool { return isRendered(use, hops-1) })
 	case holder.Is(syntax.Return) || holder.Is(syntax.Arrow):
 		call := list.Enclosing(syntax.Node.IsFunction).Parent().Parent()
-		return !computing[call.Name()] || isRendered(call, hops)
+		return !memoHooks[call.Name()] || isRendered(call, hops)
 	case holder.Is(syntax.Arguments):
 		return strings.HasPrefix(holder.Parent().Name(), "set") || strings.HasPrefix(holder.Parent().Name(), "render")
-	case holder.Is(syntax.Parenthesized) || holder.Is(syntax.Ternary) || holder.Is(syntax.Binary) || holder.Is(syntax.Spread) ||
+	case holder.Is(syntax.Parenthesized), holder.Is(syntax.Ternary), holder.Is(syntax.Binary), holder.Is(syntax.Spread),
 		holder.Is(syntax.Array) && list.Is(syntax.Spread):
 		return isRendered(holder, hops)
 	default:
@@ -157,7 +159,7 @@ func isAlsoShownWhole(filter syntax.Node) bool {
 }
 
 // isReached tells whether the conditions around a guard let it take effect.
-func (s *shelf) isReached(guard syntax.Node) model.Truth {
+func (s *seedCheck) isReached(guard syntax.Node) model.Truth {
 	reached := model.Yes
 	for n := guard; n.Exists(); n = n.Parent() {
 		switch holder := n.Parent(); {
@@ -181,7 +183,7 @@ func hasOtherList(branch, way syntax.Node) bool {
 var listWords = model.StemsOf("data items list rows results json res response payload all")
 
 // isAboutItem reports whether a guard is on the seeded item, and around what the test looks for.
-func (s *shelf) isAboutItem(guard, guarded syntax.Node) bool {
+func (s *seedCheck) isAboutItem(guard, guarded syntax.Node) bool {
 	if guard.Is(syntax.Call) {
 		words := model.StemsOf(guard.Receiver().Text())
 		return words.HasAny(listWords) || words.HasAny(model.StemsOf(s.seed.Endpoint)) || s.showsSought(guard.Enclosing(isComponent), "")
@@ -197,24 +199,24 @@ func (s *shelf) isAboutItem(guard, guarded syntax.Node) bool {
 func isComponent(n syntax.Node) bool { return n.Parent().Is(syntax.Program) }
 
 // isShownBeside reports whether a function shows the sought text outside its guard as well.
-func (s *shelf) isShownBeside(guard, guarded syntax.Node, item string) bool {
+func (s *seedCheck) isShownBeside(guard, guarded syntax.Node, item string) bool {
 	return len(s.seed.Shown) > 0 && guard.Enclosing(syntax.Node.IsFunction).Find(func(n syntax.Node) bool {
-		return n.Is(syntax.JSXExpression) && isJSX(n.Parent()) && !guarded.Contains(n) && n.First().Receiver().Name() == item &&
-			slices.Contains(s.seed.Shown, n.First().Name())
+		isUnguardedText := n.Is(syntax.JSXExpression) && isJSX(n.Parent()) && !guarded.Contains(n)
+		return isUnguardedText && n.First().Receiver().Name() == item && slices.Contains(s.seed.Shown, n.First().Name())
 	}).Exists()
 }
 
 // showsSought reports whether some code shows what the test looks for, or hands the item to a component.
-func (s *shelf) showsSought(code syntax.Node, item string) bool {
+func (s *seedCheck) showsSought(code syntax.Node, item string) bool {
 	return code.Find(func(n syntax.Node) bool {
 		switch {
 		case n.Is(syntax.Member) || n.Is(syntax.Identifier) && n.Parent().Is(syntax.JSXExpression):
 			isField := slices.Contains(s.seed.Shown, n.Name()) && (item == "" || !n.Is(syntax.Member) || n.Receiver().Name() == item)
-			return isField || item != "" && n.Text() == item && n.Parent().Parent().Is(syntax.JSXAttribute) &&
-				code.Contains(n.Enclosing(isRow))
+			isProp := item != "" && n.Text() == item && n.Parent().Parent().Is(syntax.JSXAttribute)
+			return isField || isProp && code.Contains(n.Enclosing(isRow))
 		case isJSX(n) && len(s.seed.Shown) == 0:
 			e := jsxElement(n)
-			return slices.ContainsFunc(s.seed.TestIDs, func(id string) bool { return e.closeness(model.Target{By: model.ByTestID, Text: id}) >= built })
+			return slices.ContainsFunc(s.seed.TestIDs, func(id string) bool { return e.matchLevel(model.Target{By: model.ByTestID, Text: id}) >= templateMatch })
 		}
 		return false
 	}).Exists()

@@ -12,39 +12,39 @@ import (
 
 // What the well-known libraries call things.
 var (
-	stateHooks   = set("useState useReducer useOptimistic useAtom useRecoilState createSignal useImmer useLocalStorage")
-	signalMakers = set("signal writable atom BehaviorSubject")
-	cacheWriters = set("setQueryData setQueriesData setData setInfiniteData writeQuery writeFragment updateQueryData setState")
-	noticeMakers = set("toast notify enqueueSnackbar notification message alert showToast snackBar")
-	navigators   = set("navigate navigateByUrl navigateTo goto redirect push replace assign reload")
-	triggers     = set("mutate mutateAsync trigger 0")
-	fetchers     = set("fetch $fetch ofetch axios ky ajax request")
-	writeMethods = set("POST PUT PATCH DELETE")
-	storeWriters = set("addDoc setDoc updateDoc deleteDoc")
-	tableWriters = set("insert update upsert delete")
-	readWords    = set("get list search query fetch find load read check validate preview verify export download generate suggest " +
+	stateHooks      = set("useState useReducer useOptimistic useAtom useRecoilState createSignal useImmer useLocalStorage")
+	signalFactories = set("signal writable atom BehaviorSubject")
+	cacheWriters    = set("setQueryData setQueriesData setData setInfiniteData writeQuery writeFragment updateQueryData setState")
+	notifiers       = set("toast notify enqueueSnackbar notification message alert showToast snackBar")
+	navigators      = set("navigate navigateByUrl navigateTo goto redirect push replace assign reload")
+	triggers        = set("mutate mutateAsync trigger 0")
+	fetchers        = set("fetch $fetch ofetch axios ky ajax request")
+	writeMethods    = set("POST PUT PATCH DELETE")
+	storeWriters    = set("addDoc setDoc updateDoc deleteDoc")
+	tableWriters    = set("insert update upsert delete")
+	readWords       = set("get list search query fetch find load read check validate preview verify export download generate suggest " +
 		"login signin logout signout auth session token refresh track analytics telemetry metrics log logs beacon collect")
 )
 
-// invoke takes a call of a function of the app's, or of a library. The call may also be the handler itself.
+// invoke traces a call of a function of the app's, or of a library. The call may also be the handler itself.
 func (t *tracer) invoke(callee value, call syntax.Node, f *frame) {
-	name, maker, first := callee.name(), callee.maker(), call.Argument(0)
+	name, producer, first := callee.name(), callee.producer(), call.Argument(0)
 	switch {
 	case callee.isFunction() && call == callee.node:
 		t.run(callee, nil)
-	case noticeMakers[call.Name()] || noticeMakers[call.Receiver().Name()]:
+	case notifiers[call.Name()] || notifiers[call.Receiver().Name()]:
 		if text := cmp.Or(setting(first, "title"), setting(first, "description"), first); name != "error" && name != "loading" && name != "promise" {
-			t.record(call, "notice toast alert status", text, text.Is(syntax.String) || text.Is(syntax.Template))
+			t.record(call, "notice toast alert status", text, isText(text))
 		}
 	case callee.isFunction():
 		t.run(callee, t.arguments(call, f))
-	case stateHooks[maker] && name == "1", maker == "useSetAtom", signalMakers[maker] && (name == "set" || name == "update" || name == "next"):
+	case stateHooks[producer] && name == "1", producer == "useSetAtom", signalFactories[producer] && (name == "set" || name == "update" || name == "next"):
 		t.record(call, strings.TrimPrefix(strings.TrimSuffix(call.Callee().Text(), "."+name), "set"), first, true)
-	case cacheWriters[name] && (name != "setState" || !isOnlyPassing(first)):
+	case cacheWriters[name] && (name != "setState" || !isOnlyTransient(first)):
 		t.record(call, Cache, syntax.Node{}, true)
-	case strings.HasSuffix(maker, "Mutation") && (triggers[name] || len(callee.path) == 0):
+	case strings.HasSuffix(producer, "Mutation") && (triggers[name] || len(callee.path) == 0):
 		t.mutation(callee, call, f)
-	case name == "mutate" && strings.HasPrefix(maker, "useSWR") || name == "mutate" && callee.node.Is(syntax.ImportSpecifier):
+	case name == "mutate" && strings.HasPrefix(producer, "useSWR") || name == "mutate" && callee.node.Is(syntax.ImportSpecifier):
 		t.revalidation(call, f)
 	case navigators[name] || navigators[call.Name()]:
 		t.record(call, Address, syntax.Node{}, false)
@@ -53,12 +53,12 @@ func (t *tracer) invoke(callee value, call syntax.Node, f *frame) {
 	}
 }
 
-// isOnlyPassing reports whether an object that is merged into a state sets only flags that pass.
-func isOnlyPassing(update syntax.Node) bool {
+// isOnlyTransient reports whether an object that is merged into a state sets only transient flags.
+func isOnlyTransient(update syntax.Node) bool {
 	object := update.Find(func(n syntax.Node) bool { return n.Is(syntax.Object) })
 	return object.Exists() && !slices.ContainsFunc(slices.Collect(object.Children()), func(field syntax.Node) bool {
-		given := field.Field(syntax.FieldValue).Text()
-		return !field.Is(syntax.Spread) && !isPassing(field.Name()) && given != "''" && given != `""` && given != "null"
+		isCleared := slices.Contains([]string{"''", `""`, "null"}, field.Field(syntax.FieldValue).Text())
+		return !field.Is(syntax.Spread) && !isTransient(field.Name()) && !isCleared
 	})
 }
 
@@ -70,14 +70,14 @@ func (t *tracer) request(callee value, call syntax.Node, f *frame) {
 		t.write(call, "", model.Hole)
 	case name == "mutate" && len(callee.path) > 1: // a tRPC client
 		t.writeUnlessRead(call, callee.path[len(callee.path)-2])
-	case name == "open" && callee.maker() == "XMLHttpRequest":
+	case name == "open" && callee.producer() == "XMLHttpRequest":
 		t.write(call, strings.ToUpper(t.textOf(call.Argument(0), f)), t.textOf(call.Argument(1), f))
 	case writeMethods[method] && call.Receiver().Exists():
 		url := t.textOf(call.Argument(0), f)
 		if strings.Contains(url, "/") || name != "delete" && call.Argument(0).Exists() || isClient().MatchString(call.Receiver().Text()) {
 			t.write(call, method, t.withBase(callee, url))
 		}
-	case fetchers[name] || callee.maker() == "create":
+	case fetchers[name] || callee.producer() == "create":
 		target, options := t.eval(call.Argument(0), f), t.eval(call.Argument(1), f)
 		url := t.text(target)
 		if target.is(syntax.Object) {
@@ -96,7 +96,7 @@ var isClient = source.Regexp(`(?i)axios|http|api|client`)
 
 // withBase puts the base of an axios or ky instance before an address.
 func (t *tracer) withBase(callee value, url string) string {
-	if callee.maker() != "create" || strings.Contains(url, "://") {
+	if callee.producer() != "create" || strings.Contains(url, "://") {
 		return url
 	}
 	options := t.eval(callee.node.Argument(0), callee.frame)
@@ -128,7 +128,7 @@ func (t *tracer) writeUnlessRead(at syntax.Node, name string) {
 	}
 }
 
-// mutation takes the trigger of a mutation hook: of React Query, tRPC, Apollo, SWR or RTK Query.
+// mutation traces the trigger of a mutation hook: of React Query, tRPC, Apollo, SWR or RTK Query.
 func (t *tracer) mutation(hook value, call syntax.Node, f *frame) {
 	settings := slices.Concat(t.arguments(hook.node, hook.frame), t.arguments(call, f), t.endpointOf(hook))
 	option := func(name string, do func(value)) {
@@ -146,14 +146,14 @@ func (t *tracer) mutation(hook value, call syntax.Node, f *frame) {
 	for _, name := range []string{"optimisticResponse", "optimisticData"} {
 		option(name, func(data value) { t.record(data.node, Cache, syntax.Node{}, true) })
 	}
-	writes, fuel := len(t.writes), t.fuel
+	writes, budget := len(t.writes), t.budget
 	senders := slices.DeleteFunc(t.arguments(hook.node, hook.frame), func(v value) bool { return !v.isFunction() })
 	option("mutationFn", func(function value) { senders = append(senders, function) })
 	for _, sender := range senders {
 		t.run(sender, nil)
 	}
-	if t.fuel = fuel; len(t.writes) == writes && !slices.ContainsFunc(senders, sendsRequest) {
-		t.writeUnlessRead(call, cmp.Or(hook.node.Receiver().Name(), strings.TrimPrefix(hook.maker(), "use")))
+	if t.budget = budget; len(t.writes) == writes && !slices.ContainsFunc(senders, sendsRequest) {
+		t.writeUnlessRead(call, cmp.Or(hook.node.Receiver().Name(), strings.TrimPrefix(hook.producer(), "use")))
 	}
 	for _, name := range []string{"onSuccess", "onCompleted", "onSettled"} {
 		option(name, t.afterAnswer)
@@ -163,11 +163,11 @@ func (t *tracer) mutation(hook value, call syntax.Node, f *frame) {
 // endpointOf gives the definition behind a hook that RTK Query generates, such as useAddPostMutation.
 func (t *tracer) endpointOf(hook value) []value {
 	api := t.eval(hook.node.Callee(), hook.frame)
-	if api.maker() != "createApi" && api.maker() != "injectEndpoints" {
+	if api.producer() != "createApi" && api.producer() != "injectEndpoints" {
 		return nil
 	}
 	endpoint := api.node.Find(func(n syntax.Node) bool {
-		return n.Is(syntax.Pair) && strings.EqualFold("use"+n.Name()+"Mutation", hook.maker())
+		return n.Is(syntax.Pair) && strings.EqualFold("use"+n.Name()+"Mutation", hook.producer())
 	})
 	return []value{{node: endpoint.Field(syntax.FieldValue).Argument(0)}}
 }
@@ -177,11 +177,12 @@ func sendsRequest(function value) bool {
 	return function.node.Find(func(n syntax.Node) bool { return n.Is(syntax.Call) && (fetchers[n.Name()] || n.Name() == "post") }).Exists()
 }
 
-// revalidation takes SWR's mutate, which shows data at once if it is given any.
+// revalidation traces SWR's mutate, which shows data at once if it is given any.
 func (t *tracer) revalidation(call syntax.Node, f *frame) {
 	for argument := range call.Field(syntax.FieldArguments).Children() {
-		if argument.Is(syntax.False) || argument.Property("optimisticData").Exists() && argument.Is(syntax.Object) ||
-			argument.Property("revalidate").Field(syntax.FieldValue).Is(syntax.False) && len(t.writes) == 0 && !call.Argument(0).Has(syntax.Async) {
+		isOptimistic := argument.Property("optimisticData").Exists() && argument.Is(syntax.Object)
+		isLocal := argument.Property("revalidate").Field(syntax.FieldValue).Is(syntax.False) && len(t.writes) == 0 && !call.Argument(0).Has(syntax.Async)
+		if argument.Is(syntax.False) || isOptimistic || isLocal {
 			t.record(call, Cache, syntax.Node{}, true)
 		} else if argument.IsFunction() {
 			t.run(value{node: argument, frame: f}, nil)
@@ -189,21 +190,21 @@ func (t *tracer) revalidation(call syntax.Node, f *frame) {
 	}
 }
 
-// dispatch takes an action of Redux, useReducer or Vuex: a thunk runs, and a plain action changes the state.
+// dispatch traces an action of Redux, useReducer or Vuex: a thunk runs, and a plain action changes the state.
 func (t *tracer) dispatch(call syntax.Node, f *frame) {
 	action := call.Argument(0).Unwrap()
 	creator := t.eval(action.Callee(), f)
 	switch made := t.eval(action, f); {
 	case made.isFunction():
 		t.run(made, nil)
-	case creator.maker() == "createAsyncThunk":
+	case creator.producer() == "createAsyncThunk":
 		t.pendingCase(creator.node)
 		t.run(t.eval(creator.node.Argument(1), creator.frame), t.arguments(action, f))
 	case cacheWriters[action.Name()]:
 		t.record(call, Cache, syntax.Node{}, true)
 	case made.is(syntax.Object):
 		t.recordAction(call, cmp.Or(t.option(made, "type"), action.Name(), action.Property("type").Text()))
-	case creator.maker() == "createSlice" || creator.maker() == "createAction":
+	case creator.producer() == "createSlice" || creator.producer() == "createAction":
 		t.recordAction(call, action.Name())
 	case action.Is(syntax.String) && call.Name() == "commit":
 		t.recordAction(call, action.StringValue())

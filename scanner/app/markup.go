@@ -68,11 +68,12 @@ func (page markup) script(text string) string {
 
 // quoteBraces turns an attribute such as on:click={() => go("a")} into one that HTML can read, of the same length.
 func quoteBraces(text string) string {
-	mended, depth := []byte(text), 0
+	mended, depth, inScript := []byte(text), 0, false
 	for i, char := range mended {
 		switch {
-		case depth == 0 && char == '{' && i > 1 && text[i-1] == '=' && isWordByte(text[i-2]) &&
-			strings.LastIndex(text[:i], "<script") <= strings.LastIndex(text[:i], "</script"):
+		case char == '<':
+			inScript = strings.HasPrefix(text[i:], "<script") || inScript && !strings.HasPrefix(text[i:], "</script")
+		case depth == 0 && char == '{' && !inScript && startsValue(text, i):
 			mended[i], depth = '"', 1
 		case depth == 0:
 		case char == '"':
@@ -86,6 +87,11 @@ func quoteBraces(text string) string {
 		}
 	}
 	return string(mended)
+}
+
+// startsValue reports whether an offset follows an attribute's name and its equals sign.
+func startsValue(text string, at int) bool {
+	return at > 1 && text[at-1] == '=' && isWordByte(text[at-2])
 }
 
 var (

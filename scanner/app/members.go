@@ -35,7 +35,7 @@ func (r *reader) property(owner value, name string) value {
 	if found.node.Exists() {
 		return found
 	}
-	return owner.taking(name)
+	return owner.withProperty(name)
 }
 
 func (r *reader) objectMember(object value, name string) (found value) {
@@ -74,7 +74,8 @@ func (r *reader) classMember(class value, name string) value {
 // memberNamed gives the function that is a method or a property of that name, anywhere in a script.
 func memberNamed(root syntax.Node, name string) syntax.Node {
 	member := root.Find(func(n syntax.Node) bool {
-		return (n.Is(syntax.Method) || (n.Is(syntax.Pair) || n.Is(syntax.ClassField)) && n.Field(syntax.FieldValue).IsFunction()) && n.Name() == name
+		isFunction := n.Is(syntax.Method) || isProperty(n) && n.Field(syntax.FieldValue).IsFunction()
+		return isFunction && n.Name() == name
 	})
 	if member.Is(syntax.Method) {
 		return member
@@ -82,11 +83,14 @@ func memberNamed(root syntax.Node, name string) syntax.Node {
 	return member.Field(syntax.FieldValue)
 }
 
+func isProperty(n syntax.Node) bool { return n.Is(syntax.Pair) || n.Is(syntax.ClassField) }
+
 // nameOf gives the name that a function or class is declared under, also through wrappers such as memo.
 func nameOf(function syntax.Node) string {
 	n := function
 	for n.Name() == "" || n.Is(syntax.Call) {
-		if n = n.Parent(); !n.Is(syntax.Declarator) && !n.Is(syntax.Call) && !n.Is(syntax.Arguments) && !n.Is(syntax.Pair) && !n.Is(syntax.ClassField) {
+		n = n.Parent()
+		if isWrapper := n.Is(syntax.Call) || n.Is(syntax.Arguments); !isWrapper && !n.Is(syntax.Declarator) && !isProperty(n) {
 			return ""
 		}
 	}
@@ -98,7 +102,7 @@ const maxUsers = 2
 
 // uses gives the JSX elements whose tag is a name, or starts with it.
 func (r *reader) uses(name string) []syntax.Node {
-	files := r.views.noted(name)
+	files := r.views.search(maxUsers, nil, name)
 	if len(files) > maxUsers {
 		return nil
 	}
@@ -132,55 +136,55 @@ func (r *reader) passed(uses []syntax.Node, name string) value {
 }
 
 func (r *reader) passedProp(component syntax.Node, name string) value {
-	if tag := nameOf(component); r.intoProps && tag != "" && tag[0]-'A' < 26 {
+	if tag := nameOf(component); r.intoProps && tag != "" && isUpper(tag[0]) {
 		return r.passed(r.uses(tag), name)
 	}
 	return value{}
 }
 
 var (
-	transparent = set("useCallback memo forwardRef observer freeze useEvent useEventCallback useMemoizedFn inject debounce throttle " +
+	wrappers = set("useCallback memo forwardRef observer freeze useEvent useEventCallback useMemoizedFn inject debounce throttle " +
 		"useDebouncedCallback handleSubmit cache defineNuxtRouteMiddleware defineMiddleware")
-	computing   = set("useMemo computed createMemo")
-	storeMakers = set("create createStore defineStore")
+	memoHooks      = set("useMemo computed createMemo")
+	storeFactories = set("create createStore defineStore")
 )
 
 // result gives what a call returns.
 func (r *reader) result(call syntax.Node, f *frame) value {
-	unopened, first := value{node: call, frame: f}, call.Argument(0)
+	unresolved, first := value{node: call, frame: f}, call.Argument(0)
 	switch name := call.Name(); {
-	case transparent[name] && first.Exists() && (name != "handleSubmit" || !declaration(call.Callee()).Parent().IsFunction()):
+	case wrappers[name] && first.Exists() && (name != "handleSubmit" || !declaration(call.Callee()).Parent().IsFunction()):
 		return r.eval(first, f)
 	case name == "bind":
 		return r.eval(call.Receiver(), f)
-	case computing[name]:
-		return r.returned(r.eval(first, f), nil, unopened)
+	case memoHooks[name]:
+		return r.returned(r.eval(first, f), nil, unresolved)
 	case name == "useContext" || name == "use":
 		if provided := r.passed(r.uses(first.Text()), "value"); r.intoProps && provided.node.Exists() {
 			return provided
 		}
-		return unopened
+		return unresolved
 	case name == "require" || call.Callee().Is(syntax.ImportKeyword):
 		if module := r.module(call.Path(), first.StringValue()); module.node.Exists() {
-			if _, isWhole := r.open(module.node.Path()).module.Exports[resolve.Whole]; isWhole {
+			if _, isWhole := r.open(module.node.Path()).module().Exports[resolve.Whole]; isWhole {
 				return r.export(module.node.Path(), "default")
 			}
 			return module
 		}
-		return unopened
+		return unresolved
 	}
 	callee := r.eval(call.Callee(), f)
-	if storeMakers[callee.maker()] && (len(callee.path) == 0 || callee.name() == "getState") {
+	if storeFactories[callee.producer()] && (len(callee.path) == 0 || callee.name() == "getState") {
 		if state := r.storeOf(callee); state.node.Exists() && first.IsFunction() {
-			return r.returned(value{node: first, frame: f}, []value{state}, unopened)
+			return r.returned(value{node: first, frame: f}, []value{state}, unresolved)
 		} else if state.node.Exists() {
 			return state
 		}
 	}
 	if !callee.isFunction() {
-		return unopened
+		return unresolved
 	}
-	return r.returned(callee, r.arguments(call, f), unopened)
+	return r.returned(callee, r.arguments(call, f), unresolved)
 }
 
 // storeOf gives the state and actions of a Zustand or Pinia store.
@@ -192,14 +196,14 @@ func (r *reader) storeOf(store value) value {
 	return r.returned(value{node: arguments.Find(syntax.Node.IsFunction), frame: store.frame}, []value{{node: store.node, path: []string{"setState"}}}, value{})
 }
 
-// arguments leaves the results of calls unopened, since following them costs more than they tell.
+// arguments leaves the results of calls unresolved, since following them costs more than they tell.
 func (r *reader) arguments(call syntax.Node, f *frame) []value {
 	intoProps := r.intoProps
 	defer func() { r.intoProps = intoProps }()
 	var args []value
 	for argument := range call.Field(syntax.FieldArguments).Children() {
 		r.intoProps = intoProps && strings.HasPrefix(argument.Name(), "on")
-		if argument.Is(syntax.Call) && !transparent[argument.Name()] {
+		if argument.Is(syntax.Call) && !wrappers[argument.Name()] {
 			args = append(args, value{node: argument, frame: f})
 		} else {
 			args = append(args, r.eval(argument, f))

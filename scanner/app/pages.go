@@ -27,7 +27,7 @@ func (v *visitor) openPage(files []string) Place {
 	page := pages[0]
 	if path.Ext(page) == ".html" {
 		for _, script := range v.scriptsOf(page) {
-			v.goesOn(v.open(script).root(), nil)
+			v.runStatement(v.open(script).root(), nil)
 		}
 		if !v.redirect.Exists() { // a server or a router may yet guard it
 			return Place{}
@@ -36,15 +36,17 @@ func (v *visitor) openPage(files []string) Place {
 	for _, file := range files {
 		folder, stem := path.Dir(file), strings.TrimSuffix(stemOf(file), ".server")
 		isLayout := (stem == "layout" || stem == "+layout" || stem == "_layout") && source.Within(folder, page)
-		if (isLayout || file == page || stem == "+page" && folder == path.Dir(page)) && v.mentions(file, signsOfGuard...) {
+		isOwn := file == page || stem == "+page" && folder == path.Dir(page)
+		if (isLayout || isOwn) && v.mentions(file, signsOfGuard...) {
 			for _, name := range []string{"default", "getServerSideProps", "load", "loader"} {
-				v.isTurnedAwayBy(v.export(file, name))
+				v.isRedirectedBy(v.export(file, name))
 			}
 		}
 	}
 	return Place{File: page}
 }
 
+// signsOfGuard lack their first letters, which may be in either case.
 var signsOfGuard = []string{"uth", "ogin", "ignin", "ign-in", "ession", "rotect", "equire", "uard", "rivate"}
 
 // routeOf gives the route that a file is the page of, in Next.js, SvelteKit, Remix or a folder of HTML.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"e2e-review/scanner/model"
 	"e2e-review/scanner/syntax"
 )
 
@@ -23,13 +24,13 @@ func (v *visitor) openRoute(files []string) (route Place) {
 		entries := v.entriesFor(root, address)
 		for _, entry := range entries {
 			v.route, v.redirect = entry, syntax.Node{}
-			if route = placeOf(opening(entry[0])); !v.passEntry(routers) {
-				return route // where there are several, one that is open settles it
+			if route = placeOf(opening(entry[0])); !v.runEntry(routers) {
+				return route // where there are several, one that is open is enough
 			}
 			redirect = v.redirect
 		}
 		if len(entries) == 0 && !redirect.Exists() {
-			route, redirect = v.passServer(root), v.redirect
+			route, redirect = v.runServer(root), v.redirect
 		}
 	}
 	v.redirect = redirect
@@ -94,44 +95,50 @@ func (v *visitor) pathOf(chain []syntax.Node) (route []string) {
 
 var guardSettings = []string{"canActivate", "canActivateChild", "canMatch", "beforeEnter", "beforeLoad", "loader", "render", "component", "Component"}
 
-// passEntry runs the guards of a route, and reports whether they turn the visitor away.
-func (v *visitor) passEntry(routers []string) bool {
+// runEntry runs the guards of a route, and reports whether they turn the visitor away.
+func (v *visitor) runEntry(routers []string) bool {
 	for _, entry := range slices.Backward(v.route) {
 		if isJSX(entry) {
 			v.renderTag(entry, nil)
 		}
-		if element := setting(entry, "element"); isJSX(element) && loginView().MatchString(tagOf(element)) {
+		if element := setting(entry, "element"); isJSX(element) && model.IsLoginComponent(tagOf(element)) {
 			return false
 		} else if v.leave(element, nil); isJSX(element) {
-			v.isTurnedAwayBy(v.eval(opening(element).Field(syntax.FieldName), nil))
+			v.isRedirectedBy(v.eval(opening(element).Field(syntax.FieldName), nil))
 		}
 		for _, name := range guardSettings {
 			guards := v.eval(setting(entry, name), nil)
 			if !guards.is(syntax.Array) {
-				v.isTurnedAwayBy(guards)
+				v.isRedirectedBy(guards)
 				continue
 			}
 			for guard := range guards.node.Children() {
-				v.isTurnedAwayBy(v.eval(guard, guards.frame))
+				v.isRedirectedBy(v.eval(guard, guards.frame))
 			}
 		}
 	}
 	for _, file := range routers {
 		if !isJSX(v.route[0]) && v.mentions(file, ".beforeEach(") {
 			v.open(file).root().Walk(func(n syntax.Node) bool {
-				return !n.Is(syntax.Call) || n.Name() != "beforeEach" || !v.isTurnedAwayBy(v.eval(n.Argument(0), nil))
+				return !n.Is(syntax.Call) || n.Name() != "beforeEach" || !v.isRedirectedBy(v.eval(n.Argument(0), nil))
 			})
 		}
 	}
 	return v.redirect.Exists()
 }
 
-// passServer runs the handlers of an Express app, or of a bare HTTP server, in their order. It gives the route that
+var expressMethods = set("use get all")
+
+func (r *reader) isExpressRoute(call syntax.Node) bool {
+	return expressMethods[call.Name()] && r.eval(call.Receiver(), nil).producer() == "express"
+}
+
+// runServer runs the handlers of an Express app, or of a bare HTTP server, in their order. It gives the route that
 // ends the way, if there is one.
-func (v *visitor) passServer(root syntax.Node) Place {
+func (v *visitor) runServer(root syntax.Node) Place {
 	return placeOf(root.Find(func(n syntax.Node) bool {
 		name := n.Name()
-		if !n.Is(syntax.Call) || name != "createServer" && (name != "use" && name != "get" && name != "all" || v.eval(n.Receiver(), nil).maker() != "express") {
+		if !n.Is(syntax.Call) || name != "createServer" && !v.isExpressRoute(n) {
 			return false
 		}
 		route := segments(v.textOf(n.Argument(0), nil))
@@ -146,7 +153,7 @@ func (v *visitor) passServer(root syntax.Node) Place {
 			return false
 		}
 		for argument := range n.Field(syntax.FieldArguments).Children() {
-			if v.isTurnedAwayBy(v.eval(argument, nil)) || argument.Name() == "static" && strings.Contains(v.address, ".") {
+			if v.isRedirectedBy(v.eval(argument, nil)) || argument.Name() == "static" && strings.Contains(v.address, ".") {
 				return true
 			}
 		}

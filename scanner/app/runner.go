@@ -15,38 +15,40 @@ type Runner struct {
 	BaseURLs  []string // every address that the source gives it, with a Hole for a part that it does not
 	BaseURLAt Place
 	WebServer bool
-	SignsIn   bool // it may: by a saved session, credentials, a setup project or a global setup, or unseen
+	SignsIn   bool // it may: by a saved session, credentials, a setup project or a global setup, or the config cannot be read
 	CleansUp  bool // it has a global teardown or a teardown project
 }
 
 // RunnerOf reads the config that governs a test file.
 func (a *App) RunnerOf(testFile string) Runner {
 	file := a.project.Suite.Config(testFile)
-	return ask(a, &a.runners, file, func(a *App) (runner Runner) {
-		if file == "" {
-			return runner
-		}
-		a.consult(file)
-		if path.Ext(file) == ".json" {
-			url := setting(a.open(file).root().First().First(), "baseUrl")
-			return Runner{BaseURLs: []string{url.StringValue()}, BaseURLAt: placeOf(url)}
-		}
-		reader := a.project.NewReader()
-		unit, err := reader.Analyze(file)
-		for question := range reader.Asked() {
-			a.noteRead(question.File)
-		}
-		var written []*model.Value
-		if err == nil { // a plugin may wrap the settings
-			written = slices.DeleteFunc(unit.Config.Sources(), func(v *model.Value) bool { return !v.Is(model.Object) })
-		}
-		if len(written) == 0 {
-			return Runner{SignsIn: a.project.Suite.Framework(file) == suite.Playwright}
-		}
-		runner.read(written[0], 0)
-		runner.SignsIn = runner.SignsIn || a.setsUpSession(written[0].Field("globalSetup"))
+	return a.ask([]any{"runner", file}, func(a *App) answer { return answer{Runner: a.readRunner(file)} }).Runner
+}
+
+func (a *App) readRunner(file string) (runner Runner) {
+	if file == "" {
 		return runner
-	})
+	}
+	a.consult(file)
+	if path.Ext(file) == ".json" {
+		url := setting(a.open(file).root().First().First(), "baseUrl")
+		return Runner{BaseURLs: []string{url.StringValue()}, BaseURLAt: placeOf(url)}
+	}
+	reader := a.project.NewReader()
+	unit, err := reader.Analyze(file)
+	for question := range reader.Asked() {
+		a.noteRead(question.File)
+	}
+	var written []*model.Value
+	if err == nil { // a plugin may wrap the settings
+		written = slices.DeleteFunc(unit.Config.Sources(), func(v *model.Value) bool { return !v.Is(model.Object) })
+	}
+	if len(written) == 0 {
+		return Runner{SignsIn: a.project.Suite.Framework(file) == suite.Playwright}
+	}
+	runner.read(written[0], 0)
+	runner.SignsIn = runner.SignsIn || a.setsUpSession(written[0].Field("globalSetup"))
+	return runner
 }
 
 func (r *Runner) read(settings *model.Value, depth int) {

@@ -1,8 +1,7 @@
 package app
 
 import (
-	"crypto/sha256"
-	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -24,101 +23,53 @@ type Seed struct {
 type Guard struct {
 	At   Place // the zero Place if there is none
 	Code string
-	Sure bool // its file itself names the endpoint or the element, and no state has a say in it
+	Sure bool // its file itself names the endpoint or the element, and no state affects it
 }
 
 // Needles gives the texts that GuardOf will search for.
 func (s Seed) Needles() []string { return append([]string{s.Field, s.Endpoint}, s.TestIDs...) }
 
-// maxSuspects is how many files that mention a field are worth tracing to the endpoint.
-const maxSuspects = 30
+// maxCandidates is how many files that mention a field are worth tracing to the endpoint.
+const maxCandidates = 30
 
 // GuardOf gives the guard that leaves an item out because of one field, in a component that shows that endpoint's
 // data or the elements that the test looks for.
 func (a *App) GuardOf(seed Seed) Guard {
-	return ask(a, &a.guards, seed.digest(), func(a *App) Guard { return a.guardOf(seed) })
-}
-
-func (s Seed) digest() string {
-	parts := slices.Concat([]string{s.Endpoint, s.Field}, s.Shown, []string{"\x01"}, s.TestIDs, []string{"\x01"}, s.Touched, []string{"\x01"})
-	for _, field := range slices.Sorted(maps.Keys(s.Item)) {
-		parts = append(parts, field, string(rune(s.Item[field].Kind)), s.Item[field].Text)
+	canBeLinked := seed.Endpoint != "" || len(seed.TestIDs) > 0
+	if !canBeLinked || len(seed.Field) < shortestTerm {
+		return Guard{}
 	}
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return string(sum[:16])
+	return a.ask([]any{"guard", seed}, func(a *App) answer { return answer{Guard: a.guardOf(seed)} }).Guard
 }
 
 func (a *App) guardOf(seed Seed) Guard {
-	marks := slices.DeleteFunc(append([]string{seed.Endpoint}, seed.TestIDs...), func(mark string) bool { return len(mark) < shortestNeedle })
 	use := asCompared
-	if value := seed.Item[seed.Field]; value.Kind == model.Bool || value.truth() == model.No || IsStamp(seed.Field) {
+	if value := seed.Item[seed.Field]; value.Kind == model.Bool || value.truth() == model.No || IsTimestamp(seed.Field) {
 		use |= asTested
 	}
-	suspects := a.views.filesWith(needle{fold(seed.Field), use})
-	var needles []needle
-	for _, mark := range marks {
-		needles = append(needles, needle{fold(mark), asWords})
-	}
-	marked := a.views.filesFitting(needles)
-	if len(suspects) > maxSuspects {
-		suspects = slices.DeleteFunc(suspects, func(file string) bool { return len(marked) > maxSuspects || !source.Listed(marked, file) })
+	candidates := a.views.search(math.MaxInt, []term{{fold(seed.Field), use}})
+	linked := a.views.search(math.MaxInt, asWords(append([]string{seed.Endpoint}, seed.TestIDs...)...))
+	isLinked := func(file string) bool { return source.Listed(linked, file) }
+	if len(candidates) > maxCandidates {
+		candidates = slices.DeleteFunc(candidates, func(file string) bool { return len(linked) > maxCandidates || !isLinked(file) })
 	}
 	var found Guard
-	for _, file := range suspects {
-		isMarked := source.Listed(marked, file)
-		if !isMarked && (seed.Endpoint == "" || !a.isNear(link{file, seed.Endpoint, maxHops})) && !slices.ContainsFunc(a.outlineOf(file).imports, func(child string) bool { return source.Listed(marked, child) }) {
+	for _, file := range candidates {
+		if !isLinked(file) && !slices.ContainsFunc(a.summaryOf(file).imports(), isLinked) && !a.isNear(reach{file, seed.Endpoint, maxHops}) {
 			continue
 		}
-		guard, isShown := a.newShelf(seed).guardIn(file)
+		guard, isShown := a.newSeedCheck(seed).guardIn(file)
 		if isShown {
 			return Guard{}
 		} else if guard.At.Exists() && !found.Sure {
 			found = guard
-			found.Sure = guard.Sure && isMarked
+			found.Sure = guard.Sure && isLinked(file)
 		}
 	}
 	return found
 }
 
-// IsStamp reports whether a field is named as the time of an event is, such as deletedAt.
-func IsStamp(field string) bool {
+// IsTimestamp reports whether a field is named as the time of an event is, such as deletedAt.
+func IsTimestamp(field string) bool {
 	return strings.HasSuffix(field, "edAt") || strings.HasSuffix(field, "ed_at")
-}
-
-// link asks whether a file comes within some steps of one that names an endpoint.
-type link struct {
-	file, endpoint string
-	hops           int
-}
-
-const maxHops = 2
-
-// isNear follows imports, from a file and from the components that use it.
-func (a *App) isNear(from link) bool {
-	if a.imports(link{from.file, from.endpoint, maxHops}) {
-		return true
-	}
-	var users []string
-	for _, name := range a.outlineOf(from.file).components {
-		users = append(users, a.views.noted(name)...)
-	}
-	return from.hops > 0 && len(users) <= maxUsers &&
-		slices.ContainsFunc(users, func(user string) bool { return a.isNear(link{user, from.endpoint, from.hops - 1}) })
-}
-
-func (a *App) imports(from link) bool {
-	const most = 12 // a file with more is a hub that leads everywhere
-	return a.links.Get(from, func() bool {
-		if from.hops == 0 {
-			return a.names(from.file, from.endpoint)
-		}
-		imported := a.outlineOf(from.file).imports
-		return a.imports(link{from.file, from.endpoint, 0}) || len(imported) <= most &&
-			slices.ContainsFunc(imported, func(next string) bool { return a.imports(link{next, from.endpoint, from.hops - 1}) })
-	})
-}
-
-// names reports whether a file has an endpoint in a string, other than as the path of an import.
-func (a *App) names(file, endpoint string) bool {
-	return slices.ContainsFunc(a.outlineOf(file).addresses, func(address string) bool { return strings.Contains(address, endpoint) })
 }

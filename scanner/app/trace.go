@@ -90,7 +90,7 @@ func (t *tracer) walk(n syntax.Node, f *frame) {
 			t.walk(each.Field(syntax.FieldRight), f)
 			t.assign(each, f)
 		default:
-			return !each.IsFunction() && !each.Is(syntax.Catch) && t.fuel > 0
+			return !each.IsFunction() && !each.Is(syntax.Catch) && t.budget > 0
 		}
 		return false
 	})
@@ -109,20 +109,20 @@ func (t *tracer) branch(n syntax.Node, f *frame) {
 		arms = arms[:1]
 	}
 	before, answered, written := t.answered, t.answered, len(t.writes)
-	var idle []change
+	var withoutWrite []change
 	for _, arm := range arms {
 		writes, changes := len(t.writes), len(t.changes)
 		t.answered = before
 		t.walk(arm, f)
 		if answered = answered || t.answered; len(t.writes) == writes && !before {
 			if !exits(arm) {
-				idle = append(idle, t.changes[changes:]...)
+				withoutWrite = append(withoutWrite, t.changes[changes:]...)
 			}
 			t.changes = t.changes[:changes]
 		}
 	}
 	if t.answered = answered; len(t.writes) == written {
-		t.changes = append(t.changes, idle...)
+		t.changes = append(t.changes, withoutWrite...)
 	}
 }
 
@@ -163,7 +163,7 @@ func (t *tracer) call(call syntax.Node, f *frame) {
 		t.afterAnswer(callback)
 	case runNow[name]:
 		t.run(t.eval(call.Argument(0), f), nil)
-	case builtIn[name] || runLater[name] || isInert(name):
+	case builtIn[name] || runLater[name] || hasNoEffect(name):
 	case receiver.Name() == "classList":
 		t.record(call, receiver.Receiver().Text()+" "+call.Argument(0).Text(), syntax.Node{}, true)
 	case listChange[name] && receiver.Name() != "router" && receiver.Name() != "history" && receiver.Name() != "$router":
@@ -179,20 +179,20 @@ func (t *tracer) call(call syntax.Node, f *frame) {
 	}
 }
 
-var inertVerbs = set("get is has can should format parse validate generate calculate compute build extract to track log capture find")
+var pureVerbs = set("get is has can should format parse validate generate calculate compute build extract to track log capture find")
 
-// isInert reports whether a function is named as one that neither writes nor shows anything, which spares its file.
-func isInert(name string) bool {
+// hasNoEffect reports whether a function is named as one that neither writes nor shows anything, so its file need not be parsed.
+func hasNoEffect(name string) bool {
 	words := model.Split(name)
-	return len(words) > 1 && inertVerbs[words[0]]
+	return len(words) > 1 && pureVerbs[words[0]]
 }
 
-var domMakers = set("querySelector getElementById createElement closest $ jQuery find cloneNode")
+var domSources = set("querySelector getElementById createElement closest $ jQuery find cloneNode")
 
 // isDOM reports whether a value is a node that a script found or made, or was handed by an event.
 func isDOM(v value) bool {
-	return domMakers[v.maker()] || !v.node.Exists() || v.node.Is(syntax.Parameter) || v.node.Role() == syntax.FieldParameter ||
-		v.node.Parent().Is(syntax.ForEach)
+	isHandedIn := v.node.Is(syntax.Parameter) || v.node.Role() == syntax.FieldParameter || v.node.Parent().Is(syntax.ForEach)
+	return domSources[v.producer()] || !v.node.Exists() || isHandedIn
 }
 
 // isLocal reports whether an expression is rooted in a variable of the function that it stands in.
@@ -205,10 +205,12 @@ func isLocal(n syntax.Node) bool {
 		bound.Parent().Field(syntax.FieldValue).Name() != "find"
 }
 
+var stateProperties = set("className hidden checked")
+
 func (t *tracer) assign(n syntax.Node, f *frame) {
 	target, given := n.First().Unwrap(), n.Field(syntax.FieldRight)
 	switch name := target.Name(); {
-	case textProperties[name] || name == "className" || name == "hidden" || name == "checked" || target.Receiver().Name() == "dataset":
+	case textProperties[name] || stateProperties[name] || target.Receiver().Name() == "dataset":
 		t.record(n, target.Receiver().Text(), given, t.reactive || isDOM(t.eval(target.Receiver(), f)))
 	case name == "href" || name == "location":
 		t.record(n, Address, given, false)

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"bytes"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,7 +15,7 @@ import (
 type value struct {
 	node  syntax.Node
 	frame *frame
-	path  []string // the properties taken from a node that could not be opened
+	path  []string // the properties taken from a node that could not be resolved
 }
 
 // frame binds the parameters of a function.
@@ -29,24 +28,24 @@ type frame struct {
 // reader follows names through the app for one question.
 type reader struct {
 	*App
-	fuel      int
+	budget    int  // the steps that are left
 	intoProps bool // whether a component's prop leads to what its one user passes
 }
 
 func (a *App) newReader() *reader {
-	const fuel = 3000 // ends any cycle
-	return &reader{App: a, fuel: fuel}
+	const budget = 3000 // ends any cycle
+	return &reader{App: a, budget: budget}
 }
 
 func (v value) is(kind syntax.Kind) bool { return len(v.path) == 0 && v.node.Is(kind) }
 
 func (v value) isFunction() bool { return len(v.path) == 0 && v.node.IsFunction() }
 
-func (v value) taking(property string) value {
+func (v value) withProperty(property string) value {
 	return value{v.node, v.frame, append(slices.Clip(v.path), property)}
 }
 
-// name gives the last name in a value that could not be opened.
+// name gives the last name in a value that could not be resolved.
 func (v value) name() string {
 	if len(v.path) > 0 {
 		return v.path[len(v.path)-1]
@@ -54,8 +53,8 @@ func (v value) name() string {
 	return v.node.Name()
 }
 
-// maker gives the name of the function whose result v is taken from, or "".
-func (v value) maker() string {
+// producer gives the name of the function whose result v is taken from, or "".
+func (v value) producer() string {
 	call := v.node
 	for call.Is(syntax.Call) && call.Callee().Is(syntax.Call) {
 		call = call.Callee()
@@ -67,7 +66,7 @@ func (v value) maker() string {
 }
 
 func (r *reader) eval(n syntax.Node, f *frame) value {
-	if r.fuel--; r.fuel < 0 {
+	if r.budget--; r.budget < 0 {
 		return value{}
 	}
 	switch n = n.Unwrap(); n.Kind() {
@@ -133,7 +132,7 @@ func (r *reader) lookUp(use syntax.Node, f *frame) value {
 	if bound := declaration(use); bound.Exists() {
 		return r.bound(bound, f)
 	}
-	if link, ok := r.open(use.Path()).module.Imports[use.Text()]; ok {
+	if link, ok := r.open(use.Path()).module().Imports[use.Text()]; ok {
 		return r.follow(use.Path(), link)
 	}
 	return value{node: use}
@@ -159,7 +158,7 @@ func (r *reader) bound(name syntax.Node, f *frame) value {
 		return argumentFor(name, holder, f)
 	case holder.Is(syntax.Declarator):
 		initial := holder.Field(syntax.FieldValue)
-		if initial.Exists() && (holder.Parent().Has(syntax.Const) || len(r.open(name.Path()).module.Assignments[name.Text()]) == 0) {
+		if initial.Exists() && (holder.Parent().Has(syntax.Const) || len(r.open(name.Path()).module().Assignments[name.Text()]) == 0) {
 			return r.eval(initial, f)
 		}
 	case holder.IsFunction() || isClass(holder) || holder.Is(syntax.Enum):
@@ -183,14 +182,14 @@ func argumentFor(parameter, function syntax.Node, f *frame) value {
 
 // follow gives what an import or an export stands for.
 func (r *reader) follow(from string, link resolve.Link) value {
-	if r.fuel--; r.fuel < 0 {
+	if r.budget--; r.budget < 0 {
 		return value{}
 	}
 	switch {
 	case link.Specifier == "" && link.Name == "":
 		return r.eval(link.Node, nil)
 	case link.Specifier == "":
-		module := r.open(from).module
+		module := r.open(from).module()
 		if imported, ok := module.Imports[link.Name]; ok {
 			return r.follow(from, imported)
 		}
@@ -222,7 +221,7 @@ func (r *reader) module(from, specifier string) value {
 }
 
 func (r *reader) export(file, name string) value {
-	module := r.open(file).module
+	module := r.open(file).module()
 	if link, ok := module.Exports[name]; ok {
 		return r.follow(file, link)
 	}
@@ -232,21 +231,13 @@ func (r *reader) export(file, name string) value {
 		return r.property(r.follow(file, whole), name)
 	}
 	for _, specifier := range module.Stars {
-		if next := r.imported(file, specifier); r.fuel > 0 && r.mentions(next, name, "export *") {
-			if r.fuel--; r.export(next, name).node.Exists() {
+		if next := r.imported(file, specifier); r.budget > 0 && r.mentions(next, name, "export *") {
+			if r.budget--; r.export(next, name).node.Exists() {
 				return r.export(next, name)
 			}
 		}
 	}
 	return value{}
-}
-
-// mentions reports whether a file holds any of some texts, without keeping or parsing it.
-func (a *App) mentions(file string, texts ...string) (found bool) {
-	a.peek(file, func(saved []byte) {
-		found = slices.ContainsFunc(texts, func(text string) bool { return bytes.Contains(saved, []byte(text)) })
-	})
-	return found
 }
 
 // text gives the string that an expression yields, with a Hole for each part that the source does not give. Of a

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"slices"
 	"strings"
 
 	"e2e-review/scanner/model"
@@ -11,7 +10,7 @@ import (
 
 // visitor runs guards for someone who is signed out and asks for one address.
 type visitor struct {
-	judge
+	evaluator
 	address  string
 	route    []syntax.Node // the entry of a route table that the address leads to, then those around it
 	depth    int
@@ -20,28 +19,17 @@ type visitor struct {
 
 func (a *App) newVisitor(address string) *visitor {
 	v := &visitor{address: address}
-	v.judge = judge{a.newReader(), v.asWritten, v.asReached}
+	v.evaluator = evaluator{a.newReader(), v.asWritten, v.asReached}
 	return v
 }
 
 var (
-	identityWords = set("user session sessions token jwt auth authenticated authed authorized cookie identity loggedin signedin userid uid sid")
-	policyWords   = set("requires require required needs need skip no not disable bypass guest public mock fake test csrf")
-	waitingWords  = set("loading pending fetching checking initializing")
-	settledWords  = set("loaded ready initialized hydrated mounted")
-	addressNames  = set("pathname path fullPath url originalUrl asPath")
-	loginAddress  = source.Regexp(`(?i)^(\S*/)?((log|sign)[-_]?(in|on)|auth)(\.html)?/?([?#].*|…)?$`)
-	loginView     = source.Regexp(`^(Log[iI]n|Sign[iI]n)(Page|Form|Screen|View)?$|^RedirectToSignIn$`)
-	guardName     = source.Regexp(`(?i)protect|private|auth|guard|require|secure|session|gate|user|log(ged)?in`)
-	signedOut     = Constant{model.Null, "null"}
+	waitingWords = set("loading pending fetching checking initializing")
+	readyWords   = set("loaded ready initialized hydrated mounted")
+	addressNames = set("pathname path fullPath url originalUrl asPath")
+	guardName    = source.Regexp(`(?i)protect|private|auth|guard|require|secure|session|gate|user|log(ged)?in`)
+	signedOut    = Constant{model.Null, "null"}
 )
-
-func namesIdentity(name string) bool {
-	words := model.Split(name)
-	last := len(words) - 1
-	return last >= 0 && !slices.ContainsFunc(words, func(word string) bool { return policyWords[word] }) &&
-		(identityWords[words[last]] || last > 0 && identityWords[words[last-1]+words[last]])
-}
 
 // asWritten takes whatever is named for an identity to be missing, and all loading to be over.
 func (v *visitor) asWritten(n syntax.Node) Constant {
@@ -57,11 +45,11 @@ func (v *visitor) asWritten(n syntax.Node) Constant {
 	case owner == "matched" && n.Argument(0).IsFunction() && len(returns(n.Argument(0))) == 1:
 		return v.constant(returns(n.Argument(0))[0], nil)
 	case owner == "env":
-	case waitingWords[words[len(words)-1]] || settledWords[words[len(words)-1]]:
-		return boolean(model.TruthOf(settledWords[words[len(words)-1]]))
-	case namesIdentity(n.Name()), owner != "auth" && namesIdentity(owner), n.Name() == "value" && v.asWritten(n.Receiver()) == signedOut:
+	case waitingWords[words[len(words)-1]] || readyWords[words[len(words)-1]]:
+		return boolean(model.TruthOf(readyWords[words[len(words)-1]]))
+	case model.NamesIdentity(n.Name()), owner != "auth" && model.NamesIdentity(owner), n.Name() == "value" && v.asWritten(n.Receiver()) == signedOut:
 		return signedOut
-	case (n.Name() == "get" || n.Name() == "getItem" || n.Name() == "has") && namesIdentity(v.textOf(n.Argument(0), nil)):
+	case (n.Name() == "get" || n.Name() == "getItem" || n.Name() == "has") && model.NamesIdentity(v.textOf(n.Argument(0), nil)):
 		return signedOut
 	}
 	return Constant{}
@@ -85,7 +73,7 @@ func (v *visitor) asReached(found value) Constant {
 		return Constant{model.String, "GET"}
 	case name == "name" && len(v.route) > 0:
 		return ConstantOf(setting(v.route[0], "name"))
-	case namesIdentity(name):
+	case model.NamesIdentity(name):
 		return signedOut
 	}
 	return Constant{}
@@ -93,8 +81,8 @@ func (v *visitor) asReached(found value) Constant {
 
 const maxGuardDepth = 4
 
-// isTurnedAwayBy runs a guard, and reports whether the visitor has been sent to a login page.
-func (v *visitor) isTurnedAwayBy(guard value, args ...value) bool {
+// isRedirectedBy runs a guard, and reports whether the visitor has been sent to a login page.
+func (v *visitor) isRedirectedBy(guard value, args ...value) bool {
 	if isClass(guard.node) && len(guard.path) == 0 {
 		guard = v.property(guard, "canActivate")
 	}
@@ -102,13 +90,13 @@ func (v *visitor) isTurnedAwayBy(guard value, args ...value) bool {
 		v.enter(guard.node, guard.frame)
 		for argument := range guard.node.Field(syntax.FieldArguments).Children() {
 			if argument.IsFunction() {
-				v.isTurnedAwayBy(value{node: argument, frame: guard.frame})
+				v.isRedirectedBy(value{node: argument, frame: guard.frame})
 			}
 		}
 	} else if guard.isFunction() && v.depth < maxGuardDepth && !v.redirect.Exists() {
 		v.depth++
 		if body := guard.node.Field(syntax.FieldBody); body.Is(syntax.Block) {
-			v.goesOn(body, v.frameFor(guard, args))
+			v.runStatement(body, v.frameFor(guard, args))
 		} else {
 			v.leave(body, v.frameFor(guard, args))
 		}
@@ -124,17 +112,17 @@ func (v *visitor) frameFor(function value, args []value) *frame {
 	return function.called(args)
 }
 
-// goesOn runs a statement, and reports whether the next one surely runs too.
-func (v *visitor) goesOn(n syntax.Node, f *frame) bool {
+// runStatement runs a statement, and reports whether the next one surely runs too.
+func (v *visitor) runStatement(n syntax.Node, f *frame) bool {
 	switch n.Kind() {
 	case syntax.Block, syntax.Program, syntax.Else:
 		for statement := range n.Children() {
-			if !v.goesOn(statement, f) {
+			if !v.runStatement(statement, f) {
 				return false
 			}
 		}
 	case syntax.Try:
-		return v.goesOn(n.Field(syntax.FieldBody), f)
+		return v.runStatement(n.Field(syntax.FieldBody), f)
 	case syntax.If:
 		return v.branch(n, f)
 	case syntax.Return, syntax.Throw:
@@ -153,19 +141,22 @@ func (v *visitor) goesOn(n syntax.Node, f *frame) bool {
 func (v *visitor) branch(n syntax.Node, f *frame) bool {
 	switch v.holds(n.Field(syntax.FieldCondition), f) {
 	case model.Yes:
-		return v.goesOn(n.Field(syntax.FieldConsequence), f)
+		return v.runStatement(n.Field(syntax.FieldConsequence), f)
 	case model.No:
-		return v.goesOn(n.Field(syntax.FieldAlternative), f)
+		return v.runStatement(n.Field(syntax.FieldAlternative), f)
 	}
 	return !n.Find(func(each syntax.Node) bool { return each.Is(syntax.Return) }).Exists()
 }
 
 // chosen gives the operand that a conditional expression yields, if that is known.
 func (v *visitor) chosen(n syntax.Node, f *frame) syntax.Node {
-	for n = n.Unwrap(); n.Is(syntax.Ternary) || n.Is(syntax.Binary) && n.Operator() != "+" || n.Is(syntax.Await) || n.Is(syntax.JSXExpression); n = n.Unwrap() {
+	for n = n.Unwrap(); ; n = n.Unwrap() {
+		isChoice := n.Is(syntax.Ternary) || n.Is(syntax.Binary) && n.Operator() != "+"
 		switch {
 		case n.Is(syntax.Await) || n.Is(syntax.JSXExpression):
 			n = n.First()
+		case !isChoice:
+			return n
 		case n.Is(syntax.Binary) && v.holds(n.First(), f) == model.TruthOf(n.Operator() == "&&"):
 			n = n.Field(syntax.FieldRight)
 		case n.Is(syntax.Ternary) && v.holds(n.First(), f) == model.Yes:
@@ -176,16 +167,15 @@ func (v *visitor) chosen(n syntax.Node, f *frame) syntax.Node {
 			return syntax.Node{}
 		}
 	}
-	return n
 }
 
-// leave takes what a guard returns, which may itself be the login page or its address.
+// leave evaluates what a guard returns, which may itself be the login page or its address.
 func (v *visitor) leave(result syntax.Node, f *frame) {
 	switch n := v.chosen(result, f); {
-	case isJSX(n) && loginView().MatchString(tagOf(n)), (n.Is(syntax.String) || n.Is(syntax.Template) || n.Is(syntax.Object)) && v.leadsToLogin(n, f):
+	case isJSX(n) && model.IsLoginComponent(tagOf(n)), (isText(n) || n.Is(syntax.Object)) && v.leadsToLogin(n, f):
 		v.redirect = n
 	case n.IsFunction():
-		v.isTurnedAwayBy(value{node: n, frame: f})
+		v.isRedirectedBy(value{node: n, frame: f})
 	default:
 		v.enter(n, f)
 	}
@@ -215,12 +205,12 @@ func (v *visitor) enter(expression syntax.Node, f *frame) {
 			if argument.Is(syntax.Call) {
 				v.enter(argument, f)
 			} else if n.Name() != "catch" {
-				v.isTurnedAwayBy(v.eval(argument, f))
+				v.isRedirectedBy(v.eval(argument, f))
 			}
 		}
 	case guardName().MatchString(n.Name()) || declaration(n.Callee()).Exists():
 		if callee := v.eval(n.Callee(), f); callee.isFunction() {
-			v.isTurnedAwayBy(callee, v.arguments(n, f)...)
+			v.isRedirectedBy(callee, v.arguments(n, f)...)
 		}
 	}
 }
@@ -234,7 +224,7 @@ func (v *visitor) render(n syntax.Node, f *frame) {
 			v.redirect = n
 		}
 	case "Route":
-		v.isTurnedAwayBy(v.eval(attributeOf(n, "render"), f))
+		v.isRedirectedBy(v.eval(attributeOf(n, "render"), f))
 	case "SignedIn", "Routes", "Switch":
 	default:
 		v.renderTag(n, f)
@@ -248,8 +238,8 @@ func (v *visitor) render(n syntax.Node, f *frame) {
 
 // renderTag runs a component that may be a guard, with the props of the element left unknown.
 func (v *visitor) renderTag(n syntax.Node, f *frame) {
-	if tag := tagOf(n); tag != "" && tag[0]-'A' < 26 && (guardName().MatchString(tag) || strings.HasSuffix(tag, "Layout")) {
-		v.isTurnedAwayBy(v.eval(opening(n).Field(syntax.FieldName), f))
+	if tag := tagOf(n); tag != "" && isUpper(tag[0]) && (guardName().MatchString(tag) || strings.HasSuffix(tag, "Layout")) {
+		v.isRedirectedBy(v.eval(opening(n).Field(syntax.FieldName), f))
 	}
 }
 
@@ -258,8 +248,8 @@ func (v *visitor) leadsToLogin(n syntax.Node, f *frame) bool {
 	found := false
 	n.Walk(func(each syntax.Node) bool {
 		isName := each.Is(syntax.Identifier) || each.Is(syntax.Member)
-		if isName || each.Is(syntax.String) || each.Is(syntax.Template) || each.Is(syntax.Binary) {
-			found = found || loginAddress().MatchString(v.textOf(each, f))
+		if isName || isText(each) || each.Is(syntax.Binary) {
+			found = found || model.IsLoginAddress(v.textOf(each, f))
 		}
 		return !found && !isName && (!each.Is(syntax.Pair) || each.Name() != "props")
 	})

@@ -32,17 +32,14 @@ func (t *Test) HasOutcomeProof(matches func(*Step) bool) bool {
 	return false
 }
 
-var (
-	signIn      = StemsOf("login signin logon authenticate")
-	navigations = NewFilter(OfKind(Navigation))
-)
+var navigations = NewFilter(OfKind(Navigation))
 
 func (t *Test) isPreparation(proof *Step) bool {
 	if proof.Kind == Opaque {
 		return !proof.MayBeCheck() || navigations.Any(proof.Following()) && len(t.Promise().Met(proof.Words())) == 0
 	}
 	for helper := range proof.Ancestors() {
-		if helper.Kind == Call && source.HoldsAnyFold(helper.Name, "log", "sign", "auth") && helper.nameWords().HasAny(signIn) && !t.Promise().Words.HasAny(signIn) &&
+		if helper.Kind == Call && source.HoldsAnyFold(helper.Name, "log", "sign", "auth") && helper.nameWords().HasAny(signInHelperWords) && !t.Promise().Words.HasAny(signInHelperWords) &&
 			slices.ContainsFunc(helper.Following(), OfKind(Navigation, Action, Request, Read, Script)) {
 			return true
 		}

@@ -88,40 +88,4 @@ func (v *Value) Literal() string {
 	return ""
 }
 
-var (
-	tagName      = source.Regexp(`^[a-z]+$`)
-	selectorPart = source.Regexp(`\[([\w-]+)\s*([*^$~]?)=\s*(?:"([^"]*)"|'([^']*)'|([^\]]*))(?: i)?\]|` +
-		`:(?:has-text|text|text-is|contains)\(["']?([^"')]+)["']?\)|([#.])([\w…-]+)|:not\([^)]*\)|[\s>+~,]+`)
-)
-
-// SelectorTarget gives the most telling part of the last element in a CSS selector.
-func SelectorTarget(selector string) Target {
-	if text, ok := strings.CutPrefix(selector, "text="); ok && !strings.HasPrefix(text, "/") {
-		return Target{Text: strings.Trim(text, `"'`)}
-	} else if strings.HasPrefix(selector, "/") || strings.HasPrefix(selector, "xpath=") || ok {
-		return Target{}
-	}
-	var best Target
-	for _, part := range selectorPart().FindAllStringSubmatch(strings.TrimSpace(selector), -1) {
-		found := Target{By: part[1], Text: part[3] + part[4] + part[5] + part[6] + part[8]}
-		switch {
-		case strings.Contains(part[0], ",") && found.Text == "":
-			return Target{}
-		case found.Text == "" && !strings.HasPrefix(part[0], ":"):
-			best = Target{}
-		case part[7] != "":
-			found.By = map[string]string{"#": "id", ".": "class"}[part[7]]
-		case IsTestIDAttribute(found.By):
-			found.By = ByTestID
-		case found.By == "aria-label" || found.By == "title" || found.By == "placeholder":
-			found.By = ByName
-		}
-		if part[2] == "*" || part[2] == "^" {
-			found.Text += Hole
-		}
-		if found.Text != "" && (best.Text == "" || best.By == "class" || best.By == "type" || found.By == ByTestID) {
-			best = found
-		}
-	}
-	return best
-}
+var tagName = source.Regexp(`^[a-z]+$`)

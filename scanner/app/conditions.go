@@ -30,11 +30,13 @@ func ConstantOf(n syntax.Node) Constant {
 	return Constant{}
 }
 
+var falsy = set("null false 0")
+
 func (c Constant) truth() model.Truth {
 	if c.Kind == model.Unknown {
 		return model.Maybe
 	}
-	return model.TruthOf(c.Text != "" && (c.Kind == model.String || c.Text != "null" && c.Text != "false" && c.Text != "0"))
+	return model.TruthOf(c.Text != "" && (c.Kind == model.String || !falsy[c.Text]))
 }
 
 func boolean(truth model.Truth) Constant {
@@ -44,8 +46,8 @@ func boolean(truth model.Truth) Constant {
 	return Constant{model.Bool, strconv.FormatBool(truth == model.Yes)}
 }
 
-// judge works out conditions from what a question takes as given.
-type judge struct {
+// evaluator evaluates conditions, with the values that a question assumes.
+type evaluator struct {
 	*reader
 	// written gives the value of an expression by how it is written, before any name in it is followed.
 	written func(syntax.Node) Constant
@@ -53,53 +55,53 @@ type judge struct {
 	reached func(value) Constant
 }
 
-func (j *judge) holds(n syntax.Node, f *frame) model.Truth { return j.constant(n, f).truth() }
+func (e *evaluator) holds(n syntax.Node, f *frame) model.Truth { return e.constant(n, f).truth() }
 
-func (j *judge) constant(n syntax.Node, f *frame) Constant {
-	if given := j.written(n.Unwrap()); given.Kind != model.Unknown {
+func (e *evaluator) constant(n syntax.Node, f *frame) Constant {
+	if given := e.written(n.Unwrap()); given.Kind != model.Unknown {
 		return given
 	}
-	if n = n.Unwrap(); n.Is(syntax.Call) && !computing[n.Name()] {
-		return j.call(n, f)
+	if n = n.Unwrap(); n.Is(syntax.Call) && !memoHooks[n.Name()] {
+		return e.call(n, f)
 	} else if n.Is(syntax.Subscript) && n.Name() == "" {
-		if table, key := j.eval(n.Receiver(), f), j.spell(n.Field(syntax.FieldIndex), f); table.is(syntax.Object) && key != model.Hole {
-			return boolean(model.TruthOf(j.objectMember(table, key).node.Exists()))
+		if table, key := e.eval(n.Receiver(), f), e.textOrHole(n.Field(syntax.FieldIndex), f); table.is(syntax.Object) && key != model.Hole {
+			return boolean(model.TruthOf(e.objectMember(table, key).node.Exists()))
 		}
 	}
-	return j.valueOf(j.eval(n, f))
+	return e.valueOf(e.eval(n, f))
 }
 
-func (j *judge) spell(n syntax.Node, f *frame) string {
-	if known := j.constant(n, f); known.Kind != model.Unknown {
+func (e *evaluator) textOrHole(n syntax.Node, f *frame) string {
+	if known := e.constant(n, f); known.Kind != model.Unknown {
 		return known.Text
 	}
 	return model.Hole
 }
 
-func (j *judge) valueOf(v value) Constant {
-	if given := j.reached(v); given.Kind != model.Unknown || len(v.path) > 0 {
+func (e *evaluator) valueOf(v value) Constant {
+	if given := e.reached(v); given.Kind != model.Unknown || len(v.path) > 0 {
 		return given
 	}
 	switch n := v.node; n.Kind() {
 	case syntax.Unary:
 		if n.Operator() == "!" {
-			return boolean(-j.holds(n.First(), v.frame))
+			return boolean(-e.holds(n.First(), v.frame))
 		}
 	case syntax.Binary:
-		return j.binary(n, v.frame)
+		return e.binary(n, v.frame)
 	case syntax.Call:
-		return j.call(n, v.frame)
+		return e.call(n, v.frame)
 	case syntax.Template:
-		if text := fillTemplate(n, func(part syntax.Node) string { return j.spell(part, v.frame) }); !strings.Contains(text, model.Hole) {
+		if text := fillTemplate(n, func(part syntax.Node) string { return e.textOrHole(part, v.frame) }); !strings.Contains(text, model.Hole) {
 			return Constant{model.String, text}
 		}
 	}
 	return ConstantOf(v.node)
 }
 
-func (j *judge) binary(n syntax.Node, f *frame) Constant {
+func (e *evaluator) binary(n syntax.Node, f *frame) Constant {
 	operator := n.Operator()
-	left, right := j.constant(n.Field(syntax.FieldLeft), f), j.constant(n.Field(syntax.FieldRight), f)
+	left, right := e.constant(n.Field(syntax.FieldLeft), f), e.constant(n.Field(syntax.FieldRight), f)
 	switch {
 	case operator == "&&":
 		return boolean(min(left.truth(), right.truth()))
@@ -128,39 +130,39 @@ func (c Constant) number() *model.Value {
 
 var textTests = map[string]func(string, string) bool{"startsWith": strings.HasPrefix, "endsWith": strings.HasSuffix, "includes": strings.Contains}
 
-func (j *judge) call(n syntax.Node, f *frame) Constant {
-	if given := j.written(n); given.Kind != model.Unknown {
+func (e *evaluator) call(n syntax.Node, f *frame) Constant {
+	if given := e.written(n); given.Kind != model.Unknown {
 		return given
 	}
 	name, first := n.Name(), n.Argument(0)
-	switch callee := j.eval(n.Callee(), f); {
+	switch callee := e.eval(n.Callee(), f); {
 	case name == "Boolean":
-		return boolean(j.holds(first, f))
+		return boolean(e.holds(first, f))
 	case callee.isFunction():
 		if all := returns(callee.node); len(all) == 1 {
-			return j.constant(all[0], callee.called(j.arguments(n, f)))
+			return e.constant(all[0], callee.called(e.arguments(n, f)))
 		}
-	case callee.maker() == "createRouteMatcher":
-		return boolean(j.matchesAny(j.eval(callee.node.Argument(0), callee.frame), j.reached(value{path: []string{"pathname"}}).Text))
+	case callee.producer() == "createRouteMatcher":
+		return boolean(e.matchesAny(e.eval(callee.node.Argument(0), callee.frame), e.reached(value{path: []string{"pathname"}}).Text))
 	case n.Receiver().Exists():
-		return j.method(j.eval(n.Receiver(), f), n, f)
+		return e.method(e.eval(n.Receiver(), f), n, f)
 	}
 	return Constant{}
 }
 
-func (j *judge) method(owner value, call syntax.Node, f *frame) Constant {
+func (e *evaluator) method(owner value, call syntax.Node, f *frame) Constant {
 	name, first := call.Name(), call.Argument(0)
-	if owner.maker() == "Set" {
-		owner = j.eval(owner.node.Argument(0), owner.frame)
+	if owner.producer() == "Set" {
+		owner = e.eval(owner.node.Argument(0), owner.frame)
 	}
 	switch {
 	case owner.is(syntax.Array) && (name == "some" || name == "includes" || name == "has"):
-		found, test := model.No, j.eval(first, f)
+		found, test := model.No, e.eval(first, f)
 		for item := range owner.node.Children() {
-			each := j.eval(item, owner.frame)
+			each := e.eval(item, owner.frame)
 			if all := returns(test.node); test.isFunction() && len(all) == 1 {
-				found = max(found, j.holds(all[0], test.called([]value{each})))
-			} else if a, b := j.valueOf(each), j.constant(first, f); a.Kind == model.Unknown || b.Kind == model.Unknown {
+				found = max(found, e.holds(all[0], test.called([]value{each})))
+			} else if a, b := e.valueOf(each), e.constant(first, f); a.Kind == model.Unknown || b.Kind == model.Unknown {
 				found = max(found, model.Maybe)
 			} else {
 				found = max(found, model.TruthOf(a == b))
@@ -168,12 +170,12 @@ func (j *judge) method(owner value, call syntax.Node, f *frame) Constant {
 		}
 		return boolean(found)
 	case owner.is(syntax.Regex) && name == "test":
-		written, subject := owner.node.Text(), j.constant(first, f)
+		written, subject := owner.node.Text(), e.constant(first, f)
 		if pattern, err := regexp.Compile(written[1:strings.LastIndexByte(written, '/')]); err == nil && subject.Kind == model.String {
 			return boolean(model.TruthOf(pattern.MatchString(subject.Text)))
 		}
 	case textTests[name] != nil:
-		if text, part := j.constant(call.Receiver(), f), j.constant(first, f); text.Kind == model.String && part.Kind == model.String {
+		if text, part := e.constant(call.Receiver(), f), e.constant(first, f); text.Kind == model.String && part.Kind == model.String {
 			return boolean(model.TruthOf(textTests[name](text.Text, part.Text)))
 		}
 	}

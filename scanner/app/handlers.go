@@ -1,7 +1,6 @@
 package app
 
 import (
-	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -11,75 +10,6 @@ import (
 	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
 )
-
-// maxLookalikes is the number of files past which a locator does not tell which of them is meant.
-const maxLookalikes = 3
-
-// find gives the elements that fit a target best. It gives none if too many files could hold it.
-func (a *App) find(target model.Target) []*element {
-	needles := needlesOf(target.Text)
-	if len(needles) == 0 {
-		return nil
-	}
-	// The whole text settles it; failing that, the parts that it may be built from, and then any mention.
-	attempts := [][]needle{needles[:1], needles[1:], {{needles[0].text, asWords}}}
-	if target.By == model.ByName && strings.Contains(target.Text, model.Hole) {
-		attempts = attempts[:1] // a name that the test makes up is its data, and not the app's text
-	}
-	for _, attempt := range attempts {
-		files := a.views.filesFitting(attempt)
-		if len(files) > maxLookalikes {
-			return nil
-		}
-		files = slices.DeleteFunc(files, func(file string) bool { return !a.mayRender(file, target, attempt) })
-		if found := a.closest(files, target); len(found) > 0 {
-			return found
-		}
-	}
-	return nil
-}
-
-// mayRender spares a parse of a file that has a test id's text only on lines that set no test id.
-func (a *App) mayRender(file string, target model.Target, needles []needle) (may bool) {
-	if target.By != model.ByTestID {
-		return true
-	}
-	a.peek(file, func(saved []byte) {
-		for line := range bytes.Lines(bytes.ToLower(saved)) {
-			has := func(text string) bool { return bytes.Contains(line, []byte(text)) }
-			may = may || (has("data") || has("testid")) && slices.ContainsFunc(needles, func(n needle) bool { return has(n.text) })
-		}
-	})
-	return may
-}
-
-func (a *App) closest(files []string, target model.Target) []*element {
-	var found []*element
-	best := partly
-	for _, file := range files {
-		for _, e := range a.open(file).elements() {
-			if fits := e.closeness(target); fits < best || target.Role == "button" && !e.isInControl() {
-				continue
-			} else if fits > best {
-				best, found = fits, nil
-			}
-			found = append(found, e)
-		}
-	}
-	return found
-}
-
-// maxBubbling is how many elements up from a text its control is looked for.
-const maxBubbling = 3
-
-func (e *element) isInControl() bool {
-	for i := 0; e != nil && i < maxBubbling; i, e = i+1, e.parent {
-		if strings.Contains(fold(e.tag), "button") || e.tag == "input" || e.has("role", "button") || len(e.listeners) > 0 && e.tag != "form" {
-			return true
-		}
-	}
-	return false
-}
 
 // The events that each kind of gesture fires, under their names in the DOM and in component libraries.
 var (
@@ -113,17 +43,19 @@ func (e *element) posted() Write {
 	if e == nil || !e.has("method", "post") && !e.has("method", "POST") {
 		return Write{}
 	}
-	if url := slices.Concat(e.attributes["action"], []string{model.Hole})[0]; !IsRead(url) && (url != model.Hole || !loginFile().MatchString("/"+e.at.File)) {
-		return Write{e.at, "POST", url}
+	url := slices.Concat(e.attributes["action"], []string{model.Hole})[0]
+	if IsRead(url) || url == model.Hole && model.IsLoginFile("/"+e.at.File) {
+		return Write{}
 	}
-	return Write{}
+	return Write{e.at, "POST", url}
 }
 
 // labelled gives the control that a label names.
 func (r *reader) labelled(label *element) *element {
 	for _, e := range r.open(label.at.File).elements() {
 		isNamed := len(e.attributes["id"]) > 0 && label.has("for", e.attributes["id"][0])
-		if isNamed || e.parent == label && (e.tag == "input" || e.tag == "select" || len(e.listeners) > 0) {
+		isControl := e.tag == "input" || e.tag == "select" || len(e.listeners) > 0
+		if isNamed || e.parent == label && isControl {
 			return e
 		}
 	}
@@ -256,7 +188,7 @@ func (r *reader) isListenerOf(e *element, subject, subscribing syntax.Node) bool
 			return false
 		}
 		target := model.SelectorTarget(selector)
-		return selector == e.tag || target.Text != "" && e.closeness(target) >= built
+		return selector == e.tag || target.Text != "" && e.matchLevel(target) >= templateMatch
 	}
 	bound := declaration(subject)
 	if bound.Exists() && bound.Parent() == e.node {
