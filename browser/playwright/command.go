@@ -127,11 +127,8 @@ func (r *runner) newCommand(ctx context.Context, arguments []string) *exec.Cmd {
 
 func (r *runner) writeSettings(folder string, options RunOptions, targets []string) error {
 	s := settings{
-		Overlay: map[string]string{}, Plugin: options.Plugin, AllowRemote: r.options.AllowRemote,
+		Overlay: map[string]string{}, PluginScript: r.pluginScript, Plugin: options.Plugin, AllowRemote: r.options.AllowRemote,
 		Hosts: append(targets, r.options.AllowHosts...), Chromium: r.options.Chromium, SpareChromium: spareChromium(),
-	}
-	if r.hasPlugin {
-		s.PluginScript = filepath.Join(r.work.scratch, "plugin", "runtime", "plugin.cjs")
 	}
 	for file, text := range options.Overlay {
 		// An installed package that imports a workspace package finds the original.

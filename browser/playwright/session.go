@@ -35,12 +35,12 @@ type Session struct {
 	// Evidence is the folder that holds every run's evidence. It is empty until a test has run.
 	Evidence string
 
-	options   Options
-	command   string
-	hasPlugin bool
-	work      *workspace
-	secrets   []string
-	listings  map[string][]Test // by spec
+	options      Options
+	command      string
+	pluginScript string // empty if there is no plugin
+	work         *workspace
+	secrets      []string
+	listings     map[string][]Test // by spec
 }
 
 // Open copies the project. The evidence goes to a cache folder named for the command.
@@ -52,15 +52,17 @@ func Open(ctx context.Context, command string, options Options, plugin fs.FS) (*
 	if err != nil {
 		return nil, err
 	}
+	s := &Session{options: options, command: command, work: work, listings: map[string][]Test{}}
 	options.Progress("Copying the project")
 	err = os.CopyFS(filepath.Join(work.scratch, "playwright"), scripts)
 	if plugin != nil {
+		s.pluginScript = filepath.Join(work.scratch, "plugin", "runtime", "plugin.cjs")
 		err = cmp.Or(err, os.CopyFS(filepath.Join(work.scratch, "plugin"), plugin))
 	}
 	if err = cmp.Or(err, work.fill(ctx)); err != nil {
 		return nil, errors.Join(fmt.Errorf("the project could not be copied: %w", err), work.remove())
 	}
-	return &Session{options: options, command: command, hasPlugin: plugin != nil, work: work, listings: map[string][]Test{}}, nil
+	return s, nil
 }
 
 // Close removes the copy. The evidence stays.

@@ -29,27 +29,16 @@ func (a *App) ask(question []any, compute func(*App) answer) answer {
 		result.Consulted = inner.Consulted()
 		return result
 	})
-	a.consult(found.Consulted...)
+	for _, file := range found.Consulted {
+		a.consult(file)
+	}
 	return found
 }
 
-// Consulted gives the files that the answers so far were taken from, sorted.
-func (a *App) Consulted() []string {
-	a.mutex.Lock()
-	defer a.mutex.Unlock()
-	return slices.Sorted(maps.Keys(a.consulted))
-}
+// Consulted gives the files that the answers so far were taken from, sorted. It may not run beside a question.
+func (a *App) Consulted() []string { return slices.Sorted(maps.Keys(maps.Collect(a.consulted.All))) }
 
-func (a *App) consult(files ...string) {
-	a.mutex.Lock()
-	defer a.mutex.Unlock()
-	if a.consulted == nil {
-		a.consulted = map[string]bool{}
-	}
-	for _, file := range files {
-		a.consulted[file] = true
-	}
-}
+func (a *App) consult(file string) { a.consulted.Get(file, func() bool { return true }) }
 
 // Memos gives the answers. They hold while the project's layout stays the same, and no file changes that they rest on.
 func (a *App) Memos() []cache.Keeper { return []cache.Keeper{&a.answers, &a.read} }

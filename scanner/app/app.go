@@ -18,8 +18,7 @@ import (
 // App is the application of one snapshot. It is safe for concurrent use.
 type App struct {
 	*shared
-	mutex     sync.Mutex
-	consulted map[string]bool
+	consulted source.Memo[string, bool]
 }
 
 // shared is what all questions have in common.
@@ -57,8 +56,8 @@ func New(project *flow.Project) *App {
 	})
 	return &App{shared: &shared{
 		project: project, files: files,
-		views:  &index{files: project.Files, paths: func() []string { return files().views }},
-		others: &index{files: project.Files, paths: func() []string { return files().others }},
+		views:  &index{files: project.Files, sought: map[string]bool{}, paths: func() []string { return files().views }},
+		others: &index{files: project.Files, sought: map[string]bool{}, paths: func() []string { return files().others }},
 	}}
 }
 

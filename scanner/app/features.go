@@ -2,54 +2,43 @@ package app
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 
 	"e2e-review/scanner/model"
 )
 
-// The features of a file that concern test ids.
-const (
-	setsTestIDs     = "sets test ids"
-	computesTestIDs = "computes test ids" // with no fixed part to know them by
+// The features that concern test ids. Like tags, they start with a capital, so no term in lower case collides with them.
+var (
+	setsTestIDs     = term{"Sets test ids", asFeature}
+	computesTestIDs = term{"Computes test ids", asFeature} // with no fixed part to know them by
 )
 
-// featuresOf gives what the index records of every file: its features of test ids, and the components that it uses as tags.
-func featuresOf(text []byte) []string {
-	features := testIDFeatures(text)
+// addFeatures adds the components that a text uses as tags, and whether it sets and computes test ids.
+func addFeatures(usages map[string]usage, text []byte) {
 	for rest, found := text, true; found; {
-		if _, rest, found = bytes.Cut(rest, []byte("<")); len(rest) == 0 || !isUpper(rest[0]) {
-			continue
-		}
-		end := 0
-		for end < len(rest) && isWordByte(rest[end]) {
-			end++
-		}
-		if !slices.Contains(features, string(rest[:end])) {
-			features = append(features, string(rest[:end]))
+		if _, rest, found = bytes.Cut(rest, []byte("<")); len(rest) > 0 && isUpper(rest[0]) {
+			end := 1
+			for end < len(rest) && isWordByte(rest[end]) {
+				end++
+			}
+			usages[string(rest[:end])] = asFeature
 		}
 	}
-	return features
-}
-
-func isUpper(char byte) bool { return char-'A' < 26 }
-
-func testIDFeatures(text []byte) []string {
-	var features []string
 	for rest, found := text, true; found; {
 		_, rest, found = bytes.Cut(rest, []byte("data-"))
 		name, value, _ := bytes.Cut(rest[:min(len(rest), 100)], []byte("="))
 		if !found || !model.IsTestIDAttribute("data-"+string(bytes.TrimSuffix(name, []byte("]")))) {
 			continue
 		}
+		usages[setsTestIDs.text] = asFeature
 		isBound := bytes.HasSuffix(name, []byte("]")) || bytes.HasSuffix(text[:len(text)-len(rest)], []byte(":data-"))
 		if value, _, _ = bytes.Cut(value, []byte("\n")); isComputed(string(value), isBound) {
-			return []string{setsTestIDs, computesTestIDs}
+			usages[computesTestIDs.text] = asFeature
 		}
-		features = []string{setsTestIDs}
 	}
-	return features
 }
+
+func isUpper(char byte) bool { return char-'A' < 26 }
 
 // isComputed reports whether an attribute's value is made by a function, as a slug is, or wholly from other values.
 func isComputed(value string, isBound bool) bool {

@@ -23,7 +23,7 @@ func (a *App) find(target model.Target) []*element {
 		attempts = attempts[:1] // a name that the test makes up is its data, and not the app's text
 	}
 	for _, attempt := range attempts {
-		files := a.views.search(maxLookalikes, attempt)
+		files := a.views.search(maxLookalikes, attempt...)
 		if len(files) > maxLookalikes {
 			return nil
 		}

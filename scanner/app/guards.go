@@ -49,15 +49,11 @@ func (s *seedCheck) untouchedState(useState syntax.Node) Constant {
 }
 
 // usesOf gives the other places in its scope that mention a declared name.
-func usesOf(name syntax.Node) (uses []syntax.Node) {
+func usesOf(name syntax.Node) []syntax.Node {
 	scope := name.Enclosing(func(n syntax.Node) bool { return n.Is(syntax.Block) || n.Is(syntax.Program) })
-	scope.Walk(func(n syntax.Node) bool {
-		if (n.Is(syntax.Identifier) || n.Is(syntax.Shorthand)) && n != name && n.Text() == name.Text() {
-			uses = append(uses, n)
-		}
-		return true
+	return findAll(scope, func(n syntax.Node) bool {
+		return (n.Is(syntax.Identifier) || n.Is(syntax.Shorthand)) && n != name && n.Text() == name.Text()
 	})
-	return uses
 }
 
 var handlerName = source.Regexp(`^(handle|on[A-Z]|clear|remove|delete|toggle|purge|select[A-Z]ll|addEventListener$)`)
@@ -75,12 +71,13 @@ func inHandler(n syntax.Node) bool {
 func (s *seedCheck) guardIn(file string) (guard Guard, isShown bool) {
 	s.open(file).root().Walk(func(n syntax.Node) bool {
 		condition, keeps, guarded := s.guardAt(n)
-		if !condition.Exists() {
+		// Evaluating a condition may parse other files, so what the syntax shows is asked first.
+		if !condition.Exists() || !s.mayBeAboutItem(n, guarded) {
 			return true
 		}
 		s.reader, s.owners, s.usesState, s.ignoresField = s.newReader(), nil, false, false
 		truth := s.holds(condition, nil)
-		if truth == model.Maybe || len(s.owners) == 0 || !s.isAboutItem(n, guarded) {
+		if truth == model.Maybe || len(s.owners) == 0 || !n.Is(syntax.Call) && !s.hidesSought(n, guarded) {
 			return true
 		}
 		s.ignoresField = true
@@ -182,12 +179,17 @@ func hasOtherList(branch, way syntax.Node) bool {
 
 var listWords = model.StemsOf("data items list rows results json res response payload all")
 
-// isAboutItem reports whether a guard is on the seeded item, and around what the test looks for.
-func (s *seedCheck) isAboutItem(guard, guarded syntax.Node) bool {
-	if guard.Is(syntax.Call) {
-		words := model.StemsOf(guard.Receiver().Text())
-		return words.HasAny(listWords) || words.HasAny(model.StemsOf(s.seed.Endpoint)) || s.showsSought(guard.Enclosing(isComponent), "")
+// mayBeAboutItem reports whether a filter is on the seeded list, or another guard is around something that may be sought.
+func (s *seedCheck) mayBeAboutItem(guard, guarded syntax.Node) bool {
+	if !guard.Is(syntax.Call) {
+		return guarded.Find(isRow).Exists() || s.showsSought(guarded, "")
 	}
+	words := model.StemsOf(guard.Receiver().Text())
+	return words.HasAny(listWords) || words.HasAny(model.StemsOf(s.seed.Endpoint)) || s.showsSought(guard.Enclosing(isComponent), "")
+}
+
+// hidesSought reports whether only the guarded code shows what the test looks for, of the item that the condition has read.
+func (s *seedCheck) hidesSought(guard, guarded syntax.Node) bool {
 	owner := s.owners[0]
 	name := owner.name()
 	if len(owner.path) == 0 {

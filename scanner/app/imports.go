@@ -2,7 +2,6 @@ package app
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -27,12 +26,12 @@ func (a *App) summaryOf(file string) summary {
 		var specifiers []string
 		a.peek(file, func(text []byte) {
 			for line := range bytes.Lines(text[:min(len(text), maxParsed)]) {
-				if specifier := capture(importLine(), "from ", line); specifier != "" {
-					specifiers = append(specifiers, specifier)
+				if match := importLine().FindSubmatch(line); match != nil {
+					specifiers = append(specifiers, string(match[1]))
 				} else if hasAddress(line) {
 					found.addresses = append(found.addresses, string(line))
-				} else if name := capture(exportLine(), "export ", line); name != "" {
-					found.components = append(found.components, name)
+				} else if match := exportLine().FindSubmatch(line); match != nil {
+					found.components = append(found.components, string(match[1]))
 				}
 			}
 		})
@@ -49,16 +48,6 @@ func (a *App) summaryOf(file string) summary {
 		})
 		return found
 	})
-}
-
-// capture gives a pattern's first group, or "". It runs the pattern only on a line that holds its keyword.
-func capture(pattern *regexp.Regexp, keyword string, line []byte) string {
-	if bytes.Contains(line, []byte(keyword)) {
-		if match := pattern.FindSubmatch(line); match != nil {
-			return string(match[1])
-		}
-	}
-	return ""
 }
 
 func hasAddress(line []byte) bool {
@@ -84,7 +73,7 @@ func (a *App) isNear(from reach) bool {
 	}
 	var users []string
 	for _, name := range a.summaryOf(from.file).components {
-		users = append(users, a.views.search(maxUsers, nil, name)...)
+		users = append(users, a.views.search(maxUsers, term{name, asFeature})...)
 	}
 	return from.hops > 0 && len(users) <= maxUsers &&
 		slices.ContainsFunc(users, func(user string) bool { return a.isNear(reach{user, from.endpoint, from.hops - 1}) })

@@ -73,7 +73,7 @@ func TestSearchDoesNotDependOnEarlierOnes(t *testing.T) {
 		for i := number; i < manyFiles; i += words {
 			want = append(want, fmt.Sprintf("src/%04d.tsx", i))
 		}
-		for _, got := range [][]string{a.views.search(limit, asWords(fmt.Sprint("word", number))), a.views.search(limit, nil, fmt.Sprint("Tag", number))} {
+		for _, got := range [][]string{a.views.search(limit, asWords(fmt.Sprint("word", number))...), a.views.search(limit, term{fmt.Sprint("Tag", number), asFeature})} {
 			if isEnough := len(got) > limit || len(got) == len(want); !isEnough || !slices.Equal(got, want[:len(got)]) {
 				t.Fatalf("%d up to %d: got %q, want %q", number, limit, got, want)
 			}

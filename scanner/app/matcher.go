@@ -53,9 +53,9 @@ func newMatcher(terms iter.Seq[string]) *matcher {
 	return m
 }
 
-// match gives the terms that a text holds. It passes over a term of three bytes that ends the text, where no source would show it.
+// match gives the terms that a text holds. It misses one of three bytes at the very end, where source has none.
 func (m *matcher) match(text []byte) map[string]usage {
-	var found map[string]usage
+	found := map[string]usage{}
 	for i := m.next(text, 0); i >= 0; i = m.next(text, i+1) {
 		if i > 0 && isWordByte(text[i-1]) && isWordByte(text[i]) {
 			continue
@@ -65,9 +65,6 @@ func (m *matcher) match(text []byte) map[string]usage {
 				continue
 			}
 			if how := usageBetween(text[:i], sought, text[i+len(sought):]); how != 0 {
-				if found == nil {
-					found = map[string]usage{}
-				}
 				found[sought] |= how
 			}
 		}

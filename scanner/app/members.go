@@ -100,22 +100,27 @@ func nameOf(function syntax.Node) string {
 // maxUsers is the number of files past which a component is too general for one of them to be meant.
 const maxUsers = 2
 
+func findAll(root syntax.Node, matches func(syntax.Node) bool) (all []syntax.Node) {
+	root.Walk(func(n syntax.Node) bool {
+		if matches(n) {
+			all = append(all, n)
+		}
+		return true
+	})
+	return all
+}
+
 // uses gives the JSX elements whose tag is a name, or starts with it.
 func (r *reader) uses(name string) []syntax.Node {
-	files := r.views.search(maxUsers, nil, name)
+	files := r.views.search(maxUsers, term{name, asFeature})
 	if len(files) > maxUsers {
 		return nil
 	}
 	var uses []syntax.Node
 	for _, file := range files {
-		r.open(file).root().Walk(func(n syntax.Node) bool {
-			if isJSX(n) {
-				if tag, _, _ := strings.Cut(tagOf(n), "."); tag == name {
-					uses = append(uses, n)
-				}
-			}
-			return true
-		})
+		uses = append(uses, findAll(r.open(file).root(), func(n syntax.Node) bool {
+			return isJSX(n) && strings.HasPrefix(tagOf(n)+".", name+".")
+		})...)
 	}
 	return uses
 }

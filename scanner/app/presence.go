@@ -10,12 +10,12 @@ import (
 
 // HasText reports whether the source holds a text, an id or a class.
 func (a *App) HasText(text string) bool {
-	return a.ask([]any{"text", text}, func(a *App) answer { return answer{Yes: a.holds(asWords(text))} }).Yes
+	return a.ask([]any{"text", text}, func(a *App) answer { return answer{Yes: a.holds(asWords(text)...)} }).Yes
 }
 
 // HasTestID reports whether the source holds a test id, whole or in parts.
 func (a *App) HasTestID(id string) bool {
-	return a.ask([]any{"test id", id}, func(a *App) answer { return answer{Yes: a.holds(testIDTerms(id))} }).Yes
+	return a.ask([]any{"test id", id}, func(a *App) answer { return answer{Yes: a.holds(testIDTerms(id)...)} }).Yes
 }
 
 // LacksTestID reports whether the app surely cannot render a test id. That is not known of an app that has no source
@@ -26,8 +26,8 @@ func (a *App) LacksTestID(id string) bool {
 		return false
 	}
 	return a.ask([]any{"missing test id", id}, func(a *App) answer {
-		mayBeInViews := len(a.views.search(0, testIDTerms(id), computesTestIDs)) > 0
-		return answer{Yes: !mayBeInViews && !a.HasTestID(id) && a.holds(nil, setsTestIDs)}
+		mayBeInViews := len(a.views.search(0, append(testIDTerms(id), computesTestIDs)...)) > 0
+		return answer{Yes: !mayBeInViews && !a.HasTestID(id) && a.holds(setsTestIDs)}
 	}).Yes
 }
 
@@ -38,9 +38,9 @@ func testIDTerms(id string) []term {
 	return termsOf(id)
 }
 
-func (a *App) holds(terms []term, features ...string) bool {
+func (a *App) holds(terms ...term) bool {
 	for _, x := range []*index{a.views, a.others} {
-		if files := x.search(0, terms, features...); len(files) > 0 {
+		if files := x.search(0, terms...); len(files) > 0 {
 			a.consult(files[0])
 			return true
 		}

@@ -47,8 +47,8 @@ func (a *App) guardOf(seed Seed) Guard {
 	if value := seed.Item[seed.Field]; value.Kind == model.Bool || value.truth() == model.No || IsTimestamp(seed.Field) {
 		use |= asTested
 	}
-	candidates := a.views.search(math.MaxInt, []term{{fold(seed.Field), use}})
-	linked := a.views.search(math.MaxInt, asWords(append([]string{seed.Endpoint}, seed.TestIDs...)...))
+	candidates := a.views.search(math.MaxInt, term{fold(seed.Field), use})
+	linked := a.views.search(math.MaxInt, asWords(append([]string{seed.Endpoint}, seed.TestIDs...)...)...)
 	isLinked := func(file string) bool { return source.Listed(linked, file) }
 	if len(candidates) > maxCandidates {
 		candidates = slices.DeleteFunc(candidates, func(file string) bool { return len(linked) > maxCandidates || !isLinked(file) })

@@ -23,6 +23,7 @@ const (
 	asTail                       // after a computed part
 	asCompared                   // as a name beside a comparison, or as the argument of includes
 	asTested                     // as a name whose truth may decide something
+	asFeature                    // not a text but a property of the file, which the index records unasked; see addFeatures
 )
 
 // fold turns ASCII letters to lower case, as the index does.
