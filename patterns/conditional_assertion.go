@@ -2,11 +2,15 @@ package patterns
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
+	"e2e-review/patterns/hits"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
+	"e2e-review/scanner/syntax"
 )
 
 var conditionalAssertion = &scanner.Pattern{
@@ -51,7 +55,7 @@ func checkConditions(pass *scanner.Pass, test *model.Test) {
 // isSetUp reports whether a branch prepares for the title's action, which comes after it and does not depend on it.
 func isSetUp(test *model.Test, branch *model.Step) bool {
 	promised := test.PromisedActions()
-	return len(promised) > 0 && anyInner(branch, model.Action) && !anyInner(branch, model.Return) && promised[len(promised)-1].Index >= branch.End
+	return len(promised) > 0 && branch.HoldsAny(model.Action) && !branch.HoldsAny(model.Return) && promised[len(promised)-1].Index >= branch.End
 }
 
 // repeatsEarlier reports whether a check under a condition was already made, with nothing done since.
@@ -80,7 +84,7 @@ func judgeBranch(pass *scanner.Pass, test *model.Test, branch *model.Step, ways 
 	// An arm that is weak only through a condition of its own is judged there.
 	arms = slices.DeleteFunc(arms, func(arm *model.Step) bool {
 		return slices.ContainsFunc(arm.Inner(), func(s *model.Step) bool {
-			return s.Kind == model.Branch && s.Subject.FromApp() && ways[arm] < model.MayProve && anyInner(s, model.Assertion)
+			return s.Kind == model.Branch && s.Subject.FromApp() && ways[arm] < model.MayProve && s.HoldsAny(model.Assertion)
 		})
 	})
 	for _, arm := range arms {
@@ -118,7 +122,7 @@ func judgeArm(pass *scanner.Pass, test *model.Test, weak *model.Step, ways map[*
 	inTest := test.Body.Function.Contains(hit.At)
 	sighting := sightingOn(weak)
 	switch {
-	case sighting != nil && !anyInner(weak, model.Return) && !slices.ContainsFunc(weak.Inner(), model.OfKind(model.Action)):
+	case sighting != nil && !weak.HoldsAny(model.Return) && !slices.ContainsFunc(weak.Inner(), model.OfKind(model.Action)):
 		// `if (!shown) expect(alternative)` is an either-or check.
 		if len(title.Met(model.StemsOf(sighting.Key()))) > 0 || ways[weak] >= model.MayProve {
 			return nil
@@ -177,11 +181,130 @@ func hasWeakerFallback(test *model.Test, weak *model.Step, skipped, kept []*mode
 	case !slices.ContainsFunc(remaining, isSpecific):
 		return slices.ContainsFunc(skipped, isSpecific) || losesTopic
 	}
-	return losesTopic && inArm && anyInner(weak.Parent, model.Action)
+	return losesTopic && inArm && weak.Parent.HoldsAny(model.Action)
 }
 
 // actsForTitle reports whether the branch holds the last action of the test, whose effect no earlier check can show.
 func actsForTitle(test *model.Test, branch *model.Step) bool {
 	action := test.TitleAction()
 	return action != nil && action.DependsOn(branch)
+}
+
+// isPolling reports whether a branch ends a loop that waits for something, in a function that throws if it never comes.
+func isPolling(branch *model.Step) bool {
+	loop := branch.Enclosing(model.Loop)
+	return loop != nil && (loop.Name == "while" || loop.Name == "for") && slices.ContainsFunc(branch.Frame().Inner(), model.OfKind(model.Throw))
+}
+
+// filtersItems reports whether a branch picks among the items of a loop over the app's things, which #5c judges.
+func filtersItems(branch *model.Step) bool {
+	loop := branch.Enclosing(model.Loop)
+	return loop != nil && loop.Name != "while" && loop.Subject.FromApp()
+}
+
+// conditionHit tells, for #5a, the story of the way on which a test passes without some of its proofs.
+func conditionHit(test *model.Test, weak *model.Step, skipped []*model.Step) *scanner.Hit {
+	branch := weak.Parent
+	sites := skipped
+	if branch.Run.Function.Contains(branch.Node) {
+		sites = statementsOf(skipped)
+	}
+	condition := branch.Node.Field(syntax.FieldCondition).Unwrap()
+	if !condition.Exists() {
+		condition = branch.Node.First().Unwrap()
+	}
+	hit := &scanner.Hit{Step: branch, At: condition, Around: branch.Node, Notes: hits.Notes(sites, "skipped on that path")}
+	// A wrapper that is handed both the condition and the checks is not at fault: the test's use of it is.
+	if own := branch.Run.Function; !own.Contains(condition) && own.Contains(skipped[0].Node) && own.Contains(branch.Subject.Node) {
+		hit.At = branch.Subject.Node
+	}
+	what := fmt.Sprintf("%d checks", len(sites))
+	if len(sites) == 1 && len(test.Proofs()) <= len(skipped) {
+		what = "the only check, " + hits.Where(sites[0].Node, hit.At) + ","
+	} else if len(sites) == 1 {
+		what = "the check " + hits.Where(sites[0].Node, hit.At)
+	}
+	hit.Message = fmt.Sprintf("If %s, this condition skips %s and the test passes.", situationOn(weak, hit.At), what)
+	return hit
+}
+
+// situationOn says what the app must show for a test to take an arm.
+func situationOn(arm *model.Step, condition syntax.Node) string {
+	if arm.Subject == nil {
+		return "the app gives another value for `" + hits.Snippet(condition) + "`"
+	}
+	holds, positive := arm.Subject, true
+	for holds.Op == model.Unary && holds.Text == "!" {
+		holds, positive = holds.Operands[0], !positive
+	}
+	if read := holds.Tested().Sample(); read != nil && read.Subject.Is(model.Locator) {
+		isSighting := read.Name == "isVisible" && holds.Sample() == read ||
+			read.Name == "count" && (holds.Sample() == read || holds.Text == ">" && holds.Operands[1].IsNumber(0))
+		if element := hits.Snippet(read.Node.Receiver()); isSighting && positive {
+			return "`" + element + "` is on the page"
+		} else if isSighting {
+			return "`" + element + "` is missing"
+		}
+	}
+	return fmt.Sprintf("the app makes `%s` %t", hits.Snippet(condition), (arm.Subject == arm.Parent.Subject) != isShortCircuitOr(arm.Parent))
+}
+
+// isShortCircuitOr reports whether a branch is `a || b`, whose second way runs when the written condition is false.
+func isShortCircuitOr(branch *model.Step) bool {
+	return branch.Node.Is(syntax.Binary) && branch.Node.Operator() != "&&"
+}
+
+var optionalInTitle = source.Regexp(`(?i)\b(if|when|where) (\w+ ){0,2}(present|available|applicable|any|exists?|enabled|supported)\b`)
+
+// doubtOfCondition asks, of a way with no proof at all, whether the app is really broken when the test takes it.
+func doubtOfCondition(test *model.Test, weak *model.Step, skipped []*model.Step) string {
+	branch, loop := weak.Parent, weak.Enclosing(model.Loop)
+	readsPage := func(v *model.Value) bool {
+		return v.Step != nil && v.Step.Kind != model.Script && v.Step.Kind < model.Call
+	}
+	switch {
+	case loop != nil && (loop.Name != "for of" || loop.Subject.FromApp()):
+		return "Can every round of the loop take that way?"
+	case slices.ContainsFunc(weak.Following(), model.OfKind(model.Opaque)):
+		return "Does the call that follows, which could not be read, check the outcome?"
+	case optionalInTitle().MatchString(test.Title):
+		return "The title allows for this. Is the thing ever there when the test runs?"
+	case branch.Subject.Tested().Text == "boundingBox":
+		return "Is this only a guard for the type, or can the element be hidden?"
+	case asksAnotherService(test, branch):
+		return "Is the service that answers this part of the app under test?"
+	case !branch.Subject.HasSource(readsPage):
+		return "Does the app decide this, or only the browser?"
+	case sightingOn(weak) == nil && !slices.ContainsFunc(skipped, func(s *model.Step) bool { return !s.Negated && !s.IsAbsence() && !s.Arg(0).IsFalse() }):
+		return "The skipped checks only rule something out. Is it also ruled out on that way?"
+	}
+	return ""
+}
+
+// statementsOf gives one step for each statement of the test that holds or calls some proofs.
+func statementsOf(proofs []*model.Step) []*model.Step {
+	var sites []*model.Step
+	for _, proof := range proofs {
+		if site := proof.Site(); len(sites) == 0 || sites[len(sites)-1].Node.Statement() != site.Node.Statement() {
+			sites = append(sites, site)
+		}
+	}
+	return sites
+}
+
+// asksAnotherService reports whether a condition is the status of a request to another base URL than the test's first.
+func asksAnotherService(test *model.Test, branch *model.Step) bool {
+	request := branch.Subject.Tested().Receiver()
+	first := slices.IndexFunc(test.Body.Steps, model.OfKind(model.Request, model.Navigation))
+	if !request.Is(model.Response) || request.Step == nil || first < 0 {
+		return false
+	}
+	base := func(s *model.Step) *model.Value {
+		if url := s.Arg(0); url != nil && url.Op == model.Concat && len(url.Operands) > 1 {
+			return url.Operands[0]
+		}
+		return nil
+	}
+	own, asked := base(test.Body.Steps[first]), base(request.Step)
+	return own != nil && asked != nil && !model.Same(own, asked)
 }

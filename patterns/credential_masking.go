@@ -68,7 +68,7 @@ func likelySecretsIn(step *model.Step, isSecret func(field *model.Step) bool) []
 	case step.Name == "invoke" && step.Arg(0).Constant() == "val" && isSecret(step):
 		return step.Args[1:]
 	case step.Typed() != nil && step.Subject.Is(model.Device):
-		if focusing := moves.Last(step.Preceding()); focusing != nil && focusing.Kind == model.Action && isSecret(focusing) {
+		if focusing := model.Moves.Last(step.Preceding()); focusing != nil && focusing.Kind == model.Action && isSecret(focusing) {
 			return []*model.Value{step.Typed()}
 		}
 	case step.Typed() != nil && isSecret(step):

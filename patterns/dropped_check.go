@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"e2e-review/patterns/repair"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -18,7 +19,7 @@ var danglingLocator = &scanner.Pattern{
 		Checks: []string{"V2"},
 		ESLint: []string{"playwright/no-unused-locators"},
 	},
-	Repair:   repairDropped,
+	Repair:   repair.Dropped,
 	Explains: true,
 	On:       []model.StepKind{model.Discard},
 	Step: func(pass *scanner.Pass, step *model.Step) {
@@ -35,7 +36,7 @@ var discardedRead = &scanner.Pattern{
 		Fix:    "Assert the state with a retrying matcher, as in `await expect(locator).toBeVisible()`, or remove the statement.",
 		Checks: []string{"V2"},
 	},
-	Repair:   repairDropped,
+	Repair:   repair.Dropped,
 	Explains: true,
 	On:       []model.StepKind{model.Discard},
 	Step: func(pass *scanner.Pass, step *model.Step) {
@@ -54,7 +55,7 @@ var unfinishedAssertion = &scanner.Pattern{
 		Fix:    "Call a matcher, as in `await expect(locator).toBeVisible()`.",
 		Checks: []string{"V2"},
 	},
-	Repair:   repairUncalled,
+	Repair:   repair.Uncalled,
 	Explains: true,
 	On:       []model.StepKind{model.Discard},
 	Step: func(pass *scanner.Pass, step *model.Step) {
@@ -121,7 +122,7 @@ func droppedCheck(step *model.Step, element *model.Value, fact string) scanner.H
 // standsInForProof reports whether the statement is the only look at the result of the action before it.
 func standsInForProof(test *model.Test, step *model.Step, element *model.Value) bool {
 	later := step.Following()
-	if next := moves.First(later); next != nil {
+	if next := model.Moves.First(later); next != nil {
 		if later = later[:next.Index-step.End]; checks.Any(step.Run.Steps[next.Index:]) {
 			return isLastOfHelper(step) && !checks.Any(later) && !actsIn(step.Frame())
 		}
@@ -131,7 +132,7 @@ func standsInForProof(test *model.Test, step *model.Step, element *model.Value) 
 		return slices.ContainsFunc(test.Promise().Met(model.StemsOf(element.Describe())), func(topic string) bool { return !slices.Contains(met, topic) })
 	}
 	return !slices.ContainsFunc(test.Proofs(), func(proof *model.Step) bool {
-		return !moves.Any(step.Run.Steps[min(proof.Index, step.Index):step.Index]) && model.SameElement(proof.Element(), element)
+		return !model.Moves.Any(step.Run.Steps[min(proof.Index, step.Index):step.Index]) && model.SameElement(proof.Element(), element)
 	})
 }
 
@@ -141,7 +142,7 @@ func isLastOfHelper(step *model.Step) bool {
 }
 
 func actsIn(block *model.Step) bool {
-	return anyInner(block, model.Action, model.Navigation, model.Assertion, model.Wait)
+	return block.HoldsAny(model.Action, model.Navigation, model.Assertion, model.Wait)
 }
 
 // isCheck reports whether a step is a proof, and not just a call that makes test data.

@@ -36,7 +36,7 @@ func checkLoops(pass *scanner.Pass, test *model.Test) {
 		if read == nil || !pass.MaySearch(step) || isShownNonEmpty(test, step, collection, read) {
 			continue
 		}
-		if !test.Body.Function.Contains(at) && anyInner(step, model.Action) {
+		if !test.Body.Function.Contains(at) && step.HoldsAny(model.Action) {
 			continue // a helper that works through whatever is there
 		}
 		hit := scanner.Hit{Step: step, At: at, Notes: []scanner.Note{{At: read.Node, Text: "reads the collection"}}}

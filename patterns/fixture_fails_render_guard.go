@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"e2e-review/patterns/gestures"
+	"e2e-review/patterns/hits"
 	"e2e-review/scanner"
 	"e2e-review/scanner/app"
 	"e2e-review/scanner/finding"
@@ -69,7 +71,7 @@ func expectationsOf(test *model.Test) *expectations {
 		}
 	}
 	for _, step := range slices.Concat(sought.present, sought.absent) {
-		sought.texts[step] = soughtTexts(step)
+		sought.texts[step] = step.SoughtTexts()
 	}
 	return sought
 }
@@ -131,7 +133,7 @@ func (i intent) isAbout(field string, isAbsent bool) bool {
 	if !isAbsent {
 		return i.namedBy(i.touched, field) && i.item.values[field].Text != "false"
 	}
-	changesItem := len(i.touched) > 0 && i.title.HasAny(writingWords) && !i.title.HasAny(hidingWords)
+	changesItem := len(i.touched) > 0 && i.title.HasAny(gestures.WritingWords) && !i.title.HasAny(hidingWords)
 	return !changesItem && (i.namedBy(i.title, field) || i.namedBy(i.touched, field))
 }
 
@@ -140,7 +142,7 @@ func (i intent) isAbout(field string, isAbsent bool) bool {
 func (i intent) blamesOtherCause(absence *model.Step, endpoint string) model.Truth {
 	topics := slices.DeleteFunc(slices.Clone(i.title), func(word string) bool { return model.StemsOf(endpoint).Has(word) })
 	target := absence.Element().Target()
-	isAboutAction := i.title.HasAny(writingWords) || !i.title.HasAny(hidingWords) && sharesWord(i.touched, strings.Join(topics, " "))
+	isAboutAction := i.title.HasAny(gestures.WritingWords) || !i.title.HasAny(hidingWords) && sharesWord(i.touched, strings.Join(topics, " "))
 	switch {
 	case slices.ContainsFunc(slices.Collect(maps.Keys(i.item.values)), func(field string) bool { return i.namedBy(topics, field) }),
 		len(i.item.fieldsIn([]string{target.Text})) == 0 && sharesWord(topics, target.Text),
@@ -167,9 +169,9 @@ func reportFlags(pass *scanner.Pass, test *model.Test, intercept *model.Step, it
 		}
 	}
 	meant := intent{test.Promise().Words, sought.touched, item, question.Shown}
-	hit := scanner.Hit{Test: test, Notes: notesOn(steps[:1], "expects the item")}
+	hit := scanner.Hit{Test: test, Notes: hits.Notes(steps[:1], "expects the item")}
 	if question.IsAbsent = len(sought.present) == 0; question.IsAbsent {
-		hit.Severity, hit.Notes = finding.P0, notesOn(steps[:1], "passes because the item is never shown")
+		hit.Severity, hit.Notes = finding.P0, hits.Notes(steps[:1], "passes because the item is never shown")
 		switch meant.blamesOtherCause(steps[0], question.Endpoint) {
 		case model.No:
 			return
@@ -219,7 +221,7 @@ type hiddenSeed struct {
 
 func (q hiddenSeed) Answer(session *scanner.Session) scanner.Answer {
 	if !session.App().Exists() {
-		return scanner.Answer{Lacks: noAppSource}
+		return scanner.Answer{Lacks: hits.NoAppSource}
 	}
 	guard := session.App().GuardOf(q.Seed)
 	if !guard.At.Exists() {
@@ -230,7 +232,7 @@ func (q hiddenSeed) Answer(session *scanner.Session) scanner.Answer {
 		outcome = "the check that it is absent passes whatever the test does"
 	}
 	answer := scanner.Answer{
-		Message:  fmt.Sprintf("With this `%s`, the app's `%s` leaves the item out, so %s.", q.Field, shorten(strings.Join(strings.Fields(guard.Code), " ")), outcome),
+		Message:  fmt.Sprintf("With this `%s`, the app's `%s` leaves the item out, so %s.", q.Field, hits.Shorten(strings.Join(strings.Fields(guard.Code), " ")), outcome),
 		Evidence: session.Cite(guard.At, "leaves the item out"),
 	}
 	if !guard.Sure {

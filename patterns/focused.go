@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"e2e-review/patterns/repair"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -15,7 +16,7 @@ var focusedTest = &scanner.Pattern{
 		Title: "Focused test hides the others",
 		Fix:   "Remove `.only`.",
 	},
-	Repair:         repairFocus,
+	Repair:         repair.Focus,
 	Unsuppressible: true,
 	On:             []model.StepKind{model.Declare},
 	Step: func(pass *scanner.Pass, step *model.Step) {

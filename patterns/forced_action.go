@@ -3,6 +3,7 @@ package patterns
 import (
 	"fmt"
 
+	"e2e-review/patterns/hits"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -18,7 +19,7 @@ var forcedAction = &scanner.Pattern{
 	},
 	On: []model.StepKind{model.Action},
 	Step: func(pass *scanner.Pass, step *model.Step) {
-		if at := optionAt(step, "force", (*model.Value).IsTrue); at.Exists() {
+		if at := hits.OptionNode(step, "force", (*model.Value).IsTrue); at.Exists() {
 			pass.Report(scanner.Hit{
 				Step: step, At: at,
 				Message: fmt.Sprintf("`force: true` lets `%s` succeed on an element that a user could not reach.", step.Name),

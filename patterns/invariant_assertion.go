@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"e2e-review/patterns/hits"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -21,15 +22,15 @@ var invariantAssertion = &scanner.Pattern{
 	Explains: true,
 	On:       []model.StepKind{model.Assertion},
 	Step: func(pass *scanner.Pass, step *model.Step) {
-		hit := assertionHit(step)
+		hit := hits.AtAssertion(step)
 		switch {
 		case assertsObject(step), allowsNoMatch(step), repeatsHelper(step):
 			return
 		case step.Outcome() == model.Yes:
-			hit.Message = fmt.Sprintf("`%s` cannot fail: %s.", assertionSnippet(step.Node), whyInvariant(step))
+			hit.Message = fmt.Sprintf("`%s` cannot fail: %s.", hits.AssertionSnippet(step.Node), whyInvariant(step))
 			hit.Question = doubtOfHarm(step)
 		case step.RepeatedCondition() != nil:
-			hit.Message = fmt.Sprintf("The condition %s has just seen this element visible, so the assertion repeats it.", where(step.RepeatedCondition().Node, step.Node))
+			hit.Message = fmt.Sprintf("The condition %s has just seen this element visible, so the assertion repeats it.", hits.Where(step.RepeatedCondition().Node, step.Node))
 			hit.Question = doubtOfHarm(step)
 		case acceptsBothStatuses(step):
 			hit.Message = "The accepted statuses include both success and failure, so the assertion passes either way."
@@ -55,16 +56,16 @@ func whyInvariant(step *model.Step) string {
 	case subject.Text == "status":
 		return "every response has such a status"
 	case step.ReadsBack() != nil:
-		return "the test itself has just stored this value, " + where(step.ReadsBack().Node, step.Node)
+		return "the test itself has just stored this value, " + hits.Where(step.ReadsBack().Node, step.Node)
 	case step.RereadsElement() != nil:
-		return "the expected value has just been read from the same element, " + where(step.RereadsElement().Node, step.Node)
+		return "the expected value has just been read from the same element, " + hits.Where(step.RereadsElement().Node, step.Node)
 	case step.ChecksOwnWrite() != nil:
-		return "the test itself has just written this value into the page, " + where(step.ChecksOwnWrite().Node, step.Node)
+		return "the test itself has just written this value into the page, " + hits.Where(step.ChecksOwnWrite().Node, step.Node)
 	case step.In(model.InHandler) && subject.Text == "error":
 		return "a caught error always exists, and the test also passes when nothing is thrown"
 	case subject.Known || step.ChecksOwnData() || subject.Origin == 0 && subject.Kind != model.Unknown:
 		if subject.Node.Exists() && !step.Node.Contains(subject.Node) {
-			return "the value is fixed " + where(subject.Node, step.Node) + ", and the app has no say in it"
+			return "the value is fixed " + hits.Where(subject.Node, step.Node) + ", and the app has no say in it"
 		}
 		return "it checks a constant"
 	case subject == step.Arg(0) && subject.Is(model.Array):
@@ -134,7 +135,7 @@ func doubtOfHarm(step *model.Step) string {
 		return "Is this only a check of the set-up, beside the tests' real ones?"
 	case step.RepeatedCondition() != nil && !step.Frame().Holds(step.RepeatedCondition()) && step.Frame().Kind == model.Call:
 		return "Is it only redundant for this caller of the helper?"
-	case restsOnCondition(step) && (slices.ContainsFunc(arm.Inner(), (*model.Step).IsProof) || anyInner(step.Frame(), model.Throw)):
+	case restsOnCondition(step) && (slices.ContainsFunc(arm.Inner(), (*model.Step).IsProof) || step.Frame().HoldsAny(model.Throw)):
 		return "Is it only redundant beside the other checks here?"
 	case !step.Subject.FromApp() && step.Subject == step.Arg(0) && step.SubjectNode().Text() != step.Node.Argument(0).Text(), giverOf(step) != nil:
 		return "Is this only a check of the test's own data, beside the real ones?"

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"e2e-review/patterns/hits"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -24,7 +25,7 @@ var looseNameMatch = &scanner.Pattern{
 		}
 		exact, _ := step.Option("exact")
 		if model.NameFinders[step.Name] && step.Result.IsPageWide() && exact == nil && isShortName(name.Constant()) && step.Node.Contains(name.Node) {
-			hit := callHit(step, fmt.Sprintf("`%s` also matches any longer name that contains it, anywhere on the page.", name.Constant()))
+			hit := hits.AtCall(step, fmt.Sprintf("`%s` also matches any longer name that contains it, anywhere on the page.", name.Constant()))
 			hit.Question = "Can another element's name contain this one?"
 			pass.Report(hit)
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"e2e-review/patterns/hits"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -38,7 +39,7 @@ var (
 // may sign in.
 func firstVisit(test *model.Test) (navigation *model.Step, route string, signedIn bool) {
 	for step := range test.Steps() {
-		if opensAddress(step) {
+		if step.OpensAddress() {
 			if route = routeOf(step); !publicRoute.In(route) {
 				return step, route, signedIn
 			}
@@ -50,7 +51,7 @@ func firstVisit(test *model.Test) (navigation *model.Step, route string, signedI
 
 // routeOf gives the path that a navigation opens in the app under test, or "" if that is not known.
 func routeOf(navigation *model.Step) string {
-	url := addressOf(navigation)
+	url := navigation.Address()
 	if _, inFragment, found := strings.Cut(url, "#/"); found {
 		url = "/" + inFragment
 	}
@@ -127,7 +128,7 @@ func needsOf(test *model.Test, navigation *model.Step) (needs []model.Target, pa
 			continue
 		}
 		switch element := step.Element(); {
-		case len(needs) > maxNotes || maySignIn(step) || opensAddress(step) && routeOf(step) != routeOf(navigation):
+		case len(needs) > hits.MaxNotes || maySignIn(step) || step.OpensAddress() && routeOf(step) != routeOf(navigation):
 			return nil, false
 		case (step.Kind == model.Assertion || step.Kind == model.Branch) && model.SignInText.In(step.Key()):
 			return nil, false // it allows for the login page, or rules it out
@@ -146,14 +147,14 @@ func needsOf(test *model.Test, navigation *model.Step) (needs []model.Target, pa
 			needs = append(needs, element.Target())
 		}
 	}
-	return needs, len(needs) <= maxNotes && !slices.ContainsFunc(needs, func(need model.Target) bool { return need.Text == "" })
+	return needs, len(needs) <= hits.MaxNotes && !slices.ContainsFunc(needs, func(need model.Target) bool { return need.Text == "" })
 }
 
 // dependsOnPage reports whether a step runs only if the page first shows something.
 func dependsOnPage(step *model.Step) bool {
 	return slices.ContainsFunc(step.Conditions(), func(branch *model.Step) bool {
 		return branch.Subject.FromApp() && !slices.ContainsFunc(slices.Collect(branch.Children()), func(arm *model.Step) bool {
-			return !arm.Holds(step) && anyInner(arm, model.Assertion, model.Throw, model.Skip)
+			return !arm.Holds(step) && arm.HoldsAny(model.Assertion, model.Throw, model.Skip)
 		})
 	})
 }
@@ -202,9 +203,9 @@ var routeVisits = &scanner.Fact[[]routeVisit]{Of: func(unit *model.Unit) (visits
 			continue
 		}
 		visit := routeVisit{Route: route, At: scanner.Locate(navigation.Node.Tree().File, navigation.Node.Span())}
-		if visit.SignedIn = signedIn && anyStep(test, signsInByName); !signedIn && !hasOwnSession(test) {
+		if visit.SignedIn = signedIn && test.HasStep(signsInByName); !signedIn && !hasOwnSession(test) {
 			_, passes := needsOf(test, navigation)
-			visit.Refused = anyStep(test, expectsLoginPage)
+			visit.Refused = test.HasStep(expectsLoginPage)
 			visit.Public = !passes && !visit.Refused
 		}
 		visits = append(visits, visit)
@@ -218,8 +219,8 @@ var routeVisits = &scanner.Fact[[]routeVisit]{Of: func(unit *model.Unit) (visits
 }}
 
 func signsInByName(s *model.Step) bool {
-	if opensAddress(s) {
-		return model.SignInText.In(addressOf(s))
+	if s.OpensAddress() {
+		return model.SignInText.In(s.Address())
 	}
 	return s.Name == "session" || (s.Kind == model.Call || s.Kind == model.Opaque) && model.SignInText.In(s.Name)
 }
@@ -258,7 +259,7 @@ func (q protectedRoute) Answer(session *scanner.Session) scanner.Answer {
 			Evidence: evidence,
 		}
 	case !source.Exists():
-		return scanner.Answer{Lacks: noAppSource}
+		return scanner.Answer{Lacks: hits.NoAppSource}
 	case !access.Route.Exists():
 		return scanner.Answer{Lacks: "the route that the test opens was not found in the app's source"}
 	}
@@ -266,7 +267,7 @@ func (q protectedRoute) Answer(session *scanner.Session) scanner.Answer {
 }
 
 // suiteEvidence gives the other tests that show the route to be protected. That others sign in first counts only
-// where the app's own routes are not known.
+// Where the app's own routes are not known.
 func (q protectedRoute) suiteEvidence(session *scanner.Session, isKnown bool) []finding.Evidence {
 	var signedIn, refused []finding.Evidence
 	for _, visits := range routeVisits.Across(session, q.File, q.Route, q.Route) {
@@ -286,5 +287,5 @@ func (q protectedRoute) suiteEvidence(session *scanner.Session, isKnown bool) []
 		refused = append(refused, signedIn...)
 	}
 	refused = slices.Compact(refused)
-	return refused[:min(len(refused), maxNotes)]
+	return refused[:min(len(refused), hits.MaxNotes)]
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"e2e-review/patterns/hits"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -44,9 +45,9 @@ func missingThenOf(test *model.Test) *scanner.Hit {
 		if test.Promise().Steady || test.Promise().Words.Has("cancel") || slices.ContainsFunc(proofs, func(proof *model.Step) bool { return tellsApart(test, action, proof) }) || isProvenEarlier(test, promised) {
 			return nil
 		}
-		hit.Message = fmt.Sprintf("What is checked after `%s` would hold before it too, so the test passes if the action does nothing.", snippet(hit.Step.Node))
+		hit.Message = fmt.Sprintf("What is checked after `%s` would hold before it too, so the test passes if the action does nothing.", hits.Snippet(hit.Step.Node))
 		hit.Question = "Would one of these checks fail if the action did nothing?"
-		hit.Notes = append(hit.Notes, notesOn(proofs, "holds either way")...)
+		hit.Notes = append(hit.Notes, hits.Notes(proofs, "holds either way")...)
 		return hit
 	}
 	if len(test.Promise().Met(model.WordsOf(standingProofs(test)))) > 0 {
@@ -55,7 +56,7 @@ func missingThenOf(test *model.Test) *scanner.Hit {
 	if isProvenEarlier(test, promised) {
 		return nil
 	}
-	hit.Message = fmt.Sprintf("Nothing is checked after `%s`, so the test passes if the action has no effect.", snippet(hit.Step.Node))
+	hit.Message = fmt.Sprintf("Nothing is checked after `%s`, so the test passes if the action has no effect.", hits.Snippet(hit.Step.Node))
 	switch {
 	case slices.ContainsFunc(action.Following(), func(s *model.Step) bool { return s.Strength() == model.Presence && !hit.Step.Holds(s) }):
 		hit.Question = "Does a later action need an element that only this action's success brings?"

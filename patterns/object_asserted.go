@@ -1,6 +1,8 @@
 package patterns
 
 import (
+	"e2e-review/patterns/hits"
+	"e2e-review/patterns/repair"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -13,12 +15,12 @@ var objectAsserted = &scanner.Pattern{
 		Fix:    "Assert the state: `await expect(locator).toBeVisible()`, await the promise first, or in Cypress chain `.should(...)`.",
 		Checks: []string{"V2"},
 	},
-	Repair:   repairObjectAsserted,
+	Repair:   repair.ObjectAsserted,
 	Explains: true,
 	On:       []model.StepKind{model.Assertion},
 	Step: func(pass *scanner.Pass, step *model.Step) {
 		if assertsObject(step) {
-			hit := assertionHit(step)
+			hit := hits.AtAssertion(step)
 			hit.Message = alwaysThere[step.Subject.Kind]
 			if source := step.Subject.Plain().Step; source != nil && source.Kind == model.Wait && step.Subject.Is(model.Page) {
 				hit.Question = "Is the wait for this page all the proof that the test needs?"

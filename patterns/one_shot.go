@@ -3,6 +3,8 @@ package patterns
 import (
 	"fmt"
 
+	"e2e-review/patterns/hits"
+	"e2e-review/patterns/repair"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -16,7 +18,7 @@ var oneShotVisibility = &scanner.Pattern{
 		Checks: []string{"V2"},
 		ESLint: []string{"playwright/prefer-web-first-assertions"},
 	},
-	Repair: repairOneShot,
+	Repair: repair.OneShot,
 	On:     []model.StepKind{model.Assertion},
 	Step:   oneShot(model.SightReads),
 }
@@ -29,7 +31,7 @@ var oneShotState = &scanner.Pattern{
 		Checks: []string{"V2"},
 		ESLint: []string{"playwright/prefer-web-first-assertions"},
 	},
-	Repair: repairOneShot,
+	Repair: repair.OneShot,
 	On:     []model.StepKind{model.Assertion},
 	Step:   oneShot(model.StateReads),
 }
@@ -42,7 +44,7 @@ var oneShotContent = &scanner.Pattern{
 		Checks: []string{"V2"},
 		ESLint: []string{"playwright/prefer-web-first-assertions", "playwright/prefer-to-have-count"},
 	},
-	Repair: repairOneShot,
+	Repair: repair.OneShot,
 	On:     []model.StepKind{model.Assertion},
 	Step:   oneShot(model.ContentReads),
 }
@@ -50,11 +52,11 @@ var oneShotContent = &scanner.Pattern{
 // oneShot reports assertions on one of some reads.
 func oneShot(reads map[string]bool) func(*scanner.Pass, *model.Step) {
 	return func(pass *scanner.Pass, step *model.Step) {
-		read := sampledBy(step)
+		read := step.SampledRead()
 		if read == nil || !reads[read.Name] || read.Subject.Is(model.Handle) || isComparedOverTime(step, read) {
 			return
 		}
-		hit := assertionHit(step)
+		hit := hits.AtAssertion(step)
 		hit.Message = fmt.Sprintf("`%s()` is read once, with no retry, so the result depends on how fast the page is.", read.Name)
 		if !step.Node.Contains(read.Node) {
 			hit.Notes = []scanner.Note{{At: read.Node, Text: "read here"}}
@@ -63,21 +65,9 @@ func oneShot(reads map[string]bool) func(*scanner.Pass, *model.Step) {
 	}
 }
 
-// sampledBy gives the read whose result an assertion checks without retrying, or nil.
-func sampledBy(step *model.Step) *model.Step {
-	if step.Polled || step.In(model.InRetry) || step.Subject == nil {
-		return nil
-	}
-	subject := step.Subject.Plain()
-	for subject.Op == model.Unary && subject.Text == "!" || subject.Op == model.Invoke && subject.Text == "trim" {
-		subject = subject.Operands[0].Plain()
-	}
-	return subject.Sample()
-}
-
 // isComparedOverTime reports whether a read is one side of a before-and-after comparison.
 func isComparedOverTime(step, read *model.Step) bool {
-	if read.Run != step.Run || moves.Any(step.Run.Steps[read.Index:step.Index]) {
+	if read.Run != step.Run || model.Moves.Any(step.Run.Steps[read.Index:step.Index]) {
 		return true
 	}
 	if step.Arg(0).HasSource(func(v *model.Value) bool { return v.Step != nil && v.Step.Kind == model.Read }) {

@@ -3,6 +3,8 @@ package patterns
 import (
 	"slices"
 
+	"e2e-review/patterns/hits"
+	"e2e-review/patterns/repair"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -15,11 +17,11 @@ var oneShotURL = &scanner.Pattern{
 		Fix:    "Use `await expect(page).toHaveURL(...)`, which retries.",
 		Checks: []string{"V2"},
 	},
-	Repair: repairOneShot,
+	Repair: repair.OneShot,
 	On:     []model.StepKind{model.Assertion},
 	Step: func(pass *scanner.Pass, step *model.Step) {
-		if read := sampledBy(step); read != nil && read.Result.IsURL() && !followsURLWait(read) && !isComparedOverTime(step, read) {
-			hit := assertionHit(step)
+		if read := step.SampledRead(); read != nil && read.Result.IsURL() && !followsURLWait(read) && !isComparedOverTime(step, read) {
+			hit := hits.AtAssertion(step)
 			hit.Message = "`page.url()` is read once, so the assertion can run before the navigation has happened."
 			pass.Report(hit)
 		}
@@ -27,7 +29,7 @@ var oneShotURL = &scanner.Pattern{
 }
 
 func followsURLWait(read *model.Step) bool {
-	move := moves.Last(read.Preceding())
+	move := model.Moves.Last(read.Preceding())
 	if move == nil {
 		return urlChecks.Any(read.Preceding())
 	}

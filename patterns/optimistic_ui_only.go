@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"e2e-review/patterns/gestures"
 	"e2e-review/scanner"
 	"e2e-review/scanner/app"
 	"e2e-review/scanner/finding"
@@ -29,11 +30,11 @@ func checkOptimisticProof(pass *scanner.Pass, test *model.Test) {
 	}
 	// A later action may lead to a view that shows what the server has.
 	action := actions[len(actions)-1]
-	gesture, ok := gestureOf(action)
-	if title := test.Promise().Words; !ok || title.HasAny(interimWords) || onlyBrowses(title) {
+	gesture, ok := gestures.Of(action)
+	if title := test.Promise().Words; !ok || title.HasAny(interimWords) || gestures.OnlyBrowses(title) {
 		return
 	}
-	if !anyStep(test, model.OfKind(model.Navigation)) || looksBeyondScreen(test, action) {
+	if !test.HasStep(model.OfKind(model.Navigation)) || looksBeyondScreen(test, action) {
 		return
 	}
 	proofs := model.Select(action.ProofsAfter(), func(s *model.Step) bool { return !s.Element().IsLayout() })
@@ -43,7 +44,7 @@ func checkOptimisticProof(pass *scanner.Pass, test *model.Test) {
 	question := optimisticWrite{Gesture: gesture, Stubs: test.Stubs()}
 	question.NamesChange = slices.Concat(test.Promise().Words, model.StemsOf(gesture.Target.Text)).HasAny(changeWords)
 	for _, proof := range proofs {
-		question.Sought = append(question.Sought, soughtTexts(proof)...)
+		question.Sought = append(question.Sought, proof.SoughtTexts()...)
 		question.Words = append(question.Words, model.StemsOf(proof.Key())...)
 	}
 	for _, each := range actions {
@@ -55,14 +56,14 @@ func checkOptimisticProof(pass *scanner.Pass, test *model.Test) {
 // interimWords mark a title that promises what is shown while the request is under way, or once it has failed.
 var interimWords = model.StemsOf("optimistic optimistically immediately instantly rollback revert offline spinner")
 
-var changeWords = slices.Concat(writingWords, model.StemsOf("toggle check uncheck enable disable edit change move reorder pin favorite favourite "+
+var changeWords = slices.Concat(gestures.WritingWords, model.StemsOf("toggle check uncheck enable disable edit change move reorder pin favorite favourite "+
 	"bookmark subscribe unsubscribe unlike unstar unfollow upvote react rate read dismiss resolve accept approve assign comment reply increase decrease quantity"))
 
 // looksBeyondScreen reports whether a test may learn, after an action, what became of its request.
 func looksBeyondScreen(test *model.Test, action *model.Step) bool {
-	return anyStep(test, func(s *model.Step) bool {
+	return test.HasStep(func(s *model.Step) bool {
 		if s.Kind == model.Intercept || s.Kind == model.Listen {
-			return anyInner(s, model.Assertion)
+			return s.HoldsAny(model.Assertion)
 		} else if s.Run != action.Run {
 			return s.IsCleanUp() && s.Kind == model.Assertion
 		}
@@ -101,7 +102,7 @@ func (q optimisticWrite) Answer(session *scanner.Session) scanner.Answer {
 	}
 	effect := session.App().EffectOf(q.Gesture)
 	if !effect.Element.Exists() {
-		return unlinked(session)
+		return gestures.Unlinked(session)
 	}
 	// A fixed text, or a state beside others that change later, counts only if the proofs name it.
 	early := slices.DeleteFunc(slices.Clone(effect.Early), func(change app.Change) bool {
@@ -111,7 +112,7 @@ func (q optimisticWrite) Answer(session *scanner.Session) scanner.Answer {
 		return scanner.Answer{}
 	}
 	answer := scanner.Answer{
-		Message: fmt.Sprintf("The handler updates the screen without waiting for %s, and the test checks only the screen. It passes when nothing is saved.", describeWrite(effect.Write)),
+		Message: fmt.Sprintf("The handler updates the screen without waiting for %s, and the test checks only the screen. It passes when nothing is saved.", gestures.DescribeWrite(effect.Write)),
 		Evidence: slices.Concat(session.Cite(effect.Element, "the element"), session.Cite(early[0].At, "changes the screen without the answer"),
 			session.Cite(effect.Write.At, "sends the write")),
 	}
@@ -127,7 +128,7 @@ func (q optimisticWrite) Answer(session *scanner.Session) scanner.Answer {
 func (q optimisticWrite) needsAnswer(effect app.Effect) bool {
 	for _, stub := range q.Stubs {
 		if stub.MayCatch(effect.Write.Method, effect.Write.URL) && (stub.Fails || slices.ContainsFunc(q.Sought, func(text string) bool {
-			return len(text) > 3 && sharesText(stub.Texts, text) && !sharesText(q.Given, text)
+			return len(text) > 3 && model.SharesText(stub.Texts, text) && !model.SharesText(q.Given, text)
 		})) {
 			return true
 		}
@@ -136,7 +137,7 @@ func (q optimisticWrite) needsAnswer(effect app.Effect) bool {
 }
 
 func (q optimisticWrite) isChecked(change app.Change) bool {
-	if change.Text != "" && sharesText(q.Sought, change.Text) {
+	if change.Text != "" && model.SharesText(q.Sought, change.Text) {
 		return true
 	}
 	return slices.ContainsFunc(model.StemsOf(change.State), func(stem string) bool { return len(stem) > 3 && q.Words.Has(stem) })

@@ -3,6 +3,7 @@ package patterns
 import (
 	"fmt"
 
+	"e2e-review/patterns/hits"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -18,7 +19,7 @@ var pageSelectorAction = &scanner.Pattern{
 	On: []model.StepKind{model.Action, model.Read},
 	Step: func(pass *scanner.Pass, step *model.Step) {
 		if step.Subject.Is(model.Page) && model.SelectorMethods[step.Name] {
-			pass.Report(callHit(step, fmt.Sprintf("`%s(selector)` on a Page takes the first of any number of matches, where a locator would report the ambiguity.", step.Name)))
+			pass.Report(hits.AtCall(step, fmt.Sprintf("`%s(selector)` on a Page takes the first of any number of matches, where a locator would report the ambiguity.", step.Name)))
 		}
 	},
 }

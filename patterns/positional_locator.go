@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"e2e-review/patterns/hits"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -21,7 +22,7 @@ var positionalLocator = &scanner.Pattern{
 	On: []model.StepKind{model.Locate, model.Query},
 	Step: func(pass *scanner.Pass, step *model.Step) {
 		if model.Positions[step.Name] && step.Subject != nil && !isPositionMeant(step) && !asksForAnyVisible(step) {
-			pass.Report(callHit(step, fmt.Sprintf("`%s` takes whichever element is in that place, and hides it when the locator matches others than the one meant.", step.Name)))
+			pass.Report(hits.AtCall(step, fmt.Sprintf("`%s` takes whichever element is in that place, and hides it when the locator matches others than the one meant.", step.Name)))
 		}
 	},
 }

@@ -23,7 +23,7 @@ var selfSkippingTest = &scanner.Pattern{
 		case step.Name == "fail":
 			return
 		case step.Name == "step.skip" && step.End > step.Index+1:
-			if !anyInner(step, model.Assertion, model.Wait) {
+			if !step.HoldsAny(model.Assertion, model.Wait) {
 				return
 			}
 			hit.At, hit.Message = step.Node.Callee(), "The checks in this skipped step never run, and the test is reported as passed."

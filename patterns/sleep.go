@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"e2e-review/patterns/hits"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -42,23 +43,6 @@ var cypressSleep = &scanner.Pattern{
 	},
 }
 
-var networkIdle = &scanner.Pattern{
-	Rule: finding.Rule{
-		ID: "#9c", Name: "network-idle", Severity: finding.P1,
-		Title:  "Wait for an idle network",
-		Fix:    "Wait for the element or the response that the next step needs.",
-		Checks: []string{"V5"},
-		ESLint: []string{"playwright/no-networkidle"},
-	},
-	On: []model.StepKind{model.Settle, model.Navigation, model.Wait},
-	Step: func(pass *scanner.Pass, step *model.Step) {
-		until, _ := step.Option("waitUntil")
-		if step.Kind == model.Settle && step.Arg(0).Constant() == "networkidle" || until != nil && until.Value.Constant() == "networkidle" {
-			pass.Report(callHit(step, "A quiet network does not mean that the page is ready, and a page that polls never goes quiet."))
-		}
-	},
-}
-
 func reportSleep(pass *scanner.Pass, step *model.Step) {
 	// A helper that only sleeps is judged by its callers, which may be polling.
 	isBareHelper := step.Run.Kind == model.Standalone && len(step.Run.Steps) == 2 && step.Name == "setTimeout"
@@ -69,7 +53,7 @@ func reportSleep(pass *scanner.Pass, step *model.Step) {
 	if step.Arg(0).Is(model.Number) && step.Arg(0).Known && step.Node.Contains(step.Arg(0).Node) {
 		duration = fmt.Sprintf("A fixed wait of %s ms", step.Arg(0).Pattern())
 	}
-	pass.Report(callHit(step, duration+" is too short on a slow run and wasted on a fast one."))
+	pass.Report(hits.AtCall(step, duration+" is too short on a slow run and wasted on a fast one."))
 }
 
 // isBound reports whether a sleep is raced against what the test really waits for.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"e2e-review/patterns/hits"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -17,7 +18,7 @@ var softPrerequisite = &scanner.Pattern{
 	},
 	On: []model.StepKind{model.Assertion},
 	Step: func(pass *scanner.Pass, step *model.Step) {
-		if !step.Soft || step.IsAbsence() || !moves.Any(step.Following()) || !pass.MaySearch(step) || isRequiredFirst(step) {
+		if !step.Soft || step.IsAbsence() || !model.Moves.Any(step.Following()) || !pass.MaySearch(step) || isRequiredFirst(step) {
 			return
 		}
 		for _, later := range step.Following() {
@@ -25,8 +26,8 @@ var softPrerequisite = &scanner.Pattern{
 				return
 			}
 			if later.Kind == model.Action && later.InFlow() && dependsOn(later, step) {
-				hit := assertionHit(step)
-				hit.Message = fmt.Sprintf("When this soft check fails the test goes on, and times out %s with an error that hides the cause.", where(later.Node, step.Node))
+				hit := hits.AtAssertion(step)
+				hit.Message = fmt.Sprintf("When this soft check fails the test goes on, and times out %s with an error that hides the cause.", hits.Where(later.Node, step.Node))
 				hit.Notes = []scanner.Note{{At: later.Node, Text: "depends on it"}}
 				pass.Report(hit)
 				return

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"e2e-review/patterns/hits"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -36,7 +37,7 @@ var swallowedError = &scanner.Pattern{
 func checkSwallowed(pass *scanner.Pass, step, handler *model.Step) {
 	hit := scanner.Hit{
 		Step: step, Around: handler.Subject.Node, Notes: []scanner.Note{{At: handler.Node, Text: "the failure ends here"}},
-		Message: fmt.Sprintf("If `%s` fails, the `%s` %s takes the failure, and the test goes on as if it had passed.", snippet(step.Node), handler.Name, where(handler.Node, step.Node)),
+		Message: fmt.Sprintf("If `%s` fails, the `%s` %s takes the failure, and the test goes on as if it had passed.", hits.Snippet(step.Node), handler.Name, hits.Where(handler.Node, step.Node)),
 	}
 	if handler.IsProbe() || step.Element().IsWholePage() && step.Kind != model.Assertion {
 		return
@@ -88,7 +89,7 @@ var dismissals = model.NewFilter(func(s *model.Step) bool { return s.Kind == mod
 var dismissing = model.StemsOf("close dismiss accept agree allow skip ok okay got later cookie consent escape continue cancel")
 
 func checkFailListener(pass *scanner.Pass, listener *model.Step) {
-	if listener.Queued && listener.Arg(0).Constant() == "fail" && !anyInner(listener, model.Throw, model.Assertion, model.Opaque, model.Skip) {
+	if listener.Queued && listener.Arg(0).Constant() == "fail" && !listener.HoldsAny(model.Throw, model.Assertion, model.Opaque, model.Skip) {
 		pass.Report(scanner.Hit{Step: listener, At: listener.Node.Callee(), Message: "This `fail` listener never throws, so Cypress passes the test at its first failure."})
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"e2e-review/patterns/repair"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -17,7 +18,7 @@ var unawaitedAssertion = &scanner.Pattern{
 		Checks: []string{"V2"},
 		ESLint: []string{"playwright/missing-playwright-await"},
 	},
-	Repair:   repairAwait,
+	Repair:   repair.Await,
 	Explains: true,
 	On:       []model.StepKind{model.Assertion, model.Call, model.Callback},
 	Step: func(pass *scanner.Pass, step *model.Step) {
@@ -41,7 +42,7 @@ var unawaitedAction = &scanner.Pattern{
 		Checks: []string{"V2"},
 		ESLint: []string{"playwright/missing-playwright-await"},
 	},
-	Repair: repairAwait,
+	Repair: repair.Await,
 	On:     []model.StepKind{model.Action, model.Navigation, model.Wait, model.Settle, model.Sleep, model.Call, model.Callback},
 	Step: func(pass *scanner.Pass, step *model.Step) {
 		for _, floating := range floatingIn(step, model.Action, model.Navigation, model.Wait, model.Settle, model.Sleep) {

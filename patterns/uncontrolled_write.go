@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"e2e-review/patterns/gestures"
 	"e2e-review/scanner"
 	"e2e-review/scanner/app"
 	"e2e-review/scanner/finding"
@@ -36,13 +37,13 @@ var (
 
 func checkWrites(pass *scanner.Pass, test *model.Test) {
 	steps := model.Select(test.Body.Steps, model.OfKind(model.Action, model.Request))
-	if len(steps) == 0 || test.Promise().Words.HasAny(refusalWords) || onlyBrowses(test.Promise().Words) || isControlled(test) {
+	if len(steps) == 0 || test.Promise().Words.HasAny(refusalWords) || gestures.OnlyBrowses(test.Promise().Words) || isControlled(test) {
 		return
 	}
 	base := sharedWrite{File: pass.Unit.Module.Path(), Stubs: test.Stubs()}
-	opened := firstStep(test, opensAddress)
+	opened := test.FirstStep((*model.Step).OpensAddress)
 	if opened != nil {
-		base.Page = addressOf(opened)
+		base.Page = opened.Address()
 	}
 	for _, settings := range settingsOf(test) {
 		if url := cmp.Or(settings.Get("baseURL"), settings.Get("baseUrl")); url != nil && model.HostOf(base.Page) == "" {
@@ -54,7 +55,7 @@ func checkWrites(pass *scanner.Pass, test *model.Test) {
 		if question.IsOwn = step.Kind == model.Request; question.IsOwn {
 			question.Write, ok = ownWrite(step)
 		} else if opened != nil {
-			question.Gesture, ok = gestureOf(step)
+			question.Gesture, ok = gestures.Of(step)
 			question.Write = awaitedWrite(test, step)
 			ok = ok || question.Write.Method != ""
 		}
@@ -85,14 +86,14 @@ func settingsOf(test *model.Test) []*model.Value {
 
 // isControlled reports whether a test may clean up after itself, or prepares a backend or a tenant of its own.
 func isControlled(test *model.Test) bool {
-	return anyStep(test, func(s *model.Step) bool {
+	return test.HasStep(func(s *model.Step) bool {
 		switch s.Kind {
 		case model.Action:
 			return s.IsCleanUp()
 		case model.Request, model.Opaque:
 			return s.IsCleanUp() || s.Name == "task" || s.Name == "exec" || model.StemsOf(s.Name+" "+s.Arg(0).Pattern()).HasAny(controlWords)
 		case model.Call:
-			return s.Run.Kind != model.Body && anyInner(s, model.Request, model.Opaque) && model.StemsOf(s.Name).HasAny(controlWords)
+			return s.Run.Kind != model.Body && s.HoldsAny(model.Request, model.Opaque) && model.StemsOf(s.Name).HasAny(controlWords)
 		}
 		return false
 	}) || slices.ContainsFunc(test.Before, func(run *model.Run) bool {
@@ -121,7 +122,7 @@ var (
 
 // awaitedWrite gives the write that a test waits for between an action and the next, or the zero Write.
 func awaitedWrite(test *model.Test, action *model.Step) app.Write {
-	next := moves.First(action.Following())
+	next := model.Moves.First(action.Following())
 	for _, wait := range requestWaits.In(action.Run.Steps) {
 		if !wait.After(action) || next != nil && wait.After(next) {
 			continue
@@ -129,7 +130,7 @@ func awaitedWrite(test *model.Test, action *model.Step) app.Write {
 		write := app.Write{Method: writeMethod().FindString(wait.Node.Text())}
 		if url := quotedPath().FindStringSubmatch(wait.Node.Argument(0).Text()); url != nil {
 			write.URL = url[1]
-		} else if alias := firstStep(test, func(s *model.Step) bool {
+		} else if alias := test.FirstStep(func(s *model.Step) bool {
 			return s.Name == "as" && s.Previous != nil && "@"+s.Arg(0).Constant() == wait.Arg(0).Constant()
 		}); alias != nil {
 			method, url, _ := alias.Previous.MethodAndURL()
@@ -179,7 +180,7 @@ func (q sharedWrite) Answer(session *scanner.Session) scanner.Answer {
 			write = effect.Write
 			evidence = slices.Concat(session.Cite(effect.Element, "the element"), session.Cite(write.At, "sends the write"))
 		} else if write.URL == "" && !effect.Element.Exists() && isRemote {
-			return unlinked(session)
+			return gestures.Unlinked(session)
 		}
 	}
 	if write.URL == "" || !q.IsOwn && slices.ContainsFunc(q.Stubs, func(stub model.Stub) bool { return stub.MayCatch(write.Method, write.URL) }) {
@@ -193,7 +194,7 @@ func (q sharedWrite) Answer(session *scanner.Session) scanner.Answer {
 		return scanner.Answer{}
 	}
 	return scanner.Answer{
-		Message:  fmt.Sprintf("This sends %s to `%s`, with no stub and no clean-up, so each run changes data that others see.", describeWrite(write), model.HostOf(backend)),
+		Message:  fmt.Sprintf("This sends %s to `%s`, with no stub and no clean-up, so each run changes data that others see.", gestures.DescribeWrite(write), model.HostOf(backend)),
 		Question: "Is that backend shared, or is it thrown away after the run?",
 		Evidence: evidence,
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"e2e-review/patterns/hits"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -24,7 +25,7 @@ var unnamedAriaNode = &scanner.Pattern{
 			}
 			for _, match := range bareControl().FindAllStringSubmatch(step.Arg(0).Pattern(), -1) {
 				if role := match[1]; promisesName(test, role) && !assertsName(test, role) {
-					hit := assertionHit(step)
+					hit := hits.AtAssertion(step)
 					hit.Message = fmt.Sprintf("The snapshot gives only the role `%s`, so it matches one with any name, or with none.", role)
 					pass.Report(hit)
 				}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"e2e-review/patterns/hits"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -55,9 +56,9 @@ func checkAbsences(pass *scanner.Pass, test *model.Test) {
 		if len(names) == 0 || typedIn(test, names[0]) || slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, model.Hole) }) {
 			continue
 		}
-		hit := assertionHit(step)
+		hit := hits.AtAssertion(step)
 		hit.Ask = absentElement{
-			File: pass.Unit.Module.Path(), Name: names[0], Builders: builderNames(element), Locator: shorten(element.Describe()),
+			File: pass.Unit.Module.Path(), Name: names[0], Builders: builderNames(element), Locator: hits.Shorten(element.Describe()),
 			Target: target, HasPositive: len(beside) > 0, Peers: peers(), Mounted: mounted(),
 		}
 		pass.Report(hit)
@@ -102,7 +103,7 @@ func (q absentElement) Answer(session *scanner.Session) scanner.Answer {
 func shownTestIDs(test *model.Test) []string {
 	var ids []string
 	for _, step := range test.Body.Steps {
-		if len(ids) < maxNotes && step.ShowsElement() && !step.IsConditional() {
+		if len(ids) < hits.MaxNotes && step.ShowsElement() && !step.IsConditional() {
 			if target := step.Element().Target(); target.By == model.ByTestID && !strings.Contains(target.Text, model.Hole) {
 				ids = append(ids, target.Text)
 			}
@@ -112,16 +113,16 @@ func shownTestIDs(test *model.Test) []string {
 }
 
 func bringsOwnMarkup(test *model.Test) bool {
-	return anyStep(test, func(s *model.Step) bool { return s.Name == "mount" || s.Name == "setContent" })
+	return test.HasStep(func(s *model.Step) bool { return s.Name == "mount" || s.Name == "setContent" })
 }
 
 // positivesBeside gives the proofs that something is there between the actions around an absence check.
 func positivesBeside(step *model.Step) []*model.Step {
 	first, end := 0, len(step.Run.Steps)
-	if move := moves.Last(step.Preceding()); move != nil {
+	if move := model.Moves.Last(step.Preceding()); move != nil {
 		first = move.Index
 	}
-	if move := moves.First(step.Run.Steps[step.Index:]); move != nil {
+	if move := model.Moves.First(step.Run.Steps[step.Index:]); move != nil {
 		end = move.Index
 	}
 	return positives.In(step.Run.Steps[first:end])

@@ -3,6 +3,7 @@ package patterns
 import (
 	"slices"
 
+	"e2e-review/patterns/hits"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -28,7 +29,7 @@ var weakAttachment = &scanner.Pattern{
 		}) {
 			return
 		}
-		hit := assertionHit(proofs[0])
+		hit := hits.AtAssertion(proofs[0])
 		hit.Message = "After the action nothing but `toBeAttached()` is checked, and a hidden element passes that."
 		hit.Question = "Is the user meant to see this element?"
 		pass.Report(hit)

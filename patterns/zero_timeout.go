@@ -1,6 +1,7 @@
 package patterns
 
 import (
+	"e2e-review/patterns/hits"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -18,7 +19,7 @@ var zeroTimeout = &scanner.Pattern{
 		if step.Kind == model.Assertion && step.Fate == model.Sync {
 			return // its arguments are expected values
 		}
-		if at := optionAt(step, "timeout", func(v *model.Value) bool { return v.IsNumber(0) }); at.Exists() {
+		if at := hits.OptionNode(step, "timeout", func(v *model.Value) bool { return v.IsNumber(0) }); at.Exists() {
 			message := "In Playwright `timeout: 0` means no limit, so a failure shows only as the whole test timing out."
 			if step.Queued {
 				message = "`timeout: 0` turns off Cypress's retries, so the result depends on how fast the page is."

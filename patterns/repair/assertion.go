@@ -1,4 +1,5 @@
-package patterns
+// Package repair plans the edits that mend the patterns' findings.
+package repair
 
 import (
 	"slices"
@@ -161,8 +162,8 @@ func isFrame(locator *model.Value) bool {
 	return len(links) > 0 && (links[0].Text == "frameLocator" || links[0].Text == "contentFrame")
 }
 
-// repairOneShot makes an assertion on a read retry. A variable that only carries the read to it goes away.
-func repairOneShot(pass *scanner.Pass, hit scanner.Hit) *fix.Plan {
+// OneShot makes an assertion on a read retry. A variable that only carries the read to it goes away.
+func OneShot(pass *scanner.Pass, hit scanner.Hit) *fix.Plan {
 	code, ok := codeOf(hit.Step)
 	module, err := pass.Module(hit.Step.Node.Path())
 	if !ok || err != nil {
@@ -172,7 +173,7 @@ func repairOneShot(pass *scanner.Pass, hit scanner.Hit) *fix.Plan {
 	if declaration.Exists() {
 		value = declaration.First().Field(syntax.FieldValue)
 	}
-	read := sampledBy(hit.Step)
+	read := hit.Step.SampledRead()
 	if !onlyReads(value, hit.Step, read) {
 		return nil
 	}
@@ -240,8 +241,8 @@ func onlyReads(expression syntax.Node, assertion, read *model.Step) bool {
 	}).Exists()
 }
 
-// repairObjectAsserted asserts a Locator's state, or what a promise resolves to.
-func repairObjectAsserted(_ *scanner.Pass, hit scanner.Hit) *fix.Plan {
+// ObjectAsserted asserts a Locator's state, or what a promise resolves to.
+func ObjectAsserted(_ *scanner.Pass, hit scanner.Hit) *fix.Plan {
 	code, ok := codeOf(hit.Step)
 	subject := hit.Step.Subject
 	switch {

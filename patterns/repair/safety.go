@@ -1,4 +1,4 @@
-package patterns
+package repair
 
 import (
 	"slices"
