@@ -1,55 +1,46 @@
 package syntax
 
 import (
+	"slices"
+	"sort"
 	"strings"
 
 	"e2e-review/scanner/source"
 )
 
-// longRun is the number of line comments in a row from which they are parsed as one.
-const longRun = 20
-
-// joinCommentRuns puts long runs of line comments on one line. Where a semicolon is missing, the grammar looks past
-// all the comments that are left at each of them, which takes seconds for a few thousand lines.
-func joinCommentRuns(text string) string {
-	var joined []byte
-	offset, run, lastEnd := 0, 0, 0
-	for line := range strings.Lines(text) {
-		code := strings.TrimSpace(line)
-		if strings.HasPrefix(code, "//") {
-			if run++; run > longRun {
-				if joined == nil {
-					joined = []byte(text)
-				}
-				copy(joined[lastEnd:], strings.Repeat(" ", offset-lastEnd))
-			}
-			lastEnd = offset + len(strings.TrimRight(line, "\r\n"))
-		} else if code != "" {
-			run = 0
-		}
-		offset += len(line)
-	}
-	if joined == nil {
-		return text
-	}
-	return string(joined)
+// commentsBefore gives the comments that start before an offset.
+func (t *Tree) commentsBefore(offset int) []source.Span {
+	return t.Comments[:sort.Search(len(t.Comments), func(i int) bool { return t.Comments[i].Start >= offset })]
 }
 
-// splitCommentRuns gives each joined comment its own span again.
-func splitCommentRuns(text string, comments []source.Span) []source.Span {
-	split := make([]source.Span, 0, len(comments))
-	for _, comment := range comments {
-		if !strings.HasPrefix(text[comment.Start:], "//") {
-			split = append(split, comment)
-			continue
-		}
-		offset := comment.Start
-		for line := range strings.Lines(text[comment.Start:comment.End]) {
-			if start := strings.Index(line, "//"); start >= 0 {
-				split = append(split, source.Span{Start: offset + start, End: offset + len(strings.TrimRight(line, "\r\n"))})
-			}
-			offset += len(line)
-		}
+// CommentsAbove gives the unbroken run of comments, each on lines of its own, that ends directly above a line.
+func (t *Tree) CommentsAbove(line int) []source.Span {
+	if line < 2 {
+		return nil
 	}
-	return split
+	before := t.commentsBefore(t.File.LineSpan(line).Start)
+	first := len(before)
+	for ; first > 0; first-- {
+		comment := before[first-1]
+		start, end := t.File.Line(comment.Start), t.File.Line(comment.End)
+		if end != line-1 || strings.TrimSpace(t.File.Text[t.File.LineSpan(start).Start:comment.Start]) != "" {
+			break
+		}
+		line = start
+	}
+	return before[first:]
+}
+
+// CommentsWith gives the comments that hold a text. It searches once for each text.
+func (t *Tree) CommentsWith(text string) []source.Span {
+	return t.commentsWith.Get(text, func() []source.Span {
+		return slices.DeleteFunc(slices.Clone(t.Comments), func(comment source.Span) bool {
+			return !strings.Contains(t.File.Slice(comment), text)
+		})
+	})
+}
+
+// CommentsIn gives the comments that start within a span.
+func (t *Tree) CommentsIn(span source.Span) []source.Span {
+	return t.commentsBefore(span.End)[len(t.commentsBefore(span.Start)):]
 }

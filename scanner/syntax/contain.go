@@ -9,8 +9,8 @@ import (
 
 var conflict = source.Regexp(`(?m)^(?:<{7}|\|{7}|={7}|>{7})(?: [^\r\n]*)?\r?$`)
 
-// settleConflicts cuts out merge markers. It keeps both sides if they parse together, and otherwise the first.
-func (p *parser) settleConflicts(d draft) draft {
+// cutOutConflicts cuts out merge markers. It keeps both sides if they parse together, and otherwise the first.
+func (p *parser) cutOutConflicts(d draft) draft {
 	var markers, otherSides []source.Span
 	for _, match := range conflict().FindAllStringIndex(d.text, -1) {
 		marker := source.Span{Start: match[0], End: match[1]}
@@ -31,7 +31,7 @@ func (p *parser) settleConflicts(d draft) draft {
 // contain limits the harm of a syntax error. Tree-sitter recovers by brackets and quotes, so one that is left open
 // swallows the code after it. Indentation still shows where the broken statement ends.
 func (p *parser) contain(d draft) draft {
-	if !slices.ContainsFunc(d.errors, mayHaveSpread) {
+	if !slices.ContainsFunc(d.errors, mayHaveSwallowedCode) {
 		return d
 	}
 	errors := make([]source.Span, len(d.errors))
@@ -39,15 +39,16 @@ func (p *parser) contain(d draft) draft {
 		errors[i] = region.Span()
 	}
 	best, leastLost := d, len(d.text)
-	// Lines in a template say nothing by their indentation, unless an open backtick made up the template.
+	// Indentation inside a template means nothing. The tree's templates may come from an unclosed backtick, so a
+	// guess from the text is tried too.
 	for _, opaque := range [][]source.Span{slices.Concat(d.Comments, d.templates()), likelyTemplates(d.text)} {
-		holes := p.brokenParts(surroundings{text: d.text}, codeLines(d.text, mergeSpans(opaque)))
-		lost := size(holes)
-		// Many more holes than errors, and larger ones, mean that the file is not indented.
-		if lost >= leastLost || len(holes) > 2*len(errors)+4 && lost > size(errors) {
+		broken := p.brokenParts(surroundings{text: d.text}, codeLines(d.text, mergeSpans(opaque)))
+		lost := size(broken)
+		// Many more broken parts than errors, and larger ones, mean that the file is not indented.
+		if lost >= leastLost || len(broken) > 2*len(errors)+4 && lost > size(errors) {
 			continue
 		}
-		if next := p.cutOut(d, holes); len(next.errors) == 0 {
+		if next := p.cutOut(d, broken); len(next.errors) == 0 {
 			best, leastLost = next, lost
 		}
 	}
@@ -61,7 +62,7 @@ func size(spans []source.Span) (total int) {
 	return total
 }
 
-func mayHaveSpread(region Node) bool {
+func mayHaveSwallowedCode(region Node) bool {
 	return region.Text() == "" || strings.ContainsAny(region.Text(), "\n(){}[]'\"`")
 }
 
@@ -100,7 +101,9 @@ type line struct {
 	code   string
 }
 
-func (l line) goesOn() bool { return strings.HasPrefix(l.code, "@") || strings.HasSuffix(l.code, "=>") }
+func (l line) isUnfinished() bool {
+	return strings.HasPrefix(l.code, "@") || strings.HasSuffix(l.code, "=>")
+}
 
 func codeLines(text string, opaque []source.Span) (lines []line) {
 	end := 0
@@ -148,25 +151,25 @@ func (p *parser) accepts(around surroundings, code string) bool {
 var continuation = source.Regexp(`^(?:[)\]{}.?:&|+*=>,-]|(?:else|catch|finally)\b)`)
 
 // brokenParts gives the smallest statements among lines that do not parse.
-func (p *parser) brokenParts(around surroundings, lines []line) (holes []source.Span) {
+func (p *parser) brokenParts(around surroundings, lines []line) (broken []source.Span) {
 	for len(lines) > 0 && p.budget > 0 {
 		end := 1
 		for end < len(lines) && (lines[end].indent > lines[0].indent ||
-			continuation().MatchString(lines[end].code) || lines[end-1].goesOn()) {
+			continuation().MatchString(lines[end].code) || lines[end-1].isUnfinished()) {
 			end++
 		}
 		if !p.accepts(around, around.join(lines[:end])) {
-			holes = append(holes, p.narrow(around, lines[:end])...)
+			broken = append(broken, p.narrow(around, lines[:end])...)
 		}
 		lines = lines[end:]
 	}
-	return holes
+	return broken
 }
 
 var groupOpening = source.Regexp(`\b(?:describe|context)\b`)
 
-// narrow looks for the fault of a broken statement in its bodies, if the frame around those is sound.
-func (p *parser) narrow(around surroundings, statement []line) (holes []source.Span) {
+// narrow looks for the error of a broken statement in its bodies, if the code around them parses.
+func (p *parser) narrow(around surroundings, statement []line) (broken []source.Span) {
 	frame, bodies := splitBodies(statement)
 	code := make([]string, len(frame))
 	for i, part := range frame {
@@ -177,22 +180,22 @@ func (p *parser) narrow(around surroundings, statement []line) (holes []source.S
 	case p.accepts(around, strings.Join(code, "")):
 		for i, body := range bodies {
 			inner := surroundings{around.text, around.before + strings.Join(code[:i+1], ""), strings.Join(code[i+1:], "") + around.after}
-			holes = append(holes, p.brokenParts(inner, body)...)
+			broken = append(broken, p.brokenParts(inner, body)...)
 		}
 	case groupOpening().MatchString(statement[0].code): // the tests of a broken group can stand without it
 		for i, part := range frame {
 			if len(part) > 0 {
-				holes = append(holes, spanOf(part))
+				broken = append(broken, spanOf(part))
 			}
 			if i < len(bodies) {
-				holes = append(holes, p.brokenParts(around, bodies[i])...)
+				broken = append(broken, p.brokenParts(around, bodies[i])...)
 			}
 		}
 	}
-	if len(holes) == 0 {
+	if len(broken) == 0 {
 		return []source.Span{spanOf(statement)}
 	}
-	return holes
+	return broken
 }
 
 // splitBodies gives the runs of deeper lines after an opening bracket, and the parts before, between and after them.

@@ -6,8 +6,6 @@
 #include <string.h>
 #include <time.h>
 
-#include "arena.h"
-
 // The part of tree-sitter's api.h in use. Its Go binding compiles the library but does not export the header.
 typedef struct { uint32_t context[4]; const void *id, *tree; } TSNode;
 typedef struct { const void *tree, *id; uint32_t context[3]; } TSTreeCursor;
@@ -15,9 +13,12 @@ typedef struct { uint32_t row, column; } TSPoint;
 typedef struct { void *payload; const char *(*read)(void *, uint32_t, TSPoint, uint32_t *); int encoding; void *decode; } TSInput;
 typedef struct { void *payload; uint32_t current_byte_offset; bool has_error; } TSParseState;
 typedef struct { void *payload; bool (*progress_callback)(TSParseState *); } TSParseOptions;
+void ts_set_allocator(void *, void *, void *, void *);
 void *ts_parser_new(void);
+void ts_parser_delete(void *);
 bool ts_parser_set_language(void *, const void *);
 void *ts_parser_parse_with_options(void *, const void *, TSInput, TSParseOptions);
+void ts_tree_delete(void *);
 TSNode ts_tree_root_node(const void *);
 uint32_t ts_node_descendant_count(TSNode);
 uint16_t ts_node_symbol(TSNode);
@@ -26,11 +27,14 @@ uint32_t ts_node_end_byte(TSNode);
 bool ts_node_has_error(TSNode);
 bool ts_node_is_missing(TSNode);
 TSTreeCursor ts_tree_cursor_new(TSNode);
+void ts_tree_cursor_delete(TSTreeCursor *);
 TSNode ts_tree_cursor_current_node(const TSTreeCursor *);
 uint16_t ts_tree_cursor_current_field_id(const TSTreeCursor *);
 bool ts_tree_cursor_goto_first_child(TSTreeCursor *);
 bool ts_tree_cursor_goto_next_sibling(TSTreeCursor *);
 bool ts_tree_cursor_goto_parent(TSTreeCursor *);
+
+void use_default_allocator(void) { ts_set_allocator(NULL, NULL, NULL, NULL); }
 
 // CPU time, unlike the clock, does not depend on what else the machine is doing.
 static int64_t cpu_time(void) {
@@ -60,15 +64,11 @@ static bool is_overdue(TSParseState *state) {
 Flat flatten(Grammar grammar, const char *text, uint32_t length, int64_t budget) {
   int64_t start = cpu_time();
   Job job = {.text = text, .length = length, .deadline = start + budget};
-  Arena arena;
-  enter_arena(&arena);
   void *parser = ts_parser_new();
   ts_parser_set_language(parser, grammar.language);
   void *tree = ts_parser_parse_with_options(parser, NULL, (TSInput){&job, read_text}, (TSParseOptions){&job, is_overdue});
-  if (!tree) {
-    drop_arena();
-    return (Flat){.spent = cpu_time() - start};
-  }
+  ts_parser_delete(parser);
+  if (!tree) return (Flat){.spent = cpu_time() - start};
   TSNode root = ts_tree_root_node(tree);
   bool damaged = ts_node_has_error(root);
   uint32_t capacity = ts_node_descendant_count(root);
@@ -108,7 +108,8 @@ Flat flatten(Grammar grammar, const char *text, uint32_t length, int64_t budget)
   } while (depth > 0);
 
   memmove(records + flat.nodes, records + capacity - flat.comments, flat.comments * sizeof(Record));
-  drop_arena();
+  ts_tree_cursor_delete(&cursor);
+  ts_tree_delete(tree);
   flat.spent = cpu_time() - start;
   return flat;
 }

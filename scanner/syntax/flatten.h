@@ -32,4 +32,7 @@ typedef struct {
   int64_t spent;  // nanoseconds of CPU time
 } Flat;
 
+// Undoes the Go binding's allocator, which sends every malloc and free through Go.
+void use_default_allocator(void);
+
 Flat flatten(Grammar grammar, const char *text, uint32_t length, int64_t budget);

@@ -3,6 +3,8 @@ package syntax
 import (
 	"iter"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"e2e-review/scanner/source"
 )
@@ -20,16 +22,16 @@ const (
 	CommentToken
 )
 
-// Tokens cuts code into words, quoted texts and single marks, which is some thirty times faster than parsing.
+// Tokens cuts code into words, quoted texts and single punctuation characters, which is some thirty times faster than parsing.
 // It knows no JSX, where a stray quote or slash costs the rest of its line.
 func Tokens(text string) iter.Seq2[TokenKind, source.Span] {
 	return func(yield func(TokenKind, source.Span) bool) {
 		l := lexer{text: text}
 		for start := 0; start < len(text); {
-			if text[start] <= ' ' {
+			if char := text[start]; char == ' ' || '\t' <= char && char <= '\r' {
 				start++
 				continue
-			} else if text[start] == "\u2028"[0] && (strings.HasPrefix(text[start:], "\u2028") || strings.HasPrefix(text[start:], "\u2029")) {
+			} else if char == "\u2028"[0] && (strings.HasPrefix(text[start:], "\u2028") || strings.HasPrefix(text[start:], "\u2029")) {
 				start += len("\u2028")
 				continue
 			}
@@ -89,8 +91,7 @@ func (l *lexer) closeBrace() (resumes bool) {
 
 var wordBytes = func() (table [256]bool) {
 	for char := range table {
-		letter := char | 0x20
-		table[char] = 'a' <= letter && letter <= 'z' || '0' <= char && char <= '9' || char == '_' || char == '$' || char >= 0x80
+		table[char] = char >= utf8.RuneSelf || unicode.In(rune(char), unicode.Letter, unicode.Digit) || char == '_' || char == '$'
 	}
 	return table
 }()

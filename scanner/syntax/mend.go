@@ -26,7 +26,7 @@ func blank(spans ...source.Span) []edit {
 	return edits
 }
 
-// maxRounds bounds the mends that come to light only once another is made.
+// maxRounds bounds the repeated parses: mending one misparse may reveal another.
 const maxRounds = 6
 
 // mend rewrites valid code that the grammar gets wrong into code that it gets right, and cuts out what is broken.
@@ -37,10 +37,10 @@ func (p *parser) mend(d draft) draft {
 		}
 	}
 	if len(d.errors) > 0 {
-		d = p.contain(p.repeat(p.settleConflicts(d), loudMisparses))
+		d = p.contain(p.repeat(p.cutOutConflicts(d), misparsesWithErrors))
 	}
-	// These go by the tree, so they come once that is as sound as it will be.
-	if mended := p.repeat(d, silentMisparses); len(mended.errors) <= len(d.errors) {
+	// These are found in the tree, not the text, so they come after the errors are dealt with.
+	if mended := p.repeat(d, misparsesWithoutErrors); len(mended.errors) <= len(d.errors) {
 		return mended
 	}
 	return d
@@ -69,31 +69,31 @@ func (p *parser) apply(d draft, edits []edit) (draft, bool) {
 	if !ok {
 		return d, false
 	}
-	next.holes = d.holes
+	next.blanked = d.blanked
 	return next, true
 }
 
 // cutOut blanks regions that the finished tree will name as errors.
-func (p *parser) cutOut(d draft, holes []source.Span) draft {
-	next, changed := p.apply(d, blank(holes...))
+func (p *parser) cutOut(d draft, blanked []source.Span) draft {
+	next, changed := p.apply(d, blank(blanked...))
 	if changed {
-		next.holes = slices.Concat(d.holes, holes)
+		next.blanked = slices.Concat(d.blanked, blanked)
 	}
 	return next
 }
 
-// finish gives the tree with an Error node in the place of each hole.
+// finish gives the tree with an Error node in the place of each blanked region.
 func (d draft) finish() *Tree {
 	d.Comments = splitCommentRuns(d.File.Text, d.Comments)
-	if len(d.holes) == 0 {
+	if len(d.blanked) == 0 {
 		d.broken = d.errors
 		return d.Tree
 	}
-	holes := mergeSpans(d.holes)
-	records := make([]record, 0, len(d.records)+len(holes))
-	addHolesBefore := func(offset, parent uint32) {
-		for ; len(holes) > 0 && uint32(holes[0].Start) < offset; holes = holes[1:] {
-			start, end := uint32(holes[0].Start), uint32(holes[0].End)
+	blanked := mergeSpans(d.blanked)
+	records := make([]record, 0, len(d.records)+len(blanked))
+	addErrorsBefore := func(offset, parent uint32) {
+		for ; len(blanked) > 0 && uint32(blanked[0].Start) < offset; blanked = blanked[1:] {
+			start, end := uint32(blanked[0].Start), uint32(blanked[0].End)
 			records = append(records, record{start: start, end: end, parent: parent, after: uint32(len(records)) + 1, kind: Error})
 		}
 	}
@@ -102,10 +102,10 @@ func (d draft) finish() *Tree {
 		index := uint32(len(records))
 		records = append(records, *n.record())
 		for child := range n.Children() {
-			addHolesBefore(child.record().start, index)
+			addErrorsBefore(child.record().start, index)
 			add(child, index)
 		}
-		addHolesBefore(n.record().end, index)
+		addErrorsBefore(n.record().end, index)
 		records[index].parent, records[index].after = parent, uint32(len(records))
 	}
 	d.records[0].start, d.records[0].end = 0, uint32(len(d.text))

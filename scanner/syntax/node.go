@@ -9,11 +9,11 @@ import (
 
 // Tree is a parsed file.
 type Tree struct {
-	File     *source.File
-	Comments []source.Span
-	records  []record
-	marked   source.Memo[string, []source.Span]
-	broken   []Node
+	File         *source.File
+	Comments     []source.Span
+	records      []record
+	commentsWith source.Memo[string, []source.Span]
+	broken       []Node
 }
 
 // record mirrors Record in flatten.h.
@@ -178,7 +178,7 @@ func (n Node) Field(field Field) Node {
 	if n.tree == nil {
 		return Node{}
 	}
-	records := n.tree.records[:n.record().after] // this is the analysis's most frequent question
+	records := n.tree.records[:n.record().after] // a plain loop, since the analysis calls nothing more often
 	for i := n.index + 1; int(i) < len(records); i = records[i].after {
 		if records[i].field == field {
 			return Node{n.tree, i}

@@ -22,7 +22,7 @@ type outline struct {
 type mark struct {
 	open, closed int  // in text; closed is 0 for a cut
 	after        int  // the first mark that is not inside it
-	isPlain      bool // the brackets have turned out to hold something else
+	isPlain      bool // the brackets have turned out to hold no list
 	atComma      bool // the cut is one between properties or items
 }
 
@@ -55,16 +55,15 @@ func (o *outline) read(code string, keywords map[string]bool) bool {
 			continue
 		}
 		gap := code[end:span.Start]
-		if kind == WordToken {
-			isProperty := previous == "." && gap == "" && earlier != "." && earlier != "new" && earlier != "import"
-			token = standIn(token, isProperty, keywords)
+		isRegexFlags := gap == "" && len(previous) > 1 && previous[0] == '/'
+		if kind == WordToken && !isRegexFlags {
+			token = placeholder(token, gap == "" && endsInMemberDot(earlier, previous), keywords)
 		}
-		if space := o.addGap(gap, end); o.mayCut(previous, space, token) {
+		if space := o.addGap(gap, end); o.startsItem(previous, space, token) {
 			o.marks = append(o.marks, mark{open: len(o.text), after: len(o.marks) + 1, atComma: previous == ","})
 			o.innermost().awaitsBody = o.innermost().awaitsBody && previous == ","
 		}
-		if token == "{" && (mayStartBlock(previous) || startsLines(code[span.End:])) ||
-			token == "[" && startsOperand(previous) && startsLines(code[span.End:]) {
+		if mayOpenList(previous, token, code[span.End:]) {
 			o.put(token, span.Start)
 			o.brackets, o.marks = append(o.brackets, bracket{mark: len(o.marks)}), append(o.marks, mark{open: len(o.text)})
 		} else if !o.add(kind, token, span, previous) {
@@ -76,8 +75,13 @@ func (o *outline) read(code string, keywords map[string]bool) bool {
 	return len(o.brackets) == 1
 }
 
-// standIn gives the word that stands for another.
-func standIn(word string, isProperty bool, keywords map[string]bool) string {
+// endsInMemberDot reports whether a property follows two tokens, unlike in ...a, new.target and import.meta.
+func endsInMemberDot(earlier, previous string) bool {
+	return previous == "." && earlier != "." && earlier != "new" && earlier != "import"
+}
+
+// placeholder gives what the outline has in place of a word.
+func placeholder(word string, isProperty bool, keywords map[string]bool) string {
 	switch {
 	case word[0] >= '1' && word[0] <= '9' && strings.Trim(word, "0123456789") == "":
 		return "1"
@@ -85,7 +89,7 @@ func standIn(word string, isProperty bool, keywords map[string]bool) string {
 		return word
 	}
 	for i := range len(word) {
-		if word[i] >= utf8.RuneSelf { // it may hold a space or a sign
+		if word[i] >= utf8.RuneSelf { // it may be Unicode space or punctuation
 			return word
 		}
 	}
@@ -105,12 +109,15 @@ func (o *outline) addGap(gap string, start int) byte {
 	return space
 }
 
-// mayCut reports whether a token surely starts a new item of a list. It is safe to miss one.
-func (o *outline) mayCut(previous string, space byte, token string) bool {
+// startsItem reports whether a token surely starts a new item of a list. It is safe to miss one.
+func (o *outline) startsItem(previous string, space byte, token string) bool {
 	around := o.innermost()
-	if previous != ";" && space != '\n' || previous == "" || around.mark == notMarked || token == "}" || token == "]" {
+	switch {
+	case previous != ";" && space != '\n':
 		return false
-	} else if previous == "," {
+	case previous == "", around.mark == notMarked, token == "}", token == "]":
+		return false
+	case previous == ",":
 		return !around.inAngles
 	}
 	switch token {
@@ -118,7 +125,8 @@ func (o *outline) mayCut(previous string, space byte, token string) bool {
 		return false
 	}
 	endsOperand := previous == "a" || previous == "1" || strings.IndexByte(")]'\"`", previous[len(previous)-1]) >= 0
-	return previous == ";" || token[0] >= 'a' && token[0] <= 'z' && (previous == "}" || endsOperand && !around.awaitsBody)
+	mayEndStatement := previous == "}" || endsOperand && !around.awaitsBody
+	return previous == ";" || mayEndStatement && token[0] >= 'a' && token[0] <= 'z'
 }
 
 func (o *outline) add(kind TokenKind, token string, span source.Span, previous string) bool {
@@ -131,17 +139,18 @@ func (o *outline) add(kind TokenKind, token string, span source.Span, previous s
 	case StringToken:
 		return o.addQuoted(token, span, "''")
 	case RegexToken:
-		return o.addQuoted(token, span, anyRegex)
+		isClosed := !strings.Contains(token, "\n") && literalEnd(token+" ", 0) == len(token)
+		return isClosed && o.addQuoted(token, span, anyRegex)
 	case TemplateToken:
 		return o.addTemplate(token, span)
 	default:
 		o.put(token, span.Start)
-		return o.noteMark(token[0], previous)
+		return o.trackPunctuation(token[0], previous)
 	}
 	return true
 }
 
-// put adds text whose bytes start at the same distances as those of the code.
+// put adds text, and maps its bytes to those of the code from start on.
 func (o *outline) put(text string, start int) {
 	for i := range len(text) {
 		o.text, o.origins = append(o.text, text[i]), append(o.origins, uint32(start+i))
@@ -152,7 +161,7 @@ func (o *outline) addQuoted(token string, span source.Span, plain string) bool {
 	if len(token) < 2 || token[len(token)-1] != token[0] {
 		return false
 	}
-	if plain != anyRegex && strings.IndexByte(token, '\\') >= 0 { // the grammar judges escapes
+	if plain != anyRegex && strings.IndexByte(token, '\\') >= 0 { // the grammar must check the escapes
 		plain = token
 	}
 	o.put(plain, span.Start)
@@ -179,7 +188,7 @@ func (o *outline) addTemplate(token string, span source.Span) bool {
 	return true
 }
 
-func (o *outline) noteMark(char byte, previous string) bool {
+func (o *outline) trackPunctuation(char byte, previous string) bool {
 	switch char {
 	case '(', '[', '{':
 		o.brackets = append(o.brackets, bracket{mark: notMarked})
@@ -197,11 +206,18 @@ func (o *outline) noteMark(char byte, previous string) bool {
 	return true
 }
 
-func startsOperand(previous string) bool {
-	return previous == "=" || previous == "(" || previous == ":" || previous == "," || previous == "["
+// mayOpenList reports whether the items in the brackets that a token opens should be parsed one by one.
+func mayOpenList(previous, token, rest string) bool {
+	switch token {
+	case "{":
+		return mayStartBlock(previous) || startsLines(rest)
+	case "[":
+		return len(previous) == 1 && strings.Contains("=(:,[", previous) && startsLines(rest)
+	}
+	return false
 }
 
-// mayStartBlock guesses whether the braces after a token hold statements or members. The grammar has the last word.
+// mayStartBlock guesses whether the braces after a token hold statements or members. confirmHoles checks the guess.
 func mayStartBlock(previous string) bool {
 	switch previous {
 	case "(", "[", ",", "=", ":", "?", "<", "|", "&", ".", "import", "export", "type", "const", "let", "var", "return", "as":
@@ -210,7 +226,7 @@ func mayStartBlock(previous string) bool {
 	return true
 }
 
-// startsLines reports whether a line ends here. An object that takes several is seldom seen twice, but its properties are.
+// startsLines reports whether a line ends here. An object of several lines seldom recurs, but its properties do.
 func startsLines(rest string) bool {
 	return strings.HasPrefix(rest, "\n") || strings.HasPrefix(rest, "\r")
 }

@@ -4,18 +4,19 @@ package syntax
 /*
 #cgo windows LDFLAGS: -static -lpthread
 #include <stdlib.h>
-#include "arena.h"
 #include "flatten.h"
 */
 import "C"
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 	"unsafe"
 
 	sitter "github.com/tree-sitter/go-tree-sitter"
@@ -25,10 +26,11 @@ import (
 )
 
 var (
-	useArenas         = sync.OnceFunc(func() { C.use_arenas() })
 	typeScriptGrammar = sync.OnceValue(func() *grammar { return describe(typescript.LanguageTypescript()) })
 	tsxGrammar        = sync.OnceValue(func() *grammar { return describe(typescript.LanguageTSX()) })
 )
+
+func init() { C.use_default_allocator() }
 
 // MaxDepth is how deep a file's tree may be. A chain of calls takes two levels for each.
 const MaxDepth = 10_000
@@ -70,28 +72,27 @@ type parser struct {
 
 type grammar struct {
 	tables   C.Grammar
-	keywords map[string]bool // every word that it tells from a name, and some more
-	shapes   shapeTrees
+	keywords map[string]bool // every keyword, among the other names of its symbols
+	shapes   shapeCache
 }
 
 func newParser(file *source.File, budget time.Duration) *parser {
-	useArenas()
 	if strings.HasSuffix(path.Ext(file.Path), "ts") {
 		return &parser{file, typeScriptGrammar(), budget}
 	}
 	return &parser{file, tsxGrammar(), budget} // it reads JavaScript too
 }
 
-// draft is the tree of a text that stands in for the file's own.
+// draft is the tree of a file's text, or of a copy that was edited to make it parse.
 type draft struct {
 	*Tree
-	text   string
-	depth  int
-	errors []Node
-	holes  []source.Span // broken regions that were blanked in text
+	text    string
+	depth   int
+	errors  []Node
+	blanked []source.Span // broken regions that were replaced with spaces in text
 }
 
-// parse fails once the budget is spent. The tree's nodes can be read only if text has the layout of the file's own.
+// parse fails once the budget is spent. Node.Text is right only if text has the same offsets as the file.
 func (p *parser) parse(text string) (draft, bool) {
 	if stitched, ok := p.stitch(text); ok {
 		return stitched, true
@@ -114,7 +115,26 @@ func (p *parser) parseWhole(text string) (draft, bool) {
 	for _, comment := range slices.Backward(records[flat.nodes:]) {
 		tree.Comments = append(tree.Comments, comment.span())
 	}
-	return draft{Tree: tree, text: text, depth: int(flat.depth), errors: tree.findErrors()}, true
+	d := draft{Tree: tree, text: text, depth: int(flat.depth), errors: tree.findErrors()}
+	if len(d.errors) == 0 && len(d.Comments) > 0 {
+		d.trimTrailingComments()
+	}
+	return d, true
+}
+
+// trimTrailingComments ends each node at its last token. The grammar counts the comment after a statement that has
+// no semicolon as part of it.
+func (d draft) trimTrailingComments() {
+	codeEnds := make(map[uint32]uint32, len(d.Comments)) // by the end of a comment
+	for _, comment := range d.Comments {
+		before := uint32(len(strings.TrimRightFunc(d.text[:comment.Start], unicode.IsSpace)))
+		codeEnds[uint32(comment.End)] = cmp.Or(codeEnds[before], before)
+	}
+	for i := 1; i < len(d.records); i++ {
+		if end := codeEnds[d.records[i].end]; end > d.records[i].start {
+			d.records[i].end = end
+		}
+	}
 }
 
 func isTypeScript(file string) bool { return strings.Contains(path.Ext(file), "ts") }

@@ -17,7 +17,7 @@ func Reparse(old *Tree, file *source.File) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	added := uint32(len(part.records)-1) - (past - first) // these sums may wrap round, and come out right
+	added := uint32(len(part.records)-1) - (past - first) // if negative it wraps around, and adding it still works
 	tree := &Tree{File: file, records: slices.Concat(old.records[:first], part.records[1:], old.records[past:])}
 	for n := list; n.Exists(); n = n.Parent() {
 		tree.records[n.index].end += uint32(growth)
@@ -43,8 +43,8 @@ func Reparse(old *Tree, file *source.File) (*Tree, error) {
 	return tree, nil
 }
 
-func (r *record) move(bytes int, places, parent uint32) {
-	r.start, r.end, r.after, r.parent = r.start+uint32(bytes), r.end+uint32(bytes), r.after+places, parent
+func (r *record) move(bytes int, records, parent uint32) {
+	r.start, r.end, r.after, r.parent = r.start+uint32(bytes), r.end+uint32(bytes), r.after+records, parent
 }
 
 func moved(spans []source.Span, bytes int) []source.Span {
@@ -79,7 +79,7 @@ func (t *Tree) statementsAround(change source.Span) (list Node, first, past uint
 		return n.Is(Program) || inside.Contains(change)
 	})
 	first, past = list.index+1, list.record().after
-	// One sound statement is taken on each side, since the change may continue it or run into it.
+	// One valid statement is taken on each side, since the change may continue it or run into it.
 	var previous Node
 	for statement := range list.Children() {
 		switch {

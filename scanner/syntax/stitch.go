@@ -18,39 +18,39 @@ type stitcher struct {
 
 	shape []byte // the text of the latest piece
 	// These are stacks, with a part for each piece that is being added.
-	places []uint32 // the origins of a shape's bytes
-	holes  []hole
+	offsets []uint32 // where in the file each byte of a shape starts
+	holes   []hole
 }
 
-// hole is a pair of braces that was left empty in a shape.
+// hole is a pair of brackets that was left empty in a shape.
 type hole struct {
 	mark   int
 	offset uint32
 }
 
-// stretch is a part of an outline, with the marks in it.
-type stretch struct{ start, end, firstMark, pastMark int }
+// section is a part of an outline, with the marks in it.
+type section struct{ start, end, firstMark, pastMark int }
 
-// setting is the code around a piece that makes it a program, and the place of the record that then holds it.
-type setting struct {
+// wrapper is the code around a piece that makes it a program, and the index of the record that then holds it.
+type wrapper struct {
 	before, after string
 	holder        uint32
 }
 
-func settingOf(list Kind) (around setting, isList bool) {
+func wrapperOf(list Kind) (around wrapper, isList bool) {
 	switch list {
 	case ClassBody:
-		return setting{before: "class a{", after: "}", holder: 3}, true
+		return wrapper{before: "class a{", after: "}", holder: 3}, true
 	case Object:
-		return setting{before: "({", after: "})", holder: 3}, true
+		return wrapper{before: "({", after: "})", holder: 3}, true
 	case Array:
-		return setting{before: "[", after: "]", holder: 2}, true
+		return wrapper{before: "[", after: "]", holder: 2}, true
 	}
-	return setting{}, list == Block
+	return wrapper{}, list == Block
 }
 
-// holdsAll reports whether the piece has stayed inside the setting's brackets.
-func (s setting) holdsAll(records []record, length int) bool {
+// holdsAll reports whether the piece has stayed inside the wrapper's brackets.
+func (s wrapper) holdsAll(records []record, length int) bool {
 	return len(records) > int(s.holder) && (s.holder == 0 || int(records[s.holder].end) == length-len(s.after)+1)
 }
 
@@ -64,9 +64,9 @@ func (p *parser) stitch(code string) (draft, bool) {
 		return draft{}, false
 	}
 	start := len(code) - len(strings.TrimLeftFunc(code, unicode.IsSpace))
-	s.parser, s.depth, s.places, s.holes = p, 0, s.places[:0], s.holes[:0]
+	s.parser, s.depth, s.offsets, s.holes = p, 0, s.offsets[:0], s.holes[:0]
 	s.records = append(s.records[:0], record{start: uint32(start), end: uint32(len(code)), kind: Program})
-	if !s.addList(stretch{0, len(s.text), 0, len(s.marks)}, 0, 0) {
+	if !s.addList(section{0, len(s.text), 0, len(s.marks)}, 0, 0) {
 		return draft{}, false
 	}
 	s.records[0].after = uint32(len(s.records))
@@ -74,12 +74,12 @@ func (p *parser) stitch(code string) (draft, bool) {
 }
 
 // addList adds the items of a list as the children of a record.
-func (s *stitcher) addList(list stretch, parent uint32, depth int) bool {
+func (s *stitcher) addList(list section, parent uint32, depth int) bool {
 	kind := s.records[parent].kind
-	around, _ := settingOf(kind)
+	around, _ := wrapperOf(kind)
 	for i := list.firstMark; i < list.pastMark; i = s.marks[i].after {
 		if cut := s.marks[i]; cut.closed == 0 && cut.atComma == (kind == Object || kind == Array) {
-			if !s.addPiece(stretch{list.start, cut.open, list.firstMark, i}, around, parent, depth) {
+			if !s.addPiece(section{list.start, cut.open, list.firstMark, i}, around, parent, depth) {
 				return false
 			}
 			list.start, list.firstMark = cut.open, i+1
@@ -91,16 +91,16 @@ func (s *stitcher) addList(list stretch, parent uint32, depth int) bool {
 // maxGuesses is how often a piece is tried with other holes, before it is parsed without any.
 const maxGuesses = 3
 
-func (s *stitcher) addPiece(part stretch, around setting, parent uint32, depth int) bool {
-	places, holes := len(s.places), len(s.holes)
-	defer func() { s.places, s.holes = s.places[:places], s.holes[:holes] }()
+func (s *stitcher) addPiece(part section, around wrapper, parent uint32, depth int) bool {
+	offsets, holes := len(s.offsets), len(s.holes)
+	defer func() { s.offsets, s.holes = s.offsets[:offsets], s.holes[:holes] }()
 	for guesses := 0; ; guesses++ {
 		if guesses == maxGuesses {
 			part.pastMark = part.firstMark
 		}
-		s.places, s.holes = s.places[:places], s.holes[:holes]
-		s.cutOutShape(part, around)
-		p := piece{records: s.grammar.shapes.treeOf(s.shape, s.parser), places: s.places[places:], holes: s.holes[holes:]}
+		s.offsets, s.holes = s.offsets[:offsets], s.holes[:holes]
+		s.buildShape(part, around)
+		p := piece{records: s.grammar.shapes.treeOf(s.shape, s.parser), offsets: s.offsets[offsets:], holes: s.holes[holes:]}
 		if !around.holdsAll(p.records, len(s.shape)) {
 			return false
 		}
@@ -110,28 +110,28 @@ func (s *stitcher) addPiece(part stretch, around setting, parent uint32, depth i
 	}
 }
 
-// piece is the tree of a shape, with what fits it to one place in the file.
+// piece is the tree of a shape, with the offsets and holes of one occurrence in the file.
 type piece struct {
 	records []record
-	places  []uint32
+	offsets []uint32
 	holes   []hole // those that are still to be filled
 }
 
-// cutOutShape sets the shape of a piece, and pushes its places and holes.
-func (s *stitcher) cutOutShape(part stretch, around setting) {
+// buildShape sets the shape of a piece, and pushes its offsets and holes.
+func (s *stitcher) buildShape(part section, around wrapper) {
 	text := s.text[part.start:part.end]
 	from := part.end - len(bytes.TrimLeft(text, " \n"))
 	end := max(from, part.start+len(bytes.TrimRight(text, " \n")))
 	s.shape = append(s.shape[:0], around.before...)
-	s.places = append(s.places, make([]uint32, len(around.before))...)
+	s.offsets = append(s.offsets, make([]uint32, len(around.before))...)
 	for i := part.firstMark; i < part.pastMark; i++ {
 		if braces := s.marks[i]; braces.closed > braces.open && !braces.isPlain {
-			s.shape, s.places = append(s.shape, s.text[from:braces.open]...), append(s.places, s.origins[from:braces.open]...)
+			s.shape, s.offsets = append(s.shape, s.text[from:braces.open]...), append(s.offsets, s.origins[from:braces.open]...)
 			s.holes = append(s.holes, hole{i, uint32(len(s.shape) - 1)})
 			from, i = braces.closed, braces.after-1
 		}
 	}
-	s.shape, s.places = append(append(s.shape, s.text[from:end]...), around.after...), append(s.places, s.origins[from:end+1]...)
+	s.shape, s.offsets = append(append(s.shape, s.text[from:end]...), around.after...), append(s.offsets, s.origins[from:end+1]...)
 }
 
 // confirmHoles reports whether each hole is a list. The others will be parsed with their contents next time.
@@ -149,7 +149,7 @@ func (s *stitcher) confirmHoles(p piece) bool {
 }
 
 func (h hole) isList(r record) bool {
-	_, isList := settingOf(r.kind)
+	_, isList := wrapperOf(r.kind)
 	return isList && r.start == h.offset
 }
 
@@ -160,11 +160,11 @@ func (s *stitcher) addChildren(p *piece, of, parent uint32, depth int) bool {
 		}
 		child, index := p.records[i], uint32(len(s.records))
 		isHole := len(p.holes) > 0 && p.holes[0].isList(child)
-		child.start, child.end, child.parent = p.places[child.start], p.places[child.end], parent
+		child.start, child.end, child.parent = p.offsets[child.start], p.offsets[child.end], parent
 		if s.records = append(s.records, child); isHole {
 			at := p.holes[0].mark
 			braces := s.marks[at]
-			if p.holes = p.holes[1:]; !s.addList(stretch{braces.open, braces.closed, at + 1, braces.after}, index, depth+1) {
+			if p.holes = p.holes[1:]; !s.addList(section{braces.open, braces.closed, at + 1, braces.after}, index, depth+1) {
 				return false
 			}
 		} else if child.after > i+1 && !s.addChildren(p, i, index, depth+1) {
@@ -175,18 +175,18 @@ func (s *stitcher) addChildren(p *piece, of, parent uint32, depth int) bool {
 	return true
 }
 
-// shapeTrees holds the records of the shapes that one grammar has parsed.
-type shapeTrees struct {
+// shapeCache holds the records of the shapes that one grammar has parsed.
+type shapeCache struct {
 	mutex sync.RWMutex
 	known map[string][]record
 	size  int
 }
 
-// A longer shape seldom recurs. Past maxKeptBytes of shapes all are dropped, which bounds a server's memory.
-const maxShape, maxKeptBytes = 400, 1 << 20
+// A longer shape seldom recurs. Past maxCachedBytes of shapes all are dropped, which bounds a server's memory.
+const maxShape, maxCachedBytes = 400, 1 << 20
 
-// treeOf gives nil for a shape that has an error, or that shows that its outline was misread.
-func (t *shapeTrees) treeOf(shape []byte, p *parser) []record {
+// treeOf gives nil for a shape that has an error, or whose tokens were misread.
+func (t *shapeCache) treeOf(shape []byte, p *parser) []record {
 	t.mutex.RLock()
 	records := t.known[string(shape)]
 	t.mutex.RUnlock()
@@ -194,18 +194,24 @@ func (t *shapeTrees) treeOf(shape []byte, p *parser) []record {
 		return records
 	}
 	parsed, ok := p.parseWhole(string(shape))
-	if !ok || len(parsed.errors)+len(parsed.Comments) > 0 || slices.ContainsFunc(parsed.records, func(r record) bool {
-		return r.kind == JSXElement || r.kind == JSXSelfClosing || r.kind == Regex && !strings.HasPrefix(parsed.text[r.start:], anyRegex)
-	}) {
+	if !ok || len(parsed.errors) > 0 || parsed.contradictsTokens() {
 		return nil
 	}
 	if len(shape) <= maxShape {
 		t.mutex.Lock()
 		defer t.mutex.Unlock()
-		if t.size += len(shape); t.known == nil || t.size > maxKeptBytes {
+		if t.size += len(shape); t.known == nil || t.size > maxCachedBytes {
 			t.known, t.size = map[string][]record{}, len(shape)
 		}
 		t.known[parsed.text] = parsed.records
 	}
 	return parsed.records
+}
+
+// contradictsTokens reports whether the grammar found in a shape what the lexer did not: a comment, JSX or a regular
+// expression.
+func (d draft) contradictsTokens() bool {
+	return len(d.Comments) > 0 || slices.ContainsFunc(d.records, func(r record) bool {
+		return r.kind == JSXElement || r.kind == JSXSelfClosing || r.kind == Regex && !strings.HasPrefix(d.text[r.start:], anyRegex)
+	})
 }

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -24,6 +25,7 @@ var stitchable = []string{
 	"type A = () => { b: string; c: number }\ninterface D {\n  e: {\n    f: {\n      g: {\n        h: {\n          i: 1\n        }\n      }\n    }\n  }\n}",
 	"const a: [\n  B,\n  C,\n] = [\n  1, , 2,\n  [\n    d<E, F>(g),\n    ...h\n  ],\n];\n([\n  i,\n  j = 1,\n] = k[\n  l\n])",
 	"a.get(...get, new.target, 1.5, 1e+3, 0x1f, 10n, 1_000, b?.type, c ? .5 : 1, é, `\\n${d}\\``, tag``)",
+	"await a() // b\nconst c = () => d /* e */ // f\nif (g) h() // i\n",
 	"/* a */ b(/* c */ d, // e\r\n  f);\r\n/** g */\r\nh();\r\n",
 }
 
@@ -67,10 +69,10 @@ func TestDoubtfulCodeIsParsedWhole(t *testing.T) {
 	}
 }
 
-func TestKeptShapesAreBounded(t *testing.T) {
-	var shapes shapeTrees
+func TestShapeCacheIsBounded(t *testing.T) {
+	var shapes shapeCache
 	p := newParser(&source.File{Path: "a.ts"}, time.Minute)
-	const count = 3 * maxKeptBytes / maxShape
+	const count = 3 * maxCachedBytes / maxShape
 	for i := range count {
 		if shapes.treeOf(fmt.Appendf(nil, "%*d", maxShape, i), p) == nil {
 			t.Fatal("a number does not parse")
@@ -79,4 +81,34 @@ func TestKeptShapesAreBounded(t *testing.T) {
 	if len(shapes.known) == 0 || len(shapes.known) > count/2 {
 		t.Errorf("%d of %d shapes are kept", len(shapes.known), count)
 	}
+}
+
+// misreadWhole matches text that the grammar gets wrong and the outline does not: NUL, invalid UTF-8, a line end that is
+// neither LF nor CRLF or lies in a comment, and a name that starts a line and begins like in or instanceof.
+var misreadWhole = regexp.MustCompile(`[\x00\x{2028}\x{2029}\x{FFFD}]|\r([^\n]|$)|/\*([^*]|\*+[^*/])*\**\n|\n\s*in(stanceof)?[_$\d\x{80}-\x{10FFFF}]`)
+
+// takesBlockForObject reports whether a statement starts with an object, which only the grammar allows.
+func takesBlockForObject(d draft) bool {
+	return d.Root().Find(func(n Node) bool { return n.Is(ExpressionStatement) && strings.HasPrefix(n.Text(), "{") }).Exists()
+}
+
+// FuzzStitch checks that parsing by statement shape either declines or gives the tree of a whole parse.
+func FuzzStitch(f *testing.F) {
+	for _, seed := range append([]string{"import {\x10} from 'a'", "/a/$", "/[/", "/a\\\nb/"}, stitchable...) {
+		f.Add(seed, true)
+		f.Add(seed, false)
+	}
+	f.Fuzz(func(t *testing.T, code string, jsx bool) {
+		stitched, whole, ok := bothParses(map[bool]string{true: "a.tsx", false: "a.ts"}[jsx], code)
+		if !ok || whole.Tree == nil {
+			return
+		}
+		if misreadWhole.MatchString(code) || takesBlockForObject(whole) || takesBlockForObject(stitched) {
+			return
+		}
+		// The root may start before or after a byte-order mark.
+		if !slices.Equal(stitched.records[1:], whole.records[1:]) || !slices.Equal(stitched.Comments, splitCommentRuns(code, whole.Comments)) {
+			t.Errorf("%q differs:\n%v %v\n%v %v", code, stitched.records, stitched.Comments, whole.records, whole.Comments)
+		}
+	})
 }

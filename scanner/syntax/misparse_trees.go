@@ -6,8 +6,8 @@ import (
 	"e2e-review/scanner/source"
 )
 
-// silentMisparses mends valid code to which the grammar gives a wrong tree without an error.
-func silentMisparses(d draft) (edits []edit) {
+// misparsesWithoutErrors mends valid code to which the grammar gives a wrong tree without an error.
+func misparsesWithoutErrors(d draft) (edits []edit) {
 	for index := range d.records {
 		n := Node{d.Tree, uint32(index)}
 		switch n.Kind() {
@@ -72,8 +72,9 @@ func plainChain(n Node) (edits []edit) {
 func typeArgumentsAsComparison(d draft, comparison Node) []edit {
 	start := comparison.First().Span().End
 	end := typeArgumentsEnd(d.text, start)
+	isCalled := strings.HasPrefix(d.text[end:], "(") || strings.HasPrefix(d.text[end:], "`")
 	// With an import() type among them, mending that is enough, and keeps the rest.
-	if end == start || end == len(d.text) || !strings.ContainsAny(d.text[end:end+1], "(`") || strings.Contains(d.text[start:end], "import(") {
+	if end == start || !isCalled || strings.Contains(d.text[start:end], "import(") {
 		return nil
 	}
 	return blank(source.Span{Start: start, End: end})
@@ -87,7 +88,7 @@ func typeArgumentsEnd(text string, start int) int {
 		switch char, pair := text[i], text[i:i+2]; {
 		case pair == "=>":
 			i++
-		case char == '`' || pair == "&&" || pair == "||" || pair == "${" || pair == "</",
+		case char == '`', pair == "&&", pair == "||", pair == "${", pair == "</",
 			brackets == 0 && strings.IndexByte(";=+*/%!)]}", char) >= 0:
 			return start
 		case strings.IndexByte("([{", char) >= 0:

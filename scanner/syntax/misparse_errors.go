@@ -10,8 +10,8 @@ import (
 	"e2e-review/scanner/source"
 )
 
-// rewrite overwrites the first group of a pattern. The tree is of no use where these apply, so each must be harmless
-// inside a string or a comment.
+// rewrite overwrites the first group of a pattern. These match the text, as the tree is broken where they apply, so
+// each must be harmless inside a string or a comment.
 type rewrite struct {
 	pattern *regexp.Regexp
 	with    string // padded with spaces
@@ -39,8 +39,8 @@ var rewrites = sync.OnceValue(func() []rewrite {
 	}
 })
 
-// loudMisparses mends valid code on which the grammar reports an error.
-func loudMisparses(d draft) (edits []edit) {
+// misparsesWithErrors mends valid code on which the grammar reports an error.
+func misparsesWithErrors(d draft) (edits []edit) {
 	if len(d.errors) == 0 {
 		return nil
 	}
@@ -69,11 +69,11 @@ func strayBytes(d draft) (edits []edit) {
 	return edits
 }
 
-// zones are sorted spans that do not overlap.
-type zones []source.Span
+// regions are sorted spans that do not overlap.
+type regions []source.Span
 
 // aroundErrors gives the lines of the errors, with one more on each side.
-func (d draft) aroundErrors() (near zones) {
+func (d draft) aroundErrors() (near regions) {
 	covered := 0
 	for _, region := range d.errors {
 		span := region.Span()
@@ -91,9 +91,9 @@ func (d draft) aroundErrors() (near zones) {
 	return near
 }
 
-func (z zones) touch(span source.Span) bool {
-	after := sort.Search(len(z), func(i int) bool { return z[i].End >= span.Start })
-	return after < len(z) && z[after].Start <= span.End
+func (r regions) touch(span source.Span) bool {
+	after := sort.Search(len(r), func(i int) bool { return r[i].End >= span.Start })
+	return after < len(r) && r[after].Start <= span.End
 }
 
 var importType = source.Regexp(`(typeof\s+)?(\bimport\(\s*(?:'[^'\n]*'|"[^"\n]*")\s*\))(?:\.(\w+))?`)
@@ -131,7 +131,7 @@ func endsOperand(text string) bool {
 
 var signatureStart = source.Regexp(`(?m)^[ \t]*([ \t])<(?:\s*$|[^\n/]*>\((?:[^\n]*:|\s*$))`)
 
-// genericSignatures ends the member before a call signature that starts a line with <T>, which else continues it.
+// genericSignatures ends the member before a call signature that starts a line with <T>. The grammar would join the two.
 func genericSignatures(d draft) (edits []edit) {
 	comments := d.Comments
 	for _, match := range signatureStart().FindAllStringSubmatchIndex(d.text, -1) {
@@ -149,7 +149,7 @@ func genericSignatures(d draft) (edits []edit) {
 
 var ampersand = source.Regexp(`&+`)
 
-// ampersands hides those in JSX that start no entity. A bar is as good in text, and still valid if this is code.
+// ampersands replaces & with | near errors, as the grammar rejects a bare & in JSX. A | is valid in text and in code.
 func ampersands(d draft) (edits []edit) {
 	near := d.aroundErrors()
 	for _, match := range ampersand().FindAllStringIndex(d.text, -1) {
@@ -161,7 +161,7 @@ func ampersands(d draft) (edits []edit) {
 	return edits
 }
 
-// isOperator reports whether ampersands were understood as code, or else are two and no part of JSX text.
+// isOperator reports whether ampersands are code: one that was parsed as an operator, or several outside JSX text.
 func (d draft) isOperator(span source.Span) bool {
 	last := sort.Search(len(d.records), func(i int) bool { return int(d.records[i].start) > span.Start }) - 1
 	around := Node{d.Tree, uint32(max(last, 0))}
