@@ -102,14 +102,6 @@ func OpenArchive(request Request) *Archive {
 	return a
 }
 
-// Listed gives the files that the project had at an earlier scan, or nil.
-func (a *Archive) Listed() []string {
-	if a == nil || a.storedLedger().Listing == "" {
-		return nil
-	}
-	return a.storedLedger().listed()
-}
-
 // serve gives a new session what still holds of the earlier ones' knowledge.
 func (a *Archive) serve(session *Session) {
 	if session.archive = a; a != nil {

@@ -18,7 +18,7 @@ var version string
 
 func main() {
 	if os.Getenv("GOGC") == "" {
-		tuneCollector()
+		debug.SetGCPercent(200) // the default collects so often on a small heap that a scan takes a tenth longer
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once

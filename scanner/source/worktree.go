@@ -7,8 +7,6 @@ func diskOf(snapshot Snapshot) *disk {
 	switch s := snapshot.(type) {
 	case Overlay:
 		return diskOf(s.Base)
-	case presumed:
-		return diskOf(s.disk)
 	case *disk:
 		if _, err := s.list(); err == nil {
 			return s
@@ -33,23 +31,7 @@ func Untracked(snapshot Snapshot) []string {
 	return nil
 }
 
-// Presume gives a working tree under a list that was made earlier, so that work can start while git makes the true
-// one. For any other snapshot it gives nil.
-func Presume(snapshot Snapshot, listed []string) Snapshot {
-	if d, isDisk := snapshot.(*disk); isDisk {
-		return presumed{d, listed}
-	}
-	return nil
-}
-
-type presumed struct {
-	*disk
-	listed []string
-}
-
-func (p presumed) List() ([]string, error) { return p.listed, nil }
-
-// ListSoon has a snapshot start on its list. Whoever needs the list gets its error.
+// ListSoon starts listing a snapshot in the background. A later call of List gives the result or the error.
 func ListSoon(snapshot Snapshot) {
 	go func() { _, _ = snapshot.List() }()
 }
