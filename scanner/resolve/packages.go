@@ -26,7 +26,8 @@ type Manifest struct {
 
 // IsLibrary reports whether a package offers an API to code outside the project.
 func (m *Manifest) IsLibrary() bool {
-	return m.Private != true && m.Name != "" && (m.Exports != nil || m.Files != nil || m.Main != "" || m.Module != "")
+	hasEntryPoint := m.Exports != nil || m.Files != nil || m.Main != "" || m.Module != ""
+	return m.Private != true && m.Name != "" && hasEntryPoint
 }
 
 // PackageRoot gives the folder of the nearest package.json around a file, or ".".
@@ -115,9 +116,9 @@ func (r *Resolver) workspacePackage(from, specifier string) (*Manifest, string) 
 	if fromRegistry && !r.inWorkspace(from) {
 		return nil, ""
 	}
-	namesakes := r.workspaces()[name]
+	sameName := r.workspaces()[name]
 	for folder := range source.Folders(from) {
-		for _, manifest := range namesakes {
+		for _, manifest := range sameName {
 			// A package can import itself only through its exports; a test folder is often named after its runner.
 			isOwn := manifest.Folder == r.PackageRoot(from)
 			if source.Within(folder, manifest.Folder) && (!isOwn || manifest.Exports != nil) {

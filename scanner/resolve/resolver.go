@@ -50,7 +50,7 @@ func NewResolver(files *source.Files) (*Resolver, error) {
 	return r, nil
 }
 
-// Memo gives the resolved imports. They rest on the list of files, on which of those exist, and on the JSON files.
+// Memo gives the resolved imports. They depend on the list of files, on which of those exist, and on the JSON files.
 func (r *Resolver) Memo() cache.Keeper { return &r.resolved }
 
 // Resolve gives the project file that a specifier means in the file from.
@@ -147,11 +147,11 @@ func (r *Resolver) probeFile(target string) string {
 	return r.firstOnDisk(found)
 }
 
-// firstOnDisk chooses among rival files. Git goes on listing a renamed file until the change is staged.
-func (r *Resolver) firstOnDisk(rivals []string) string {
-	rivals = slices.DeleteFunc(rivals, func(file string) bool { return file == "" })
-	for i, file := range rivals {
-		if i == len(rivals)-1 {
+// firstOnDisk gives the first candidate that exists. Git goes on listing a renamed file until the change is staged.
+func (r *Resolver) firstOnDisk(candidates []string) string {
+	candidates = slices.DeleteFunc(candidates, func(file string) bool { return file == "" })
+	for i, file := range candidates {
+		if i == len(candidates)-1 {
 			return file
 		}
 		if _, err := r.files.Open(file); !errors.Is(err, fs.ErrNotExist) {
@@ -173,7 +173,8 @@ func matchPattern[V any](patterns map[string]V, specifier string) (value V, star
 		rest, starts := strings.CutPrefix(specifier, prefix)
 		middle, ends := strings.CutSuffix(rest, suffix)
 		longest := strings.Index(best, "*")
-		if starred && starts && ends && (len(prefix) > longest || len(prefix) == longest && len(pattern) > len(best)) {
+		isBetter := len(prefix) > longest || len(prefix) == longest && len(pattern) > len(best)
+		if starred && starts && ends && isBetter {
 			best, value, star = pattern, candidate, middle
 		}
 	}

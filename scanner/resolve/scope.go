@@ -38,17 +38,17 @@ func EachBound(pattern syntax.Node, yield func(name syntax.Node)) {
 
 // Mentions gives the first use of a variable's name within n.
 func Mentions(n syntax.Node, name string) syntax.Node {
-	return n.Find(func(each syntax.Node) bool {
-		return (each.Is(syntax.Identifier) || each.Is(syntax.Shorthand)) && each.Text() == name
-	})
+	return n.Find(func(each syntax.Node) bool { return isVariable(each, name) })
+}
+
+func isVariable(n syntax.Node, name string) bool {
+	return (n.Is(syntax.Identifier) || n.Is(syntax.Shorthand)) && n.Text() == name
 }
 
 // IsUnused reports whether nothing else in its function mentions the variable that a declarator declares.
 func (m *Module) IsUnused(declarator syntax.Node) bool {
 	name, function := declarator.Field(syntax.FieldName), declarator.Enclosing(syntax.Node.IsFunction)
-	isUse := func(each syntax.Node) bool {
-		return (each.Is(syntax.Identifier) || each.Is(syntax.Shorthand)) && each != name && each.Text() == name.Text()
-	}
+	isUse := func(each syntax.Node) bool { return each != name && isVariable(each, name.Text()) }
 	const short = 8 << 10 // quicker to search than to index the file
 	if !name.Is(syntax.Identifier) || !function.Exists() {
 		return false
@@ -80,7 +80,8 @@ func (m *Module) WrittenOutOfOrder(name string, declaration syntax.Node) bool {
 		return false
 	}
 	isBoundary := func(n syntax.Node) bool {
-		return n.IsFunction() || n.Is(syntax.For) || n.Is(syntax.ForEach) || n.Is(syntax.While) || n.Is(syntax.Program)
+		isLoop := n.Is(syntax.For) || n.Is(syntax.ForEach) || n.Is(syntax.While)
+		return isLoop || n.IsFunction() || n.Is(syntax.Program)
 	}
 	home := declaration.Enclosing(isBoundary)
 	for _, write := range home.Among(writes) {

@@ -66,7 +66,7 @@ func (r *Resolver) byAlias(from, specifier string) destination {
 	return result
 }
 
-// isToolSettings tells cypress.json from the package cypress.
+// isToolSettings reports whether a file only shares its name with a package, as cypress.json does with cypress.
 func isToolSettings(file, specifier string) bool { return path.Base(file) == specifier+".json" }
 
 func (a *aliases) pathsBase() string {

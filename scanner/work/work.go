@@ -1,4 +1,4 @@
-// Package work runs code on all cores, and keeps a fault in it from ending the process.
+// Package work runs code on all cores, and keeps a panic in it from ending the process.
 package work
 
 import (
@@ -14,7 +14,7 @@ import (
 // Each calls do for every number below count, on all cores. A panic comes back to the caller, which can recover.
 func Each(count int, do func(int)) { each(runtime.GOMAXPROCS(0), count, do) }
 
-// EachWaiting is Each for work whose parts often wait for the same thing. It has others go on meanwhile.
+// EachWaiting is Each with more workers than cores, for tasks that often block on a shared result.
 func EachWaiting(count int, do func(int)) { each(8*runtime.GOMAXPROCS(0), count, do) }
 
 func each(atOnce, count int, do func(int)) {
@@ -42,7 +42,7 @@ func each(atOnce, count int, do func(int)) {
 // Together is Each for some functions.
 func Together(tasks ...func()) { Each(len(tasks), func(i int) { tasks[i]() }) }
 
-// Guard runs one part of a review, about a file or about none. A fault costs only that part, and is added to the
+// Guard runs one part of a review, about a file or about none. A panic costs only that part, and is added to the
 // limitations as one that leaves the review incomplete.
 func Guard(limitations *[]finding.Limitation, file, part string, run func()) {
 	defer func() {
@@ -56,7 +56,7 @@ func Guard(limitations *[]finding.Limitation, file, part string, run func()) {
 	run()
 }
 
-// Recover is to be deferred. It turns a fault that no Guard has caught into an error, so that a server goes on.
+// Recover is to be deferred. It turns a panic that no Guard has caught into an error, so that a server goes on.
 func Recover(err *error) {
 	if fault := recover(); fault != nil {
 		*err = errors.New(describe("the review failed", fault))
