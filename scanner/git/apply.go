@@ -15,7 +15,7 @@ type fit struct {
 	result  source.Overlay
 	undone  bool
 	drift   int // how many lines the hunks lie from where the patch says
-	matched int // how many lines and files of the tree bear the patch out
+	matched int // how many lines and files of the tree match the patch
 }
 
 func tryPatch(workTree source.Snapshot, patches []filePatch, undo bool) (*fit, error) {

@@ -109,7 +109,7 @@ func (c *Change) setSides(head *tree, deltas []delta) {
 			}
 		}
 		return entries, nil
-	}).knowing(deltas)
+	}).withOldFilesOf(deltas)
 	c.setFiles(changedFiles(deltas))
 }
 

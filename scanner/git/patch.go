@@ -20,7 +20,7 @@ func Patch(workTree source.Snapshot, folder, name string, saved []byte) (*Change
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", name, err)
 	}
-	patches, best, err := place(workTree, folder, patches)
+	patches, best, err := findFolder(workTree, folder, patches)
 	if err != nil {
 		return nil, fmt.Errorf("%s %w", name, err)
 	}
@@ -33,8 +33,8 @@ func Patch(workTree source.Snapshot, folder, name string, saved []byte) (*Change
 	return change, nil
 }
 
-// place finds the folder that the patch was made in, and gives its paths from the root.
-func place(workTree source.Snapshot, folder string, patches []filePatch) ([]filePatch, *fit, error) {
+// findFolder finds the folder that the patch was made in, and gives its paths from the root.
+func findFolder(workTree source.Snapshot, folder string, patches []filePatch) ([]filePatch, *fit, error) {
 	listed, err := workTree.List()
 	if err != nil {
 		return nil, nil, fmt.Errorf("cannot be placed: %w", err)

@@ -67,8 +67,8 @@ func parsePatch(saved []byte) ([]filePatch, error) {
 
 var nextCommit = source.Regexp(`^(From|commit) [0-9a-f]{40}`)
 
-// sectionStarts finds where each file begins. Read whole, go-diff would drop a file whose header
-// follows a commit message or combines a rename, a mode and binary content in a way that it doesn't list.
+// sectionStarts finds where each file begins. Given a whole patch, go-diff drops a plain rename that follows a commit
+// message, and fails on a message with a line like "--- note".
 func sectionStarts(lines []string) []int {
 	var starts []int
 	inGitHeader := false
@@ -135,6 +135,7 @@ func headerNames(firstLine, oldLine, newLine string) (file FileChange) {
 	return file
 }
 
+// headerName reads a "---" or "+++" line. go-diff rejects the dates that Subversion and Mercurial put there.
 func headerName(line string) (name string, exists bool) {
 	name, stamp, _ := strings.Cut(line[len("--- "):], "\t")
 	if name == noFile {

@@ -51,20 +51,20 @@ type similarPair struct {
 
 // similarFiles gives the pairs that could be renames, likeliest first.
 func (c *Change) similarFiles(deleted, added []int) []similarPair {
-	holders, sizes := map[string][]int{}, map[int]int{}
+	filesWith, sizes := map[string][]int{}, map[int]int{}
 	for _, from := range deleted {
 		lines := distinctLines(c.Base, c.Files[from].Old)
 		sizes[from] = len(lines)
 		for _, line := range lines {
-			holders[line] = append(holders[line], from)
+			filesWith[line] = append(filesWith[line], from)
 		}
 	}
 	var pairs []similarPair
 	for _, to := range added {
 		lines, shared := distinctLines(c.Head, c.Files[to].New), map[int]int{}
 		for _, line := range lines {
-			if len(holders[line]) <= commonLine {
-				for _, from := range holders[line] {
+			if len(filesWith[line]) <= commonLine {
+				for _, from := range filesWith[line] {
 					shared[from]++
 				}
 			}
@@ -75,7 +75,7 @@ func (c *Change) similarFiles(deleted, added []int) []similarPair {
 				continue
 			}
 			if path.Base(c.Files[from].Old) == path.Base(c.Files[to].New) {
-				score += 0.01 // settles a tie between copies
+				score += 0.01 // breaks a tie between copies
 			}
 			pairs = append(pairs, similarPair{from, to, score})
 		}

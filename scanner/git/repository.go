@@ -22,7 +22,7 @@ type repository struct {
 	gitDir    string
 	commonDir string
 	shallow   bool
-	env       []string
+	env       []string // added to the environment of each process
 	objects   objectReader
 	disk      source.Snapshot // the working tree, which has most objects already
 
@@ -30,20 +30,9 @@ type repository struct {
 	submodules     map[string]*repository // nil for one that is not checked out
 }
 
-// locationVariables are set by git for its hooks. They name the repository as seen from the hook's own folder.
-var locationVariables = []string{
-	"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_IMPLICIT_WORK_TREE",
-}
-
 func openRepository(ctx context.Context, root string) (*repository, error) {
 	r := &repository{ctx: ctx, root: root, disk: source.NewDisk(root), submodules: map[string]*repository{}}
 	r.objects.repository = r
-	r.env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		name, _, _ := strings.Cut(variable, "=")
-		return slices.Contains(locationVariables, name)
-	})
-	// A partial clone downloads what it lacks. Older gits don't know the first switch, so no protocol is allowed either.
-	r.env = append(r.env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_OPTIONAL_LOCKS=0", "LC_ALL=C")
 
 	answer, err := r.run("rev-parse", "--is-shallow-repository", "--absolute-git-dir", "--git-common-dir", "--show-toplevel")
 	switch {
@@ -89,9 +78,8 @@ func absolute(folder, name string) string {
 }
 
 func (r *repository) command(args ...string) *exec.Cmd {
-	settings := []string{"-c", "core.fsmonitor=false", "-c", "diff.autoRefreshIndex=true"}
-	command := exec.CommandContext(r.ctx, "git", append(settings, args...)...)
-	command.Dir, command.Env = r.root, r.env
+	command := source.GitCommand(r.ctx, r.root, args...)
+	command.Env = append(command.Env, r.env...)
 	return command
 }
 
@@ -112,7 +100,7 @@ func (r *repository) records(args ...string) ([]string, error) {
 	if err != nil {
 		return nil, r.explainMissing(err)
 	}
-	return strings.FieldsFunc(output, func(c rune) bool { return c == 0 }), nil
+	return slices.DeleteFunc(strings.Split(output, "\x00"), func(record string) bool { return record == "" }), nil
 }
 
 func (r *repository) isPartial() bool {

@@ -24,7 +24,7 @@ func abbreviate(id string) string { return id[:8] }
 func (r *repository) resolve(name string) (revision, error) {
 	id, _, err := r.objects.read(name + "^{commit}")
 	if errors.Is(err, errNoObject) {
-		return revision{}, fmt.Errorf("unknown ref %q: %s", name, r.mendUnknown(name))
+		return revision{}, fmt.Errorf("unknown ref %q: %s", name, r.adviseOnUnknown(name))
 	}
 	return revision{name, id}, err
 }
@@ -35,15 +35,15 @@ var (
 	fullID     = source.Regexp(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
 )
 
-// mendUnknown says how to get a commit that the repository does not have.
-func (r *repository) mendUnknown(name string) string {
+// adviseOnUnknown says how to get a commit that the repository does not have.
+func (r *repository) adviseOnUnknown(name string) string {
 	if name == "HEAD" {
 		return "there is no commit yet; run `git add` and review it with --staged"
 	}
 	listed, _ := r.run("remote") // without remotes, the last advice below holds
 	remotes := strings.Fields(listed)
 	if len(remotes) > 0 && branchName().MatchString(name) {
-		return r.mendByFetching(name, remotes)
+		return r.adviseFetch(name, remotes)
 	}
 	if r.shallow && strings.ContainsAny(name, "~^") {
 		return "this clone is shallow; run `git fetch --unshallow`"
@@ -51,7 +51,7 @@ func (r *repository) mendUnknown(name string) string {
 	return "run `git log --all --oneline` to see the branches and commits that exist"
 }
 
-func (r *repository) mendByFetching(name string, remotes []string) string {
+func (r *repository) adviseFetch(name string, remotes []string) string {
 	remote, branch := remotes[0], name
 	for _, other := range remotes {
 		if _, _, err := r.objects.read("refs/remotes/" + other + "/" + name); err == nil {

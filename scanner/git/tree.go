@@ -44,8 +44,8 @@ func (r *repository) commitTree(id string) *tree {
 	return r.tree(func() (map[string]entry, error) { return r.entries(2, "ls-tree", "-r", "-z", id) })
 }
 
-// knowing tells the older side of some deltas what they say of it.
-func (t *tree) knowing(deltas []delta) *tree {
+// withOldFilesOf records the object IDs that deltas give for their old files, so that reading those needs no listing.
+func (t *tree) withOldFilesOf(deltas []delta) *tree {
 	t.known = map[string]entry{}
 	for _, d := range deltas {
 		if d.before.isPlainFile() {
@@ -159,7 +159,7 @@ func (t *tree) read(buffer []byte, name string, linksLeft int) ([]byte, error) {
 	return nil, fs.ErrNotExist
 }
 
-// isBlob reports whether some bytes are the very content of an object.
+// isBlob reports whether some bytes are exactly the content of an object.
 func isBlob(content []byte, id string) bool {
 	hash := sha1.New()
 	hash.Write(fmt.Appendf(nil, "blob %d\x00", len(content)))

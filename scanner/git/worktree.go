@@ -10,12 +10,14 @@ import (
 )
 
 func (r *repository) compareWorkTree(change *Change, base string, workTree source.Snapshot) error {
+	committed := r.commitTree(base)
+	source.ListSoon(committed)
 	deltas, err := r.deltas(base)
 	if _, listErr := workTree.List(); cmp.Or(err, listErr) != nil {
 		return cmp.Or(err, listErr)
 	}
 	files := withUntracked(changedFiles(deltas), source.Untracked(workTree))
-	before := workTreeBase{tree: r.commitTree(base).knowing(deltas), workTree: workTree, written: map[string]bool{}}
+	before := workTreeBase{tree: committed.withOldFilesOf(deltas), workTree: workTree, written: map[string]bool{}}
 	after := source.Overlay{Base: workTree, Changed: map[string][]byte{}}
 	for _, file := range files {
 		before.written[file.New] = true

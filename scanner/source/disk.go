@@ -64,7 +64,7 @@ func (d *disk) read(buffer []byte, file string) ([]byte, error) {
 	if err := CheckSize(file, info.Size()); err != nil {
 		return nil, err
 	}
-	// O_NONBLOCK spares the four calls with which os would set and clear it.
+	// Without O_NONBLOCK, os makes four system calls to set and clear it.
 	opened, err := os.OpenFile(filepath.Join(d.root, file), os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, err

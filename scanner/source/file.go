@@ -16,10 +16,10 @@ type File struct {
 	Path string // relative to the snapshot's root, with forward slashes
 	Text string
 
-	indexLines sync.Once
-	lineStarts []int
-	indexRunes sync.Once
-	marks      []mark
+	indexLines  sync.Once
+	lineStarts  []int
+	indexRunes  sync.Once
+	checkpoints []checkpoint
 }
 
 // Span is a range of byte offsets in a file's text.
@@ -67,8 +67,8 @@ func (f *File) Position(offset int) (line, column int) {
 // LongLine is the size in bytes past which a line is not shown, and is not read from its start for each column.
 const LongLine = 2000
 
-// mark is a place where a code point starts, with how many come before it.
-type mark struct{ offset, runes int }
+// checkpoint is a place where a code point starts, with how many come before it.
+type checkpoint struct{ offset, runes int }
 
 func (f *File) runesBefore(offset int) int {
 	f.indexRunes.Do(func() {
@@ -76,12 +76,12 @@ func (f *File) runesBefore(offset int) int {
 		runes := 0
 		for at := range f.Text {
 			if runes%spacing == 0 {
-				f.marks = append(f.marks, mark{at, runes})
+				f.checkpoints = append(f.checkpoints, checkpoint{at, runes})
 			}
 			runes++
 		}
 	})
-	near := f.marks[sort.Search(len(f.marks), func(i int) bool { return f.marks[i].offset > offset })-1]
+	near := f.checkpoints[sort.Search(len(f.checkpoints), func(i int) bool { return f.checkpoints[i].offset > offset })-1]
 	return near.runes + utf8.RuneCountInString(f.Text[near.offset:offset])
 }
 

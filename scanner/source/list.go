@@ -1,6 +1,7 @@
 package source
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -27,11 +28,11 @@ func (d *disk) listProject(named []string) ([]string, error) {
 		case info.IsDir() && len(Below(listed, name)) > 0, !info.IsDir() && Listed(listed, name):
 			continue
 		}
-		var hidden []string
+		var ignored []string
 		if !info.IsDir() {
-			hidden = []string{name}
+			ignored = []string{name}
 		}
-		if around := hiddenFolder(listed, name, named); around != name || info.IsDir() {
+		if around := ignoredFolder(listed, name, named); around != name || info.IsDir() {
 			more, err := d.listFolder(around)
 			if err == nil && info.IsDir() && len(Below(more, name)) == 0 {
 				more, err = d.walk(name)
@@ -39,16 +40,16 @@ func (d *disk) listProject(named []string) ([]string, error) {
 			if err != nil {
 				return nil, err
 			}
-			hidden = append(hidden, more...)
+			ignored = append(ignored, more...)
 		}
-		listed = sortedSet(append(listed, hidden...))
+		listed = sortedSet(append(listed, ignored...))
 	}
 	return listed, nil
 }
 
-// hiddenFolder widens a name that git hides to the outermost folder that it hides entirely, because the name's
-// imports are there. It does not where that would bring more files into a folder that is named too.
-func hiddenFolder(listed []string, name string, named []string) string {
+// ignoredFolder gives the outermost folder around a named path that git ignores entirely, because the path's imports
+// are there. It gives the path itself if that folder would add files to another path that the user named.
+func ignoredFolder(listed []string, name string, named []string) string {
 	if InDependencies(name) || slices.ContainsFunc(named, func(other string) bool { return other != name && Within(other, name) }) {
 		return name
 	}
@@ -72,25 +73,18 @@ func (d *disk) listFolder(folder string) ([]string, error) {
 }
 
 func (d *disk) askGit(folder string) ([]string, error) {
-	// A repository's core.fsmonitor is a command, and scanning runs none of the project's.
-	command := exec.Command("git", "-c", "core.fsmonitor=false",
+	command := GitCommand(context.Background(), filepath.Join(d.root, folder),
 		"ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard", "--exclude="+dependencies)
-	command.Dir = filepath.Join(d.root, folder)
-	// In a hook these name the hook's repository, which need not be the one asked about.
-	command.Env = append(slices.DeleteFunc(command.Environ(), func(setting string) bool {
-		name, _, _ := strings.Cut(setting, "=")
-		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE"
-	}), "LC_ALL=C")
-	var complaint strings.Builder
-	command.Stderr = &complaint
+	var stderr strings.Builder
+	command.Stderr = &stderr
 	output, err := command.Output()
-	if errors.Is(err, exec.ErrNotFound) || err != nil && strings.Contains(complaint.String(), "not a git repository") {
+	if errors.Is(err, exec.ErrNotFound) || err != nil && strings.Contains(stderr.String(), "not a git repository") {
 		return nil, nil
 	}
 	if err != nil {
-		return nil, fmt.Errorf("git cannot list %s (%w): %s", command.Dir, err, strings.TrimSpace(complaint.String()))
+		return nil, fmt.Errorf("git cannot list %s (%w): %s", command.Dir, err, strings.TrimSpace(stderr.String()))
 	}
-	for line := range strings.Lines(complaint.String()) {
+	for line := range strings.Lines(stderr.String()) {
 		if rest, found := strings.CutPrefix(line, "warning: could not open directory '"); found {
 			if name, _, denied := strings.Cut(rest, "': Permission denied"); denied {
 				d.locked = append(d.locked, path.Join(folder, name))

@@ -93,7 +93,7 @@ type peekBuffer [256 << 10]byte
 
 var peekBuffers = sync.Pool{New: func() any { return new(peekBuffer) }}
 
-// Peek lends a file's bytes, as saved, to look. It suits a search through many files, as it keeps none of them.
+// Peek calls look with a file's bytes, as saved, in a buffer that is reused afterwards. It suits a search through many files.
 func (f *Files) Peek(path string, look func(saved []byte)) error {
 	if other := f.lenderOf(path); other != nil {
 		return other.Peek(path, look)

@@ -12,8 +12,8 @@ func Regexp(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
-// HoldsAnyFold reports whether a text holds one of some lower-case words, in any letter case. Asked first, it spares
-// most text a regular expression, which is many times slower.
+// HoldsAnyFold reports whether a text holds one of some lower-case words, in any letter case. It is a cheap filter
+// before a regular expression, which is many times slower.
 func HoldsAnyFold(text string, words ...string) bool {
 	lower := strings.ToLower(text)
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(lower, word) })
