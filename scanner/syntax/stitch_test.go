@@ -83,9 +83,14 @@ func TestShapeCacheIsBounded(t *testing.T) {
 	}
 }
 
-// misreadWhole matches text that the grammar gets wrong and the outline does not: NUL, invalid UTF-8, a line end that is
-// neither LF nor CRLF or lies in a comment, and a name that starts a line and begins like in or instanceof.
-var misreadWhole = regexp.MustCompile(`[\x00\x{2028}\x{2029}\x{FFFD}]|\r([^\n]|$)|/\*([^*]|\*+[^*/])*\**\n|\n\s*in(stanceof)?[_$\d\x{80}-\x{10FFFF}]`)
+// misreadWhole matches text that the grammar gets wrong and the outline does not.
+var misreadWhole = regexp.MustCompile(strings.Join([]string{
+	`[\x00\x{FFFD}]`,                            // NUL and invalid UTF-8
+	`[\x{2028}\x{2029}]|\r([^\n]|$)`,            // a line end that is neither LF nor CRLF
+	`/\*([^*]|\*+[^*/])*\**\n`,                  // a line end inside a comment
+	`\n\s*in(stanceof)?[_$\d\x{80}-\x{10FFFF}]`, // a line that starts with a name like in_stock
+	`/[\s\v\pZ]+/[/*]`,                          // a regular expression of spaces, divided or multiplied
+}, "|"))
 
 // takesBlockForObject reports whether a statement starts with an object, which only the grammar allows.
 func takesBlockForObject(d draft) bool {
