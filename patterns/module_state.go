@@ -59,7 +59,7 @@ func isResetFirst(change *model.Step) bool {
 // isCleanUpList reports whether tests only add to a list, and only after hooks read it.
 func isCleanUpList(module *resolve.Module, afterHooks []*model.Run, declarator syntax.Node) bool {
 	name := declarator.NameNode()
-	return len(afterHooks) > 0 && declarator.Tree() == module.Tree && !slices.ContainsFunc(module.Spelt(name.Text()), func(n syntax.Node) bool {
+	return len(afterHooks) > 0 && declarator.Tree() == module.Tree && !slices.ContainsFunc(module.LeavesWithText(name.Text()), func(n syntax.Node) bool {
 		if !n.Is(syntax.Identifier) && !n.Is(syntax.Shorthand) || n == name {
 			return false
 		}

@@ -79,7 +79,7 @@ func extendsPackage(module *resolve.Module, heritage syntax.Node) bool {
 
 // isUsedIn reports whether a name stands anywhere but in its declaration, its export and `this.name = ...`.
 func isUsedIn(module *resolve.Module, name syntax.Node) bool {
-	return slices.ContainsFunc(module.Spelt(name.Text()), func(n syntax.Node) bool {
+	return slices.ContainsFunc(module.LeavesWithText(name.Text()), func(n syntax.Node) bool {
 		return n != name && !n.Parent().Is(syntax.ExportSpecifier) && (n.Parent().Role() != syntax.FieldLeft || !n.Parent().Parent().Is(syntax.Assignment))
 	})
 }

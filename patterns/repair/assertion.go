@@ -195,7 +195,7 @@ func carrier(module *resolve.Module, use syntax.Node) syntax.Node {
 		return syntax.Node{}
 	}
 	others := func(scope syntax.Node) (found []syntax.Node) {
-		for _, n := range scope.Among(module.Spelt(use.Text())) {
+		for _, n := range scope.Among(module.LeavesWithText(use.Text())) {
 			if (n.Is(syntax.Identifier) || n.Is(syntax.Shorthand)) && n != use {
 				if found = append(found, n); len(found) > 1 {
 					break

@@ -215,7 +215,7 @@ func (m *machine) objectProperty(owner *value, name string, node syntax.Node, s 
 	if owner.Members == nil {
 		return nil
 	}
-	mayChange := s.module.SetFields[name] || s.module.Grown[name] || owner.Members.Open || m.moduleOf(owner.Node).SetFields[name]
+	mayChange := s.module.SetFields[name] || s.module.PushedTo[name] || owner.Members.Open || m.moduleOf(owner.Node).SetFields[name]
 	field := owner.Field(name)
 	switch {
 	case field != nil && !node.Receiver().Is(syntax.Super):

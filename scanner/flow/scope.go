@@ -143,7 +143,7 @@ func (m *machine) identifier(node syntax.Node, s *scope) *value {
 	if held == nil || v.unordered && held.Is(model.Undefined) {
 		held = m.typed(m.unknown(), v.declaration.Field(syntax.FieldType), s)
 	}
-	if held.Is(model.Array) && held.Members != nil && s.module.Grown[v.name] {
+	if held.Is(model.Array) && held.Members != nil && s.module.PushedTo[v.name] {
 		held.Members.Open = true // perhaps by a listener, at a time that the source does not show
 	}
 	if v.unordered {

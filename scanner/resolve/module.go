@@ -19,7 +19,7 @@ type Module struct {
 	Stars        []string                 // specifiers of `export * from`
 	Assignments  map[string][]syntax.Node // where each variable is written, other than by its declaration
 	SetFields    map[string]bool          // property names that some statement writes
-	Grown        map[string]bool          // names of the variables and properties that something is pushed to
+	PushedTo     map[string]bool          // names of the variables and properties that something is pushed to
 
 	indexNames sync.Once
 	names      map[string][]syntax.Node
@@ -37,7 +37,7 @@ func NewModule(tree *syntax.Tree) *Module {
 	m := &Module{
 		Tree: tree, Declarations: map[string]syntax.Node{}, Types: map[string]syntax.Node{},
 		Imports: map[string]Link{}, Exports: map[string]Link{},
-		Assignments: map[string][]syntax.Node{}, SetFields: map[string]bool{}, Grown: map[string]bool{},
+		Assignments: map[string][]syntax.Node{}, SetFields: map[string]bool{}, PushedTo: map[string]bool{},
 	}
 	m.indexStatements(tree.Root())
 	m.indexWrites()
@@ -151,7 +151,7 @@ func (m *Module) indexWrites() {
 			target = n.Field(syntax.FieldLeft).Unwrap()
 		case syntax.Member:
 			if name := n.Name(); name == "push" || name == "unshift" {
-				m.Grown[n.Receiver().Name()] = true
+				m.PushedTo[n.Receiver().Name()] = true
 			}
 			return true
 		case syntax.ForEach: // `for (x of list)` assigns to an outer x

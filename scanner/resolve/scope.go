@@ -55,11 +55,11 @@ func (m *Module) IsUnused(declarator syntax.Node) bool {
 	} else if len(function.Text()) < short {
 		return !function.Find(isUse).Exists()
 	}
-	return !slices.ContainsFunc(function.Among(m.Spelt(name.Text())), isUse)
+	return !slices.ContainsFunc(function.Among(m.LeavesWithText(name.Text())), isUse)
 }
 
-// Spelt gives the nodes without children that have a text, in source order.
-func (m *Module) Spelt(text string) []syntax.Node {
+// LeavesWithText gives the nodes without children that have a text, in source order.
+func (m *Module) LeavesWithText(text string) []syntax.Node {
 	m.indexNames.Do(func() {
 		m.names = map[string][]syntax.Node{}
 		m.Tree.Root().Walk(func(n syntax.Node) bool {

@@ -14,7 +14,7 @@ type TokenKind uint8
 
 // The kinds of token.
 const (
-	MarkToken TokenKind = iota // a single character
+	PunctuationToken TokenKind = iota // a single character
 	WordToken
 	StringToken
 	RegexToken    // without its flags
@@ -78,7 +78,7 @@ func (l *lexer) tokenAt(start int) (kind TokenKind, end int) {
 	case start == 0 && strings.HasPrefix(text, "#!"):
 		return CommentToken, lineEnd(text, start)
 	}
-	return MarkToken, end
+	return PunctuationToken, end
 }
 
 // closeBrace reports whether a template goes on after it.
