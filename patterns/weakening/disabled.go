@@ -78,6 +78,10 @@ func (r *reviewer) disabled(pair *attribute.Pair) {
 		return
 	} else if pair.Guessed && weak.at != titleOf(pair.After.Node) {
 		weak.question = testRewritten
+	} else if weak.step != nil {
+		if variable := optInVariable(skipConditions(pair.After, weak.step)); variable != "" {
+			weak.question = fmt.Sprintf("It depends on the variable `%s`. Does the test still run where it used to?", variable)
+		}
 	}
 	r.report(pair, weak)
 }

@@ -74,15 +74,18 @@ func (r *reviewer) disarmed(t *trace, old *move) bool {
 		return true
 	}
 	weak.question = r.doubtAboutGuard(t, old, handler, branch)
+	weak.settled = weak.question == otherWayProves && branch != nil
 	r.report(t.Pair, weak)
 	return true
 }
+
+const otherWayProves = "Does the other way prove the same outcome?"
 
 func (r *reviewer) doubtAboutGuard(t *trace, old *move, handler, branch *model.Step) string {
 	proves := func(arm *model.Step) bool { return slices.ContainsFunc(arm.Inner(), (*model.Step).IsProof) }
 	switch {
 	case handler != nil && handler.IsProbe(), handler == nil && slices.ContainsFunc(otherArms(branch, old.twin.Step), proves):
-		return "Does the other way prove the same outcome?"
+		return otherWayProves
 	case t.Guessed:
 		return testRewritten
 	case slices.ContainsFunc(t.newNear(old), func(m *move) bool { return m.twin == nil && m.IsProof() }):

@@ -35,10 +35,17 @@ func (r *reviewer) doubtAbout(t *trace, old *move, gone removal, severity findin
 		return "Does the rewritten check of the same thing show this too?", minor
 	case minor && gone.Run.Kind != model.Body:
 		return "Did it check an outcome, or only wait for the page?", r.app.touched
-	case minor && r.app.edits(old.demand().texts()):
+	case minor && r.app.edits(old.demand().texts()), r.app.rewritesElement(old.demand(), old.demand().texts()):
 		return appCallsForIt, false
+	case gone.comment == 0 && old.IsMerePresence() && t.actsInPlaceOf(old):
+		return "Does the action that takes its place need the same element?", false
 	}
 	return "", false
+}
+
+// actsInPlaceOf reports whether the head has a new action where an old check stood.
+func (t *trace) actsInPlaceOf(old *move) bool {
+	return slices.ContainsFunc(t.after, func(m *move) bool { return m.Kind == model.Action && m.twin == nil && m.gap == old.gap })
 }
 
 // sharpensCheckOf reports whether the diff rewrites another check of an old one's subject or value, without broadening it.

@@ -92,7 +92,7 @@ func (t *trace) provesAfter(m *move) bool {
 }
 
 func (r *reviewer) broadened(t *trace, old, current *move, s shift) {
-	if t.asksElsewhere(old, current, s.lost) || r.movedToAnotherTest(t, old) {
+	if t.asksElsewhere(old, current, s.lost) || t.followsInput(old, current) || r.movedToAnotherTest(t, old) {
 		return
 	}
 	if r.app.drops(s.lost) {
@@ -124,6 +124,17 @@ func (r *reviewer) broadened(t *trace, old, current *move, s shift) {
 		found.severity, found.message = finding.P0, found.message+wasPrimary
 	}
 	r.report(t.Pair, found)
+}
+
+// followsInput reports whether a check expects what the test types, both before and after an edit of the two.
+func (t *trace) followsInput(old, current *move) bool {
+	isTyped := func(moves []*move, check *move) bool {
+		return slices.ContainsFunc(moves[:check.order], func(m *move) bool { return m.edited && model.SameText(m.Typed(), check.demand().expected) })
+	}
+	if old.demand().expected == nil || current.demand().expected == nil {
+		return false
+	}
+	return old.demand().shape == current.demand().shape && isTyped(t.before, old) && isTyped(t.after, current)
 }
 
 // asksElsewhere reports whether the texts that a check has lost are expected by its own matcher or by another new check.

@@ -67,6 +67,7 @@ func (c *Comparison) pairTests() {
 	p.ByKey(func(t *Test) string { return place(t) + body(t) })
 	p.ByKey(func(t *Test) string { return t.home + t.Title + body(t) })
 	p.ByKey(func(t *Test) string { return t.Title + body(t) })
+	p.ByKey(func(t *Test) string { return unless(body(t) == "", t.home+body(t)+strings.Join(t.deeds, "\x00")) })
 	p.ByKey(func(t *Test) string { return unless(body(t) == "", t.home+body(t)) })
 	p.ByKey(body)
 	p.Matched = func(before, after *Test) {
