@@ -84,8 +84,8 @@ func codeIn(text []string, lines git.Lines) (words []string) {
 
 // appMayExplain reports whether the diff edits code of the application that has to do with a check: lines that hold
 // its old or new value, a file that names its element, or code that shares a word with it or with its test's title.
-func (r *reviewer) appMayExplain(t *trace, old *move) bool {
-	before, after := old.demand(), old.twin.demand()
+func (r *reviewer) appMayExplain(t *trace, old *tracedStep) bool {
+	before, after := old.requirement(), old.twin.requirement()
 	values := slices.Concat(before.expectedTexts(), after.expectedTexts())
 	names := slices.Concat(textsOf(before.target.terms), textsOf(after.target.terms))
 	words := slices.Concat(t.Before.Promise().Topics, model.ReadTitle(strings.Join(slices.Concat(values, names), " ")).Topics)
@@ -95,7 +95,7 @@ func (r *reviewer) appMayExplain(t *trace, old *move) bool {
 }
 
 // rewritesElement reports whether the change edits lines that hold some texts, in a file that names a check's element.
-func (a application) rewritesElement(d *demand, texts []string) bool {
+func (a application) rewritesElement(d *requirement, texts []string) bool {
 	return slices.ContainsFunc(a.changes(), func(change appChange) bool {
 		return holdsAny(change.lines, texts) && holdsAny(change.file, textsOf(d.target.terms))
 	})

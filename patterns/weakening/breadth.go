@@ -18,8 +18,8 @@ const (
 	rewritten // it asks for something else of the same thing
 )
 
-// shift is what an edit does to a check.
-type shift struct {
+// difference is what an edit does to a check.
+type difference struct {
 	direction
 	how  string   // completes "It accepts more: ..."
 	lost []string // the texts that it no longer requires in full
@@ -30,18 +30,18 @@ type shift struct {
 	lostSight    bool
 }
 
-func broader(how string, lost ...string) shift {
-	return shift{direction: broadened, how: how, lost: lost}
+func broader(how string, lost ...string) difference {
+	return difference{direction: broadened, how: how, lost: lost}
 }
 
-func (s shift) doubted(question string) shift {
+func (s difference) doubted(question string) difference {
 	if s.doubt == "" {
 		s.doubt = question
 	}
 	return s
 }
 
-func (s shift) excusable() shift {
+func (s difference) mayBeExplained() difference {
 	s.mayFollowApp = true
 	return s
 }
@@ -51,8 +51,8 @@ const (
 	locatorMakesUp = "Does the new locator make up for what the check no longer asks?"
 )
 
-// sameSubject reports whether two demands look at the same thing, or the second at a more closely described one.
-func sameSubject(before, after *demand) bool {
+// sameSubject reports whether two requirements look at the same thing, or the second at a more closely described one.
+func sameSubject(before, after *requirement) bool {
 	if before.element && after.element {
 		return after.target.isWithin(before.target)
 	}
@@ -60,7 +60,7 @@ func sameSubject(before, after *demand) bool {
 }
 
 // implies reports whether before is sure to hold when after does.
-func implies(after, before *demand) bool {
+func implies(after, before *requirement) bool {
 	if before.aspect == absence && after.aspect == absence {
 		return before.target.isWithin(after.target)
 	}
@@ -68,7 +68,7 @@ func implies(after, before *demand) bool {
 }
 
 // compare says what replacing one check by another does.
-func compare(before, after *demand) shift {
+func compare(before, after *requirement) difference {
 	if len(after.options) > max(len(before.options), 1) {
 		return compareOptions(before, after)
 	}
@@ -88,13 +88,13 @@ func compare(before, after *demand) shift {
 		s.mayFollowApp = before.subject == nil || !strings.Contains(after.subject.Describe(), before.subject.Text)
 		return s
 	case after.aspect == presence && before.expected != nil && len(ofKind(after.target.terms, label)) == 0:
-		return broader("the presence of an element replaces a check of a value", before.expectedTexts()...).doubted(asStrict).excusable()
+		return broader("the presence of an element replaces a check of a value", before.expectedTexts()...).doubted(asStrict).mayBeExplained()
 	}
-	return shift{}
+	return difference{}
 }
 
 // compareElements judges a check whose locator has changed, given what has become of the values that it accepts.
-func compareElements(before, after *demand, accepted shift) shift {
+func compareElements(before, after *requirement, accepted difference) difference {
 	located := compareTargets(before, after)
 	switch {
 	case accepted.direction == broadened && seeksPartOfText(before, after):
@@ -110,7 +110,7 @@ func compareElements(before, after *demand, accepted shift) shift {
 }
 
 // seeksPartOfText reports whether a check of an element's text has become a search for no more than a part of that text.
-func seeksPartOfText(before, after *demand) bool {
+func seeksPartOfText(before, after *requirement) bool {
 	old, isText := before.wording()
 	if !isText || after.aspect != presence || len(after.target.terms) != 1 || after.target.terms[0].kind != label {
 		return false
@@ -120,7 +120,7 @@ func seeksPartOfText(before, after *demand) bool {
 }
 
 // isMeasureOf reports whether a new check bounds a number that is worked out from an old check's text, such as its length.
-func isMeasureOf(before, after *demand) bool {
+func isMeasureOf(before, after *requirement) bool {
 	if !before.element || before.aspect != content || after.shape != between || math.IsNaN(after.low+after.high) {
 		return false
 	}
@@ -129,35 +129,35 @@ func isMeasureOf(before, after *demand) bool {
 	})
 }
 
-func compareOptions(before, after *demand) shift {
+func compareOptions(before, after *requirement) difference {
 	s := broader("something else now satisfies it too")
 	old := before.options
 	if len(old) == 0 {
-		old = []*demand{before}
+		old = []*requirement{before}
 	}
-	if !slices.ContainsFunc(after.options, func(option *demand) bool { return sameSubject(old[0], option) }) {
+	if !slices.ContainsFunc(after.options, func(option *requirement) bool { return sameSubject(old[0], option) }) {
 		return s.doubted(asStrict)
 	}
 	return s
 }
 
-// compareAccepted compares what two demands accept, as if they had the same subject.
-func compareAccepted(before, after *demand) shift {
+// compareAccepted compares what two requirements accept, as if they had the same subject.
+func compareAccepted(before, after *requirement) difference {
 	switch {
 	case before.shape == unread:
-		return shift{}
+		return difference{}
 	case before.aspect == presence:
 		return comparePresence(before, after)
-	case before.element && before.aspect != absence && (after.aspect == presence || after.countsOne() && before.aspect != count):
+	case before.element && before.aspect != absence && asksOnlyPresence(before, after):
 		return contentToPresence(before, after)
-	case before.aspect == absence && after.aspect == count && after.shape == between && after.low <= 0 && after.high >= 1:
+	case before.aspect == absence && after.allowsNoneOrSome():
 		return broader("it allows some elements, where it allowed none")
 	case before.aspect == absence && after.aspect == presence:
-		return shift{direction: rewritten}
+		return difference{direction: rewritten}
 	case before.aspect != after.aspect && after.aspect == itself && after.shape == anything && !after.negated:
 		return broader("any value replaces the expected one", before.expectedTexts()...)
 	case before.aspect != after.aspect, after.shape == unread:
-		return shift{}
+		return difference{}
 	case before.negated != after.negated:
 		return compareNegation(before, after)
 	case before.negated:
@@ -166,59 +166,63 @@ func compareAccepted(before, after *demand) shift {
 	return compareSets(before, after)
 }
 
-// compareRefusals compares two negated demands, of which the one that names more accepts less.
-func compareRefusals(before, after *demand) shift {
+func asksOnlyPresence(before, after *requirement) bool {
+	return after.aspect == presence || after.countsOne() && before.aspect != count
+}
+
+// compareRefusals compares two negated requirements, of which the one that names more accepts less.
+func compareRefusals(before, after *requirement) difference {
 	_, isText := after.wording()
 	s := compareSets(before, after)
 	switch {
 	case s.direction == broadened:
-		return shift{direction: kept}
+		return difference{direction: kept}
 	case s.direction == kept && isText && compareSets(after, before).direction == broadened:
-		return broader("it rules out less").doubted(asStrict).excusable()
+		return broader("it rules out less").doubted(asStrict).mayBeExplained()
 	}
 	return s
 }
 
-func comparePresence(before, after *demand) shift {
+func comparePresence(before, after *requirement) difference {
 	switch {
 	case after.aspect == absence:
-		return shift{direction: rewritten}
+		return difference{direction: rewritten}
 	case after.aspect == count && !after.showsElement():
 		return broader("it now holds when there is no such element")
 	case !after.showsElement():
-		return shift{}
+		return difference{}
 	case before.seen && after.aspect == presence && !after.seen:
 		s := broader("the element need only be attached, where it had to be visible")
 		s.lostSight = true
 		return s
 	}
-	return shift{direction: kept}
+	return difference{direction: kept}
 }
 
 // contentToPresence judges a check of text, count or state that became a check of presence.
-func contentToPresence(before, after *demand) shift {
+func contentToPresence(before, after *requirement) difference {
 	if before.aspect == count && before.expected.IsNumber(1) {
-		return shift{direction: kept}
+		return difference{direction: kept}
 	}
 	if old, isText := before.wording(); isText && !before.negated {
 		if texts := ofKind(after.target.without(before.target), label); len(texts) > 0 { // the text may have moved into the locator
 			if s := compareWordings(old, texts[0].wording); s.direction != broadened || len(s.lost) > 0 || sameSubject(before, after) {
 				return s
 			}
-			return shift{direction: kept}
+			return difference{direction: kept}
 		}
 	}
 	return broader("mere presence replaces a check of the element's "+strings.Fields(string(before.aspect) + " value")[0], before.expectedTexts()...)
 }
 
-func compareNegation(before, after *demand) shift {
+func compareNegation(before, after *requirement) difference {
 	switch {
 	case before.expected.Describe() == after.expected.Describe():
-		return shift{direction: rewritten}
+		return difference{direction: rewritten}
 	case after.negated && before.shape < anything && after.shape < anything:
 		return broader("it only rules one value out, where it named the right one", before.expectedTexts()...)
 	case before.negated && after.shape == exactly:
-		return shift{direction: kept}
+		return difference{direction: kept}
 	}
-	return shift{}
+	return difference{}
 }

@@ -110,7 +110,7 @@ func (r *reviewer) reappears(t *trace) bool {
 	return slices.ContainsFunc(r.traces, func(other *trace) bool {
 		if !runs(other.After) {
 			return false
-		} else if other.Before != nil && !slices.ContainsFunc(other.after, (*move).isNew) {
+		} else if other.Before != nil && !slices.ContainsFunc(other.after, (*tracedStep).isNew) {
 			return slices.Equal(keysOf(other.after), keysOf(t.before))
 		}
 		return fitsTitle(other.After.Title, t.Before.Title) || wordsOf(other.After.Title).Likeness(wordsOf(t.Before.Title)) >= 0.7 && other.Before == nil ||
@@ -125,10 +125,10 @@ func fitsTitle(template, title string) bool {
 	return fits
 }
 
-func textsAsked(moves []*move) (texts []string) {
-	for _, m := range moves {
+func textsAsked(steps []*tracedStep) (texts []string) {
+	for _, m := range steps {
 		if m.isCheck() && m.Run.Kind == model.Body {
-			texts = append(texts, m.demand().texts()...)
+			texts = append(texts, m.requirement().texts()...)
 		}
 	}
 	return texts

@@ -15,7 +15,7 @@ func runs(test *attribute.Test) bool { return test != nil && !test.Skipped && !t
 
 // obstacles gives the steps that may keep a test from running or from counting: skips, and conditions over its declaration.
 func obstacles(test *attribute.Test) []*model.Step {
-	found := conditionsOf(test.Declaration, anyParty)
+	found := conditionsOf(test.Declaration, anyOrigin)
 	marks := []*model.Step{test.Declaration}
 	for group := range test.Groups() {
 		marks = append(append(marks, group.Declaration), group.Settings...)
@@ -72,7 +72,7 @@ func (r *reviewer) disabled(pair *attribute.Pair) {
 	weak.at = titleOf(weak.at)
 	weak.hunks = r.Writing(weak.at.Path(), firstLine(weak.at))
 	if len(weak.hunks) == 0 && weak.step != nil {
-		weak.hunks = r.writingAny(ingredients(&move{Step: weak.step})[1:])
+		weak.hunks = r.writingAny(sourceNodes(&tracedStep{Step: weak.step})[1:])
 	}
 	if pair.Guessed && len(weak.hunks) == 0 {
 		return

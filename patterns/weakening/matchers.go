@@ -9,7 +9,7 @@ import (
 	"e2e-review/scanner/model"
 )
 
-func (d *demand) readMatcher(s spelling) {
+func (d *requirement) readMatcher(s spelling) {
 	switch s.check {
 	case model.IsVisible, model.Exists, model.IsTruthy, model.IsDefined, model.HasType, model.IsNull, model.IsEmpty, model.IsOK:
 		d.readExistence(s)
@@ -39,7 +39,7 @@ func plainName(matcher string) string {
 	return strings.ToLower(matcherAffix().ReplaceAllString(matcher, ""))
 }
 
-func (d *demand) readExistence(s spelling) {
+func (d *requirement) readExistence(s spelling) {
 	d.shape, d.expected = anything, nil
 	if s.check == model.IsNull || s.check == model.IsEmpty {
 		d.negated = !d.negated
@@ -54,7 +54,7 @@ func (d *demand) readExistence(s spelling) {
 	}
 }
 
-func (d *demand) readAttribute(s spelling) {
+func (d *requirement) readAttribute(s spelling) {
 	name := plainName(s.name)
 	if d.shape = exactly; slices.Contains([]string{"attribute", "attr", "css", "prop", "jsproperty", "data", "property"}, name) {
 		name, d.expected = s.arg(0).Pattern(), s.arg(1)
@@ -74,7 +74,7 @@ func numberOf(v *model.Value) float64 {
 	return math.NaN()
 }
 
-func (d *demand) readRange(s spelling) {
+func (d *requirement) readRange(s spelling) {
 	first, second := numberOf(s.arg(0)), numberOf(s.arg(1))
 	step := 1e-9
 	if d.aspect == count {
@@ -104,7 +104,7 @@ func (d *demand) readRange(s spelling) {
 }
 
 // readExpected notices an expected value that is itself a pattern or an asymmetric matcher.
-func (d *demand) readExpected() {
+func (d *requirement) readExpected() {
 	switch v := d.expected; {
 	case v == nil || d.shape != exactly:
 	case v.Is(model.Regexp):
@@ -121,7 +121,7 @@ func isWildcard(v *model.Value) bool {
 }
 
 // readCount sees that a count of none is absence, and a count of some is presence.
-func (d *demand) readCount() {
+func (d *requirement) readCount() {
 	none := d.shape == exactly && d.expected.IsNumber(0)
 	switch {
 	case d.aspect != count || !d.element:

@@ -28,7 +28,7 @@ func (r *reviewer) compareProofs(t *trace) {
 		if !old.isCheck() || !old.canFail() || old.IsCleanUp() && old.Kind != model.Assertion {
 			continue
 		}
-		if old.twin != nil && (r.disarmed(t, old) || r.shortenedLoop(t, old)) {
+		if old.twin != nil && (r.madeOptional(t, old) || r.shortenedLoop(t, old)) {
 			continue
 		}
 		switch {
@@ -43,32 +43,32 @@ func (r *reviewer) compareProofs(t *trace) {
 	}
 }
 
-func (r *reviewer) softened(t *trace, old *move) {
+func (r *reviewer) softened(t *trace, old *tracedStep) {
 	if !old.Soft && old.twin.Soft {
 		r.broadened(t, old, old.twin, broader("it is soft, so the test goes on after it has failed"))
-	} else if !old.Raced && old.twin.Raced && old.isStated() {
+	} else if !old.Raced && old.twin.Raced && old.isExplicit() {
 		r.broadened(t, old, old.twin, broader("it races with something else, which may win").doubted(asStrict))
 	}
 }
 
 // edited judges a check that another has replaced.
-func (r *reviewer) edited(t *trace, old *move) {
+func (r *reviewer) edited(t *trace, old *tracedStep) {
 	current := old.twin
-	s := compare(old.demand(), current.demand())
+	s := compare(old.requirement(), current.requirement())
 	switch {
 	case old.Kind == model.Throw:
-	case isErrand(old.Site()) && old.Site().Name != current.Site().Name && old.Node.Normalized() != current.Node.Normalized():
+	case isActingHelper(old.Site()) && old.Site().Name != current.Site().Name && old.Node.Normalized() != current.Node.Normalized():
 		r.removed(t, old) // the test takes another way
-	case current.Kind == model.Assertion && current.Outcome() == model.Yes && old.isStated():
-		r.broadened(t, old, current, broader("it now holds whatever the app does", old.demand().texts()...))
-	case s.direction == broadened && old.isStated():
+	case current.Kind == model.Assertion && current.Outcome() == model.Yes && old.isExplicit():
+		r.broadened(t, old, current, broader("it now holds whatever the app does", old.requirement().texts()...))
+	case s.direction == broadened && old.isExplicit():
 		r.broadened(t, old, current, s)
 	case s.direction == broadened && !t.provesAfter(current):
 		r.broadened(t, old, current, s.doubted("Was this wait the test's proof?"))
-	case s.direction == rewritten && (old.isStated() || current.demand().aspect != old.demand().aspect):
+	case s.direction == rewritten && (old.isExplicit() || current.requirement().aspect != old.requirement().aspect):
 		r.rewritten(t, old, s)
-	case s.direction == elsewhere && old.isStated() && !areAkin(old, current),
-		s.direction == elsewhere && changesAspect(old.demand(), current.demand()) && t.isPrimary(old) && !r.appMayExplain(t, old):
+	case s.direction == elsewhere && old.isExplicit() && !areAlike(old, current),
+		s.direction == elsewhere && changesAspect(old.requirement(), current.requirement()) && t.isPrimary(old) && !r.appMayExplain(t, old):
 		r.removed(t, old)
 	default:
 		r.softened(t, old)
@@ -76,22 +76,25 @@ func (r *reviewer) edited(t *trace, old *move) {
 }
 
 // changesAspect reports whether a check looks at something else of the same element, such as its class for its text.
-func changesAspect(before, after *demand) bool {
-	return before.element && sameSubject(before, after) && before.aspect != after.aspect && before.shape != unread && after.shape != unread && after.aspect != looks && after.aspect != outline
+func changesAspect(before, after *requirement) bool {
+	if before.shape == unread || !after.isComparable() {
+		return false
+	}
+	return before.element && sameSubject(before, after) && before.aspect != after.aspect
 }
 
-// areAkin reports whether two checks that cannot be compared may well be two spellings of one.
-func areAkin(old, current *move) bool {
-	before, after := old.demand(), current.demand()
+// areAlike reports whether two checks that cannot be compared may well be two spellings of one.
+func areAlike(old, current *tracedStep) bool {
+	before, after := old.requirement(), current.requirement()
 	return before.aspect == after.aspect || sameSubject(before, after) || wordsOf(before.texts()...).Shared(wordsOf(after.texts()...)) > 0
 }
 
-// provesAfter reports whether the head does anything that can fail after one of its moves.
-func (t *trace) provesAfter(m *move) bool {
-	return slices.ContainsFunc(t.after[m.order+1:], func(later *move) bool { return later.Strength() >= model.Presence && !later.IsCleanUp() })
+// provesAfter reports whether the head does anything that can fail after one of its steps.
+func (t *trace) provesAfter(m *tracedStep) bool {
+	return slices.ContainsFunc(t.after[m.order+1:], func(later *tracedStep) bool { return later.Strength() >= model.Presence && !later.IsCleanUp() })
 }
 
-func (r *reviewer) broadened(t *trace, old, current *move, s shift) {
+func (r *reviewer) broadened(t *trace, old, current *tracedStep, s difference) {
 	if t.asksElsewhere(old, current, s.lost) || t.followsInput(old, current) || r.movedToAnotherTest(t, old) {
 		return
 	}
@@ -106,11 +109,11 @@ func (r *reviewer) broadened(t *trace, old, current *move, s shift) {
 	switch {
 	case followsApp && s.doubt != "":
 		return
-	case followsApp, r.app.rewritesElement(old.demand(), s.lost):
+	case followsApp, r.app.rewritesElement(old.requirement(), s.lost):
 		s = s.doubted(appCallsForIt)
 	case t.Guessed:
 		s = s.doubted(testRewritten)
-	case slices.ContainsFunc(t.newNear(old), func(m *move) bool { return m.twin == nil && m != current }):
+	case slices.ContainsFunc(t.newNear(old), func(m *tracedStep) bool { return m.twin == nil && m != current }):
 		s = s.doubted("Do the checks that the diff adds beside it make up for this?")
 	}
 	found, written := r.edit(proofBroadened, old, current)
@@ -127,27 +130,28 @@ func (r *reviewer) broadened(t *trace, old, current *move, s shift) {
 }
 
 // followsInput reports whether a check expects what the test types, both before and after an edit of the two.
-func (t *trace) followsInput(old, current *move) bool {
-	isTyped := func(moves []*move, check *move) bool {
-		return slices.ContainsFunc(moves[:check.order], func(m *move) bool { return m.edited && model.SameText(m.Typed(), check.demand().expected) })
+func (t *trace) followsInput(old, current *tracedStep) bool {
+	isTyped := func(steps []*tracedStep, check *tracedStep) bool {
+		return slices.ContainsFunc(steps[:check.order], func(m *tracedStep) bool { return m.edited && model.SameText(m.Typed(), check.requirement().expected) })
 	}
-	if old.demand().expected == nil || current.demand().expected == nil {
+	if old.requirement().expected == nil || current.requirement().expected == nil {
 		return false
 	}
-	return old.demand().shape == current.demand().shape && isTyped(t.before, old) && isTyped(t.after, current)
+	return old.requirement().shape == current.requirement().shape && isTyped(t.before, old) && isTyped(t.after, current)
 }
 
 // asksElsewhere reports whether the texts that a check has lost are expected by its own matcher or by another new check.
-func (t *trace) asksElsewhere(old, current *move, texts []string) bool {
-	if len(old.demand().expectedTexts()) == 0 && len(current.demand().expectedTexts()) > 0 {
+func (t *trace) asksElsewhere(old, current *tracedStep, texts []string) bool {
+	if len(old.requirement().expectedTexts()) == 0 && len(current.requirement().expectedTexts()) > 0 {
 		return t.stillAsksFor(texts)
 	}
 	return t.without(current).stillAsksFor(texts)
 }
 
 // rewritten reports an expected value that changed although neither the app nor the test's own input explains it.
-func (r *reviewer) rewritten(t *trace, old *move, s shift) {
-	if r.app.drops(s.lost) || r.appMayExplain(t, old) || t.isRewrite() || t.changesInput(old) || r.movedToAnotherTest(t, old) {
+func (r *reviewer) rewritten(t *trace, old *tracedStep, s difference) {
+	followsApp := r.app.drops(s.lost) || r.appMayExplain(t, old)
+	if followsApp || t.isRewrite() || t.changesInput(old) || r.movedToAnotherTest(t, old) {
 		return
 	}
 	if found, written := r.edit(expectationRewritten, old, old.twin); written {
@@ -155,7 +159,7 @@ func (r *reviewer) rewritten(t *trace, old *move, s shift) {
 		if len(s.lost) == 0 {
 			found.message = "This check now expects the opposite, and no change to the app in the diff explains it."
 		} else { // one replacement, made in many places, is one decision
-			found.group = t.After.Spec + "\x00" + strings.Join(slices.Concat(s.lost, old.twin.demand().expectedTexts()), "\x00")
+			found.group = t.After.Spec + "\x00" + strings.Join(slices.Concat(s.lost, old.twin.requirement().expectedTexts()), "\x00")
 		}
 		found.question = "Was the old expectation wrong, or has the app stopped doing what it should?"
 		r.report(t.Pair, found)
@@ -164,11 +168,11 @@ func (r *reviewer) rewritten(t *trace, old *move, s shift) {
 
 // isRewrite reports whether a test has both another title and other steps, and so may have another purpose.
 func (t *trace) isRewrite() bool {
-	return t.Before.Title != t.After.Title && slices.ContainsFunc(slices.Concat(t.before, t.after), func(m *move) bool { return m.edited && (m.twin == nil || m.isDeed()) })
+	return t.Before.Title != t.After.Title && slices.ContainsFunc(slices.Concat(t.before, t.after), func(m *tracedStep) bool { return m.edited && (m.twin == nil || m.changesApp()) })
 }
 
 // changesInput reports whether the test now enters, stubs or sends something else ahead of a check.
-func (t *trace) changesInput(old *move) bool {
+func (t *trace) changesInput(old *tracedStep) bool {
 	inputs := func(test *attribute.Test, end *model.Step) (keys []string) {
 		for step := range test.Steps() {
 			if step == end {
@@ -189,8 +193,8 @@ func (t *trace) changesInput(old *move) bool {
 }
 
 // edit places the edit of a check where the diff made it: in the check, or in a value or a call that leads to it.
-func (r *reviewer) edit(rule *finding.Rule, old, current *move) (found weakness, written bool) {
-	before, after := ingredients(old), ingredients(current)
+func (r *reviewer) edit(rule *finding.Rule, old, current *tracedStep) (found weakness, written bool) {
+	before, after := sourceNodes(old), sourceNodes(current)
 	was := firstEdited(before, after, func(node syntax.Node) bool { return len(r.RemovingCode(node)) > 0 })
 	is := firstEdited(after, before, func(node syntax.Node) bool { return len(r.WritingCode(node)) > 0 })
 	if current.Raced && !old.Raced && len(r.WritingCode(current.Node)) > 0 {
@@ -204,8 +208,8 @@ func (r *reviewer) edit(rule *finding.Rule, old, current *move) (found weakness,
 	return found, is.Exists() || was.Exists()
 }
 
-// ingredients gives the code that decides what a check does: itself, the sources of its values, and the calls to it.
-func ingredients(m *move) []syntax.Node {
+// sourceNodes gives the code that decides what a check does: itself, the sources of its values, and the calls to it.
+func sourceNodes(m *tracedStep) []syntax.Node {
 	nodes := []syntax.Node{m.Node}
 	for _, operand := range append(slices.Clone(m.Args), m.Subject) {
 		for _, v := range operand.Sources() {
@@ -235,8 +239,8 @@ func firstEdited(nodes, others []syntax.Node, inHunk func(syntax.Node) bool) syn
 	return syntax.Node{}
 }
 
-// excerpt shows a check, or else the lines of one of its ingredients.
-func excerpt(node syntax.Node, m *move) string {
+// excerpt shows a check, or else the lines of the code that its values come from.
+func excerpt(node syntax.Node, m *tracedStep) string {
 	if node == m.Node {
 		return code(node)
 	}

@@ -24,12 +24,12 @@ type removal struct {
 }
 
 // removed judges a check that the head does not make.
-func (r *reviewer) removed(t *trace, old *move) {
-	if r.movedToAnotherTest(t, old) || t.stillAsksFor(old.demand().texts()) || t.stillAwaits(old) {
+func (r *reviewer) removed(t *trace, old *tracedStep) {
+	if r.movedToAnotherTest(t, old) || t.stillAsksFor(old.requirement().texts()) || t.stillAwaits(old) {
 		return
 	}
 	if t.leavesQuery(old) {
-		r.broadened(t, old, old.twin, compare(old.demand(), old.twin.demand()))
+		r.broadened(t, old, old.twin, compare(old.requirement(), old.twin.requirement()))
 		return
 	}
 	gone, found := r.removalOf(t, old)
@@ -39,8 +39,9 @@ func (r *reviewer) removed(t *trace, old *move) {
 	}
 	isNamed := gone.Kind == model.Call && isNamedCheck(gone.Name)
 	severity, reason := t.severityWithout(old, nil)
-	if severity != finding.P0 && (!old.isStated() && !isNamed && old.Kind != model.Throw || isErrand(gone.Step) && gone.comment == 0) {
-		return // a wait, or a part of the test's way, that the rest of the test does without
+	isWait := !old.isExplicit() && !isNamed && old.Kind != model.Throw
+	if severity != finding.P0 && (isWait || isActingHelper(gone.Step) && gone.comment == 0) {
+		return // the rest of the test does without it
 	}
 	question, harmless := r.doubtAbout(t, old, gone, severity)
 	if harmless {
@@ -50,18 +51,18 @@ func (r *reviewer) removed(t *trace, old *move) {
 }
 
 // stillAwaits reports whether the wait that gave an old assertion its subject now requires the expected value itself.
-func (t *trace) stillAwaits(old *move) bool {
-	wanted := old.demand()
-	return wanted.awaited != "" && slices.ContainsFunc(t.before[:old.order], func(wait *move) bool {
-		if wait.Kind != model.Wait || wait.twin == nil || wait.demand().awaited != wanted.awaited {
+func (t *trace) stillAwaits(old *tracedStep) bool {
+	wanted := old.requirement()
+	return wanted.awaited != "" && slices.ContainsFunc(t.before[:old.order], func(wait *tracedStep) bool {
+		if wait.Kind != model.Wait || wait.twin == nil || wait.requirement().awaited != wanted.awaited {
 			return false
 		}
-		return holdsAny(strings.ToLower(wait.twin.demand().awaited), wanted.expectedTexts())
+		return holdsAny(strings.ToLower(wait.twin.requirement().awaited), wanted.expectedTexts())
 	})
 }
 
 // removedUnread reports a call that is named as a check and could not be followed, if nothing takes its place.
-func (r *reviewer) removedUnread(t *trace, old *move) {
+func (r *reviewer) removedUnread(t *trace, old *tracedStep) {
 	if !isNamedCheck(old.Name) || old.IsCleanUp() || len(t.newNear(old)) > 0 || r.movedToAnotherTest(t, old) {
 		return
 	}
@@ -72,14 +73,14 @@ func (r *reviewer) removedUnread(t *trace, old *move) {
 
 func isNamedCheck(helper string) bool { return model.StemsOf(helper).HasAny(checkingWords) }
 
-// isErrand reports whether a step calls a helper that is there to act, so that its checks only guard its own way.
-func isErrand(step *model.Step) bool {
+// isActingHelper reports whether a step calls a helper that is there to act, so that its checks only guard its own way.
+func isActingHelper(step *model.Step) bool {
 	return step.Kind == model.Call && !isNamedCheck(step.Name) &&
 		slices.ContainsFunc(step.Inner(), model.OfKind(model.Action, model.Navigation, model.Request))
 }
 
 func (r *reviewer) reportRemoval(t *trace, gone removal, severity finding.Severity, reason, question string) {
-	weak := weakness{rule: proofRemoved, severity: severity, question: question, before: code(gone.Node), hunks: gone.hunks, settled: question == appChanged}
+	weak := weakness{rule: proofRemoved, severity: severity, question: question, before: code(gone.Node), hunks: gone.hunks, keepsVerdict: question == appChanged}
 	weak.message = fmt.Sprintf("%s is %s.", gone.noun(), map[bool]string{true: "commented out", false: "removed"}[gone.comment > 0]) + reason
 	weak.file, weak.line = gone.hunks[0].File.Path(), cmp.Or(gone.comment, gone.movedTo)
 	if gone.movedTo > 0 && gone.comment == 0 {
@@ -100,9 +101,12 @@ func (g removal) noun() string {
 }
 
 // leavesQuery notices a Cypress assertion whose query stays behind, and makes that query its twin.
-func (t *trace) leavesQuery(old *move) bool {
+func (t *trace) leavesQuery(old *tracedStep) bool {
+	if old.requirement().aspect != presence {
+		return false
+	}
 	for _, m := range t.before[:old.order] {
-		if m.Step == old.Previous && m.Kind == model.Query && !m.edited && m.twin.Next == nil && old.demand().aspect == presence {
+		if m.Step == old.Previous && m.Kind == model.Query && !m.edited && m.twin.Next == nil {
 			old.twin = m.twin
 			return true
 		}
@@ -111,7 +115,7 @@ func (t *trace) leavesQuery(old *move) bool {
 }
 
 // removalOf finds what the diff took away. A check whose code is still there has not been removed.
-func (r *reviewer) removalOf(t *trace, old *move) (gone removal, found bool) {
+func (r *reviewer) removalOf(t *trace, old *tracedStep) (gone removal, found bool) {
 	chain := append([]*model.Step{old.Step}, slices.Collect(old.Ancestors())...)
 	for _, step := range slices.Backward(chain) {
 		if step != old.Step && (step.Kind != model.Call || t.keepsPartOf(step)) {
@@ -142,8 +146,8 @@ func (r *reviewer) fallsOutside(test, old syntax.Node, hunk attribute.Hunk) bool
 	return hunk.File.New != test.Path() || line < lines.Start || line >= lines.End-1
 }
 
-// placeOf gives the line of the head's test that corresponds to the last thing done before an old move.
-func (t *trace) placeOf(old *move) int {
+// placeOf gives the line of the head's test that corresponds to the last thing done before an old step.
+func (t *trace) placeOf(old *tracedStep) int {
 	for _, m := range slices.Backward(t.before[:old.order]) {
 		if m.twin != nil && t.After.Node.Contains(m.twin.Site().Node) {
 			return m.twin.Site().Node.Line()
@@ -161,7 +165,7 @@ func headOf(node syntax.Node) syntax.Node {
 }
 
 func (t *trace) keepsPartOf(call *model.Step) bool {
-	return slices.ContainsFunc(t.before, func(m *move) bool { return call.Holds(m.Step) && !m.edited && (m.isCheck() || m.isDeed()) })
+	return slices.ContainsFunc(t.before, func(m *tracedStep) bool { return call.Holds(m.Step) && !m.edited && (m.isCheck() || m.changesApp()) })
 }
 
 // isStillWritten reports whether the hunks around some old code hold it again, as often as they did.

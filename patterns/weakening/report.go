@@ -27,17 +27,17 @@ type weakness struct {
 	message       string
 	question      string
 	before, after string
-	// settled means that the verdict stands, although a pattern may be sure that the test now proves nothing.
-	settled bool
+	// keepsVerdict means that the verdict stands, although a pattern may be sure that the test now proves nothing.
+	keepsVerdict bool
 }
 
 // report is a finding that is being put together.
 type report struct {
 	finding.Finding
-	settled bool
-	inBody  bool    // it weakens a test's own steps, and not only its hooks
-	places  []place // the code of the head that the weakening is made of
-	olds    []string
+	keepsVerdict bool
+	inBody       bool    // it weakens a test's own steps, and not only its hooks
+	places       []place // the code of the head that the weakening is made of
+	olds         []string
 }
 
 type place struct {
@@ -53,10 +53,10 @@ func (r *reviewer) report(pair *attribute.Pair, weak weakness) {
 	key := weak.rule.ID + cmp.Or(weak.group, fmt.Sprint(f.Location))
 	known := r.byGroup[key]
 	if known == nil {
-		known = &report{Finding: f, settled: weak.settled, olds: []string{weak.before}}
+		known = &report{Finding: f, keepsVerdict: weak.keepsVerdict, olds: []string{weak.before}}
 		r.byGroup[key], r.reports = known, append(r.reports, known)
 	} else if attribute.Graver(&f, &known.Finding) < 0 {
-		known.Severity, known.Verdict, known.Message, known.Question, known.settled = f.Severity, f.Verdict, f.Message, f.Question, weak.settled
+		known.Severity, known.Verdict, known.Message, known.Question, known.keepsVerdict = f.Severity, f.Verdict, f.Message, f.Question, weak.keepsVerdict
 	}
 	if !slices.Contains(known.olds, weak.before) && len(known.olds) < maxShown {
 		known.olds = append(known.olds, weak.before)
@@ -164,7 +164,7 @@ func (r *report) absorb(review *finding.Review) {
 			return false
 		}
 		r.Also = slices.Concat(r.Also, []string{f.ID}, f.Also)
-		if attribute.Graver(&f, &r.Finding) < 0 && (!r.settled || f.Verdict == finding.Candidate) && (f.Verdict == finding.Confirmed || r.Verdict == finding.Candidate) {
+		if attribute.Graver(&f, &r.Finding) < 0 && (!r.keepsVerdict || f.Verdict == finding.Candidate) && (f.Verdict == finding.Confirmed || r.Verdict == finding.Candidate) {
 			r.Severity, r.Verdict, r.Question = f.Severity, f.Verdict, cmp.Or(r.Question, f.Question)
 			if r.Verdict == finding.Confirmed {
 				r.Question = ""

@@ -3,15 +3,13 @@ package weakening
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"e2e-review/scanner/attribute"
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/source"
+	"e2e-review/scanner/suite"
 )
 
 // selection asks whether one project of a config runs a test.
@@ -111,24 +109,15 @@ func filtersIn(setting *model.Value) (filters []*model.Value) {
 	return filters
 }
 
-var extendedGlob = source.Regexp(`([@?])\(([^()]*)\)`)
-
-func matches(filter *model.Value, text string) model.Truth {
-	if filter.Is(model.Regexp) && filter.Known {
-		end := strings.LastIndexByte(filter.Text, '/')
-		flags := map[bool]string{true: "(?i)"}[strings.Contains(filter.Text[end:], "i")]
-		if pattern, err := regexp.Compile(flags + filter.Text[1:end]); err == nil && !strings.Contains(text, model.Hole) {
-			return model.TruthOf(pattern.MatchString(text))
-		}
+func matches(setting *model.Value, text string) model.Truth {
+	filter := suite.Filter{Glob: setting.Constant()}
+	if setting.Is(model.Regexp) && setting.Known && !strings.Contains(text, model.Hole) {
+		filter.Regexp = setting.Text
 	}
-	glob := extendedGlob().ReplaceAllStringFunc(filter.Constant(), func(group string) string {
-		return "{" + strings.ReplaceAll(group[2:len(group)-1], "|", ",") + map[byte]string{'?': ","}[group[0]] + "}"
-	})
-	if glob == "" || strings.ContainsAny(glob, "(!") || strings.HasPrefix(glob, "../") {
-		return model.Maybe
+	if found, known := filter.Matches(text); known {
+		return model.TruthOf(found)
 	}
-	glob = "/**/" + strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/")
-	return model.TruthOf(doublestar.MatchUnvalidated(strings.ToLower(glob), strings.ToLower(text)))
+	return model.Maybe
 }
 
 // grepTitle gives what Playwright's grep looks at: the project's name, the file, the config's tags and the full title.

@@ -11,15 +11,15 @@ import (
 	"e2e-review/scanner/model"
 )
 
-// compareSets compares two demands of one aspect, without their negation.
-func compareSets(before, after *demand) shift {
+// compareSets compares two requirements of one aspect, without their negation.
+func compareSets(before, after *requirement) difference {
 	old, wasText := before.wording()
 	current, isText := after.wording()
 	switch {
 	case before.aspect == looks:
 		return compareTolerances(before.settings, after.settings)
 	case before.shape == anything:
-		return shift{direction: kept}
+		return difference{direction: kept}
 	case after.shape == anything:
 		return broader("any value replaces the expected one", before.expectedTexts()...)
 	case before.aspect == outline:
@@ -35,19 +35,19 @@ func compareSets(before, after *demand) shift {
 	case before.shape == after.shape:
 		return compareAlike(before, after)
 	case before.shape > after.shape && after.shape == exactly:
-		return shift{direction: kept}
+		return difference{direction: kept}
 	case before.shape > after.shape:
-		return shift{}
+		return difference{}
 	}
 	return compareShapes(before, after)
 }
 
-func compareWordings(old, current wording) shift {
+func compareWordings(old, current wording) difference {
 	switch {
 	case old.covers(current):
-		return shift{direction: kept}
+		return difference{direction: kept}
 	case !current.roughlyCovers(old):
-		return shift{direction: rewritten, lost: []string{old.text}}
+		return difference{direction: rewritten, lost: []string{old.text}}
 	}
 	s := broader(old.broadening(current))
 	if !strings.Contains(strings.ToLower(current.text), strings.ToLower(strings.Trim(old.text, "^$"))) {
@@ -64,13 +64,13 @@ var shapeNames = map[shape]string{
 	exactly: "the exact value", oneOf: "a list of values", between: "a range or a tolerance", holding: "a partial match",
 }
 
-// compareShapes judges a demand that took a wider shape. That is sure when the old value is still accepted.
-func compareShapes(before, after *demand) shift {
+// compareShapes judges a requirement that took a wider shape. That is sure when the old value is still accepted.
+func compareShapes(before, after *requirement) difference {
 	s := broader(shapeNames[after.shape]+" replaces "+shapeNames[before.shape], before.expectedTexts()...)
 	old, number := before.expected.Describe(), numberOf(before.expected)
 	switch {
 	case after.shape == oneOf && len(after.list) == 1, after.shape == between && after.low == after.high:
-		return shift{}
+		return difference{}
 	case slices.ContainsFunc(after.list, func(item *model.Value) bool { return item.Describe() == old }),
 		after.shape == between && after.low <= number && number <= after.high:
 		return s
@@ -83,8 +83,8 @@ func compareShapes(before, after *demand) shift {
 	return s.doubted(asStrict)
 }
 
-// compareAlike compares two demands of one shape.
-func compareAlike(before, after *demand) shift {
+// compareAlike compares two requirements of one shape.
+func compareAlike(before, after *requirement) difference {
 	switch {
 	case before.shape == oneOf:
 		s := compareParts(describeAll(after.list), describeAll(before.list), "its list of accepted values is longer")
@@ -93,48 +93,48 @@ func compareAlike(before, after *demand) shift {
 	case before.shape == between:
 		return compareRanges(before, after)
 	case before.expected.Describe() == after.expected.Describe():
-		return shift{direction: kept}
+		return difference{direction: kept}
 	}
 	old, current := leavesOf(before.expected), leavesOf(after.expected)
 	s := compareParts(old, current, "it names fewer of the expected values")
 	hasWildcard := after.expected.HasSource(isWildcard)
 	switch {
 	case s.direction == broadened && (before.shape == holding || hasWildcard):
-		return s.excusable()
+		return s.mayBeExplained()
 	case s.direction == kept && before.shape == holding:
 		return s
 	case before.expected.Is(model.Array) != after.expected.Is(model.Array),
 		strings.Contains(before.expected.Describe()+after.expected.Describe(), model.Hole), before.expected.FromApp(), after.expected.FromApp():
-		return shift{}
+		return difference{}
 	}
-	return shift{direction: rewritten, lost: before.expectedTexts()}
+	return difference{direction: rewritten, lost: before.expectedTexts()}
 }
 
-func compareRanges(before, after *demand) shift {
+func compareRanges(before, after *requirement) difference {
 	switch {
 	case slices.ContainsFunc([]float64{before.low, before.high, after.low, after.high}, math.IsNaN):
 		if before.expected.Describe() == after.expected.Describe() && math.IsNaN(before.low) == math.IsNaN(after.low) {
-			return shift{direction: kept}
+			return difference{direction: kept}
 		}
-		return shift{}
+		return difference{}
 	case after.low >= before.low && after.high <= before.high:
-		return shift{direction: kept}
+		return difference{direction: kept}
 	case after.low <= before.low && after.high >= before.high:
-		return broader("its range or tolerance is wider", before.expectedTexts()...).excusable()
+		return broader("its range or tolerance is wider", before.expectedTexts()...).mayBeExplained()
 	}
-	return shift{direction: rewritten, lost: before.expectedTexts()}
+	return difference{direction: rewritten, lost: before.expectedTexts()}
 }
 
 // compareParts compares two sets of requirements.
-func compareParts(before, after attribute.Bag, how string) shift {
+func compareParts(before, after attribute.Bag, how string) difference {
 	lost := slices.DeleteFunc(slices.Clone(before), func(part string) bool { return slices.Contains(after, part) })
 	switch shared := before.Shared(after); {
 	case shared == len(before):
-		return shift{direction: kept}
+		return difference{direction: kept}
 	case shared == len(after):
 		return broader(how, lost...)
 	}
-	return shift{direction: rewritten, lost: lost}
+	return difference{direction: rewritten, lost: lost}
 }
 
 func describeAll(values []*model.Value) attribute.Bag {

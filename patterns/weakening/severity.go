@@ -16,13 +16,16 @@ const (
 )
 
 // wordsAsked gives the stems of what a check looks for.
-func wordsAsked(m *move) model.Words { return model.StemsOf(strings.Join(m.demand().texts(), " ")) }
+func wordsAsked(m *tracedStep) model.Words {
+	return model.StemsOf(strings.Join(m.requirement().texts(), " "))
+}
 
-// proofsLeft gives the proofs of the head's body from one of its moves on, short of those that a branch may leave out.
-func (t *trace) proofsLeft(from *move, branch *model.Step) (proofs []*model.Step) {
+// proofsLeft gives the proofs of the head's body from one of its steps on, short of those that a branch may leave out.
+func (t *trace) proofsLeft(from *tracedStep, branch *model.Step) (proofs []*model.Step) {
 	for _, m := range t.after {
 		isLater := from == nil || m.order > from.order || m.Run == from.Run && m.After(from.Step)
-		if isLater && m.Run.Kind == model.Body && m.IsProof() && (branch == nil || !slices.Contains(m.Conditions(), branch)) {
+		mayBeSkipped := branch != nil && m.DependsOn(branch)
+		if isLater && m.Run.Kind == model.Body && m.IsProof() && !mayBeSkipped {
 			proofs = append(proofs, m.Step)
 		}
 	}
@@ -30,8 +33,8 @@ func (t *trace) proofsLeft(from *move, branch *model.Step) (proofs []*model.Step
 }
 
 // isPrimary reports whether a check was the one that is meant to show the outcome in the title, as the base had it.
-func (t *trace) isPrimary(old *move) bool {
-	if old.Run.Kind != model.Body || !old.isStated() {
+func (t *trace) isPrimary(old *tracedStep) bool {
+	if old.Run.Kind != model.Body || !old.isExplicit() {
 		return false
 	}
 	action := t.Before.TitleAction()
@@ -40,21 +43,22 @@ func (t *trace) isPrimary(old *move) bool {
 	}
 	var checks []*model.Step
 	for _, m := range t.before {
-		if m.Run == old.Run && m.isStated() && m.IsProof() && !m.IsCleanUp() && !t.guardsErrand(m) {
+		isOwnCheck := m.Run == old.Run && m.isExplicit() && !m.IsCleanUp()
+		if isOwnCheck && m.IsProof() && !t.guardsActingHelper(m) {
 			checks = append(checks, m.Step)
 		}
 	}
 	return t.Before.PrimaryAmong(checks) == old.Step
 }
 
-// guardsErrand reports whether a check only guards the way of a helper whose work the title is not about.
-func (t *trace) guardsErrand(m *move) bool {
+// guardsActingHelper reports whether a check only guards the way of a helper whose work the title is not about.
+func (t *trace) guardsActingHelper(m *tracedStep) bool {
 	site := m.Site()
-	return isErrand(site) && !slices.ContainsFunc(t.Before.PromisedActions(), site.Holds) && len(t.Before.Promise().Met(model.StemsOf(site.Name))) == 0
+	return isActingHelper(site) && !slices.ContainsFunc(t.Before.PromisedActions(), site.Holds) && len(t.Before.Promise().Met(model.StemsOf(site.Name))) == 0
 }
 
 // severityOf gives P0 for a weakening of the primary assertion, and else P1.
-func (t *trace) severityOf(old *move) finding.Severity {
+func (t *trace) severityOf(old *tracedStep) finding.Severity {
 	if t.isPrimary(old) {
 		return finding.P0
 	}
@@ -62,7 +66,7 @@ func (t *trace) severityOf(old *move) finding.Severity {
 }
 
 // severityWithout says what it costs a test to lose a check, altogether or under a branch, and why if that is a P0.
-func (t *trace) severityWithout(old *move, branch *model.Step) (severity finding.Severity, reason string) {
+func (t *trace) severityWithout(old *tracedStep, branch *model.Step) (severity finding.Severity, reason string) {
 	switch {
 	case t.losesOutcome(old, branch):
 		return finding.P0, noProofLeft
@@ -73,21 +77,22 @@ func (t *trace) severityWithout(old *move, branch *model.Step) (severity finding
 }
 
 // losesOutcome reports whether, without a check, no proof is left of what the title at the base promises.
-func (t *trace) losesOutcome(old *move, branch *model.Step) bool {
+func (t *trace) losesOutcome(old *tracedStep, branch *model.Step) bool {
 	title := t.Before.Promise()
-	if old.Run.Kind != model.Body || !old.InFlow() || old.IsCleanUp() || branch != nil && !branch.Subject.FromApp() ||
-		title.PromisesOnlyLoading() && len(title.Outcomes) == 0 {
+	switch {
+	case old.Run.Kind != model.Body, !old.InFlow(), old.IsCleanUp():
 		return false
-	}
-	if len(t.proofsLeft(nil, branch)) == 0 {
+	case branch != nil && !branch.Subject.FromApp(), title.PromisesOnlyLoading() && len(title.Outcomes) == 0:
+		return false
+	case len(t.proofsLeft(nil, branch)) == 0:
 		return true
 	}
-	var action *move
+	var action *tracedStep
 	if step := t.Before.TitleAction(); step != nil {
 		if !old.After(step) {
 			return false
 		}
-		action = t.before[slices.IndexFunc(t.before, func(m *move) bool { return m.Step == step })].twin
+		action = t.before[slices.IndexFunc(t.before, func(m *tracedStep) bool { return m.Step == step })].twin
 		if action == nil {
 			return false
 		}
@@ -96,7 +101,7 @@ func (t *trace) losesOutcome(old *move, branch *model.Step) bool {
 	switch {
 	case len(left) == 0 && (len(t.Before.PromisedActions()) > 0 || len(named) > 0):
 		return true
-	case len(named) == 0 || !old.isStated():
+	case len(named) == 0 || !old.isExplicit():
 		return false
 	}
 	// Other proofs remain. They do not count if the title has a part that only the lost check was about.
@@ -113,7 +118,7 @@ func (t *trace) losesOutcome(old *move, branch *model.Step) bool {
 var numberWords = map[string]string{"1": "one", "2": "two", "3": "three", "4": "four", "5": "five", "6": "six", "7": "seven", "8": "eight", "9": "nine", "10": "ten"}
 
 // titleNamesLoss reports whether the title at the base names what a broadened check, and the rest of the test, no longer asks.
-func (t *trace) titleNamesLoss(old *move, s shift) bool {
+func (t *trace) titleNamesLoss(old *tracedStep, s difference) bool {
 	title := t.Before.Promise()
 	if old.Run.Kind != model.Body || old.IsCleanUp() || old.twin.Soft && !old.edited {
 		return false
@@ -127,7 +132,7 @@ func (t *trace) titleNamesLoss(old *move, s shift) bool {
 		named := title.Met(wordsAsked(old))
 		return title.PromisesSight() && len(named) > 0 && !named.HasAny(title.Met(kept))
 	}
-	current := old.twin.demand()
+	current := old.twin.requirement()
 	if current.shape != oneOf { // a list names the old value without requiring it
 		kept = append(kept, wordsAsked(old.twin)...)
 	}
@@ -138,5 +143,5 @@ func (t *trace) titleNamesLoss(old *move, s shift) bool {
 	isCounted := func(word string) bool {
 		return slices.Contains(s.lost, word) && (slices.Contains(title.Words, word) || numberWords[word] != "" && slices.Contains(title.Words, model.Stem(numberWords[word])))
 	}
-	return title.Topics.HasAny(lost) || old.demand().expected.Is(model.Number) && old.demand().shape == exactly && slices.ContainsFunc(lost, isCounted)
+	return title.Topics.HasAny(lost) || old.requirement().expected.Is(model.Number) && old.requirement().shape == exactly && slices.ContainsFunc(lost, isCounted)
 }

@@ -19,14 +19,17 @@ func failsOnStatus(step *model.Step) bool {
 }
 
 // statusIgnored reports a request or a visit that no longer fails on an error status.
-func (r *reviewer) statusIgnored(t *trace, old *move) {
+func (r *reviewer) statusIgnored(t *trace, old *tracedStep) {
 	current := old.twin
-	if current == nil || !old.edited || !failsOnStatus(old.Step) || failsOnStatus(current.Step) || old.IsCleanUp() || addressOf(old.Step) != addressOf(current.Step) {
+	if current == nil || !old.edited || old.IsCleanUp() {
 		return
 	}
-	checks := slices.DeleteFunc(slices.Clone(t.after), func(m *move) bool { return !m.checksStatusOf(current.Step) })
-	if slices.ContainsFunc(checks, func(m *move) bool {
-		return m.twin != nil || m.demand().shape == exactly || m.demand().shape == anything
+	if !failsOnStatus(old.Step) || failsOnStatus(current.Step) || addressOf(old.Step) != addressOf(current.Step) {
+		return
+	}
+	checks := slices.DeleteFunc(slices.Clone(t.after), func(m *tracedStep) bool { return !m.checksStatusOf(current.Step) })
+	if slices.ContainsFunc(checks, func(m *tracedStep) bool {
+		return m.twin != nil || m.requirement().shape == exactly || m.requirement().shape == anything
 	}) {
 		return // it still names the right status, and an edit of that is judged by itself
 	}
@@ -41,14 +44,15 @@ func (r *reviewer) statusIgnored(t *trace, old *move) {
 	case len(checks) > 0:
 		found.question = asStrict
 	}
-	if old.Run.Kind == model.Body && !slices.ContainsFunc(t.before[old.order:], func(m *move) bool { return m.Run == old.Run && m.isCheck() && m.canFail() }) {
+	if old.Run.Kind == model.Body && !slices.ContainsFunc(t.before[old.order:], func(m *tracedStep) bool { return m.Run == old.Run && m.isCheck() && m.canFail() }) {
 		found.severity = finding.P0
 		found.message += noProofLeft
 	}
 	r.report(t.Pair, found)
 }
 
-func (m *move) checksStatusOf(request *model.Step) bool {
+func (m *tracedStep) checksStatusOf(request *model.Step) bool {
 	isStatus := func(v *model.Value) bool { return v.Text == "status" || v.Text == "ok" || v.Text == "isOkStatusCode" }
-	return m.Kind == model.Assertion && m.Run == request.Run && m.After(request) && m.canFail() && (m.Check == model.IsOK || m.demand().subject.HasSource(isStatus))
+	isLaterAssertion := m.Kind == model.Assertion && m.Run == request.Run && m.After(request)
+	return isLaterAssertion && m.canFail() && (m.Check == model.IsOK || m.requirement().subject.HasSource(isStatus))
 }

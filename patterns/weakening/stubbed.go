@@ -22,10 +22,11 @@ func (r *reviewer) stubbed(t *trace) {
 		}
 		answer := r.answerOf(stub)
 		for _, old := range t.before {
-			if old.twin == nil || !old.isStated() || !old.canFail() || !comesAfter(old.twin.Step, stub) || !isSupplied(old.twin.demand(), answer) {
+			isKeptCheck := old.twin != nil && old.isExplicit() && old.canFail()
+			if !isKeptCheck || !comesAfter(old.twin.Step, stub) || !isSupplied(old.twin.requirement(), answer) {
 				continue
 			}
-			if hunks := r.writingAny(ingredients(&move{Step: stub})); len(hunks) > 0 {
+			if hunks := r.writingAny(sourceNodes(&tracedStep{Step: stub})); len(hunks) > 0 {
 				r.report(t.Pair, weakness{
 					rule: proofBroadened, severity: t.severityOf(old), at: stub.Node, hunks: hunks, step: old.twin.Step,
 					before: code(old.Node), after: code(stub.Node),
@@ -120,7 +121,7 @@ func valuesIn(text string) (values []string) {
 }
 
 // isSupplied reports whether a text that a check expects is one of some values, or holds one that makes up most of it.
-func isSupplied(d *demand, values []string) bool {
+func isSupplied(d *requirement, values []string) bool {
 	if d.negated || d.aspect == absence || d.aspect == count || d.aspect == address {
 		return false
 	}

@@ -38,7 +38,7 @@ func grownTolerance(before, after *model.Value) *model.Field {
 	return nil
 }
 
-func compareTolerances(before, after *model.Value) shift {
+func compareTolerances(before, after *model.Value) difference {
 	if grown := grownTolerance(before, after); grown != nil {
 		s := broader(fmt.Sprintf("its `%s` is larger", grown.Name))
 		if before.Get("maxDiffPixels") != nil && after.Get("maxDiffPixels") == nil || before.Get("maxDiffPixelRatio") != nil && after.Get("maxDiffPixelRatio") == nil {
@@ -52,7 +52,7 @@ func compareTolerances(before, after *model.Value) shift {
 	case len(itemsOf(after.Get("mask"))) > len(itemsOf(before.Get("mask"))):
 		return broader("more of the screenshot is masked").doubted("Does the new mask hide only what changes from run to run?")
 	}
-	return shift{direction: kept}
+	return difference{direction: kept}
 }
 
 func itemsOf(list *model.Value) []*model.Value {

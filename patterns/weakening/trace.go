@@ -11,16 +11,16 @@ import (
 	"e2e-review/scanner/work"
 )
 
-// move is a step that changes the app or checks it, on one side.
-type move struct {
+// tracedStep is a step that changes the app or checks it, on one side.
+type tracedStep struct {
 	*model.Step
-	order int   // its place among the test's moves
-	gap   int   // how many unchanged moves come before it; edited moves with one gap stand in for each other
-	twin  *move // what it is on the other side
+	order int         // its place among the test's steps
+	gap   int         // how many unchanged steps come before it; edited steps with one gap stand in for each other
+	twin  *tracedStep // what it is on the other side
 	// edited means that it has no twin that does the very same.
 	edited bool
 
-	known *demand
+	known *requirement
 	words attribute.Bag
 	code  string
 	key   string
@@ -29,11 +29,11 @@ type move struct {
 // trace is what one test does on both sides.
 type trace struct {
 	*attribute.Pair
-	before, after []*move
-	stages        []int // for each gap, how many unchanged deeds come before it
+	before, after []*tracedStep
+	actionsBefore []int // for each gap, how many unchanged actions come before it
 }
 
-func movesOf(test *attribute.Test) (moves []*move) {
+func stepsOf(test *attribute.Test) (steps []*tracedStep) {
 	if test == nil {
 		return nil
 	}
@@ -41,35 +41,35 @@ func movesOf(test *attribute.Test) (moves []*move) {
 		for _, step := range run.Steps {
 			isMove := step.Kind >= model.Action && step.Kind <= model.Read || step.Kind == model.Opaque || step.Kind == model.Throw
 			if isMove && !step.In(model.Dead|model.InBrowser) && (step.Kind == model.Assertion || step.InFlow()) {
-				moves = append(moves, &move{Step: step, order: len(moves), edited: true})
+				steps = append(steps, &tracedStep{Step: step, order: len(steps), edited: true})
 			}
 		}
 	}
-	return moves
+	return steps
 }
 
-// Key is the same for two moves that do or check the same thing.
-func (m *move) Key() string {
+// Key is the same for two steps that do or check the same thing.
+func (m *tracedStep) Key() string {
 	if m.key == "" {
 		m.key = m.Step.Key() + awaitedBy(m.Step)
 	}
 	return m.key
 }
 
-func (m *move) demand() *demand {
+func (m *tracedStep) requirement() *requirement {
 	if m.known == nil {
-		m.known = demandOf(m.Step)
+		m.known = requirementOf(m.Step)
 	}
 	return m.known
 }
 
-// isDeed reports whether a move may change what the app shows.
-func (m *move) isDeed() bool {
+// changesApp reports whether a step may change what the app shows.
+func (m *tracedStep) changesApp() bool {
 	return m.Kind == model.Action || m.Kind == model.Navigation || m.Kind == model.Request
 }
 
-// isCheck reports whether a move is written to fail when the app misbehaves.
-func (m *move) isCheck() bool {
+// isCheck reports whether a step is written to fail when the app misbehaves.
+func (m *tracedStep) isCheck() bool {
 	if m.Kind == model.Assertion {
 		return m.Check != model.Passes
 	}
@@ -77,20 +77,20 @@ func (m *move) isCheck() bool {
 }
 
 // canFail reports whether a check is more than a formality.
-func (m *move) canFail() bool {
+func (m *tracedStep) canFail() bool {
 	return m.Strength() >= model.Proves || m.In(model.InEvent) && m.Outcome() != model.Yes
 }
 
-// isStated reports whether a check is there for its own sake, and not only to wait for the page.
-func (m *move) isStated() bool {
-	return m.Kind == model.Assertion || m.Kind == model.Query && len(ofKind(m.demand().target.terms, label)) > 0
+// isExplicit reports whether a check is there for its own sake, and not only to wait for the page.
+func (m *tracedStep) isExplicit() bool {
+	return m.Kind == model.Assertion || m.Kind == model.Query && len(ofKind(m.requirement().target.terms, label)) > 0
 }
 
-func (m *move) isNew() bool { return m.edited && (m.isCheck() || m.Kind == model.Opaque) }
+func (m *tracedStep) isNew() bool { return m.edited && (m.isCheck() || m.Kind == model.Opaque) }
 
-func keysOf(moves []*move) []string {
-	keys := make([]string, len(moves))
-	for i, m := range moves {
+func keysOf(steps []*tracedStep) []string {
+	keys := make([]string, len(steps))
+	for i, m := range steps {
 		keys[i] = m.Key()
 	}
 	return keys
@@ -101,15 +101,15 @@ func tracesOf(pairs []*attribute.Pair) []*trace {
 	for i, pair := range pairs {
 		traces[i] = &trace{Pair: pair}
 	}
-	// Most of the time goes into the moves' keys, which they keep. The two sides share no step.
+	// Most of the time goes into the steps' keys, which they keep. The two sides share no step.
 	work.Together(func() {
 		for _, t := range traces {
-			t.before = movesOf(t.Before)
+			t.before = stepsOf(t.Before)
 			keysOf(t.before)
 		}
 	}, func() {
 		for _, t := range traces {
-			t.after = movesOf(t.After)
+			t.after = stepsOf(t.After)
 			keysOf(t.after)
 		}
 	})
@@ -119,10 +119,10 @@ func tracesOf(pairs []*attribute.Pair) []*trace {
 	return traces
 }
 
-// lineUp links the moves of a test's two sides: first those that are the same, then those that were edited.
+// lineUp links the steps of a test's two sides: first those that are the same, then those that were edited.
 func (t *trace) lineUp() {
-	link := func(before, after *move) { before.twin, after.twin = after, before }
-	p := attribute.Pairing[*move]{Matched: func(before, after *move) {
+	link := func(before, after *tracedStep) { before.twin, after.twin = after, before }
+	p := attribute.Pairing[*tracedStep]{Matched: func(before, after *tracedStep) {
 		link(before, after)
 		before.edited, after.edited = false, false
 	}}
@@ -140,16 +140,16 @@ func (t *trace) lineUp() {
 			t.after[j].gap, p.After = gap, append(p.After, t.after[j])
 		}
 	}
-	p.ByKey((*move).Key)
+	p.ByKey((*tracedStep).Key)
 	p.Matched = link
-	t.stages = make([]int, gap+2)
+	t.actionsBefore = make([]int, gap+2)
 	for _, m := range t.before {
-		if !m.edited && m.isDeed() {
-			t.stages[m.gap+1]++
+		if !m.edited && m.changesApp() {
+			t.actionsBefore[m.gap+1]++
 		}
 	}
-	for i := range t.stages[1:] {
-		t.stages[i+1] += t.stages[i]
+	for i := range t.actionsBefore[1:] {
+		t.actionsBefore[i+1] += t.actionsBefore[i]
 	}
 	if len(p.Before) > 0 && len(p.After) > 0 {
 		for _, m := range slices.Concat(p.Before, p.After) {
@@ -159,25 +159,26 @@ func (t *trace) lineUp() {
 	p.ByScore(t.resemblance)
 }
 
-// isNear reports whether an old and a new move stand at one place of the test: no unchanged deed parts them.
-func (t *trace) isNear(before, after *move) bool {
-	return before.Run.Kind == after.Run.Kind && t.stages[before.gap] == t.stages[after.gap]
+// isNear reports whether an old and a new step stand at one place of the test: no unchanged action parts them.
+func (t *trace) isNear(before, after *tracedStep) bool {
+	return before.Run.Kind == after.Run.Kind && t.actionsBefore[before.gap] == t.actionsBefore[after.gap]
 }
 
-// resemblance scores how likely one move is an edit of the other.
-func (t *trace) resemblance(before, after *move) (score float64) {
+// resemblance scores how likely one step is an edit of the other.
+func (t *trace) resemblance(before, after *tracedStep) (score float64) {
 	switch {
-	case before.isDeed() && before.Kind == after.Kind && t.isNear(before, after):
+	case before.changesApp() && before.Kind == after.Kind && t.isNear(before, after):
 		return 1 + before.words.Likeness(after.words)
 	case before.Kind == model.Opaque && after.Kind == model.Opaque && before.Name == after.Name:
 		return 1 + before.words.Likeness(after.words)
 	case !before.isCheck() || !before.canFail() || !after.isCheck() || (before.Kind == model.Throw) != (after.Kind == model.Throw):
 		return 0
 	}
-	old, current := before.demand(), after.demand()
+	old, current := before.requirement(), after.requirement()
 	near, sameCode := t.isNear(before, after), before.code == after.code
 	related := sameSubject(old, current) || old.element && current.element && old.target.isWithin(current.target)
-	if !near && (!related || old.aspect != current.aspect) && (!sameCode || before.Site().Node.Normalized() != after.Site().Node.Normalized()) {
+	asksTheSame := related && old.aspect == current.aspect
+	if !near && !asksTheSame && (!sameCode || before.Site().Node.Normalized() != after.Site().Node.Normalized()) {
 		return 0
 	}
 	for _, sign := range []bool{near, near, related, sameCode, old.aspect == current.aspect, before.Kind == after.Kind} {
@@ -192,42 +193,55 @@ func wordsOf(texts ...string) attribute.Bag {
 	return attribute.BagOf(model.StemsOf(strings.Join(texts, " ")))
 }
 
-// deedBefore gives the last deed ahead of a step of the base, or nil.
-func deedBefore(moves []*move, m *move, step *model.Step) *move {
-	for _, earlier := range slices.Backward(moves[:m.order]) {
-		if earlier.isDeed() && !step.Holds(earlier.Step) {
+// actionBefore gives the last action ahead of a step of the base, or nil.
+func actionBefore(steps []*tracedStep, m *tracedStep, step *model.Step) *tracedStep {
+	for _, earlier := range slices.Backward(steps[:m.order]) {
+		if earlier.changesApp() && !step.Holds(earlier.Step) {
 			return earlier
 		}
 	}
 	return nil
 }
 
-// newNear gives the head's new checks, and calls that could not be read, at the place of an old move.
-func (t *trace) newNear(old *move) []*move {
-	return slices.DeleteFunc(slices.Clone(t.after), func(m *move) bool {
-		return !m.isNew() || !t.isNear(old, m) || m.twin != nil && m.twin != old && areAkin(m.twin, m)
+// newNear gives the head's new checks, and calls that could not be read, at the place of an old step.
+func (t *trace) newNear(old *tracedStep) []*tracedStep {
+	return slices.DeleteFunc(slices.Clone(t.after), func(m *tracedStep) bool {
+		if !m.isNew() || !t.isNear(old, m) {
+			return true
+		}
+		return m.twin != nil && m.twin != old && areAlike(m.twin, m) // it is the edit of another check
 	})
 }
 
 // isCovered reports whether the head still proves what an old check did, in whichever step.
-func (t *trace) isCovered(old *move) bool {
-	wanted := old.demand()
+func (t *trace) isCovered(old *tracedStep) bool {
+	wanted := old.requirement()
 	repeatable := false // whether an action since may have brought the same thing about again
 	for _, m := range t.after {
 		isLater := m.gap >= old.gap
-		if isLater && m.Kind == model.Navigation && m.Name != "reload" && !m.edited && wanted.aspect == presence {
+		opensOtherPage := m.Kind == model.Navigation && m.Name != "reload" && !m.edited
+		if isLater && opensOtherPage && wanted.aspect == presence {
 			break
 		}
 		// A later step stands in for a check of presence. For any other, the page must be as it was.
-		inTime := m.edited && m.twin == nil && isLater || t.isNear(old, m) ||
-			isLater && (!repeatable || wanted.aspect == presence && m.Key() != old.Key())
-		if inTime && m.Strength() >= model.Presence && m.Kind != model.Opaque && (old.Soft || !m.Soft) && (old.Raced || !m.Raced) &&
-			len(m.Conditions()) <= len(old.Conditions()) && (m.Key() == old.Key() || implies(m.demand(), wanted)) {
+		isAdded := m.edited && m.twin == nil
+		seesSamePage := !repeatable || wanted.aspect == presence && m.Key() != old.Key()
+		inTime := t.isNear(old, m) || isLater && (isAdded || seesSamePage)
+		if inTime && m.isAsBinding(old) && (m.Key() == old.Key() || implies(m.requirement(), wanted)) {
 			return true
 		}
 		repeatable = repeatable || isLater && m.Kind == model.Action
 	}
 	return false
+}
+
+// isAsBinding reports whether a step's failure ends the test as surely as an old check's did.
+func (m *tracedStep) isAsBinding(old *tracedStep) bool {
+	if m.Strength() < model.Presence || m.Kind == model.Opaque {
+		return false
+	}
+	isRelaxed := m.Soft && !old.Soft || m.Raced && !old.Raced
+	return !isRelaxed && len(m.Conditions()) <= len(old.Conditions())
 }
 
 // stillAsksFor reports whether new checks of the head name all of some texts.
@@ -255,7 +269,7 @@ func (t *trace) stillAsksFor(texts []string) bool {
 	})
 }
 
-// without gives the trace as if the head did not make a move.
-func (t *trace) without(m *move) *trace {
-	return &trace{Pair: t.Pair, before: t.before, stages: t.stages, after: slices.Delete(slices.Clone(t.after), m.order, m.order+1)}
+// without gives the trace as if the head did not make a step.
+func (t *trace) without(m *tracedStep) *trace {
+	return &trace{Pair: t.Pair, before: t.before, actionsBefore: t.actionsBefore, after: slices.Delete(slices.Clone(t.after), m.order, m.order+1)}
 }

@@ -34,8 +34,8 @@ const (
 	anything              // it is there, is truthy or has a type
 )
 
-// demand is what a check requires, whichever library and spelling it uses.
-type demand struct {
+// requirement is what a check requires, whichever library and spelling it uses.
+type requirement struct {
 	subject   *model.Value
 	code      string // how the test's own function writes the subject
 	awaited   string // the predicates of the waits that it rests on
@@ -48,9 +48,9 @@ type demand struct {
 	anyCase   bool
 	expected  *model.Value
 	list      []*model.Value
-	low, high float64      // NaN where the source does not give a bound
-	options   []*demand    // for `a || b`
-	settings  *model.Value // a screenshot's options, or its bare tolerance
+	low, high float64        // NaN where the source does not give a bound
+	options   []*requirement // for `a || b`
+	settings  *model.Value   // a screenshot's options, or its bare tolerance
 }
 
 var (
@@ -87,7 +87,7 @@ func (s spelling) arg(i int) *model.Value {
 	return s.args[i].Plain()
 }
 
-func demandOf(step *model.Step) *demand {
+func requirementOf(step *model.Step) *requirement {
 	s := spelling{check: step.Check, name: step.Name, subject: step.Subject, args: step.Args, negated: step.Negated}
 	if list, item := step.AcceptedList(); list != nil && step.Kind == model.Assertion && (step.Check != model.Contains || !step.Subject.FromApp()) {
 		d := read(step, spelling{check: model.OneOf, subject: item, negated: step.Negated})
@@ -114,12 +114,12 @@ func isNegatedByOption(step *model.Step) bool {
 	return step.Subject.Is(model.Locator) && step.Arg(0).Get(plainName(step.Name)).IsFalse()
 }
 
-func read(step *model.Step, s spelling) *demand {
+func read(step *model.Step, s spelling) *requirement {
 	s.subject = unwrap(s.subject)
 	if inner, ok := s.predicate(); ok {
 		return read(step, inner)
 	}
-	d := &demand{subject: s.subject, negated: s.negated, expected: s.arg(0), aspect: checkAspects[s.check], awaited: awaitedBy(step)}
+	d := &requirement{subject: s.subject, negated: s.negated, expected: s.arg(0), aspect: checkAspects[s.check], awaited: awaitedBy(step)}
 	switch s.name { // Chai's words that the model does not tell apart
 	case "contain.value":
 		d.aspect = "value"
@@ -203,7 +203,7 @@ func (s spelling) predicate() (spelling, bool) {
 }
 
 // readSubject turns a value that was read from something into an aspect of that thing.
-func (d *demand) readSubject() {
+func (d *requirement) readSubject() {
 	switch v := d.subject; {
 	case v == nil || v.Op != model.Invoke && v.Op != model.Access:
 	case v.IsURL():
@@ -218,10 +218,11 @@ func (d *demand) readSubject() {
 	}
 }
 
-// wording gives the texts that the demand accepts, if it is about text.
-func (d *demand) wording() (wording, bool) {
+// wording gives the texts that the requirement accepts, if it is about text.
+func (d *requirement) wording() (wording, bool) {
 	v := d.expected
-	isText := v.Is(model.String) || v.Is(model.Regexp) || v != nil && v.Kind <= model.Number && d.aspect == content
+	readsAsText := v != nil && v.Kind <= model.Number && d.aspect == content
+	isText := v.Is(model.String) || v.Is(model.Regexp) || readsAsText
 	if !isText || d.shape != exactly && d.shape != holding {
 		return wording{}, false
 	}
@@ -241,10 +242,10 @@ func (d *demand) wording() (wording, bool) {
 
 var origin = source.Regexp(`^(https?://[^/]+|[*` + model.Hole + `]+)`)
 
-// texts gives the words on the page, ids and expected values that the demand names.
-func (d *demand) texts() []string { return append(textsOf(d.target.terms), d.expectedTexts()...) }
+// texts gives the words on the page, ids and expected values that the requirement names.
+func (d *requirement) texts() []string { return append(textsOf(d.target.terms), d.expectedTexts()...) }
 
-func (d *demand) expectedTexts() (texts []string) {
+func (d *requirement) expectedTexts() (texts []string) {
 	for _, expected := range append([]*model.Value{d.expected}, d.list...) {
 		for _, part := range expected.Sources() {
 			if part.Known && !part.Is(model.Bool) {
@@ -255,12 +256,28 @@ func (d *demand) expectedTexts() (texts []string) {
 	return texts
 }
 
-// countsOne reports whether the demand asks only that there is one such element.
-func (d *demand) countsOne() bool {
-	return d.element && d.aspect == count && d.shape == exactly && !d.negated && d.expected.IsNumber(1)
+func (d *requirement) isExactCount() bool {
+	return d.aspect == count && d.shape == exactly && !d.negated
 }
 
-// showsElement reports whether the demand fails when its element is missing.
-func (d *demand) showsElement() bool {
-	return d.element && d.aspect != absence && (d.aspect != count || d.shape == exactly && !d.negated || d.low > 0)
+// countsOne reports whether the requirement asks only that there is one such element.
+func (d *requirement) countsOne() bool {
+	return d.element && d.isExactCount() && d.expected.IsNumber(1)
+}
+
+func (d *requirement) allowsNoneOrSome() bool {
+	return d.aspect == count && d.shape == between && d.low <= 0 && d.high >= 1
+}
+
+// showsElement reports whether the requirement fails when its element is missing.
+func (d *requirement) showsElement() bool {
+	if !d.element || d.aspect == absence {
+		return false
+	}
+	return d.aspect != count || d.isExactCount() || d.low > 0
+}
+
+// isComparable reports whether the requirement is about one understood aspect, unlike a screenshot or an ARIA snapshot.
+func (d *requirement) isComparable() bool {
+	return d.shape != unread && d.aspect != looks && d.aspect != outline
 }

@@ -10,19 +10,19 @@ import (
 const sameElement = "Can the new locator match only the element that the old one did?"
 
 // compareTargets judges a check whose locator no longer requires all that it did.
-func compareTargets(before, after *demand) shift {
+func compareTargets(before, after *requirement) difference {
 	lost, added := before.target.without(after.target), after.target.without(before.target)
 	switch {
 	case before.aspect == absence || after.aspect == absence: // there, a looser locator asks more
-		return shift{}
+		return difference{}
 	case after.target.extra > before.target.extra && len(lost) == 0:
 		s := broader("other elements now satisfy it too")
 		if !slices.ContainsFunc(after.subject.Links(), func(link *model.Value) bool { return link.Text == "or" }) {
-			return s.doubted(sameElement).excusable()
+			return s.doubted(sameElement).mayBeExplained()
 		}
 		return s
 	case after.target.extra > 0 && before.target.extra > 0 && after.target.extra <= before.target.extra && len(added) == 0:
-		return shift{direction: kept} // it lost an alternative
+		return difference{direction: kept} // it lost an alternative
 	}
 	added = after.target.without(target{terms: keptTerms(before.target, lost)})
 	if s := loosenedTerm(lost, added); s.direction == broadened {
@@ -39,13 +39,13 @@ func compareTargets(before, after *demand) shift {
 	case len(lostMarks) > 0 && after.subject.IsWholePage():
 		return broader("it looks at the whole page, where it named an element", textsOf(lostMarks)...)
 	case len(added) == 0 && slices.ContainsFunc(lostMarks, isOwn) && before.aspect == presence:
-		return broader("its locator loses what identified the element", textsOf(lostMarks)...).doubted(sameElement).excusable()
+		return broader("its locator loses what identified the element", textsOf(lostMarks)...).doubted(sameElement).mayBeExplained()
 	}
-	return shift{}
+	return difference{}
 }
 
-// finderOf gives the last method that narrows a demand's locator. Methods differ in how they match a text by default.
-func finderOf(d *demand) string {
+// finderOf gives the last method that narrows a requirement's locator. Methods differ in how they match a text by default.
+func finderOf(d *requirement) string {
 	for _, link := range d.subject.Links() {
 		if !model.Positions[link.Text] {
 			return link.Text
@@ -59,7 +59,7 @@ func keptTerms(t target, lost []term) []term {
 }
 
 // loosenedTerm finds a text or an id that became a part of itself, or a pattern.
-func loosenedTerm(lost, added []term) shift {
+func loosenedTerm(lost, added []term) difference {
 	for _, old := range lost {
 		for _, current := range added {
 			if old.kind != current.kind || old.kind == generic || !old.isKnown() || !current.isKnown() {
@@ -75,11 +75,11 @@ func loosenedTerm(lost, added []term) shift {
 			}
 		}
 	}
-	return shift{}
+	return difference{}
 }
 
 // lostText judges a locator that no longer names some text.
-func lostText(before, after *demand, lost, added []term) shift {
+func lostText(before, after *requirement, lost, added []term) difference {
 	s := broader("its locator loses the text that identified the element", textsOf(lost)...)
 	isSentence := func(each term) bool { return each.own && len(strings.Fields(each.text)) >= 3 }
 	switch {
@@ -87,17 +87,17 @@ func lostText(before, after *demand, lost, added []term) shift {
 	case len(ofKind(added, label)) > 0:
 		if before.aspect == presence && after.aspect == presence && slices.ContainsFunc(lost, isOwn) &&
 			!slices.ContainsFunc(slices.Concat(lost, added), func(each term) bool { return !each.isKnown() }) {
-			return shift{direction: rewritten, lost: s.lost}
+			return difference{direction: rewritten, lost: s.lost}
 		}
 	case len(ofKind(added, mark)) > 0:
 		named := model.StemsOf(strings.Join(textsOf(added), " "))
 		if after.aspect == presence && slices.ContainsFunc(lost, isSentence) && !slices.ContainsFunc(model.StemsOf(strings.Join(s.lost, " ")), named.Has) {
-			return s.doubted(sameElement).excusable()
+			return s.doubted(sameElement).mayBeExplained()
 		}
 	case after.aspect == presence && len(added) == 0 && slices.ContainsFunc(lost, isOwn):
 		return s
 	default:
 		return s.doubted(sameElement)
 	}
-	return shift{}
+	return difference{}
 }

@@ -9,33 +9,33 @@ import (
 )
 
 // doubtAbout gives what may excuse a removal, and whether it surely does.
-func (r *reviewer) doubtAbout(t *trace, old *move, gone removal, severity finding.Severity) (question string, harmless bool) {
-	deed, added := deedBefore(t.before, old, gone.Step), append(t.newNear(old), r.writtenInPlace(t, gone)...)
+func (r *reviewer) doubtAbout(t *trace, old *tracedStep, gone removal, severity finding.Severity) (question string, harmless bool) {
+	action, added := actionBefore(t.before, old, gone.Step), append(t.newNear(old), r.writtenInPlace(t, gone)...)
 	minor := severity != finding.P0 && gone.comment == 0
 	switch {
-	case slices.ContainsFunc(added, func(m *move) bool {
+	case slices.ContainsFunc(added, func(m *tracedStep) bool {
 		return m.Kind == model.Opaque || m.Check == model.LooksSame || m.Check == model.MatchesAria
 	}):
 		return "", true
-	case gone.comment == 0 && deed != nil && deed.twin == nil:
+	case gone.comment == 0 && action != nil && action.twin == nil:
 		return "The step that it followed is gone too. Is that part of the feature gone, or tested elsewhere?", minor && (len(added) > 0 || r.app.touched)
 	case gone.comment == 0 && len(added) > 0:
 		return "Do the checks that replace it show the same outcome?", minor && (r.app.touched || t.outnumbered(old, added))
-	case r.app.drops(old.demand().texts()):
+	case r.app.drops(old.requirement().texts()):
 		return appChanged, false
 	case t.Guessed:
 		return testRewritten, minor && r.app.touched
 	case len(conditionsOf(old.Step, model.App)) > 0:
 		return "It ran only under a condition. Did that ever hold?", minor && r.app.touched
-	case r.mayBeTestedElsewhere(t, old, deed):
+	case r.mayBeTestedElsewhere(t, old, action):
 		return "Does another test, which the diff adds or extends, cover the same case?", false
-	case severity == finding.P0 && slices.ContainsFunc(t.after, func(m *move) bool { return m.isNew() && m.twin == nil }):
+	case severity == finding.P0 && slices.ContainsFunc(t.after, func(m *tracedStep) bool { return m.isNew() && m.twin == nil }):
 		return "Do the checks that the diff adds to this test show the same outcome?", false
 	case gone.comment == 0 && t.sharpensCheckOf(old):
 		return "Does the rewritten check of the same thing show this too?", minor
 	case minor && gone.Run.Kind != model.Body:
 		return "Did it check an outcome, or only wait for the page?", r.app.touched
-	case minor && r.app.edits(old.demand().texts()), r.app.rewritesElement(old.demand(), old.demand().texts()):
+	case minor && r.app.edits(old.requirement().texts()), r.app.rewritesElement(old.requirement(), old.requirement().texts()):
 		return appCallsForIt, false
 	case gone.comment == 0 && old.IsMerePresence() && t.actsInPlaceOf(old):
 		return "Does the action that takes its place need the same element?", false
@@ -44,25 +44,25 @@ func (r *reviewer) doubtAbout(t *trace, old *move, gone removal, severity findin
 }
 
 // actsInPlaceOf reports whether the head has a new action where an old check stood.
-func (t *trace) actsInPlaceOf(old *move) bool {
-	return slices.ContainsFunc(t.after, func(m *move) bool { return m.Kind == model.Action && m.twin == nil && m.gap == old.gap })
+func (t *trace) actsInPlaceOf(old *tracedStep) bool {
+	return slices.ContainsFunc(t.after, func(m *tracedStep) bool { return m.Kind == model.Action && m.twin == nil && m.gap == old.gap })
 }
 
 // sharpensCheckOf reports whether the diff rewrites another check of an old one's subject or value, without broadening it.
-func (t *trace) sharpensCheckOf(old *move) bool {
-	return slices.ContainsFunc(t.after, func(m *move) bool {
+func (t *trace) sharpensCheckOf(old *tracedStep) bool {
+	return slices.ContainsFunc(t.after, func(m *tracedStep) bool {
 		if !m.isNew() || m.twin == nil || m.twin == old || !m.canFail() {
 			return false
 		}
-		texts := old.demand().expectedTexts()
-		isAlike := lookedAt(m) == lookedAt(old) || len(texts) > 0 && slices.Equal(m.twin.demand().expectedTexts(), texts)
-		return isAlike && compare(m.twin.demand(), m.demand()).direction != broadened
+		texts := old.requirement().expectedTexts()
+		isAlike := lookedAt(m) == lookedAt(old) || len(texts) > 0 && slices.Equal(m.twin.requirement().expectedTexts(), texts)
+		return isAlike && compare(m.twin.requirement(), m.requirement()).direction != broadened
 	})
 }
 
 // lookedAt describes the element that a check's subject is or was read from, or else the subject itself.
-func lookedAt(m *move) string {
-	subject := m.demand().subject
+func lookedAt(m *tracedStep) string {
+	subject := m.requirement().subject
 	for _, v := range subject.Sources() {
 		if v.Is(model.Locator) || v.Is(model.Element) {
 			return v.Describe()
@@ -72,7 +72,7 @@ func lookedAt(m *move) string {
 }
 
 // writtenInPlace gives the checks that the head makes through new code in the hunks of a removal.
-func (r *reviewer) writtenInPlace(t *trace, gone removal) []*move {
+func (r *reviewer) writtenInPlace(t *trace, gone removal) []*tracedStep {
 	old := map[string]bool{}
 	for step := range t.Before.Steps() {
 		if len(r.RemovingCode(step.Node)) > 0 && (step.Kind < model.Declare || step.Kind == model.Call) {
@@ -83,19 +83,20 @@ func (r *reviewer) writtenInPlace(t *trace, gone removal) []*move {
 		return (step.Kind < model.Declare || step.Kind == model.Call) &&
 			slices.ContainsFunc(r.WritingCode(step.Node), func(h attribute.Hunk) bool { return slices.Contains(gone.hunks, h) }) && !old[step.Node.Normalized()]
 	}
-	return slices.DeleteFunc(slices.Clone(t.after), func(m *move) bool {
-		if !m.isCheck() && m.Kind != model.Opaque || m.twin != nil && m.twin.Node.Path() == gone.Node.Path() && !gone.Holds(m.twin.Step) && areAkin(m.twin, m) {
+	return slices.DeleteFunc(slices.Clone(t.after), func(m *tracedStep) bool {
+		editsAnother := m.twin != nil && m.twin.Node.Path() == gone.Node.Path() && !gone.Holds(m.twin.Step) && areAlike(m.twin, m)
+		if editsAnother || !m.isCheck() && m.Kind != model.Opaque {
 			return true
 		}
 		return !isNew(m.Step) && !slices.ContainsFunc(slices.Collect(m.Ancestors()), isNew)
 	})
 }
 
-// outnumbered reports whether the place of an old check now holds at least as many stated checks as it lost.
-func (t *trace) outnumbered(old *move, added []*move) bool {
+// outnumbered reports whether the place of an old check now holds at least as many explicit checks as it lost.
+func (t *trace) outnumbered(old *tracedStep, added []*tracedStep) bool {
 	lost := 0
 	for _, m := range t.before {
-		if m.edited && m.isCheck() && m.isStated() && m.gap == old.gap {
+		if m.edited && m.isCheck() && m.isExplicit() && m.gap == old.gap {
 			lost++
 		}
 	}
@@ -105,7 +106,7 @@ func (t *trace) outnumbered(old *move, added []*move) bool {
 // gain is a check that a test makes only in the head.
 type gain struct {
 	trace *trace
-	*move
+	*tracedStep
 }
 
 // indexGains gives the head's new checks by their keys.
@@ -122,16 +123,16 @@ func (r *reviewer) indexGains() map[string][]gain {
 }
 
 // movedToAnotherTest reports whether a test was split or merged, so that a check now stands in another.
-func (r *reviewer) movedToAnotherTest(t *trace, old *move) bool {
-	deed := deedBefore(t.before, old, old.Step)
+func (r *reviewer) movedToAnotherTest(t *trace, old *tracedStep) bool {
+	action := actionBefore(t.before, old, old.Step)
 	return slices.ContainsFunc(r.gained()[old.Key()], func(g gain) bool {
-		return g.trace != t && (deed == nil || deed.twin == nil ||
-			slices.ContainsFunc(g.trace.after[:g.order], func(m *move) bool { return m.Key() == deed.Key() }))
+		return g.trace != t && (action == nil || action.twin == nil ||
+			slices.ContainsFunc(g.trace.after[:g.order], func(m *tracedStep) bool { return m.Key() == action.Key() }))
 	})
 }
 
-// mayBeTestedElsewhere reports whether another test has gained a like check, or a check after the same deed.
-func (r *reviewer) mayBeTestedElsewhere(t *trace, old, deed *move) bool {
+// mayBeTestedElsewhere reports whether another test has gained a like check, or a check after the same action.
+func (r *reviewer) mayBeTestedElsewhere(t *trace, old, action *tracedStep) bool {
 	if len(r.gained()[old.Key()]) > 0 {
 		return true
 	}
@@ -139,9 +140,13 @@ func (r *reviewer) mayBeTestedElsewhere(t *trace, old, deed *move) bool {
 		if other == t || other.Before != nil || !runs(other.After) {
 			return false
 		}
-		return slices.ContainsFunc(other.after, func(m *move) bool {
-			return m.Run.Kind == model.Body && (deed != nil && deed.Kind == model.Action && m.Key() == deed.Key() ||
-				m.isCheck() && old.demand().subject != nil && sameSubject(old.demand(), m.demand()))
+		return slices.ContainsFunc(other.after, func(m *tracedStep) bool {
+			if m.Run.Kind != model.Body {
+				return false
+			} else if action != nil && action.Kind == model.Action && m.Key() == action.Key() {
+				return true
+			}
+			return m.isCheck() && old.requirement().subject != nil && sameSubject(old.requirement(), m.requirement())
 		})
 	})
 }

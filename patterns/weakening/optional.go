@@ -12,10 +12,10 @@ import (
 	"e2e-review/scanner/syntax"
 )
 
-// conditionsOf gives the branches, decided by some parties, that let a test pass without running a step.
-func conditionsOf(step *model.Step, parties model.Origin) []*model.Step {
+// conditionsOf gives the branches, decided by some origins, that let a test pass without running a step.
+func conditionsOf(step *model.Step, origins model.Origin) []*model.Step {
 	return slices.DeleteFunc(step.Conditions(), func(branch *model.Step) bool {
-		return branch.Subject == nil || branch.Subject.Origin&parties == 0 || !slices.ContainsFunc(otherArms(branch, step), func(arm *model.Step) bool {
+		return branch.Subject == nil || branch.Subject.Origin&origins == 0 || !slices.ContainsFunc(otherArms(branch, step), func(arm *model.Step) bool {
 			return !slices.ContainsFunc(arm.Inner(), (*model.Step).EndsTest)
 		})
 	})
@@ -31,11 +31,11 @@ func otherArms(branch, step *model.Step) []*model.Step {
 	})
 }
 
-const anyParty = model.App | model.Environment
+const anyOrigin = model.App | model.Environment
 
 // newCondition gives the branch that the diff put over a check, or nil.
-func (r *reviewer) newCondition(old *move) *model.Step {
-	conditions := conditionsOf(old.twin.Step, anyParty)
+func (r *reviewer) newCondition(old *tracedStep) *model.Step {
+	conditions := conditionsOf(old.twin.Step, anyOrigin)
 	if len(conditions) <= len(old.Conditions()) {
 		return nil
 	}
@@ -53,8 +53,8 @@ func (r *reviewer) newCondition(old *move) *model.Step {
 
 func firstLine(node syntax.Node) git.Lines { return attribute.OneLine(node.Line()) }
 
-// disarmed reports a check that is still written, but whose failure need no longer fail the test.
-func (r *reviewer) disarmed(t *trace, old *move) bool {
+// madeOptional reports a check that is still written, but whose failure need no longer fail the test.
+func (r *reviewer) madeOptional(t *trace, old *tracedStep) bool {
 	current := old.twin
 	handler, branch := current.SwallowedBy(), r.newCondition(old)
 	if handler == nil && branch == nil {
@@ -70,35 +70,36 @@ func (r *reviewer) disarmed(t *trace, old *move) bool {
 	}
 	severity, reason := t.severityWithout(old, branch)
 	weak.severity, weak.message = severity, weak.message+reason
-	if len(weak.hunks) == 0 || !old.isStated() && weak.severity != finding.P0 || t.without(current).isCovered(old) || old.edited && !areAkin(old, current) {
+	isMinorWait, isOtherCheck := !old.isExplicit() && weak.severity != finding.P0, old.edited && !areAlike(old, current)
+	if len(weak.hunks) == 0 || isMinorWait || isOtherCheck || t.without(current).isCovered(old) {
 		return true
 	}
 	weak.question = r.doubtAboutGuard(t, old, handler, branch)
-	weak.settled = weak.question == otherWayProves && branch != nil
+	weak.keepsVerdict = weak.question == otherWayProves && branch != nil
 	r.report(t.Pair, weak)
 	return true
 }
 
 const otherWayProves = "Does the other way prove the same outcome?"
 
-func (r *reviewer) doubtAboutGuard(t *trace, old *move, handler, branch *model.Step) string {
+func (r *reviewer) doubtAboutGuard(t *trace, old *tracedStep, handler, branch *model.Step) string {
 	proves := func(arm *model.Step) bool { return slices.ContainsFunc(arm.Inner(), (*model.Step).IsProof) }
 	switch {
 	case handler != nil && handler.IsProbe(), handler == nil && slices.ContainsFunc(otherArms(branch, old.twin.Step), proves):
 		return otherWayProves
 	case t.Guessed:
 		return testRewritten
-	case slices.ContainsFunc(t.newNear(old), func(m *move) bool { return m.twin == nil && m.IsProof() }):
+	case slices.ContainsFunc(t.newNear(old), func(m *tracedStep) bool { return m.twin == nil && m.IsProof() }):
 		return "Do the checks that the diff adds beside it show the same outcome?"
-	case !old.isStated(), old.Run.Kind != model.Body:
+	case !old.isExplicit(), old.Run.Kind != model.Body:
 		return "Did it check an outcome, or only wait for the page?"
 	}
 	return ""
 }
 
 // unreached reports a check whose code is still there, but which the test no longer gets to.
-func (r *reviewer) unreached(t *trace, old *move) {
-	if !old.isStated() || len(t.newNear(old)) > 0 || len(conditionsOf(old.Step, anyParty)) > 0 {
+func (r *reviewer) unreached(t *trace, old *tracedStep) {
+	if !old.isExplicit() || len(t.newNear(old)) > 0 || len(conditionsOf(old.Step, anyOrigin)) > 0 {
 		return
 	}
 	severity, reason := t.severityWithout(old, nil)
@@ -109,11 +110,12 @@ func (r *reviewer) unreached(t *trace, old *move) {
 		function := cmp.Or(step.Node.Enclosing(syntax.Node.IsFunction), step.Node)
 		weak.hunks = r.Removing(step.Node.Path(), git.Lines{Start: function.Line(), End: attribute.LinesOf(step.Node).End})
 	}
-	deed := deedBefore(t.before, old, old.Step)
+	action := actionBefore(t.before, old, old.Step)
 	isDead := t.After.Body != nil && slices.ContainsFunc(t.After.Body.Steps, func(s *model.Step) bool {
 		return s.In(model.Dead) && s.Node.Exists() && s.Kind == old.Kind && s.Node.Normalized() == old.Node.Normalized()
 	})
-	if len(weak.hunks) == 0 || !isDead && (deed != nil && deed.twin == nil || r.app.touched) {
+	takesAnotherWay := action != nil && action.twin == nil || r.app.touched
+	if len(weak.hunks) == 0 || !isDead && takesAnotherWay {
 		return
 	}
 	if !isDead || t.Guessed {
@@ -127,7 +129,10 @@ func (r *reviewer) unreached(t *trace, old *move) {
 // lostItems gives the items that a loop over a literal list around a step has lost, with the list as it is now.
 func lostItems(before, after *model.Step) (lost []string, old, current *model.Value) {
 	was, is := before.Enclosing(model.Loop), after.Enclosing(model.Loop)
-	if was == nil || is == nil || len(itemsOf(is.Subject)) == 0 || is.Subject.Plain().Members.Open || len(itemsOf(is.Subject)) >= len(itemsOf(was.Subject)) {
+	if was == nil || is == nil {
+		return nil, nil, nil
+	}
+	if len(itemsOf(is.Subject)) == 0 || is.Subject.Plain().Members.Open || len(itemsOf(is.Subject)) >= len(itemsOf(was.Subject)) {
 		return nil, nil, nil
 	}
 	if s := compareParts(describeAll(itemsOf(was.Subject)), describeAll(itemsOf(is.Subject)), ""); s.direction == broadened && is.Subject.Node.Exists() && was.Subject.Node.Exists() {
@@ -137,9 +142,9 @@ func lostItems(before, after *model.Step) (lost []string, old, current *model.Va
 }
 
 // shortenedLoop reports a check that now runs for fewer of a list's items.
-func (r *reviewer) shortenedLoop(t *trace, old *move) bool {
+func (r *reviewer) shortenedLoop(t *trace, old *tracedStep) bool {
 	lost, was, is := lostItems(old.Step, old.twin.Step)
-	if len(lost) == 0 || !old.isStated() {
+	if len(lost) == 0 || !old.isExplicit() {
 		return false
 	}
 	if !r.app.drops(lost) && !t.stillAsksFor(lost) && len(r.WritingCode(is.Node)) > 0 {
