@@ -212,7 +212,7 @@ func mayOpenList(previous, token, rest string) bool {
 	case "{":
 		return mayStartBlock(previous) || startsLines(rest)
 	case "[":
-		return len(previous) == 1 && strings.Contains("=(:,[", previous) && startsLines(rest)
+		return len(previous) == 1 && strings.ContainsAny(previous, "=(:,[") && startsLines(rest)
 	}
 	return false
 }
