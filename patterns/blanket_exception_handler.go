@@ -17,8 +17,10 @@ var blanketExceptionHandler = &scanner.Pattern{
 	},
 	On: []model.StepKind{model.Listen},
 	Step: func(pass *scanner.Pass, step *model.Step) {
-		if step.Queued && step.Arg(0).Constant() == "uncaught:exception" && alwaysFalse(step.Result) &&
-			!isCheckedLater(step.Subject) && !slices.ContainsFunc(step.Inner(), looksAtError) {
+		if !step.Queued || step.Arg(0).Constant() != "uncaught:exception" || !alwaysFalse(step.Result) {
+			return
+		}
+		if !isCheckedLater(step.Subject) && !slices.ContainsFunc(step.Inner(), looksAtError) {
 			pass.Report(scanner.Hit{
 				Step: step, At: step.Node.Callee(),
 				Message: "This handler returns `false` for every error, so tests pass while the application throws.",
@@ -31,14 +33,15 @@ func alwaysFalse(result *model.Value) bool {
 	return !slices.ContainsFunc(result.Alternatives(), func(each *model.Value) bool { return !each.IsFalse() })
 }
 
+var passedByAnyError = []model.Check{model.Exists, model.HasType, model.IsTruthy, model.IsDefined, model.HasProperty}
+
 // looksAtError reports whether a step of the handler can still fail the test on some errors.
 func looksAtError(step *model.Step) bool {
 	switch step.Kind {
 	case model.Throw, model.Mutation:
 		return true
 	case model.Assertion:
-		return step.Check != model.Exists && step.Check != model.HasType && step.Check != model.IsTruthy &&
-			step.Check != model.IsDefined && step.Check != model.HasProperty && step.Outcome() != model.Yes
+		return !slices.Contains(passedByAnyError, step.Check) && step.Outcome() != model.Yes
 	case model.Opaque:
 		return step.Name != "log"
 	}

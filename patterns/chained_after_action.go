@@ -23,7 +23,7 @@ var chainedAfterAction = &scanner.Pattern{
 		if action == nil || action.Kind != model.Action || !usesSubject(step) {
 			return
 		}
-		if before := action.Previous; before != nil && before.Kind == model.Action && before.Node.NameNode().Line() == action.Node.NameNode().Line() {
+		if before := action.Previous; before.Is(model.Action) && before.Node.NameNode().Line() == action.Node.NameNode().Line() {
 			return // one finding for each line of a chain
 		}
 		at := action.Node

@@ -27,16 +27,17 @@ var conditionalAssertion = &scanner.Pattern{
 // checkConditions reports the first condition of a test that lets it pass without its promised proof.
 func checkConditions(pass *scanner.Pass, test *model.Test) {
 	branches := model.Select(test.Body.Steps, func(s *model.Step) bool {
-		return s.Kind == model.Branch && s.Subject.FromApp() && s.InFlow() && !s.In(model.InHandler|model.InTeardown|model.InForeign)
+		return isAppBranch(s) && s.InFlow() && !s.In(model.InHandler|model.InTeardown|model.InForeign)
 	})
 	if len(branches) == 0 || test.MustFail {
 		return
 	}
 	ways := model.WeakestWays(test.Body, func(s *model.Step) model.Strength {
-		if strength := s.Strength(); strength != model.Proves && (strength != model.MayProve || s.MayBeCheck()) || strength == model.Proves && !repeatsEarlier(test, s) {
-			return strength
+		strength := s.Strength()
+		if strength == model.MayProve && !s.MayBeCheck() || strength == model.Proves && repeatsEarlier(test, s) {
+			return model.Trivial
 		}
-		return model.Trivial
+		return strength
 	})
 	var best *scanner.Hit
 	for _, branch := range branches {
@@ -51,6 +52,8 @@ func checkConditions(pass *scanner.Pass, test *model.Test) {
 		pass.Report(*best)
 	}
 }
+
+func isAppBranch(s *model.Step) bool { return s.Kind == model.Branch && s.Subject.FromApp() }
 
 // isSetUp reports whether a branch prepares for the title's action, which comes after it and does not depend on it.
 func isSetUp(test *model.Test, branch *model.Step) bool {
@@ -84,7 +87,7 @@ func judgeBranch(pass *scanner.Pass, test *model.Test, branch *model.Step, ways 
 	// An arm that is weak only through a condition of its own is judged there.
 	arms = slices.DeleteFunc(arms, func(arm *model.Step) bool {
 		return slices.ContainsFunc(arm.Inner(), func(s *model.Step) bool {
-			return s.Kind == model.Branch && s.Subject.FromApp() && ways[arm] < model.MayProve && s.HoldsAny(model.Assertion)
+			return isAppBranch(s) && ways[arm] < model.MayProve && s.HoldsAny(model.Assertion)
 		})
 	})
 	for _, arm := range arms {
@@ -97,10 +100,10 @@ func judgeBranch(pass *scanner.Pass, test *model.Test, branch *model.Step, ways 
 	return nil
 }
 
-// judgeArm says what the test loses when it takes one way of a branch, or gives nil.
+// judgeArm says what the test loses when it takes one arm of a branch, or gives nil.
 func judgeArm(pass *scanner.Pass, test *model.Test, weak *model.Step, ways map[*model.Step]model.Strength) *scanner.Hit {
-	branch := weak.Parent
-	if ways[weak] >= model.MayProve && !test.Body.Function.Contains(branch.Node) && !test.Body.Function.Contains(branch.Subject.Node) {
+	branch, stillProves := weak.Parent, ways[weak] >= model.MayProve
+	if stillProves && !test.Body.Function.Contains(branch.Node) && !test.Body.Function.Contains(branch.Subject.Node) {
 		return nil
 	}
 	if !pass.MaySearch(branch) {
@@ -110,39 +113,61 @@ func judgeArm(pass *scanner.Pass, test *model.Test, weak *model.Step, ways map[*
 	if len(skipped) == 0 || branch.IsNarrowing() || isPolling(branch) || filtersItems(branch) {
 		return nil
 	}
-	kept := model.Select(test.OutcomeProofs(), func(s *model.Step) bool {
-		_, isSkipped := slices.BinarySearchFunc(skipped, s, func(a, b *model.Step) int { return a.Index - b.Index })
-		return !isSkipped && (!branch.Holds(s) || weak.Holds(s)) &&
-			(weak.Holds(s) && !repeatsEarlier(test, s) || !s.HasCondition(func(b *model.Step) bool { return b.Subject.FromApp() }) || s.Index > branch.Index && ways[weak] >= model.MayProve)
-	})
-	title := test.Promise()
-	met := title.Met(model.WordsOf(kept))
-	losesTopic := slices.ContainsFunc(title.Met(model.WordsOf(skipped)), func(topic string) bool { return !slices.Contains(met, topic) })
+	kept := keptBy(test, weak, skipped, stillProves)
+	title, keptWords := test.Promise(), model.WordsOf(kept)
+	losesTopic := title.LosesTopic(model.WordsOf(skipped), keptWords)
+	losesAllTopics := losesTopic && !title.IsMetBy(keptWords)
 	hit := conditionHit(test, weak, skipped)
 	inTest := test.Body.Function.Contains(hit.At)
-	sighting := sightingOn(weak)
-	switch {
-	case sighting != nil && !weak.HoldsAny(model.Return) && !slices.ContainsFunc(weak.Inner(), model.OfKind(model.Action)):
+	switch seen := visibilityReadOn(weak); {
+	case seen != nil && !weak.HoldsAny(model.Return) && !slices.ContainsFunc(weak.Inner(), model.OfKind(model.Action)):
 		// `if (!shown) expect(alternative)` is an either-or check.
-		if len(title.Met(model.StemsOf(sighting.Key()))) > 0 || ways[weak] >= model.MayProve {
+		if stillProves || title.IsMetBy(model.StemsOf(seen.Key())) {
 			return nil
 		}
-	case ways[weak] >= model.MayProve:
+	case stillProves:
 		if !inTest || !hasWeakerFallback(test, weak, skipped, kept, losesTopic) {
 			return nil
 		}
-	case len(kept) == 0 || len(met) == 0 && losesTopic && inTest && !slices.ContainsFunc(kept, showsAnything):
-		hit.Question = doubtOfCondition(test, weak, skipped)
+	case len(kept) == 0, losesAllTopics && inTest && !slices.ContainsFunc(kept, showsAnything):
+		hit.Question = questionOnCondition(test, weak, skipped)
 		return hit
-	case !losesTopic && (!inTest || slices.ContainsFunc(kept, showsAnything) && !slices.ContainsFunc(test.PromisedActions(), branch.Holds) || len(met) > 0 && !actsForTitle(test, branch) && slices.ContainsFunc(kept, func(s *model.Step) bool { return !test.IsGeneric(s) && s.Check != model.Exists })):
+	case !losesTopic && (!inTest || coversTitle(test, branch, kept)):
 		return nil
 	}
 	hit.Question = "Do the checks that remain on that path show the outcome in the title?"
 	return hit
 }
 
-// sightingOn gives the read that has seen an element on the way through an arm, or nil.
-func sightingOn(arm *model.Step) *model.Step {
+// keptBy gives the proofs of the outcome that still run when a branch takes one arm.
+func keptBy(test *model.Test, taken *model.Step, skipped []*model.Step, stillProves bool) []*model.Step {
+	branch := taken.Parent
+	return model.Select(test.OutcomeProofs(), func(s *model.Step) bool {
+		_, isSkipped := slices.BinarySearchFunc(skipped, s, func(a, b *model.Step) int { return a.Index - b.Index })
+		switch {
+		case isSkipped, branch.Holds(s) && !taken.Holds(s):
+			return false
+		case taken.Holds(s) && !repeatsEarlier(test, s):
+			return true
+		}
+		return !s.HasCondition(isAppBranch) || s.Index > branch.Index && stillProves
+	})
+}
+
+// coversTitle reports whether the proofs that a branch cannot skip are enough for the title.
+func coversTitle(test *model.Test, branch *model.Step, kept []*model.Step) bool {
+	if slices.ContainsFunc(kept, showsAnything) && !slices.ContainsFunc(test.PromisedActions(), branch.Holds) {
+		return true
+	}
+	// No earlier check can show the effect of the title's action.
+	if action := test.TitleAction(); action != nil && action.DependsOn(branch) {
+		return false
+	}
+	return test.Promise().IsMetBy(model.WordsOf(kept)) && slices.ContainsFunc(kept, func(s *model.Step) bool { return !test.IsGeneric(s) && s.Check != model.Exists })
+}
+
+// visibilityReadOn gives the read that has seen an element on the way through an arm, or nil.
+func visibilityReadOn(arm *model.Step) *model.Step {
 	if arm.Subject == nil {
 		return nil
 	}
@@ -158,8 +183,11 @@ func sightingOn(arm *model.Step) *model.Step {
 func skippedBy(test *model.Test, branch, taken *model.Step) []*model.Step {
 	leaves := slices.ContainsFunc(taken.Inner(), model.OfKind(model.Return, model.Jump))
 	skipped := model.Select(test.Body.Steps[branch.Index:], func(s *model.Step) bool {
-		return s.Intent() == model.Proves && !taken.Holds(s) && !s.IsCleanUp() && s.Kind != model.Throw && !s.EndsTest() &&
-			(branch.Holds(s) || leaves && s.DependsOn(branch))
+		if s.Intent() != model.Proves || taken.Holds(s) || s.IsCleanUp() {
+			return false
+		}
+		canSkip := branch.Holds(s) || leaves && s.DependsOn(branch)
+		return canSkip && s.Kind != model.Throw && !s.EndsTest()
 	})
 	// Waits alone only accompany what the branch does, unless the test has nothing else.
 	if !slices.ContainsFunc(skipped, model.OfKind(model.Assertion)) && slices.ContainsFunc(test.Body.Steps, model.OfKind(model.Assertion)) {
@@ -175,19 +203,13 @@ func hasWeakerFallback(test *model.Test, weak *model.Step, skipped, kept []*mode
 	isSpecific := func(s *model.Step) bool { return !test.IsGeneric(s) }
 	switch {
 	case (inArm || losesTopic) && slices.ContainsFunc(weak.Inner(), func(s *model.Step) bool { return s.Kind == model.Assertion && s.Strength() == model.Trivial }):
-		return true // an arm that settles for the page's body is a way out, whatever else it looks at
+		return true // an arm that accepts the page's body passes on any page, whatever else it looks at
 	case slices.ContainsFunc(remaining, func(s *model.Step) bool { return !s.IsVague() }):
 		return false
 	case !slices.ContainsFunc(remaining, isSpecific):
 		return slices.ContainsFunc(skipped, isSpecific) || losesTopic
 	}
 	return losesTopic && inArm && weak.Parent.HoldsAny(model.Action)
-}
-
-// actsForTitle reports whether the branch holds the last action of the test, whose effect no earlier check can show.
-func actsForTitle(test *model.Test, branch *model.Step) bool {
-	action := test.TitleAction()
-	return action != nil && action.DependsOn(branch)
 }
 
 // isPolling reports whether a branch ends a loop that waits for something, in a function that throws if it never comes.
@@ -202,7 +224,7 @@ func filtersItems(branch *model.Step) bool {
 	return loop != nil && loop.Name != "while" && loop.Subject.FromApp()
 }
 
-// conditionHit tells, for #5a, the story of the way on which a test passes without some of its proofs.
+// conditionHit describes the path on which a test passes without some of its proofs.
 func conditionHit(test *model.Test, weak *model.Step, skipped []*model.Step) *scanner.Hit {
 	branch := weak.Parent
 	sites := skipped
@@ -234,15 +256,16 @@ func situationOn(arm *model.Step, condition syntax.Node) string {
 		return "the app gives another value for `" + hits.Snippet(condition) + "`"
 	}
 	holds, positive := arm.Subject, true
-	for holds.Op == model.Unary && holds.Text == "!" {
+	for holds.IsOp(model.Unary, "!") {
 		holds, positive = holds.Operands[0], !positive
 	}
 	if read := holds.Tested().Sample(); read != nil && read.Subject.Is(model.Locator) {
-		isSighting := read.Name == "isVisible" && holds.Sample() == read ||
-			read.Name == "count" && (holds.Sample() == read || holds.Text == ">" && holds.Operands[1].IsNumber(0))
-		if element := hits.Snippet(read.Node.Receiver()); isSighting && positive {
+		isBare := holds.Sample() == read
+		isPositive := isBare || holds.Text == ">" && holds.Operands[1].IsNumber(0)
+		isPresence := read.Name == "isVisible" && isBare || read.Name == "count" && isPositive
+		if element := hits.Snippet(read.Node.Receiver()); isPresence && positive {
 			return "`" + element + "` is on the page"
-		} else if isSighting {
+		} else if isPresence {
 			return "`" + element + "` is missing"
 		}
 	}
@@ -256,8 +279,8 @@ func isShortCircuitOr(branch *model.Step) bool {
 
 var optionalInTitle = source.Regexp(`(?i)\b(if|when|where) (\w+ ){0,2}(present|available|applicable|any|exists?|enabled|supported)\b`)
 
-// doubtOfCondition asks, of a way with no proof at all, whether the app is really broken when the test takes it.
-func doubtOfCondition(test *model.Test, weak *model.Step, skipped []*model.Step) string {
+// questionOnCondition asks, of a way with no proof at all, whether the app is really broken when the test takes it.
+func questionOnCondition(test *model.Test, weak *model.Step, skipped []*model.Step) string {
 	branch, loop := weak.Parent, weak.Enclosing(model.Loop)
 	readsPage := func(v *model.Value) bool {
 		return v.Step != nil && v.Step.Kind != model.Script && v.Step.Kind < model.Call
@@ -275,7 +298,7 @@ func doubtOfCondition(test *model.Test, weak *model.Step, skipped []*model.Step)
 		return "Is the service that answers this part of the app under test?"
 	case !branch.Subject.HasSource(readsPage):
 		return "Does the app decide this, or only the browser?"
-	case sightingOn(weak) == nil && !slices.ContainsFunc(skipped, func(s *model.Step) bool { return !s.Negated && !s.IsAbsence() && !s.Arg(0).IsFalse() }):
+	case visibilityReadOn(weak) == nil && !slices.ContainsFunc(skipped, func(s *model.Step) bool { return !s.Negated && !s.IsAbsence() && !s.Arg(0).IsFalse() }):
 		return "The skipped checks only rule something out. Is it also ruled out on that way?"
 	}
 	return ""

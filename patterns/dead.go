@@ -24,7 +24,8 @@ var deadTest = &scanner.Pattern{
 		at := step.Node
 		switch {
 		case step.Kind == model.Skip:
-			if step.Name == "fail" || !step.AlwaysSkips() || len(step.Args) > 1 || step.Arg(0).Is(model.String) || step.Run.Kind == model.Standalone {
+			givesReason := len(step.Args) > 1 || step.Arg(0).Is(model.String)
+			if step.Name == "fail" || !step.AlwaysSkips() || givesReason || step.Run.Kind == model.Standalone {
 				return
 			}
 			if test := step.Run.Test(); test != nil && !hasCommentBeside(at) {

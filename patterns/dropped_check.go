@@ -90,13 +90,13 @@ func stepsOf(discard *model.Step) []*model.Step {
 // hasEffect reports whether the dropped value came from a helper that was called for what else it does.
 func hasEffect(discard *model.Step) bool {
 	return slices.ContainsFunc(stepsOf(discard), func(s *model.Step) bool {
-		return s.Kind <= model.Wait || s.Kind == model.Script || s.Kind == model.Sleep || s.Kind == model.Opaque && s.MayBeCheck()
+		return s.Kind <= model.Wait || s.Is(model.Script, model.Sleep) || s.Kind == model.Opaque && s.MayBeCheck()
 	})
 }
 
 func isActedOnNext(discard *model.Step, element *model.Value) bool {
 	next := movesAndAssertions.First(discard.Following())
-	return next != nil && next.Kind == model.Action && model.SameElement(next.Element(), element) && discard.Frame().Holds(next)
+	return next.Is(model.Action) && model.SameElement(next.Element(), element) && discard.Frame().Holds(next)
 }
 
 var (
@@ -107,7 +107,7 @@ var (
 // droppedCheck is a P0 when the statement stands in for a proof, and else a leftover.
 func droppedCheck(step *model.Step, element *model.Value, fact string) scanner.Hit {
 	test := step.Run.Test()
-	if test == nil || step.IsCleanUp() || !step.InFlow() || !standsInForProof(test, step, element) {
+	if test == nil || step.IsCleanUp() || !step.InFlow() || !replacesProof(test, step, element) {
 		return scanner.Hit{Step: step, Severity: finding.P2, Message: fact + ", so this statement does nothing."}
 	}
 	hit := scanner.Hit{Step: step, Message: fact + ". It stands where a check should be, and the test passes whatever the page shows."}
@@ -119,17 +119,16 @@ func droppedCheck(step *model.Step, element *model.Value, fact string) scanner.H
 	return hit
 }
 
-// standsInForProof reports whether the statement is the only look at the result of the action before it.
-func standsInForProof(test *model.Test, step *model.Step, element *model.Value) bool {
+// replacesProof reports whether the statement is the only look at the result of the action before it.
+func replacesProof(test *model.Test, step *model.Step, element *model.Value) bool {
 	later := step.Following()
 	if next := model.Moves.First(later); next != nil {
 		if later = later[:next.Index-step.End]; checks.Any(step.Run.Steps[next.Index:]) {
-			return isLastOfHelper(step) && !checks.Any(later) && !actsIn(step.Frame())
+			return isLastOfHelper(step) && !checks.Any(later) && !step.Frame().HoldsAny(model.Action, model.Navigation, model.Assertion, model.Wait)
 		}
 	}
 	if checks.Any(later) {
-		met := test.Promise().Met(test.ProofWords())
-		return slices.ContainsFunc(test.Promise().Met(model.StemsOf(element.Describe())), func(topic string) bool { return !slices.Contains(met, topic) })
+		return test.Promise().LosesTopic(model.StemsOf(element.Describe()), test.ProofWords())
 	}
 	return !slices.ContainsFunc(test.Proofs(), func(proof *model.Step) bool {
 		return !model.Moves.Any(step.Run.Steps[min(proof.Index, step.Index):step.Index]) && model.SameElement(proof.Element(), element)
@@ -139,10 +138,6 @@ func standsInForProof(test *model.Test, step *model.Step, element *model.Value) 
 // isLastOfHelper reports whether a helper ends with the statement.
 func isLastOfHelper(step *model.Step) bool {
 	return step.Frame().Kind == model.Call && step.Frame().End == step.End
-}
-
-func actsIn(block *model.Step) bool {
-	return block.HoldsAny(model.Action, model.Navigation, model.Assertion, model.Wait)
 }
 
 // isCheck reports whether a step is a proof, and not just a call that makes test data.

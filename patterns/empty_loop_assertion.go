@@ -32,7 +32,7 @@ func checkLoops(pass *scanner.Pass, test *model.Test) {
 		if len(inside) == 0 {
 			continue
 		}
-		read := scrapeOf(collection)
+		read := collectionRead(collection)
 		if read == nil || !pass.MaySearch(step) || isShownNonEmpty(test, step, collection, read) {
 			continue
 		}
@@ -44,7 +44,7 @@ func checkLoops(pass *scanner.Pass, test *model.Test) {
 		if step.Kind == model.Loop && step.Node.Field(syntax.FieldBody).Exists() {
 			hit.Around, hit.At = step.Node, cmp.Or(step.Node.Field(syntax.FieldRight), step.Node.Field(syntax.FieldCondition))
 		}
-		question, isCovered := weighOtherChecks(test, step, read, inside, at)
+		question, isCovered := judgeOtherChecks(test, step, read, inside, at)
 		if isCovered {
 			continue
 		}
@@ -64,21 +64,24 @@ func isInBody(v *model.Value) bool {
 }
 
 func isAboutStatus(proof *model.Step) bool {
-	return proof.Kind == model.Request || proof.Check == model.IsOK || proof.Subject != nil && (proof.Subject.Text == "status" || proof.Subject.Text == "ok" || proof.Subject.Text == "Array.isArray")
+	if proof.Kind == model.Request || proof.Check == model.IsOK {
+		return true
+	}
+	return proof.Subject != nil && slices.Contains([]string{"status", "ok", "Array.isArray"}, proof.Subject.Text)
 }
 
-// weighOtherChecks says whether the checks outside a loop make up for it, or else what they leave open.
-func weighOtherChecks(test *model.Test, step, read *model.Step, inside []*model.Step, at syntax.Node) (question string, isCovered bool) {
+// judgeOtherChecks says whether the checks outside a loop make up for it, or else what they leave open.
+func judgeOtherChecks(test *model.Test, step, read *model.Step, inside []*model.Step, at syntax.Node) (question string, isCovered bool) {
 	others := model.Select(test.Proofs(), func(s *model.Step) bool {
 		return !step.Holds(s) && s.Enclosing(model.Loop) == nil && (s.Kind != model.Opaque || s.MayBeCheck())
 	})
 	if title := test.Promise(); len(others) > 0 {
-		met := title.Met(model.WordsOf(others))
-		losesTopic := slices.ContainsFunc(title.Met(model.WordsOf(inside)), func(topic string) bool { return !slices.Contains(met, topic) })
-		if !losesTopic && slices.ContainsFunc(others, func(s *model.Step) bool { return s.Index > step.Index }) || !losesTopic && !test.Body.Function.Contains(at) {
+		words := model.WordsOf(others)
+		checksLater := others[len(others)-1].Index > step.Index
+		if (checksLater || !test.Body.Function.Contains(at)) && !title.LosesTopic(model.WordsOf(inside), words) {
 			return "", true
 		}
-		if len(met) > 0 || slices.ContainsFunc(others, func(s *model.Step) bool { return s.Kind == model.Assertion }) {
+		if title.IsMetBy(words) || slices.ContainsFunc(others, model.OfKind(model.Assertion)) {
 			question = "Does one of the test's other checks fail when the collection is empty?"
 		}
 	}
@@ -95,12 +98,12 @@ func weighOtherChecks(test *model.Test, step, read *model.Step, inside []*model.
 func loopedOver(step *model.Step) (collection *model.Value, inside []*model.Step, at syntax.Node) {
 	switch {
 	case step.Kind == model.Assertion && !step.Negated:
-		if all := step.Predicate(); all != nil && all.Op == model.Invoke && all.Text == "every" {
+		if all := step.Predicate(); all.IsOp(model.Invoke, "every") {
 			return all.Receiver(), []*model.Step{step}, all.Node
 		}
 	case step.Kind == model.Loop && !step.Queued && step.Name != "while":
 		collection = step.Subject
-		if step.Name == "for" && collection.Op == model.Binary && collection.Text == "<" {
+		if step.Name == "for" && collection.IsOp(model.Binary, "<") {
 			collection = collection.Operands[1]
 		}
 		return collection, model.Select(step.Inner(), func(s *model.Step) bool { return s.Kind == model.Assertion && s.Intent() == model.Proves }), step.Node
@@ -108,39 +111,55 @@ func loopedOver(step *model.Step) (collection *model.Value, inside []*model.Step
 	return nil, nil, at
 }
 
-// scrapeOf gives the step that reads a collection from the page, or nil.
-func scrapeOf(collection *model.Value) *model.Step {
+// collectionRead gives the step that reads a collection from the page, or nil.
+func collectionRead(collection *model.Value) *model.Step {
 	if !collection.FromApp() || collection.Members != nil && collection.Members.NonEmpty {
 		return nil
 	}
 	for _, source := range collection.Sources() {
-		if read := source.Step; read != nil && read.Result == source &&
-			(read.Kind == model.Request && isInBody(collection) || read.Kind == model.Read && read.Name != "cookies" && (source.Is(model.Array) || source.IsCount()) || read.Name == "evaluateAll" || read.Name == "$$eval" || read.Element().IsWholePage() && read.Queued) {
+		if read := source.Step; read != nil && read.Result == source && readsItems(read, collection) {
 			return read
 		}
 	}
 	return nil
 }
 
+func readsItems(read *model.Step, collection *model.Value) bool {
+	switch {
+	case read.Kind == model.Request && isInBody(collection), read.Name == "evaluateAll", read.Name == "$$eval":
+		return true
+	case read.Queued && read.Element().IsWholePage():
+		return true
+	}
+	return read.Kind == model.Read && read.Name != "cookies" && (read.Result.Is(model.Array) || read.Result.IsCount())
+}
+
 // isShownNonEmpty reports whether anything outside the loop depends on the collection or on one of its elements.
 func isShownNonEmpty(test *model.Test, loop *model.Step, collection *model.Value, read *model.Step) bool {
 	selector, readsLocator := read.Selector(), !read.Queued && read.Element() != nil
+	isCollection := func(v *model.Value) bool {
+		return v == collection || v.Step.Is(model.Read) && v.Step.Selector() == selector
+	}
 	for step := range test.Steps() {
-		if loop.Holds(step) || step.Kind == model.Read || step.Kind == model.Locate || step.Kind == model.Script {
+		if loop.Holds(step) || step.Is(model.Read, model.Locate, model.Script) {
 			continue
 		}
 		if readsLocator && step.ShowsElement() && strings.HasPrefix(step.Selector(), selector) && step.Strength() >= model.Presence {
 			return true
 		}
-		decides := step.Kind == model.Assertion && step.IsProof() && !isAboutStatus(step) || step.Kind == model.Skip ||
-			step.Kind == model.Branch && (step.Holds(loop) || slices.ContainsFunc(step.Inner(), (*model.Step).EndsTest))
-		if decides && !isInLoopOrEvery(step) && slices.ContainsFunc(slices.Concat(step.Subject.Sources(), step.Arg(0).Sources()), func(v *model.Value) bool {
-			return v == collection || v.Step != nil && v.Step.Kind == model.Read && v.Step.Selector() == selector
-		}) {
+		if mayStopTest(step, loop) && !isInLoopOrEvery(step) && slices.ContainsFunc(slices.Concat(step.Subject.Sources(), step.Arg(0).Sources()), isCollection) {
 			return true
 		}
 	}
 	return false
+}
+
+// mayStopTest reports whether a step can fail or skip the test, or keep it from reaching a loop.
+func mayStopTest(step, loop *model.Step) bool {
+	if step.Kind == model.Branch {
+		return step.Holds(loop) || slices.ContainsFunc(step.Inner(), (*model.Step).EndsTest)
+	}
+	return step.Kind == model.Skip || step.Kind == model.Assertion && step.IsProof() && !isAboutStatus(step)
 }
 
 func isInLoopOrEvery(step *model.Step) bool {

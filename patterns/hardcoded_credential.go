@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"e2e-review/patterns/credential"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
-	"e2e-review/scanner/source"
 )
 
 var hardcodedCredential = &scanner.Pattern{
@@ -19,13 +19,13 @@ var hardcodedCredential = &scanner.Pattern{
 	},
 	On: []model.StepKind{model.Action, model.Request, model.Call, model.Opaque, model.Command, model.Declare, model.Assertion},
 	Step: func(pass *scanner.Pass, step *model.Step) {
-		secrets := secretsIn(step)
-		maskSecretsIn(pass, step, secrets)
+		secrets := credential.In(step)
+		credential.Mask(pass, step, secrets)
 		for _, secret := range secrets {
 			for _, each := range secret.Plain().Alternatives() {
-				literal := literalBehind(each)
+				literal := literalOf(each)
 				if literal == each && step.Kind != model.Call && signsIn(step) && !isMeantToFail(step, literal) {
-					maskLiterals(pass, literal, everywhere, 1)
+					credential.MaskLiteral(pass, literal)
 					pass.Report(scanner.Hit{Step: step, At: literal.Node, Message: "This literal is used to sign in, so anyone who can read the repository has the credential."})
 				}
 			}
@@ -34,51 +34,14 @@ var hardcodedCredential = &scanner.Pattern{
 }
 
 var (
-	secretName  = source.Regexp(`(?i)^(pass|pwd|.*passw(or)?d|passphrase|.*secret|.*token|.*api[-_]?key|authorization)$`)
-	secretField = model.StemsOf("password passwd pwd passphrase passcode secret token apikey")
-	otherForms  = model.StemsOf("signup register registration confirm repeat new change reset create strength")
-	failWords   = model.StemsOf("invalid wrong incorrect bad fail error reject validate validation empty short weak expired fake mock dummy " +
+	otherForms = model.StemsOf("signup register registration confirm repeat new change reset create strength")
+	failWords  = model.StemsOf("invalid wrong incorrect bad fail error reject validate validation empty short weak expired fake mock dummy " +
 		"nonexistent unknown mask toggle visibility locked unauthorized")
 )
 
-func isSecretName(name string) bool {
-	return source.HoldsAnyFold(name, "pass", "pwd", "secret", "token", "key", "authorization") && secretName().MatchString(name)
-}
-
-// secretsIn gives the values that a step types into a secret field, or passes under a secret's name.
-func secretsIn(step *model.Step) []*model.Value {
-	var secrets []*model.Value
-	if step.Kind == model.Action || step.Kind == model.Assertion {
-		if typed := step.Typed(); typed != nil && step.TargetWords().HasAny(secretField) {
-			secrets = append(secrets, typed)
-		}
-		return secrets
-	}
-	var collect func(v *model.Value, depth int)
-	collect = func(v *model.Value, depth int) {
-		if v.Members == nil || v.Members.Class != nil || depth == 0 {
-			return
-		}
-		for _, field := range v.Members.Fields {
-			if field.Value.Is(model.Object) {
-				collect(field.Value, depth-1)
-			} else if field.Value.Is(model.String) && isSecretName(field.Name) {
-				secrets = append(secrets, field.Value)
-			}
-		}
-	}
-	for _, arg := range step.Args {
-		collect(arg, 3)
-	}
-	if (step.Kind == model.Opaque || step.Kind == model.Call) && step.Arg(1).Is(model.String) && model.UsesCredentials(step.Name) {
-		secrets = append(secrets, step.Args[len(step.Args)-1])
-	}
-	return secrets
-}
-
-// literalBehind gives the literal that a value is, or that it falls back on, or nil.
-func literalBehind(v *model.Value) *model.Value {
-	if v = v.Plain(); v.Op == model.Binary && (v.Text == "||" || v.Text == "??") {
+// literalOf gives the literal that a value is, or that it falls back on, or nil.
+func literalOf(v *model.Value) *model.Value {
+	if v = v.Plain(); v.IsOp(model.Binary, "||", "??") {
 		v = v.Operands[1]
 	}
 	if v.Op == model.Concat { // `Bearer ${token}`, or `${password}{enter}`

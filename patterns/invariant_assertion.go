@@ -28,17 +28,17 @@ var invariantAssertion = &scanner.Pattern{
 			return
 		case step.Outcome() == model.Yes:
 			hit.Message = fmt.Sprintf("`%s` cannot fail: %s.", hits.AssertionSnippet(step.Node), whyInvariant(step))
-			hit.Question = doubtOfHarm(step)
+			hit.Question = questionOnHarm(step)
 		case step.RepeatedCondition() != nil:
 			hit.Message = fmt.Sprintf("The condition %s has just seen this element visible, so the assertion repeats it.", hits.Where(step.RepeatedCondition().Node, step.Node))
-			hit.Question = doubtOfHarm(step)
+			hit.Question = questionOnHarm(step)
 		case acceptsBothStatuses(step):
 			hit.Message = "The accepted statuses include both success and failure, so the assertion passes either way."
 			hit.Question = "Are both outcomes really right for this request?"
 		case checksOwnStub(step):
 			hit.Message = "The test's only assertion checks the response that the test itself has stubbed."
 			hit.Question = "Is it enough for this title that the request is sent?"
-		case isMadeUpInBrowser(step.Subject):
+		case isGeneratedInBrowser(step.Subject):
 			hit.Message = "The test's own script makes this value without reading anything of the app."
 			hit.Question = "Can the app influence this value at all?"
 		default:
@@ -51,7 +51,7 @@ var invariantAssertion = &scanner.Pattern{
 func whyInvariant(step *model.Step) string {
 	subject := step.Subject
 	switch {
-	case restsOnCondition(step):
+	case followsFromCondition(step):
 		return "the condition around it has already established this"
 	case subject.Text == "status":
 		return "every response has such a status"
@@ -72,9 +72,9 @@ func whyInvariant(step *model.Step) string {
 		return "both sides are the same array, since `sort()` and `reverse()` work in place and assignment makes no copy"
 	case subject == step.Arg(0):
 		return "it compares a value with itself"
-	case subject.Is(model.Number) && !subject.Receiver().IsURL() && step.Check >= model.AtLeast && step.Check <= model.Below || subject.Op == model.Binary && subject.Operands[0].IsCount() && subject.Truthy() == model.Yes:
+	case comparesCount(step), subject.Op == model.Binary && subject.Operands[0].IsCount() && subject.Truthy() == model.Yes:
 		return "a count is never negative"
-	case subject.Op == model.Binary && subject.Text == "||" && subject.Truthy() == model.Yes:
+	case subject.IsOp(model.Binary, "||") && subject.Truthy() == model.Yes:
 		return "one side of the `||` is always true"
 	case step.Arg(0).MatchesAnything():
 		return "every text matches"
@@ -86,6 +86,11 @@ func whyInvariant(step *model.Step) string {
 	return "this call gives a value of that type on any page"
 }
 
+func comparesCount(step *model.Step) bool {
+	isOrdering := step.Check >= model.AtLeast && step.Check <= model.Below
+	return isOrdering && step.Subject.Is(model.Number) && !step.Subject.Receiver().IsURL()
+}
+
 func acceptsBothStatuses(step *model.Step) bool {
 	list, item := step.AcceptedList()
 	within := func(low, high float64) bool {
@@ -94,9 +99,9 @@ func acceptsBothStatuses(step *model.Step) bool {
 	return !step.Negated && within(200, 300) && within(400, 600) && strings.Contains(strings.ToLower(item.Plain().Text), "status")
 }
 
-func isMadeUpInBrowser(subject *model.Value) bool {
+func isGeneratedInBrowser(subject *model.Value) bool {
 	return subject != nil && subject.Origin == model.Environment && subject.HasSource(func(v *model.Value) bool {
-		return v.Step != nil && v.Step.Kind == model.Script && strings.Contains(v.Step.Node.Text(), "random")
+		return v.Step.Is(model.Script) && strings.Contains(v.Step.Node.Text(), "random")
 	})
 }
 
@@ -105,12 +110,10 @@ func allowsNoMatch(step *model.Step) bool {
 	return step.Next != nil && step.Check == model.AtLeast && step.Subject.Receiver().Is(model.Element) && step.Previous.Kind == model.Query
 }
 
-// giverOf gives the call, before an assertion, of the helper that made its constant subject and proves something
-// itself, or nil.
-func giverOf(step *model.Step) *model.Step {
+// provingHelperOf gives the earlier call of a helper that returned an assertion's constant subject and can itself fail, or nil.
+func provingHelperOf(step *model.Step) *model.Step {
 	for _, call := range slices.Backward(step.Preceding()) {
-		if call.Kind == model.Call && !call.Holds(step) && slices.Contains(call.Result.Sources(), step.Subject.Plain()) &&
-			canFail(call) {
+		if call.Kind == model.Call && !call.Holds(step) && slices.Contains(call.Result.Sources(), step.Subject.Plain()) && canFail(call) {
 			return call
 		}
 	}
@@ -120,24 +123,27 @@ func giverOf(step *model.Step) *model.Step {
 // canFail reports whether a helper holds a proof, or waits for a script in the page and lets its failure through.
 func canFail(call *model.Step) bool {
 	return slices.ContainsFunc(call.Inner(), func(s *model.Step) bool {
-		return s.Strength() == model.Proves || s.Kind == model.Script && s.Result.Use == 0 && s.Result.Guard.FromApp() && s.SwallowedBy() == nil
+		awaitsApp := s.Kind == model.Script && s.Result.Use == 0 && s.Result.Guard.FromApp()
+		return awaitsApp && s.SwallowedBy() == nil || s.Strength() == model.Proves
 	})
 }
 
 // repeatsHelper reports whether an assertion checks the `true` of a helper that would have thrown instead.
-func repeatsHelper(step *model.Step) bool { return step.Subject.IsTrue() && giverOf(step) != nil }
+func repeatsHelper(step *model.Step) bool {
+	return step.Subject.IsTrue() && provingHelperOf(step) != nil
+}
 
-// doubtOfHarm asks, of an assertion that cannot fail, whether it is only redundant beside one that can.
-func doubtOfHarm(step *model.Step) string {
+// questionOnHarm asks, of an assertion that cannot fail, whether it is only redundant beside one that can.
+func questionOnHarm(step *model.Step) string {
 	arm := step.Enclosing(model.Arm)
 	switch {
 	case step.Run.Kind == model.Setup || step.Run.Kind == model.Fixture:
 		return "Is this only a check of the set-up, beside the tests' real ones?"
 	case step.RepeatedCondition() != nil && !step.Frame().Holds(step.RepeatedCondition()) && step.Frame().Kind == model.Call:
 		return "Is it only redundant for this caller of the helper?"
-	case restsOnCondition(step) && (slices.ContainsFunc(arm.Inner(), (*model.Step).IsProof) || step.Frame().HoldsAny(model.Throw)):
+	case followsFromCondition(step) && (slices.ContainsFunc(arm.Inner(), (*model.Step).IsProof) || step.Frame().HoldsAny(model.Throw)):
 		return "Is it only redundant beside the other checks here?"
-	case !step.Subject.FromApp() && step.Subject == step.Arg(0) && step.SubjectNode().Text() != step.Node.Argument(0).Text(), giverOf(step) != nil:
+	case !step.Subject.FromApp() && step.Subject == step.Arg(0) && step.SubjectNode().Text() != step.Node.Argument(0).Text(), provingHelperOf(step) != nil:
 		return "Is this only a check of the test's own data, beside the real ones?"
 	}
 	return ""
@@ -149,7 +155,7 @@ func checksOwnStub(step *model.Step) bool {
 		return false
 	}
 	test, sources := step.Run.Test(), step.Subject.Sources()
-	wait := slices.IndexFunc(sources, func(v *model.Value) bool { return v.Step != nil && v.Step.Kind == model.Wait && v.Step.Queued })
+	wait := slices.IndexFunc(sources, func(v *model.Value) bool { return v.Step.Is(model.Wait) && v.Step.Queued })
 	if wait < 1 || sources[wait-1].Text != "response" || len(model.Select(test.Proofs(), model.OfKind(model.Assertion, model.Query))) > 1 {
 		return false
 	}
@@ -162,6 +168,6 @@ func checksOwnStub(step *model.Step) bool {
 	return false
 }
 
-func restsOnCondition(step *model.Step) bool {
+func followsFromCondition(step *model.Step) bool {
 	return step.RepeatedCondition() != nil || step.GivenConditions() != model.Maybe
 }

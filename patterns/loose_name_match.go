@@ -23,8 +23,10 @@ var looseNameMatch = &scanner.Pattern{
 		if step.Name == "getByRole" {
 			name = step.Arg(1).Get("name")
 		}
-		exact, _ := step.Option("exact")
-		if model.NameFinders[step.Name] && step.Result.IsPageWide() && exact == nil && isShortName(name.Constant()) && step.Node.Contains(name.Node) {
+		if !model.NameFinders[step.Name] || !isShortName(name.Constant()) || !step.Node.Contains(name.Node) {
+			return
+		}
+		if exact, _ := step.Option("exact"); exact == nil && step.Result.IsPageWide() {
 			hit := hits.AtCall(step, fmt.Sprintf("`%s` also matches any longer name that contains it, anywhere on the page.", name.Constant()))
 			hit.Question = "Can another element's name contain this one?"
 			pass.Report(hit)

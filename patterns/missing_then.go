@@ -42,7 +42,8 @@ func missingThenOf(test *model.Test) *scanner.Hit {
 		hit.Also = []string{"#1"}
 	}
 	if len(proofs) > 0 {
-		if test.Promise().Steady || test.Promise().Words.Has("cancel") || slices.ContainsFunc(proofs, func(proof *model.Step) bool { return tellsApart(test, action, proof) }) || isProvenEarlier(test, promised) {
+		promisesNoChange := test.Promise().Steady || test.Promise().Words.Has("cancel")
+		if promisesNoChange || slices.ContainsFunc(proofs, func(proof *model.Step) bool { return tellsApart(test, action, proof) }) || isProvenEarlier(test, promised) {
 			return nil
 		}
 		hit.Message = fmt.Sprintf("What is checked after `%s` would hold before it too, so the test passes if the action does nothing.", hits.Snippet(hit.Step.Node))
@@ -50,17 +51,15 @@ func missingThenOf(test *model.Test) *scanner.Hit {
 		hit.Notes = append(hit.Notes, hits.Notes(proofs, "holds either way")...)
 		return hit
 	}
-	if len(test.Promise().Met(model.WordsOf(standingProofs(test)))) > 0 {
-		return nil
-	}
-	if isProvenEarlier(test, promised) {
+	afterEach := proofsAfterEach(test)
+	if test.Promise().IsMetBy(model.WordsOf(afterEach)) || isProvenEarlier(test, promised) {
 		return nil
 	}
 	hit.Message = fmt.Sprintf("Nothing is checked after `%s`, so the test passes if the action has no effect.", hits.Snippet(hit.Step.Node))
 	switch {
 	case slices.ContainsFunc(action.Following(), func(s *model.Step) bool { return s.Strength() == model.Presence && !hit.Step.Holds(s) }):
 		hit.Question = "Does a later action need an element that only this action's success brings?"
-	case len(standingProofs(test)) > 0:
+	case len(afterEach) > 0:
 		hit.Question = "Does the check in the after hook or fixture show this action's effect?"
 	case test.Promise().Steady || test.Promise().PromisesSight() && len(test.Proofs()) > 0,
 		slices.ContainsFunc(promised, func(earlier *model.Step) bool {
@@ -76,8 +75,8 @@ func missingThenOf(test *model.Test) *scanner.Hit {
 func isProvenEarlier(test *model.Test, actions []*model.Step) bool {
 	last := actions[len(actions)-1]
 	for _, earlier := range actions[:len(actions)-1] {
-		if earlier.Site() != last.Site() && !isOpener(earlier, last) && slices.ContainsFunc(provingAssertions.In(between(earlier, last)), func(s *model.Step) bool {
-			return !s.IsMerePresence() || len(test.Promise().Met(s.Words())) > 0 || model.SameElement(earlier.Element(), last.Element())
+		if earlier.Site() != last.Site() && !opensDialogFor(earlier, last) && slices.ContainsFunc(provingAssertions.In(between(earlier, last)), func(s *model.Step) bool {
+			return !s.IsMerePresence() || test.Promise().IsMetBy(s.Words()) || model.SameElement(earlier.Element(), last.Element())
 		}) {
 			return true
 		}
@@ -102,7 +101,7 @@ func tellsApart(test *model.Test, action, proof *model.Step) bool {
 	case model.SameElement(element, action.Element()):
 		readsBack := action.Typed() != nil && (proof.Check == model.HasValue || proof.Subject.Tested().Text == "inputValue")
 		return !proof.IsMerePresence() && (!readsBack || proof.Arg(0) != nil && !model.SameText(proof.Arg(0), action.Typed()))
-	case proof.IsMerePresence() && element.IsLayout() && len(test.Promise().Met(proof.Words())) == 0:
+	case proof.IsMerePresence() && element.IsLayout() && !test.Promise().IsMetBy(proof.Words()):
 		return false
 	}
 	return !proof.IsMerePresence() && proof.Kind != model.Wait || !heldJustBefore(test, action, proof)
@@ -120,8 +119,8 @@ func heldJustBefore(test *model.Test, action, proof *model.Step) bool {
 	return false
 }
 
-// isOpener reports whether an action only opens the dialog that the last one, with nothing between, finishes.
-func isOpener(earlier, last *model.Step) bool {
+// opensDialogFor reports whether an action only opens the dialog that the last one, with nothing between, finishes.
+func opensDialogFor(earlier, last *model.Step) bool {
 	return !slices.ContainsFunc(between(earlier, last), func(s *model.Step) bool {
 		return s.Kind == model.Action && s.Typed() == nil || s.Kind == model.Assertion && !s.IsMerePresence()
 	}) && slices.ContainsFunc(earlier.ProofsAfter(), func(s *model.Step) bool { return s.Words().HasAny(dialogWords) })
@@ -131,7 +130,7 @@ var dialogWords = model.StemsOf("dialog modal confirm popup form drawer")
 
 // isSeparate reports whether two actions are a whole step apart, and not two clicks of one gesture.
 func isSeparate(earlier, last *model.Step) bool {
-	return !isOpener(earlier, last) && (earlier.HasProofAfter() || earlier.Site() != earlier && last.Site() != last)
+	return !opensDialogFor(earlier, last) && (earlier.HasProofAfter() || earlier.Site() != earlier && last.Site() != last)
 }
 
 func between(earlier, later *model.Step) []*model.Step {

@@ -21,8 +21,8 @@ var objectAsserted = &scanner.Pattern{
 	Step: func(pass *scanner.Pass, step *model.Step) {
 		if assertsObject(step) {
 			hit := hits.AtAssertion(step)
-			hit.Message = alwaysThere[step.Subject.Kind]
-			if source := step.Subject.Plain().Step; source != nil && source.Kind == model.Wait && step.Subject.Is(model.Page) {
+			hit.Message = alwaysTruthy[step.Subject.Kind]
+			if source := step.Subject.Plain().Step; source.Is(model.Wait) && step.Subject.Is(model.Page) {
 				hit.Question = "Is the wait for this page all the proof that the test needs?"
 			}
 			pass.Report(hit)
@@ -30,7 +30,7 @@ var objectAsserted = &scanner.Pattern{
 	},
 }
 
-var alwaysThere = map[model.Kind]string{
+var alwaysTruthy = map[model.Kind]string{
 	model.Locator: "A Locator is an object whether or not any element matches it, so this passes on a blank page.",
 	model.Page:    "A Page is an object whatever it shows, so this always passes.",
 	model.Chain:   "A `cy` command gives a chain, not its result. The chain always exists, so this assertion always passes.",
@@ -38,6 +38,8 @@ var alwaysThere = map[model.Kind]string{
 }
 
 func assertsObject(step *model.Step) bool {
-	return step.Subject != nil && alwaysThere[step.Subject.Kind] != "" && step.Check >= model.IsTruthy && step.Check <= model.Equals &&
-		!step.Polled && step.Outcome() == model.Yes
+	if step.Subject == nil || step.Polled || alwaysTruthy[step.Subject.Kind] == "" {
+		return false
+	}
+	return step.Check >= model.IsTruthy && step.Check <= model.Equals && step.Outcome() == model.Yes
 }

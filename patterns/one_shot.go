@@ -70,7 +70,7 @@ func isComparedOverTime(step, read *model.Step) bool {
 	if read.Run != step.Run || model.Moves.Any(step.Run.Steps[read.Index:step.Index]) {
 		return true
 	}
-	if step.Arg(0).HasSource(func(v *model.Value) bool { return v.Step != nil && v.Step.Kind == model.Read }) {
+	if step.Arg(0).HasSource(func(v *model.Value) bool { return v.Step.Is(model.Read) }) {
 		return true
 	}
 	return !step.Node.Contains(read.Node) && len(expecting.Under(read.Result, step.Following())) > 0

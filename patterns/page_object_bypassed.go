@@ -22,11 +22,9 @@ var pageObjectBypassed = &scanner.Pattern{
 
 func checkBypass(pass *scanner.Pass, test *model.Test) {
 	var classes []syntax.Node
-	for _, run := range test.Runs() {
-		for _, call := range methodCalls.In(run.Steps) {
-			if !slices.Contains(classes, call.Subject.Node) {
-				classes = append(classes, call.Subject.Node)
-			}
+	for _, call := range methodCalls.InAll(test.Runs()) {
+		if !slices.Contains(classes, call.Subject.Node) {
+			classes = append(classes, call.Subject.Node)
 		}
 	}
 	if len(classes) == 0 {
@@ -38,10 +36,10 @@ func checkBypass(pass *scanner.Pass, test *model.Test) {
 			continue
 		}
 		for _, class := range classes {
-			if twin := scanner.Derived(pass, class, ownedBy)[searchKey(links[0].Node)]; twin.Exists() {
+			if same := scanner.Derived(pass, class, locatorsOf)[searchKey(links[0].Node)]; same.Exists() {
 				pass.Report(scanner.Hit{
-					Step: action, From: action.Node.Callee(), Notes: []scanner.Note{{At: twin, Text: "the same element"}},
-					Message: fmt.Sprintf("This test uses `%s`, whose `%s` already finds this element.", class.Name(), memberAround(twin)),
+					Step: action, From: action.Node.Callee(), Notes: []scanner.Note{{At: same, Text: "the same element"}},
+					Message: fmt.Sprintf("This test uses `%s`, whose `%s` already finds this element.", class.Name(), memberAround(same)),
 				})
 			}
 		}
@@ -52,23 +50,27 @@ var methodCalls = model.NewFilter(func(s *model.Step) bool {
 	return s.Kind == model.Call && s.InFlow() && s.Subject.HasClass()
 })
 
-// ownedBy gives the elements that a class finds by a literal.
-func ownedBy(class syntax.Node) map[string]syntax.Node {
-	owned := map[string]syntax.Node{}
+// locatorsOf gives the elements that a class finds by a literal.
+func locatorsOf(class syntax.Node) map[string]syntax.Node {
+	locators := map[string]syntax.Node{}
 	class.Walk(func(n syntax.Node) bool {
 		if n.Is(syntax.Call) && !n.Receiver().Is(syntax.Call) && n.Argument(0).Is(syntax.String) && !n.Parent().Find(isNarrowed(n)).Exists() {
-			owned[searchKey(n)] = n
+			locators[searchKey(n)] = n
 		}
 		return true
 	})
-	return owned
+	return locators
 }
 
 // isNarrowed matches a call that searches on from another, which is then a container and not the element itself.
 func isNarrowed(call syntax.Node) func(syntax.Node) bool {
 	return func(n syntax.Node) bool {
-		return n.Is(syntax.Member) && n.Receiver() == call && (model.Finders[n.Name()] || model.Positions[n.Name()] || n.Name() == "filter" || n.Name() == "find" || n.Name() == "contains")
+		return n.Is(syntax.Member) && n.Receiver() == call && searchesWithin(n.Name())
 	}
+}
+
+func searchesWithin(method string) bool {
+	return model.Finders[method] || model.Positions[method] || slices.Contains([]string{"filter", "find", "contains"}, method)
 }
 
 // searchKey is the same for two calls that search for the same thing.

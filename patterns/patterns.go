@@ -1,4 +1,4 @@
-// Package patterns holds the patterns, each a short question to the model.
+// Package patterns holds the patterns, one to a file. Letters of a family that share their logic share a file.
 package patterns
 
 import (

@@ -32,7 +32,7 @@ var (
 	orderWords   = slices.Concat(ordinalWords, model.StemsOf("sort order reorder ascending descending"))
 )
 
-// asksForAnyVisible reports whether a first() only lets an assertion be content with one of several visible matches.
+// asksForAnyVisible reports whether a first() only lets an assertion accept one of several visible matches.
 func asksForAnyVisible(step *model.Step) bool {
 	if step.Name != "first" || !step.Subject.Argument(0).Get("visible").IsTrue() {
 		return false
@@ -42,15 +42,11 @@ func asksForAnyVisible(step *model.Step) bool {
 }
 
 func isPositionMeant(step *model.Step) bool {
-	// An index that is not written on the spot comes from a parameter or a loop.
-	if index := step.Arg(0); index != nil && step.Name != "first" && step.Name != "last" &&
-		(!index.Known || !step.Node.Contains(index.Node) && index.Node.Enclosing(syntax.Node.IsStatement).Find(isCall).Exists()) {
+	if hasComputedIndex(step) {
 		return true
 	}
 	for n := step.Node; n.Exists(); n = n.Parent() {
-		names := n.Is(syntax.Method) || n.Is(syntax.FunctionDeclaration) || n.Is(syntax.ClassField) ||
-			(n.Is(syntax.Declarator) || n.Is(syntax.Pair)) && n.Field(syntax.FieldValue).IsFunction()
-		if names && model.StemsOf(n.Name()).HasAny(ordinalWords) {
+		if namesFunction(n) && model.StemsOf(n.Name()).HasAny(ordinalWords) {
 			return true
 		}
 	}
@@ -67,4 +63,19 @@ var counts = model.SieveBy(func(s *model.Step, file func(string)) {
 	}
 })
 
-func isCall(n syntax.Node) bool { return n.Is(syntax.Call) }
+// hasComputedIndex reports whether a position is not written on the spot, and so comes from a parameter or a loop.
+func hasComputedIndex(step *model.Step) bool {
+	index := step.Arg(0)
+	if index == nil || step.Name == "first" || step.Name == "last" {
+		return false
+	}
+	isCall := func(n syntax.Node) bool { return n.Is(syntax.Call) }
+	return !index.Known || !step.Node.Contains(index.Node) && index.Node.Enclosing(syntax.Node.IsStatement).Find(isCall).Exists()
+}
+
+func namesFunction(n syntax.Node) bool {
+	if n.Is(syntax.Declarator) || n.Is(syntax.Pair) {
+		return n.Field(syntax.FieldValue).IsFunction()
+	}
+	return n.Is(syntax.Method) || n.Is(syntax.FunctionDeclaration) || n.Is(syntax.ClassField)
+}

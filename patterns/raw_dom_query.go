@@ -1,7 +1,9 @@
 package patterns
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"e2e-review/scanner"
@@ -20,12 +22,7 @@ var rawDOMQuery = &scanner.Pattern{
 	},
 	On: []model.StepKind{model.DOMQuery},
 	Step: func(pass *scanner.Pass, step *model.Step) {
-		script := step.Frame()
-		if outer := step.Enclosing(model.Script); outer != nil {
-			script = outer
-		} else if outer := step.Enclosing(model.Wait); outer != nil {
-			script = outer
-		}
+		script := cmp.Or(step.Enclosing(model.Script), step.Enclosing(model.Wait), step.Frame())
 		// What the element is wanted for shows in its statement, or, once it is in a variable, in the rest of the script.
 		uses := step.Node.Statement()
 		if script.Kind != model.Callback || !uses.Is(syntax.ExpressionStatement) {
@@ -54,8 +51,7 @@ func needsDOM(n syntax.Node) bool {
 		return n.Field(syntax.FieldLeft).Is(syntax.Member) && n.Field(syntax.FieldLeft).Name() != "value"
 	case syntax.Member:
 		_, isData := model.DataMethods[n.Name()]
-		owner := n.Receiver().Name()
-		return !isData && !likeLocator().MatchString(n.Name()) && owner != "classList" && owner != "dataset" && owner != "cy" && owner != "console"
+		return !isData && !likeLocator().MatchString(n.Name()) && !slices.Contains([]string{"classList", "dataset", "cy", "console"}, n.Receiver().Name())
 	}
 	return false
 }

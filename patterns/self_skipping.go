@@ -34,7 +34,7 @@ var selfSkippingTest = &scanner.Pattern{
 		case step.Subject.FromApp() || step.HasCondition(func(branch *model.Step) bool { return branch.Holds(step) && branch.Subject.FromApp() }):
 			hit.Message = "The test skips itself on what the app shows, so a broken feature reads as a skipped test."
 			if deciding := cmp.Or(step.Subject, step.Parent.Subject); deciding != nil && isAssertedByEarlierTest(deciding.Tested(), step) {
-				return // the run is red already
+				return // the run has already failed
 			}
 		default:
 			return

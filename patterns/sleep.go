@@ -46,7 +46,7 @@ var cypressSleep = &scanner.Pattern{
 func reportSleep(pass *scanner.Pass, step *model.Step) {
 	// A helper that only sleeps is judged by its callers, which may be polling.
 	isBareHelper := step.Run.Kind == model.Standalone && len(step.Run.Steps) == 2 && step.Name == "setTimeout"
-	if step.In(model.InEvent|model.InBrowser|model.InRetry) || isBareHelper || isBound(step) || isPollingPause(step) {
+	if step.In(model.InEvent|model.InBrowser|model.InRetry) || isBareHelper || isRaced(step) || isPollingPause(step) {
 		return
 	}
 	duration := "A fixed wait"
@@ -56,8 +56,8 @@ func reportSleep(pass *scanner.Pass, step *model.Step) {
 	pass.Report(hits.AtCall(step, duration+" is too short on a slow run and wasted on a fast one."))
 }
 
-// isBound reports whether a sleep is raced against what the test really waits for.
-func isBound(step *model.Step) bool { return step.Raced || step.Parent.Raced }
+// isRaced reports whether a sleep is raced against what the test really waits for.
+func isRaced(step *model.Step) bool { return step.Raced || step.Parent.Raced }
 
 // isPollingPause reports whether a sleep lies in a bounded loop that ends as soon as something holds.
 func isPollingPause(step *model.Step) bool {

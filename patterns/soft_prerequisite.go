@@ -18,7 +18,10 @@ var softPrerequisite = &scanner.Pattern{
 	},
 	On: []model.StepKind{model.Assertion},
 	Step: func(pass *scanner.Pass, step *model.Step) {
-		if !step.Soft || step.IsAbsence() || !model.Moves.Any(step.Following()) || !pass.MaySearch(step) || isRequiredFirst(step) {
+		if !step.Soft || step.IsAbsence() || !model.Moves.Any(step.Following()) {
+			return
+		}
+		if !pass.MaySearch(step) || isRequiredFirst(step) {
 			return
 		}
 		for _, later := range step.Following() {

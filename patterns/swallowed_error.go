@@ -35,19 +35,19 @@ var swallowedError = &scanner.Pattern{
 }
 
 func checkSwallowed(pass *scanner.Pass, step, handler *model.Step) {
+	if handler.IsProbe() || step.Element().IsWholePage() && step.Kind != model.Assertion {
+		return
+	}
 	hit := scanner.Hit{
 		Step: step, Around: handler.Subject.Node, Notes: []scanner.Note{{At: handler.Node, Text: "the failure ends here"}},
 		Message: fmt.Sprintf("If `%s` fails, the `%s` %s takes the failure, and the test goes on as if it had passed.", hits.Snippet(step.Node), handler.Name, hits.Where(handler.Node, step.Node)),
-	}
-	if handler.IsProbe() || step.Element().IsWholePage() && step.Kind != model.Assertion {
-		return
 	}
 	switch test := step.Run.Test(); {
 	case step.Kind == model.Assertion:
 		if dismissesOptional(step, handler) {
 			return
 		}
-		if slices.ContainsFunc(handler.Inner(), func(s *model.Step) bool { return s.Kind == model.Action || s.Kind == model.Navigation }) {
+		if handler.HoldsAny(model.Action, model.Navigation) {
 			if handler.HasProofAfter() {
 				return // it asks whether a recovery is needed, and the outcome is proven afterwards
 			}

@@ -34,9 +34,7 @@ func checkTitle(pass *scanner.Pass, test *model.Test) {
 // checkStep reports a Then step that checks nothing. Any keyword matches any step, so one that acts may be meant to
 // leave the check to the next.
 func checkStep(pass *scanner.Pass, step *model.Test) {
-	onlyLooks := !slices.ContainsFunc(step.Body.Steps, func(s *model.Step) bool {
-		return s.InFlow() && slices.Contains(stepsThatAct, s.Kind)
-	})
+	onlyLooks := !slices.ContainsFunc(step.Body.Steps, stepsThatAct)
 	if onlyLooks && len(step.Proofs()) == 0 && !step.Skipped {
 		hit := scanner.Hit{Test: step, Message: "This `Then` step checks nothing, so its scenarios pass whatever the page shows."}
 		if slices.ContainsFunc(step.Body.Steps, model.OfKind(model.Read, model.Query, model.Command, model.Script)) {
@@ -46,20 +44,18 @@ func checkStep(pass *scanner.Pass, step *model.Test) {
 	}
 }
 
-var stepsThatAct = []model.StepKind{
-	model.Action, model.Navigation, model.Request, model.Sleep, model.Settle, model.Intercept, model.Listen, model.Mutation, model.Skip,
-}
+var stepsThatAct = model.OfKind(model.Action, model.Navigation, model.Request, model.Sleep, model.Settle, model.Intercept, model.Listen, model.Mutation, model.Skip)
 
 func titleNotProvenIn(test *model.Test) *scanner.Hit {
 	if test.HasOutcomeProof(showsAnything) {
 		return nil
 	}
-	standing := standingProofs(test)
-	proofs := slices.Concat(test.Proofs(), standing)
+	afterEach := proofsAfterEach(test)
+	proofs := slices.Concat(test.Proofs(), afterEach)
 	if len(proofs) == 0 {
-		return proofFree(test)
+		return hitWithoutProof(test)
 	}
-	if outcome := slices.Concat(test.OutcomeProofs(), standing); len(outcome) > 0 {
+	if outcome := slices.Concat(test.OutcomeProofs(), afterEach); len(outcome) > 0 {
 		proofs = outcome
 	} else if !test.Promise().PromisesOnlyLoading() && !slices.ContainsFunc(proofs, showsAnything) && len(test.Actions()) > 0 {
 		return &scanner.Hit{
@@ -81,36 +77,36 @@ func titleNotProvenIn(test *model.Test) *scanner.Hit {
 	return nil
 }
 
-// standingProofs gives the proofs that hooks and automatic fixtures run after every test.
-func standingProofs(test *model.Test) []*model.Step {
-	var proofs []*model.Step
-	for _, run := range slices.Concat(test.Before, test.After) {
-		proofs = append(proofs, cleanUpChecks.In(run.Steps)...)
-	}
-	return proofs
+// proofsAfterEach gives the proofs that hooks and automatic fixtures run after every test.
+func proofsAfterEach(test *model.Test) []*model.Step {
+	return append(cleanUpChecks.InAll(test.Before), cleanUpChecks.InAll(test.After)...)
 }
 
 var cleanUpChecks = model.NewFilter(func(s *model.Step) bool {
-	return s.IsCleanUp() && (s.Kind == model.Assertion || s.Kind == model.Opaque && hasCheckingWord(s)) && s.IsProof()
+	return s.IsCleanUp() && (s.Kind == model.Assertion || hasCheckingName(s)) && s.IsProof()
 })
 
-func hasCheckingWord(s *model.Step) bool { return s.Words().HasAny(checkingWords) }
+func hasCheckingName(s *model.Step) bool {
+	return s.Kind == model.Opaque && s.Words().HasAny(checkingWords)
+}
 
 // showsAnything reports whether a proof may show any outcome at all, whatever its words.
 func showsAnything(proof *model.Step) bool {
 	return proof.Check == model.LooksSame || proof.Check == model.MatchesAria || proof.Kind == model.Opaque && proof.MayBeCheck()
 }
 
-func proofFree(test *model.Test) *scanner.Hit {
+var setUpProofs = model.NewFilter(func(s *model.Step) bool { return !s.IsCleanUp() && s.IsProof() })
+
+func hitWithoutProof(test *model.Test) *scanner.Hit {
 	title, actions := test.Promise(), test.Actions()
 	isEmpty := len(test.Body.Steps) == 1
 	if title.PromisesOnlyLoading() && !isEmpty || isEmpty && test.Skipped {
 		return nil
 	}
 	hit := scanner.Hit{Test: test, Message: "Nothing in this test or its helpers checks an outcome, so it passes whatever the page shows."}
-	setUp := slices.DeleteFunc(slices.Collect(test.Steps()), func(s *model.Step) bool { return s.Run == test.Body || s.IsCleanUp() || !s.IsProof() })
+	setUp := slices.Concat(setUpProofs.InAll(test.Before), setUpProofs.InAll(test.After))
 	switch {
-	case len(title.Met(model.WordsOf(setUp))) > len(title.Topics)/2 && len(actions) == 0 && len(setUp) > 0:
+	case len(actions) == 0 && len(title.Met(model.WordsOf(setUp))) > len(title.Topics)/2:
 		hit.Question = "Only its hooks and fixtures check anything. Do they show what this title promises?"
 	case slices.ContainsFunc(test.Body.Steps, func(s *model.Step) bool { return s.Kind == model.Assertion && s.In(model.InEvent) }):
 		hit.Message = "The only assertions are in a listener or a route handler, so the test passes when that is never called."
@@ -133,7 +129,7 @@ func proofFree(test *model.Test) *scanner.Hit {
 }
 
 var (
-	checkingWords = model.StemsOf("assert expect verify check snapshot screenshot visual axe")
+	checkingWords = slices.Concat(model.CheckVerbs, pictureWords, model.StemsOf("visual axe"))
 	pictureWords  = model.StemsOf("screenshot snapshot")
 )
 
@@ -155,9 +151,9 @@ func isSetupProject(test *model.Test) bool {
 		slices.ContainsFunc(test.Body.Steps, func(s *model.Step) bool { return s.Name == "storageState" })
 }
 
-// titleGaps each say, for #1, which part of a title the proofs do not address, or give "".
+// titleGaps each say which part of a title the proofs do not address, or give "".
 var titleGaps = []func(*model.Test, []*model.Step) string{
-	wrongSortOfProof, excusingAlternative, excusingStatus, nothingAfterReload, uncheckedPart, uncheckedObject,
+	wrongSortOfProof, alwaysTrueAlternative, extraStatus, nothingAfterReload, uncheckedPart, uncheckedObject,
 	unassertedRead,
 }
 
@@ -176,16 +172,19 @@ func wrongSortOfProof(test *model.Test, proofs []*model.Step) string {
 	return ""
 }
 
-// excusingAlternative finds, in `errorShown || pageLoaded`, the operand that holds on any page.
-func excusingAlternative(test *model.Test, proofs []*model.Step) string {
+// alwaysTrueAlternative finds, in `errorShown || pageLoaded`, the operand that holds on any page.
+func alwaysTrueAlternative(test *model.Test, proofs []*model.Step) string {
 	last := proofs[len(proofs)-1]
 	if last.Kind != model.Assertion || last.Negated || last.Predicate() == nil || test.Promise().PromisesOnlyLoading() {
 		return ""
 	}
 	terms := last.Predicate().Terms("||")
 	for _, term := range terms {
-		if read := term.Tested().Sample(); len(terms) > 1 && term.Op != model.Unary && read != nil && read.Element() != nil && excuses(test, read) &&
-			!slices.ContainsFunc(test.Promise().Object(), model.StemsOf(read.Key()).Has) {
+		read := term.Tested().Sample()
+		if len(terms) == 1 || term.Op == model.Unary || read == nil || read.Element() == nil {
+			continue
+		}
+		if isUnrelatedToTitle(test, read) && !namesObject(test, read) {
 			return fmt.Sprintf("The check also accepts `%s`, which holds whether or not the outcome in the title does.", hits.Snippet(read.Node))
 		}
 	}
@@ -194,22 +193,26 @@ func excusingAlternative(test *model.Test, proofs []*model.Step) string {
 
 var failureWords = model.StemsOf("error fail failure invalid")
 
-// excuses reports whether seeing an element says nothing of the title: it is always there, or it shows a failure
+// isUnrelatedToTitle reports whether seeing an element says nothing of the title: it is always there, or it shows a failure
 // Where the title promises none.
-func excuses(test *model.Test, read *model.Step) bool {
+func isUnrelatedToTitle(test *model.Test, read *model.Step) bool {
 	title := test.Promise()
-	return test.IsFurniture(read.Element()) ||
-		model.StemsOf(read.Key()).HasAny(failureWords) && !title.Words.HasAny(failureWords) && !title.Steady && !title.Promises("error")
+	allowsFailure := title.Words.HasAny(failureWords) || title.Steady || title.Promises("error")
+	return test.IsFurniture(read.Element()) || !allowsFailure && model.StemsOf(read.Key()).HasAny(failureWords)
+}
+
+func namesObject(test *model.Test, read *model.Step) bool {
+	return slices.ContainsFunc(test.Promise().Object(), model.StemsOf(read.Key()).Has)
 }
 
 // unassertedRead finds a test that reads what its title names, only to log it.
 func unassertedRead(test *model.Test, proofs []*model.Step) string {
 	title := test.Promise()
 	for _, read := range model.Select(test.Body.Steps, model.OfKind(model.Read)) {
-		if read.Result.Use == 0 && read.Element() != nil && test.Node.Contains(read.Node) && !read.In(model.InHandler) &&
-			slices.ContainsFunc(title.Object(), model.StemsOf(read.Key()).Has) && !isUsedByLaterStep(read) {
+		isUnused := read.Result.Use == 0 && read.Element() != nil && test.Node.Contains(read.Node)
+		if isUnused && !read.In(model.InHandler) && namesObject(test, read) && !isUsedByLaterStep(read) {
 			exact := model.Select(proofs, func(proof *model.Step) bool { return !proof.IsVague() && proof.Kind == model.Assertion })
-			if len(title.Met(model.WordsOf(exact))) > 0 {
+			if title.IsMetBy(model.WordsOf(exact)) {
 				return ""
 			}
 			return fmt.Sprintf("`%s` reads what the title is about, and nothing asserts it.", hits.Snippet(read.Node))
@@ -226,11 +229,14 @@ func isUsedByLaterStep(read *model.Step) bool {
 
 var statusInTitle = source.Regexp(`\b[2-5]\d\d\b`)
 
-func excusingStatus(test *model.Test, proofs []*model.Step) string {
+func extraStatus(test *model.Test, proofs []*model.Step) string {
 	named := statusInTitle().FindAllString(test.Title, -1)
+	if len(named) != 1 {
+		return ""
+	}
 	for _, proof := range proofs {
 		list, _ := proof.AcceptedList()
-		if len(named) == 1 && len(list) > 1 && !proof.Negated && slices.ContainsFunc(list, func(status *model.Value) bool { return status.Pattern() == named[0] }) {
+		if len(list) > 1 && !proof.Negated && slices.ContainsFunc(list, func(status *model.Value) bool { return status.Pattern() == named[0] }) {
 			return fmt.Sprintf("The title promises status %s, but the check accepts others too.", named[0])
 		}
 	}
@@ -245,15 +251,15 @@ var (
 // nothingAfterReload finds a test that does not do the reload in its title, or looks at nothing particular after it.
 func nothingAfterReload(test *model.Test, proofs []*model.Step) string {
 	title := test.Promise()
-	steps := model.Select(test.Body.Steps, model.OfKind(model.Navigation, model.Script, model.Opaque))
-	if history().MatchString(test.Title) {
+	if source.HoldsAnyFold(test.Title, "back", "history") && history().MatchString(test.Title) {
+		steps := model.Select(test.Body.Steps, model.OfKind(model.Navigation, model.Script, model.Opaque))
 		if !model.WordsOf(steps).HasAny(model.StemsOf("back forward go history")) {
 			return "The title is about the browser's history, which the test never uses."
 		}
 	} else if !title.Words.HasAny(reloading) {
 		return ""
 	}
-	steps = model.Select(steps, model.OfKind(model.Navigation))
+	steps := model.Select(test.Body.Steps, model.OfKind(model.Navigation))
 	lasting := slices.IndexFunc(title.Outcomes, func(outcome *model.Outcome) bool { return outcome.AfterReload })
 	if lasting < 0 || len(steps) == 0 {
 		return ""
@@ -270,7 +276,7 @@ func nothingAfterReload(test *model.Test, proofs []*model.Step) string {
 // showsOwnData reports whether a proof looks for a particular text or for something that the title names.
 func showsOwnData(test *model.Test, proof *model.Step) bool {
 	key := proof.Observed().Describe()
-	return len(test.Promise().Met(model.StemsOf(key))) > 0 || proof.Observed().SeeksText() || strings.Contains(key, model.Hole)
+	return test.Promise().IsMetBy(model.StemsOf(key)) || proof.Observed().SeeksText() || strings.Contains(key, model.Hole)
 }
 
 // uncheckedPart finds "X and Y" with only X checked.
@@ -291,17 +297,20 @@ func uncheckedPart(test *model.Test, proofs []*model.Step) string {
 func uncheckedObject(test *model.Test, proofs []*model.Step) string {
 	title := test.Promise()
 	object := title.Object()
-	if len(object) == 0 || title.PromisesOnlyLoading() || title.Steady || len(test.PromisedActions()) > 0 ||
-		len(title.Outcomes) > 0 && len(test.Actions()) > 1 ||
-		slices.ContainsFunc(proofs, func(proof *model.Step) bool { return !proof.IsVague() }) ||
-		slices.ContainsFunc(object, model.WordsOf(proofs).Has) ||
-		slices.ContainsFunc(title.Outcomes, func(outcome *model.Outcome) bool { return outcome.ProvedBy != nil }) {
+	switch {
+	case len(object) == 0, title.PromisesOnlyLoading(), title.Steady:
+		return ""
+	case slices.ContainsFunc(title.Outcomes, func(outcome *model.Outcome) bool { return outcome.ProvedBy != nil }):
+		return "" // wrongSortOfProof judges it
+	case len(test.PromisedActions()) > 0, len(title.Outcomes) > 0 && len(test.Actions()) > 1:
+		return ""
+	case slices.ContainsFunc(proofs, func(proof *model.Step) bool { return !proof.IsVague() }), slices.ContainsFunc(object, model.WordsOf(proofs).Has):
 		return ""
 	}
 	// Several particular things, or one that an action brings up, may be the title's object in other words.
 	particular := model.Select(proofs, func(proof *model.Step) bool { return !test.IsGeneric(proof) })
 	paraphrases := func(proof *model.Step) bool {
-		return proof.Observed().SeeksText() && len(title.Met(model.StemsOf(strings.Join(proof.Observed().Names(), " ")))) == 0
+		return proof.Observed().SeeksText() && !title.IsMetBy(model.StemsOf(strings.Join(proof.Observed().Names(), " ")))
 	}
 	if len(particular) > 2 || slices.ContainsFunc(particular, paraphrases) || len(particular) > 0 && slices.ContainsFunc(object, model.WordsOf(model.Select(test.Body.Steps, model.OfKind(model.Action, model.Navigation, model.Intercept))).Has) {
 		return ""

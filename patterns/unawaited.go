@@ -60,11 +60,11 @@ func floatingIn(step *model.Step, kinds ...model.StepKind) []*model.Step {
 	if step.Kind < model.Call {
 		return []*model.Step{step}
 	}
+	isAsync := slices.ContainsFunc(step.Inner(), func(s *model.Step) bool { return s.Fate != model.Sync })
 	inner := model.Select(step.Inner(), func(s *model.Step) bool {
-		return slices.Contains(kinds, s.Kind) && !s.Queued && (s.InFlow() || s.Context == step.Context) &&
-			(s.Fate != model.Sync || slices.ContainsFunc(step.Inner(), func(other *model.Step) bool { return other.Fate != model.Sync }))
+		return s.Is(kinds...) && !s.Queued && (s.InFlow() || s.Context == step.Context)
 	})
-	if len(inner) == 0 {
+	if !isAsync || len(inner) == 0 {
 		return nil
 	}
 	if step.Kind == model.Call || step.Parent.Kind != model.Loop {

@@ -26,7 +26,7 @@ var unusedMember = &scanner.Pattern{
 			return
 		}
 		keys := subscriptsIn(module.Tree.Root())
-		for _, declaration := range offeredBy(module) {
+		for _, declaration := range helpersOf(module) {
 			name := declaration.NameNode()
 			if !keys[anyKey] && !keys[name.Text()] && !isUsedIn(module, name) {
 				pass.Report(scanner.Hit{
@@ -38,13 +38,13 @@ var unusedMember = &scanner.Pattern{
 	},
 }
 
-// offeredBy gives a module's exported functions, and the members of its classes.
-func offeredBy(module *resolve.Module) []syntax.Node {
-	var offered []syntax.Node
+// helpersOf gives a module's exported functions, and the members of its classes.
+func helpersOf(module *resolve.Module) []syntax.Node {
+	var helpers []syntax.Node
 	for exported, link := range module.Exports {
 		declaration := module.Declarations[link.Name]
 		if exported == link.Name && (declaration.Is(syntax.FunctionDeclaration) || declaration.Field(syntax.FieldValue).IsFunction()) {
-			offered = append(offered, declaration)
+			helpers = append(helpers, declaration)
 		}
 	}
 	for _, declaration := range module.Declarations {
@@ -53,20 +53,20 @@ func offeredBy(module *resolve.Module) []syntax.Node {
 			continue
 		}
 		for member := range declaration.Field(syntax.FieldBody).Children() {
-			if isNamedMember(member) && !isCalledUnseen(member) {
-				offered = append(offered, member)
+			if isNamedMember(member) && !isCalledImplicitly(member) {
+				helpers = append(helpers, member)
 			}
 		}
 	}
-	return offered
+	return helpers
 }
 
 func isNamedMember(member syntax.Node) bool {
 	return (member.Is(syntax.Method) || member.Is(syntax.ClassField)) && member.NameNode().Is(syntax.PropertyName)
 }
 
-// isCalledUnseen reports whether the language, a base class or a BDD runner may call a member that nothing names.
-func isCalledUnseen(member syntax.Node) bool {
+// isCalledImplicitly reports whether the language, a base class or a BDD runner may call a member that nothing names.
+func isCalledImplicitly(member syntax.Node) bool {
 	return member.Name() == "constructor" || member.ChildOfKind(syntax.Override).Exists() || flow.StepDecorator(member).Exists()
 }
 
@@ -105,16 +105,16 @@ func subscriptsIn(file syntax.Node) map[string]bool {
 type mayBeUsed struct{ File, Name string }
 
 func (q mayBeUsed) Holds(session *scanner.Session) bool {
-	if q.holdersAmong(session, session.Suite.Around(q.File)) > 1 { // this mostly spares a search of the whole project
+	if q.countFilesWithName(session, session.Suite.Around(q.File)) > 1 { // this mostly spares a search of the whole project
 		return true
 	}
 	type key struct{}
-	return q.holdersAmong(session, scanner.Shared(session, key{}, session.Suite.All)) > 1 &&
+	return q.countFilesWithName(session, scanner.Shared(session, key{}, session.Suite.All)) > 1 &&
 		slices.ContainsFunc(session.Suite.Dependents([]string{q.File}), func(user string) bool { return session.HoldsWord(user, q.Name) })
 }
 
-// holdersAmong counts those of some files that hold the name.
-func (q mayBeUsed) holdersAmong(session *scanner.Session, files []string) int {
+// countFilesWithName counts those of some files that hold the name.
+func (q mayBeUsed) countFilesWithName(session *scanner.Session, files []string) int {
 	if len(files) == 0 {
 		return 0
 	}

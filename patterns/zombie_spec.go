@@ -29,32 +29,32 @@ var zombieSpec = &scanner.Pattern{
 			return
 		}
 		first := pass.Unit.Tests[0]
-		var clues []string
+		var terms []string
 		for _, test := range pass.Unit.Tests {
-			clues = append(clues, cluesIn(test.Body.Function.Field(syntax.FieldArguments).Find(syntax.Node.IsFunction))...)
+			terms = append(terms, searchTermsIn(test.Body.Function.Field(syntax.FieldArguments).Find(syntax.Node.IsFunction))...)
 		}
-		pass.Report(scanner.Hit{Test: first, At: first.Node.Argument(0), Ask: containingSpec{pass.Unit.Module.Path(), clues, own}})
+		pass.Report(scanner.Hit{Test: first, At: first.Node.Argument(0), Ask: containingSpec{pass.Unit.Module.Path(), terms, own}})
 	},
 }
 
-// containingSpec asks which other spec contains the scripts of a file. One that does would hold the clues.
+// containingSpec asks which other spec contains the scripts of a file. One that does would hold the search terms.
 type containingSpec struct {
-	File    string
-	Clues   []string
-	Scripts []script
+	File        string
+	SearchTerms []string
+	Scripts     []script
 }
 
 func (containingSpec) Needles() []string { return nil }
 
 func (q containingSpec) Answer(session *scanner.Session) scanner.Answer {
-	holdsClues := func(other string) bool {
-		return !slices.ContainsFunc(q.Clues, func(clue string) bool { return !session.Mentions(other, clue) })
+	holdsTerms := func(other string) bool {
+		return !slices.ContainsFunc(q.SearchTerms, func(term string) bool { return !session.Mentions(other, term) })
 	}
 	first, last := q.Scripts[0], uint64(0)
 	if len(first.Steps) > 0 {
 		last = first.Steps[len(first.Steps)-1]
 	}
-	for other, scripts := range testScripts.Where(session, q.File, first.key(last), holdsClues) {
+	for other, scripts := range testScripts.Where(session, q.File, first.key(last), holdsTerms) {
 		// Of two identical specs, the later is the copy.
 		if other != q.File && containsAll(scripts, q.Scripts) && (other < q.File || !containsAll(q.Scripts, scripts)) {
 			return scanner.Answer{Message: "`" + other + "` already does and checks everything that each test in this spec does."}
@@ -136,7 +136,7 @@ func scriptOfRun(run *model.Run) *script {
 		if strings.Contains(step.Key(), model.Hole) || strings.Contains(step.Key(), "__dirname") {
 			return nil
 		}
-		if hash := hashOf(step.Key()); step.Kind == model.Intercept || step.Kind == model.Command || run.Kind != model.Body {
+		if hash := hashOf(step.Key()); step.Is(model.Intercept, model.Command) || run.Kind != model.Body {
 			part.Setting += hash
 		} else {
 			part.Steps = append(part.Steps, hash)
@@ -146,7 +146,7 @@ func scriptOfRun(run *model.Run) *script {
 }
 
 func isScripted(step *model.Step) bool {
-	isIncidental := step.Kind > model.Opaque || step.Kind == model.Locate || step.Kind == model.Sleep
+	isIncidental := step.Kind > model.Opaque || step.Is(model.Locate, model.Sleep)
 	return !isIncidental && step.InFlow() && !step.IsCleanUp()
 }
 
@@ -165,9 +165,9 @@ func containsAll(outer, inner []script) bool {
 	})
 }
 
-// cluesIn gives texts that a copy of some code holds and most other code does not: its longest literal, and its
+// searchTermsIn gives texts that a copy of some code holds and most other code does not: its longest literal, and its
 // longest member's name.
-func cluesIn(code syntax.Node) []string {
+func searchTermsIn(code syntax.Node) []string {
 	var literal, name string
 	code.Walk(func(n syntax.Node) bool {
 		if n.Is(syntax.String) && len(n.StringValue()) > len(literal) {

@@ -32,7 +32,7 @@ func Of(action *model.Step) (app.Gesture, bool) {
 		target = earlier.Element().Target() // it has the focus
 	}
 	words := model.StemsOf(target.Text)
-	isBrowsing := target.Role == "link" || target.Role == "a" || target.Role == "tab" || OnlyBrowses(words) ||
+	isBrowsing := slices.Contains([]string{"link", "a", "tab"}, target.Role) || OnlyBrowses(words) ||
 		!slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(dismissWords, word) })
 	return app.Gesture{Target: target, Motion: motion}, target.Text != "" && !isBrowsing
 }

@@ -31,10 +31,18 @@ func codeOf(step *model.Step) (code assertionCode, ok bool) {
 		code.whole = code.whole.Parent()
 	}
 	code.subject = code.expect.Argument(0)
+	isWhole := code.whole.Parent().Is(syntax.ExpressionStatement) && code.expect == matcher.Field(syntax.FieldObject)
+	hasSubject := code.subject.Exists() && !code.subject.Is(syntax.Spread)
+	return code, hasValueMatcher(step) && isWhole && hasSubject && !holdsAwait(step.Node.Field(syntax.FieldArguments))
+}
+
+// hasValueMatcher reports whether an assertion uses one of Playwright's matchers that compare a plain value once.
+func hasValueMatcher(step *model.Step) bool {
+	if step.Check == model.LooksSame || step.Check == model.Throws {
+		return false
+	}
 	known, isPlaywright := model.PlaywrightMatchers[step.Name]
-	return code, isPlaywright && !known.Async && known.Check == step.Check && step.Check != model.LooksSame && step.Check != model.Throws &&
-		code.whole.Parent().Is(syntax.ExpressionStatement) && code.expect == matcher.Field(syntax.FieldObject) &&
-		code.subject.Exists() && !code.subject.Is(syntax.Spread) && !holdsAwait(step.Node.Field(syntax.FieldArguments))
+	return isPlaywright && !known.Async && known.Check == step.Check
 }
 
 // webFirst makes the assertion `await expect(target).matcher`.
@@ -54,11 +62,11 @@ func (c assertionCode) polled(value syntax.Node) *fix.Plan {
 	} else {
 		plan.Insert(callee.Span().End, ".poll")
 	}
-	plan.ReplaceNode(c.subject, thunk(value))
+	plan.ReplaceNode(c.subject, asCallback(value))
 	return awaiting(plan, c.step, c.whole)
 }
 
-func thunk(value syntax.Node) string {
+func asCallback(value syntax.Node) string {
 	if inner := withoutAwait(value); !holdsAwait(inner) {
 		return "() => " + inner.Text()
 	}
@@ -75,7 +83,7 @@ func (c assertionCode) retrying(value syntax.Node, read *model.Step) *fix.Plan {
 	return c.polled(value)
 }
 
-// anyVisible gives the code of a locator for toBeVisible that is content with one of several matches.
+// anyVisible gives the code of a locator for toBeVisible that accepts one of several matches.
 func anyVisible(target syntax.Node, locator *model.Value) string {
 	code := target.Text()
 	if findsOne(locator) {
@@ -105,9 +113,10 @@ func (c assertionCode) equalMatcher(read *model.Step) string {
 		not = "not."
 	}
 	isText := check == model.Equals && expected.Is(syntax.String) || check == model.Matches && expected.Is(syntax.Regex)
+	isYesOrNo := check == model.IsTruthy || check == model.Equals && (expected.Is(syntax.True) || expected.Is(syntax.False))
 	matchers, isState := stateMatchers[read.Name]
 	switch arguments := len(read.Args); {
-	case isState && arguments == 0 && (check == model.IsTruthy || check == model.Equals && (expected.Is(syntax.True) || expected.Is(syntax.False))):
+	case isState && arguments == 0 && isYesOrNo:
 		if c.step.Negated != expected.Is(syntax.False) {
 			return matchers[1]
 		}
@@ -135,7 +144,8 @@ func isSurelyPage(expression syntax.Node, v *model.Value) bool {
 
 // isSurelyLocator reports whether an expression is a Locator whoever calls its function. A FrameLocator is none.
 func isSurelyLocator(expression syntax.Node, v *model.Value) bool {
-	return v.Is(model.Locator) && !v.Nullable && !isOptional(expression) && !isFrame(v) && isOfOneType(expression)
+	mayBeMissing := v == nil || v.Nullable || isOptional(expression)
+	return !mayBeMissing && v.Is(model.Locator) && !isFrame(v) && isOfOneType(expression)
 }
 
 // isOfOneType rules out a parameter, or a property of one, for which callers may pass different things.
@@ -169,7 +179,7 @@ func OneShot(pass *scanner.Pass, hit scanner.Hit) *fix.Plan {
 	if !ok || err != nil {
 		return nil
 	}
-	value, declaration := code.subject, carrier(module, code.subject)
+	value, declaration := code.subject, soleUseDeclaration(module, code.subject)
 	if declaration.Exists() {
 		value = declaration.First().Field(syntax.FieldValue)
 	}
@@ -184,12 +194,12 @@ func OneShot(pass *scanner.Pass, hit scanner.Hit) *fix.Plan {
 	if declaration.Exists() {
 		plan.Remove(declaration)
 	}
-	plan.SafeOnlyIf(asksForArrival(hit.Step, read) && answersAtOnce(hit.Step, read))
+	plan.SafeOnlyIf(checksOnlyPresence(hit.Step, read) && readsWithoutWaiting(hit.Step, read))
 	return plan
 }
 
-// carrier gives the declaration of a variable that is used only here, if nothing can change between the two.
-func carrier(module *resolve.Module, use syntax.Node) syntax.Node {
+// soleUseDeclaration gives the declaration of a variable that is used only here, if nothing can change between the two.
+func soleUseDeclaration(module *resolve.Module, use syntax.Node) syntax.Node {
 	statement := use.Statement()
 	if !use.Is(syntax.Identifier) || !statement.Parent().Is(syntax.Block) {
 		return syntax.Node{}
@@ -209,8 +219,11 @@ func carrier(module *resolve.Module, use syntax.Node) syntax.Node {
 		return syntax.Node{}
 	}
 	declaration := names[0].Parent().Parent()
-	if !declaration.Is(syntax.Variables) || declaration.Parent() != statement.Parent() || declaration.Child(1).Exists() ||
-		names[0].Role() != syntax.FieldName || declaration.Operator() == "var" && len(others(statement.Enclosing(syntax.Node.IsFunction))) > 1 {
+	declaresOnlyIt := declaration.Is(syntax.Variables) && !declaration.Child(1).Exists() && names[0].Role() == syntax.FieldName
+	if !declaresOnlyIt || declaration.Parent() != statement.Parent() {
+		return syntax.Node{}
+	}
+	if declaration.Operator() == "var" && len(others(statement.Enclosing(syntax.Node.IsFunction))) > 1 {
 		return syntax.Node{}
 	}
 	for each := declaration.Next(); each != statement; each = each.Next() {
@@ -236,9 +249,14 @@ func onlyReads(expression syntax.Node, assertion, read *model.Step) bool {
 		}
 		reads = reads || step.Holds(read)
 	}
-	return reads && !expression.Find(func(n syntax.Node) bool {
-		return n.Is(syntax.Update) || n.Is(syntax.Assignment) || n.Is(syntax.CompoundAssignment) || n.Is(syntax.Call) && (n.Name() == "shift" || n.Name() == "pop")
-	}).Exists()
+	return reads && !expression.Find(changesState).Exists()
+}
+
+func changesState(n syntax.Node) bool {
+	if n.Is(syntax.Call) {
+		return n.Name() == "shift" || n.Name() == "pop"
+	}
+	return n.Is(syntax.Update) || n.Is(syntax.Assignment) || n.Is(syntax.CompoundAssignment)
 }
 
 // ObjectAsserted asserts a Locator's state, or what a promise resolves to.
@@ -252,7 +270,7 @@ func ObjectAsserted(_ *scanner.Pass, hit scanner.Hit) *fix.Plan {
 		target := withoutNeedlessAwait(code.subject)
 		plan := code.webFirst(anyVisible(target, subject), "toBeVisible()")
 		if plan != nil {
-			// Beside a leftover, another step says what to expect of the element, and when.
+			// A P2 is redundant: another step already says what to expect of the element, and when.
 			plan.SafeOnlyIf(isSurelyLocator(target, subject) && findsWhatUsersSee(subject) && hit.Severity != finding.P2)
 		}
 		return plan
@@ -266,7 +284,7 @@ func ObjectAsserted(_ *scanner.Pass, hit scanner.Hit) *fix.Plan {
 	}
 	plan := code.retrying(code.subject, read)
 	if plan != nil {
-		plan.SafeOnlyIf(hit.Step.Check == model.IsTruthy && answersAtOnce(hit.Step, read))
+		plan.SafeOnlyIf(hit.Step.Check == model.IsTruthy && readsWithoutWaiting(hit.Step, read))
 	}
 	return plan
 }

@@ -41,8 +41,8 @@ func awaiting(plan *fix.Plan, step *model.Step, expression syntax.Node) *fix.Pla
 // mayBecomeAsync reports whether a function is written in place for Playwright, which waits for its promise.
 func mayBecomeAsync(function syntax.Node, step *model.Step) bool {
 	frame := step.Frame()
-	if frame.Kind != model.Callback || frame.Target != function || !function.Parent().Is(syntax.Arguments) ||
-		function.Has(syntax.Star) || function.Field(syntax.FieldReturnType).Exists() {
+	isInPlace := frame.Kind == model.Callback && frame.Target == function && function.Parent().Is(syntax.Arguments)
+	if !isInPlace || function.Has(syntax.Star) || function.Field(syntax.FieldReturnType).Exists() {
 		return false
 	}
 	if frame.Parent == nil {

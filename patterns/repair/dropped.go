@@ -53,7 +53,7 @@ func assertionFor(discard *model.Step, expression syntax.Node) string {
 	case !isState || read.Node != code && (read.Handler != nil || !onlyReads(code, discard, read)):
 		return ""
 	case read.Node != code || isOptional(code) || !isSurelyLocator(target, read.Subject):
-		return ".poll(" + thunk(code) + ").toBe(true)"
+		return ".poll(" + asCallback(code) + ").toBe(true)"
 	}
 	// The read ignored its timeout, but the author meant to allow that long.
 	return "(" + target.Text() + ")." + strings.TrimSuffix(matchers[0], ")") + options.Text() + ")"

@@ -72,8 +72,8 @@ func nameListFor(pass *scanner.Pass, module *resolve.Module) (best syntax.Node) 
 		if call := statement.First().Field(syntax.FieldValue); call.Name() == "require" {
 			list, specifier = statement.First().ChildOfKind(syntax.ObjectPattern), call.Argument(0)
 		}
-		if list.First().Exists() && !statement.Has(syntax.TypeOnly) && !list.ChildOfKind(syntax.RestPattern).Exists() &&
-			(!best.Exists() || list.Property("test").Exists()) && givesExpect(pass, module, specifier.StringValue()) {
+		isExtensible := list.First().Exists() && !statement.Has(syntax.TypeOnly) && !list.ChildOfKind(syntax.RestPattern).Exists()
+		if isExtensible && (!best.Exists() || list.Property("test").Exists()) && givesExpect(pass, module, specifier.StringValue()) {
 			best = list
 		}
 	}

@@ -10,9 +10,9 @@ import (
 
 // The questions here decide whether a repair is safe, or could change what a test says of a page.
 
-// asksForArrival reports whether an assertion on a read can fail only because something is missing. If it can also
+// checksOnlyPresence reports whether an assertion on a read can fail only because something is missing. If it can also
 // fail because something is there, a retry would wait for that to go, and pass a page that shows what it must not.
-func asksForArrival(assertion, read *model.Step) bool {
+func checksOnlyPresence(assertion, read *model.Step) bool {
 	expected, denied := assertion.Arg(0), assertion.Negated
 	for subject := assertion.Subject.Plain(); subject.Op == model.Unary; subject = subject.Operands[0].Plain() {
 		denied = !denied
@@ -33,15 +33,15 @@ func asksForArrival(assertion, read *model.Step) bool {
 // exclusion matches what lets a regular expression forbid text.
 var exclusion = source.Regexp(`[$^]|\?<?!`)
 
-// answersAtOnce reports whether the reads that lead to an assertion need not wait for their elements. Such a read
+// readsWithoutWaiting reports whether the reads that lead to an assertion need not wait for their elements. Such a read
 // waits as long as the test may take, and its retrying form only for the timeout of expect.
-func answersAtOnce(assertion, read *model.Step) bool {
+func readsWithoutWaiting(assertion, read *model.Step) bool {
 	for read.Parent != nil && !read.Parent.Holds(assertion) {
 		read = read.Parent
 	}
 	return !slices.ContainsFunc(read.Run.Steps[read.Index:read.End], func(s *model.Step) bool {
-		neverWaits := s.Kind != model.Read || model.SightReads[s.Name] || s.Element() == nil || s.Result.IsCount() || s.Result.Is(model.Array)
-		return !neverWaits && !isShownBefore(s)
+		readsOneElement := s.Kind == model.Read && s.Element() != nil && !s.Result.IsCount() && !s.Result.Is(model.Array)
+		return readsOneElement && !model.SightReads[s.Name] && !isShownBefore(s)
 	})
 }
 
@@ -49,7 +49,7 @@ func answersAtOnce(assertion, read *model.Step) bool {
 func isShownBefore(step *model.Step) bool {
 	const lookBack = 30
 	for _, earlier := range slices.Backward(step.Preceding()[max(0, step.Index-lookBack):]) {
-		if model.OfKind(model.Action, model.Navigation, model.Opaque, model.Script)(earlier) && earlier.Typed() == nil {
+		if acts(earlier) && earlier.Typed() == nil {
 			return false
 		}
 		mustHold := earlier.Fate == model.Awaited && !earlier.Soft && !isCaught(earlier)
@@ -112,11 +112,11 @@ func mayOverlapOnPurpose(step *model.Step) bool {
 	case next.Kind == model.Assertion && slices.ContainsFunc(own[firstAct:], pauses): // which may be about the time in between
 		return true
 	}
-	return mayBeHeldUp(step, own)
+	return mayBeBlocked(step, own)
 }
 
 func firstActOrCheck(steps []*model.Step) *model.Step {
-	if at := slices.IndexFunc(steps, func(s *model.Step) bool { return acts(s) || s.Kind == model.Wait || s.Kind == model.Assertion }); at >= 0 {
+	if at := slices.IndexFunc(steps, func(s *model.Step) bool { return acts(s) || s.Is(model.Wait, model.Assertion) }); at >= 0 {
 		return steps[at]
 	}
 	return &model.Step{}
@@ -126,14 +126,12 @@ var subscriptions = model.NewFilter(func(s *model.Step) bool {
 	return s.Kind == model.Intercept || s.Kind == model.Listen || s.Name == "waitForEvent"
 })
 
-// mayBeHeldUp reports whether a step may end only once the test has gone on: a dialog blocks its page until it is
+// mayBeBlocked reports whether a step may end only once the test has gone on: a dialog blocks its page until it is
 // answered, and a route that is held keeps a page from loading.
-func mayBeHeldUp(step *model.Step, own []*model.Step) bool {
-	earlier := slices.Clone(subscriptions.In(step.Preceding()))
+func mayBeBlocked(step *model.Step, own []*model.Step) bool {
+	earlier := subscriptions.In(step.Preceding())
 	if test := step.Run.Test(); test != nil {
-		for _, hook := range test.Before {
-			earlier = append(earlier, subscriptions.In(hook.Steps)...)
-		}
+		earlier = slices.Concat(earlier, subscriptions.InAll(test.Before))
 	}
 	loads := slices.ContainsFunc(own, model.OfKind(model.Navigation, model.Wait, model.Settle))
 	return slices.ContainsFunc(earlier, func(s *model.Step) bool {

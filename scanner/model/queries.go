@@ -5,9 +5,28 @@ import (
 	"strings"
 )
 
+// Is reports whether a step exists and has one of the kinds.
+func (s *Step) Is(kinds ...StepKind) bool { return s != nil && slices.Contains(kinds, s.Kind) }
+
+// IsOp reports whether a value exists and is made by one of some operators or methods.
+func (v *Value) IsOp(op Op, names ...string) bool {
+	return v != nil && v.Op == op && slices.Contains(names, v.Text)
+}
+
+// IsMetBy reports whether some words speak of any of the title's topics.
+func (t *Title) IsMetBy(words Words) bool { return slices.ContainsFunc(t.Topics, words.Has) }
+
+// LosesTopic reports whether one of the title's topics is among the lost words and not among the kept.
+func (t *Title) LosesTopic(lost, kept Words) bool {
+	return slices.ContainsFunc(t.Topics, func(topic string) bool { return lost.Has(topic) && !kept.Has(topic) })
+}
+
+// CheckVerbs are in the names of helpers that are there to check something.
+var CheckVerbs = StemsOf("assert expect verify check")
+
 // HoldsAny reports whether a block holds a step of one of the kinds.
 func (s *Step) HoldsAny(kinds ...StepKind) bool {
-	return slices.ContainsFunc(s.Inner(), func(inner *Step) bool { return slices.Contains(kinds, inner.Kind) })
+	return slices.ContainsFunc(s.Inner(), func(inner *Step) bool { return inner.Is(kinds...) })
 }
 
 // Moves finds the steps that change what the page shows.
@@ -78,8 +97,18 @@ func (s *Step) SampledRead() *Step {
 		return nil
 	}
 	subject := s.Subject.Plain()
-	for subject.Op == Unary && subject.Text == "!" || subject.Op == Invoke && subject.Text == "trim" {
+	for subject.IsOp(Unary, "!") || subject.IsOp(Invoke, "trim") {
 		subject = subject.Operands[0].Plain()
 	}
 	return subject.Sample()
+}
+
+// InAll gives the matching steps of some runs, such as a test's hooks.
+func (f Filter) InAll(runs []*Run) (found []*Step) {
+	for _, run := range runs {
+		if f.Any(run.Steps) {
+			found = append(found, f.In(run.Steps)...)
+		}
+	}
+	return found
 }

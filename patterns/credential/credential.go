@@ -1,4 +1,5 @@
-package patterns
+// Package credential finds the values that a step uses as credentials, and keeps them out of every output.
+package credential
 
 import (
 	"slices"
@@ -11,10 +12,50 @@ import (
 	"e2e-review/scanner/source"
 )
 
-// maskSecretsIn keeps out of every output whatever a step may use as a credential, which is more than #14 reports.
-func maskSecretsIn(pass *scanner.Pass, step *model.Step, secrets []*model.Value) {
+var (
+	secretName  = source.Regexp(`(?i)^(pass|pwd|.*passw(or)?d|passphrase|.*secret|.*token|.*api[-_]?key|authorization)$`)
+	secretField = model.StemsOf("password passwd pwd passphrase passcode secret token apikey")
+)
+
+func isSecretName(name string) bool {
+	return source.HoldsAnyFold(name, "pass", "pwd", "secret", "token", "key", "authorization") && secretName().MatchString(name)
+}
+
+// In gives the values that a step types into a secret field, or passes under a secret's name.
+func In(step *model.Step) []*model.Value {
+	var secrets []*model.Value
+	if step.Kind == model.Action || step.Kind == model.Assertion {
+		if typed := step.Typed(); typed != nil && step.TargetWords().HasAny(secretField) {
+			secrets = append(secrets, typed)
+		}
+		return secrets
+	}
+	var collect func(v *model.Value, depth int)
+	collect = func(v *model.Value, depth int) {
+		if v.Members == nil || v.Members.Class != nil || depth == 0 {
+			return
+		}
+		for _, field := range v.Members.Fields {
+			if field.Value.Is(model.Object) {
+				collect(field.Value, depth-1)
+			} else if field.Value.Is(model.String) && isSecretName(field.Name) {
+				secrets = append(secrets, field.Value)
+			}
+		}
+	}
+	for _, arg := range step.Args {
+		collect(arg, maxSecretDepth)
+	}
+	if step.Is(model.Opaque, model.Call) && step.Arg(1).Is(model.String) && model.UsesCredentials(step.Name) {
+		secrets = append(secrets, step.Args[len(step.Args)-1])
+	}
+	return secrets
+}
+
+// Mask keeps out of every output whatever a step may use as a credential, which is more than #14 reports.
+func Mask(pass *scanner.Pass, step *model.Step, secrets []*model.Value) {
 	if step.Kind == model.Action {
-		secrets = nil // its field is looked at more closely
+		secrets = nil // isSecretField judges the field that it types into more strictly
 	}
 	for _, value := range slices.Concat(secrets, likelySecretsIn(step, isSecretField), handedToSignIn(step)) {
 		from := everywhere
@@ -31,10 +72,15 @@ func maskSecretsIn(pass *scanner.Pass, step *model.Step, secrets []*model.Value)
 	}
 }
 
-// everywhere is for the values that baselines already leave out of their fingerprints. A new rule is for reports alone.
+// everywhere is only for the values that baselines already leave out of their fingerprints, so that those still match.
 const everywhere = finding.FromReports | finding.FromFingerprints
 
 const maxSecretDepth = 3
+
+// MaskLiteral masks a literal that is known to be a credential.
+func MaskLiteral(pass *scanner.Pass, literal *model.Value) {
+	maskLiterals(pass, literal, everywhere, 1)
+}
 
 // maskLiterals masks a literal, or those that a value is chosen or joined from.
 func maskLiterals(pass *scanner.Pass, v *model.Value, from finding.Hidden, depth int) {
@@ -48,7 +94,7 @@ func maskLiterals(pass *scanner.Pass, v *model.Value, from finding.Hidden, depth
 			pass.Mask(finding.Secret{Text: written[1 : len(written)-1], Hidden: from})
 		}
 	}
-	if v.Op != model.Concat && v.Op != model.Either && (v.Op != model.Binary || v.Text != "||" && v.Text != "??") {
+	if v.Op != model.Concat && v.Op != model.Either && !v.IsOp(model.Binary, "||", "??") {
 		return
 	}
 	for _, part := range v.Operands {
@@ -68,7 +114,7 @@ func likelySecretsIn(step *model.Step, isSecret func(field *model.Step) bool) []
 	case step.Name == "invoke" && step.Arg(0).Constant() == "val" && isSecret(step):
 		return step.Args[1:]
 	case step.Typed() != nil && step.Subject.Is(model.Device):
-		if focusing := model.Moves.Last(step.Preceding()); focusing != nil && focusing.Kind == model.Action && isSecret(focusing) {
+		if focusing := model.Moves.Last(step.Preceding()); focusing.Is(model.Action) && isSecret(focusing) {
 			return []*model.Value{step.Typed()}
 		}
 	case step.Typed() != nil && isSecret(step):
@@ -79,13 +125,14 @@ func likelySecretsIn(step *model.Step, isSecret func(field *model.Step) bool) []
 
 // handedToSignIn gives the arguments of a call that signs in which may be credentials.
 func handedToSignIn(step *model.Step) []*model.Value {
-	if (step.Kind == model.Opaque || step.Kind == model.Call) && slices.ContainsFunc(step.Args, isText) && model.UsesCredentials(step.Name) {
-		texts := slices.DeleteFunc(slices.Clone(step.Args), func(arg *model.Value) bool { return !isText(arg) })
-		if len(texts) > 1 && step.Kind == model.Opaque {
-			return texts[1:2]
-		} else if model.StemsOf(step.Name).HasAny(secretField) {
-			return texts
-		}
+	if !step.Is(model.Opaque, model.Call) || !slices.ContainsFunc(step.Args, isText) || !model.UsesCredentials(step.Name) {
+		return nil
+	}
+	texts := slices.DeleteFunc(slices.Clone(step.Args), func(arg *model.Value) bool { return !isText(arg) })
+	if len(texts) > 1 && step.Kind == model.Opaque {
+		return texts[1:2]
+	} else if model.StemsOf(step.Name).HasAny(secretField) {
+		return texts
 	}
 	return nil
 }
@@ -116,7 +163,7 @@ func textOf(typed *model.Value) string {
 	return text
 }
 
-// looksLikePassword goes by what is typed and when, whatever the field is called: it is jumbled, or follows an e-mail
+// looksLikePassword goes by what is typed and when, whatever the field is called: it looks random, or follows an e-mail
 // address.
 func looksLikePassword(typing *model.Step, text string) bool {
 	if strings.Contains(text, model.Hole) || !secret.MayBePassword(text) {
