@@ -13,8 +13,6 @@ import (
 	"e2e-review/scanner/syntax"
 )
 
-var checkingWords = model.StemsOf("expect assert verify check should validate")
-
 // removal is the code that the diff took away, and with it a check.
 type removal struct {
 	*model.Step // the check, or the outermost call that is gone with all that it did
@@ -71,7 +69,9 @@ func (r *reviewer) removedUnread(t *trace, old *tracedStep) {
 	}
 }
 
-func isNamedCheck(helper string) bool { return model.StemsOf(helper).HasAny(checkingWords) }
+func isNamedCheck(helper string) bool { return model.StemsOf(helper).HasAny(checkPrefixes) }
+
+var checkPrefixes = slices.Concat(model.CheckVerbs, model.StemsOf("should validate"))
 
 // isActingHelper reports whether a step calls a helper that is there to act, so that its checks only guard its own way.
 func isActingHelper(step *model.Step) bool {
