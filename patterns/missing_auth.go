@@ -38,15 +38,33 @@ var (
 // firstVisit gives the navigation with which a test starts, the path that it opens, and whether anything before it
 // may sign in.
 func firstVisit(test *model.Test) (navigation *model.Step, route string, signedIn bool) {
-	for step := range test.Steps() {
-		if step.OpensAddress() {
-			if route = routeOf(step); !publicRoute.In(route) {
-				return step, route, signedIn
-			}
+	for _, run := range test.Runs() {
+		type key struct{}
+		start := model.Once(run, key{}, startOf)
+		if signedIn = signedIn || start.signsIn; start.navigation != nil {
+			return start.navigation, start.route, signedIn
 		}
-		signedIn = signedIn || maySignIn(step)
 	}
 	return nil, "", signedIn
+}
+
+// runStart is what one run does up to its first navigation to a route that is not public.
+type runStart struct {
+	navigation *model.Step
+	route      string
+	signsIn    bool
+}
+
+func startOf(run *model.Run) (start runStart) {
+	for _, step := range run.Steps {
+		if step.InFlow() && step.OpensAddress() {
+			if route := routeOf(step); !publicRoute.In(route) {
+				return runStart{step, route, start.signsIn}
+			}
+		}
+		start.signsIn = start.signsIn || step.InFlow() && maySignIn(step)
+	}
+	return start
 }
 
 // routeOf gives the path that a navigation opens in the app under test, or "" if that is not known.
