@@ -11,9 +11,10 @@ import (
 var blanketExceptionHandler = &scanner.Pattern{
 	Rule: finding.Rule{
 		ID: "#3b", Name: "blanket-exception-handler", Severity: finding.P0,
-		Title:  "Every application exception ignored",
-		Fix:    "Return `false` only for the one known error, matched by its message.",
-		Checks: []string{"V2"},
+		Title:      "Every application exception ignored",
+		Fix:        "Return `false` only for the one known error, matched by its message.",
+		Checks:     []string{"V2"},
+		Standalone: true,
 	},
 	On: []model.StepKind{model.Listen},
 	Step: func(pass *scanner.Pass, step *model.Step) {

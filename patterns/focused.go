@@ -13,12 +13,12 @@ import (
 var focusedTest = &scanner.Pattern{
 	Rule: finding.Rule{
 		ID: "#7", Name: "focused-test", Severity: finding.P0,
-		Title: "Focused test hides the others",
-		Fix:   "Remove `.only`.",
+		Title:  "Focused test hides the others",
+		Fix:    "Remove `.only`.",
+		Traits: finding.Traits{Mandatory: true},
 	},
-	Repair:         repair.Focus,
-	Unsuppressible: true,
-	On:             []model.StepKind{model.Declare},
+	Repair: repair.Focus,
+	On:     []model.StepKind{model.Declare},
 	Step: func(pass *scanner.Pass, step *model.Step) {
 		if slices.Contains(strings.Split(step.Name, "."), "only") && !step.DeclaresForCaller() {
 			pass.Report(scanner.Hit{

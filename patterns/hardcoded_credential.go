@@ -14,8 +14,9 @@ import (
 var hardcodedCredential = &scanner.Pattern{
 	Rule: finding.Rule{
 		ID: "#14", Name: "hardcoded-credential", Severity: finding.P1,
-		Title: "Credential in the source",
-		Fix:   "Read it from the environment, and change it if it has ever been real.",
+		Title:  "Credential in the source",
+		Fix:    "Read it from the environment, and change it if it has ever been real.",
+		Traits: finding.Traits{Credential: true},
 	},
 	On: []model.StepKind{model.Action, model.Request, model.Call, model.Opaque, model.Command, model.Declare, model.Assertion},
 	Step: func(pass *scanner.Pass, step *model.Step) {

@@ -34,7 +34,7 @@ func TestEveryWeakeningCanBeJustified(t *testing.T) {
 			for _, f := range confirmedWeakenings(justified) {
 				t.Errorf("%s:%d: %s still blocks: %s\n%s", f.File, f.Line, f.ID, f.Message, f.Source)
 			}
-			if !slices.ContainsFunc(justified, finding.Finding.IsWaiver) {
+			if !slices.ContainsFunc(justified, func(f finding.Finding) bool { return f.Waiver }) {
 				t.Error("no waiver is shown")
 			}
 		})
@@ -43,7 +43,7 @@ func TestEveryWeakeningCanBeJustified(t *testing.T) {
 
 func confirmedWeakenings(findings []finding.Finding) []finding.Finding {
 	return slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool {
-		return !f.IsWeakening() || f.IsWaiver() || f.Verdict != finding.Confirmed
+		return !f.Weakening || f.Waiver || f.Verdict != finding.Confirmed
 	})
 }
 

@@ -20,6 +20,7 @@ var missingAuth = &scanner.Pattern{
 		Checks: []string{"V1"},
 	},
 	WholeTests: true,
+	Systemic:   noSharedSignIn,
 	Asks:       []any{protectedRoute{}},
 	Facts:      []scanner.AnyFact{routeVisits},
 	Test:       checkSignIn,
@@ -251,13 +252,28 @@ func expectsLoginPage(s *model.Step) bool {
 	return model.SignInText.In(address) && !strings.Contains(address, "|") && !slices.ContainsFunc(s.Preceding(), model.OfKind(model.Action))
 }
 
+func noSharedSignIn(findings []finding.Finding) []finding.Systemic {
+	const manyTests = 3
+	if len(findings) < manyTests {
+		return nil
+	}
+	issue := finding.Systemic{
+		Title:   "No shared sign-in",
+		Message: fmt.Sprintf("%d tests open a protected route signed out. Sign in once, in a setup project or `cy.session`.", len(findings)),
+	}
+	for _, f := range findings {
+		issue.Evidence = append(issue.Evidence, finding.Evidence{Location: f.Location, Note: "opens a protected route"})
+	}
+	return []finding.Systemic{issue}
+}
+
 // protectedRoute asks whether the app, or else the rest of the suite, shows that a route needs a sign-in.
 type protectedRoute struct {
 	File, Route string
 	Needs       []model.Target
 }
 
-func (protectedRoute) Needles() []string { return nil }
+func (protectedRoute) SearchTerms() []string { return nil }
 
 func (q protectedRoute) Answer(session *scanner.Session) scanner.Answer {
 	source := session.App()

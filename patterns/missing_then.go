@@ -16,9 +16,9 @@ var missingThen = &scanner.Pattern{
 		Title:  "Nothing checks the effect of the action",
 		Fix:    "After the action, assert something that was not true before it.",
 		Checks: []string{"V1", "V3"},
+		Traits: finding.Traits{MissingProof: true},
 	},
 	WholeTests: true,
-	Yields:     true,
 	Test: func(pass *scanner.Pass, test *model.Test) {
 		if hit := missingThenOf(test); hit != nil {
 			pass.Report(*hit)

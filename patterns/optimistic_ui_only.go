@@ -94,7 +94,7 @@ type optimisticWrite struct {
 	NamesChange bool
 }
 
-func (q optimisticWrite) Needles() []string { return []string{q.Gesture.Target.Text} }
+func (q optimisticWrite) SearchTerms() []string { return []string{q.Gesture.Target.Text} }
 
 func (q optimisticWrite) Answer(session *scanner.Session) scanner.Answer {
 	if !q.NamesChange && !session.App().IsSmall() {

@@ -18,9 +18,9 @@ var titleNotProven = &scanner.Pattern{
 		Title:  "Title promises an outcome that nothing checks",
 		Fix:    "Assert the outcome that the title names, or retitle the test to say what it checks.",
 		Checks: []string{"V1"},
+		Traits: finding.Traits{MissingProof: true},
 	},
-	Yields: true,
-	Test:   checkTitle,
+	Test: checkTitle,
 }
 
 func checkTitle(pass *scanner.Pass, test *model.Test) {

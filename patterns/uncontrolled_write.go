@@ -156,7 +156,7 @@ type sharedWrite struct {
 	Stubs      []model.Stub
 }
 
-func (q sharedWrite) Needles() []string { return []string{q.Gesture.Target.Text} }
+func (q sharedWrite) SearchTerms() []string { return []string{q.Gesture.Target.Text} }
 
 func (q sharedWrite) Answer(session *scanner.Session) scanner.Answer {
 	runner, write := session.App().RunnerOf(q.File), q.Write

@@ -77,7 +77,7 @@ type absentElement struct {
 	Mounted             bool
 }
 
-func (q absentElement) Needles() []string { return append([]string{q.Target.Text}, q.Peers...) }
+func (q absentElement) SearchTerms() []string { return append([]string{q.Target.Text}, q.Peers...) }
 
 func (q absentElement) Answer(session *scanner.Session) scanner.Answer {
 	for _, matched := range matchedLocators.Across(session, q.File, q.Name, append(slices.Clip(q.Builders), q.Name)...) {

@@ -44,7 +44,7 @@ type containingSpec struct {
 	Scripts     []script
 }
 
-func (containingSpec) Needles() []string { return nil }
+func (containingSpec) SearchTerms() []string { return nil }
 
 func (q containingSpec) Answer(session *scanner.Session) scanner.Answer {
 	holdsTerms := func(other string) bool {

@@ -13,10 +13,12 @@ import (
 func TestWaiversComeFirstAndNoWeakeningIsLeftOut(t *testing.T) {
 	r := diffSample()
 	weak := finding.Finding{ID: "W4", Severity: finding.P1, Verdict: finding.Candidate, Attribution: finding.Worsened, Location: at("a.ts", 1, 1, 2), Message: "Rewritten."}
+	weak.Weakening = true
 	for range 8 {
 		r.Findings = append(r.Findings, weak)
 	}
 	weak.ID, weak.Severity, weak.Verdict, weak.Message = "W5", finding.P2, finding.Confirmed, "Waived."
+	weak.Waiver = true
 	r.Findings = append(r.Findings, weak)
 	for _, format := range report.Formats {
 		out := render(t, format.Write, r)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"e2e-review/scanner/finding"
+	"e2e-review/scanner/source"
 )
 
 const scopeHeading = "## Review Scope and Evidence"
@@ -31,7 +32,7 @@ func (r *Report) scopeAndEvidence() []string {
 		field("Context-only files consulted", inline(r, r.paths(r.Context), listShown, Code)),
 		field("Static evidence", r.staticEvidence()),
 		field("Runtime evidence", cmp.Or(r.runtimeEvidence(), r.notExecuted())),
-		field("Independent verification", cmp.Or(r.independentVerification(), recommended(distinct(checks)))),
+		field("Independent verification", cmp.Or(r.independentVerification(), recommended(source.SortedSet(checks)))),
 		field("Limitations/exclusions", r.exclusions()),
 	}
 	shown := r.limitationsShown()

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"e2e-review/scanner/finding"
+	"e2e-review/scanner/source"
 )
 
 // Report is a review, and how to show it.
@@ -128,7 +129,7 @@ func shorten[T any](r *Report, items []T, limit int) (shown []T, more int) {
 // urgency orders findings: waivers first, what counts before what is advisory, then by severity, then confirmed
 // before candidate.
 func urgency(f finding.Finding) int {
-	if f.IsWaiver() {
+	if f.Waiver {
 		return -1
 	}
 	rank := 2 * slices.Index(severities, f.Severity)
@@ -143,7 +144,8 @@ func urgency(f finding.Finding) int {
 
 // waiversFirst keeps the order of findings otherwise.
 func waiversFirst(findings []finding.Finding) []finding.Finding {
-	return append(filter(findings, finding.Finding.IsWaiver), slices.DeleteFunc(slices.Clone(findings), finding.Finding.IsWaiver)...)
+	isWaiver := func(f finding.Finding) bool { return f.Waiver }
+	return append(filter(findings, isWaiver), slices.DeleteFunc(slices.Clone(findings), isWaiver)...)
 }
 
 // level is how loudly a CI host should show a finding.
@@ -234,10 +236,8 @@ func byPattern(ranked []finding.Finding) [][]finding.Finding {
 }
 
 func filesOf(findings []finding.Finding) []string {
-	return distinct(each(findings, func(f finding.Finding) string { return f.File }))
+	return source.SortedSet(each(findings, func(f finding.Finding) string { return f.File }))
 }
-
-func distinct(values []string) []string { return slices.Compact(slices.Sorted(slices.Values(values))) }
 
 func filter[T any](items []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })

@@ -8,6 +8,7 @@ import (
 	"github.com/fatih/color"
 
 	"e2e-review/scanner/finding"
+	"e2e-review/scanner/source"
 )
 
 // Runtime is what `verify` really ran. A scan has none.
@@ -41,7 +42,7 @@ func (r *Report) runtimeEvidence() string {
 			further += len(check.Runs)
 		}
 	}
-	versions := distinct(each(ran, func(test finding.Verification) string { return test.Playwright }))
+	versions := source.SortedSet(each(ran, func(test finding.Verification) string { return test.Playwright }))
 	green := filter(ran, func(test finding.Verification) bool { return test.FirstRun.Result == "passed" })
 	return fmt.Sprintf("Playwright %s ran %s without a fault, of which %d passed, and then made %s for the checks; the evidence is in %s",
 		Prose(strings.Join(versions, " and ")), plural(len(ran), "test"), len(green), plural(further, "run"), Code(r.Runtime.Evidence))
@@ -78,7 +79,7 @@ func (r *Report) verification(f finding.Finding) string {
 			}
 		}
 	}
-	return Prose(strings.Join(distinct(sentences), " "))
+	return Prose(strings.Join(source.SortedSet(sentences), " "))
 }
 
 func checkSentence(check finding.Check) string {

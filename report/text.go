@@ -60,7 +60,7 @@ func (t *text) shows(f finding.Finding) bool {
 }
 
 // isMajor reports whether a finding is shown however uncertain it is, and however many of its kind there are.
-func isMajor(f finding.Finding) bool { return f.Severity == finding.P0 || f.IsWeakening() }
+func isMajor(f finding.Finding) bool { return f.Severity == finding.P0 || f.Weakening }
 
 func (t *text) group(hits []finding.Finding) {
 	first := hits[0]

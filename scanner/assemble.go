@@ -44,8 +44,8 @@ func (s *Session) assemble(callers []string) *finding.Review {
 	review.Limitations = append(review.Limitations, s.otherLanguages()...)
 	reports = s.settle(review, reports)
 	review.Tests = len(tests)
-	review.Frameworks = sortedSet(review.Frameworks)
-	review.Context = slices.DeleteFunc(sortedSet(review.Context), s.inScope)
+	review.Frameworks = source.SortedSet(review.Frameworks)
+	review.Context = slices.DeleteFunc(source.SortedSet(review.Context), s.inScope)
 	s.addFindings(review, mergeReports(reports))
 	work.Guard(&review.Limitations, "", "the search for systemic issues", func() { review.Systemic = s.systemicIssues(review.Findings) })
 	slices.SortFunc(review.Limitations, func(a, b finding.Limitation) int {
@@ -65,11 +65,6 @@ func (s *Session) faultsOfCaller(path string) []finding.Limitation {
 	return slices.DeleteFunc(slices.Clone(s.result(path).Limitations), func(l finding.Limitation) bool { return !l.Incomplete })
 }
 
-func sortedSet(names []string) []string {
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
 // mergeReports makes one finding of all the reports with one anchor: the strongest, with the others in Also.
 func mergeReports(reports []*report) []*report {
 	type place struct {
@@ -78,7 +73,7 @@ func mergeReports(reports []*report) []*report {
 	}
 	slices.SortStableFunc(reports, func(a, b *report) int {
 		// Of equals, one that a test reaches has the better story.
-		return cmp.Or(strength(&a.Finding, &b.Finding), cmp.Compare(min(len(b.Tests), 1), min(len(a.Tests), 1)))
+		return cmp.Or(finding.Graver(&a.Finding, &b.Finding), cmp.Compare(min(len(b.Tests), 1), min(len(a.Tests), 1)))
 	})
 	merged := map[place]*report{}
 	for _, r := range reports {
@@ -90,7 +85,7 @@ func mergeReports(reports []*report) []*report {
 		}
 		first.Proposal = first.Proposal.with(r.Proposal)
 		first.Also = append(append(first.Also, r.ID), r.Also...)
-		if strength(&first.Finding, &r.Finding) == 0 {
+		if finding.Graver(&first.Finding, &r.Finding) == 0 {
 			first.Tests = append(first.Tests, r.Tests...)
 		}
 	}
@@ -102,7 +97,7 @@ func (s *Session) addFindings(review *finding.Review, reports []*report) {
 	slices.SortFunc(reports, func(a, b *report) int { return finding.Compare(&a.Finding, &b.Finding) })
 	review.Findings = slices.Grow(review.Findings, len(reports))
 	for _, r := range reports {
-		r.Also = slices.DeleteFunc(sortedSet(r.Also), func(id string) bool { return id == r.ID })
+		r.Also = slices.DeleteFunc(source.SortedSet(r.Also), func(id string) bool { return id == r.ID })
 		slices.SortFunc(r.Tests, func(a, b finding.TestRef) int {
 			return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Title, b.Title))
 		})
@@ -111,9 +106,9 @@ func (s *Session) addFindings(review *finding.Review, reports []*report) {
 			work.Guard(&review.Limitations, r.File, "the repair of "+r.ID, func() { r.Repair = s.repairOf(r) })
 			review.Findings = append(review.Findings, r.Finding)
 		}
-		if r.Waiver != nil {
-			used[r.Waiver.At] = true
-			review.Waived = append(review.Waived, finding.Waived{Finding: r.Finding, Comment: r.Waiver.At})
+		if r.Comment != nil {
+			used[r.Comment.At] = true
+			review.Waived = append(review.Waived, finding.Waived{Finding: r.Finding, Comment: r.Comment.At})
 		}
 	}
 	for _, path := range s.scope {

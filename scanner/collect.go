@@ -17,7 +17,7 @@ type report struct {
 	finding.Finding
 	Affects  []int // the places of its tests in the result
 	Anchor   source.Span
-	Waiver   *waiver // the comment that suppresses it
+	Comment  *waiver // the comment that suppresses it
 	Unless   Excuse
 	Inquiry  Inquiry
 	Proposal proposal
@@ -77,7 +77,7 @@ func (c *collector) add(pattern *Pattern, hit Hit, proposed proposal) {
 		c.Reports = append(c.Reports, known)
 	}
 	proposed = known.Proposal.with(proposed)
-	order := strength(&finding.Finding{Severity: severity, Verdict: verdict}, &known.Finding)
+	order := finding.Graver(&finding.Finding{Severity: severity, Verdict: verdict}, &known.Finding)
 	if known.ID == "" || order < 0 {
 		*known = c.newReport(pattern, hit, severity, verdict)
 	}
@@ -96,7 +96,8 @@ func (c *collector) add(pattern *Pattern, hit Hit, proposed proposal) {
 func (s *Session) complete(r *report, of *result) *report {
 	whole := *r
 	pattern := s.request.Patterns[slices.IndexFunc(s.request.Patterns, func(p *Pattern) bool { return p.ID == r.ID })]
-	whole.Name, whole.Fix, whole.Tests = pattern.Name, pattern.Fix, slices.Grow(whole.Tests, len(r.Affects))
+	whole.SetRule(pattern.Rule)
+	whole.Tests = slices.Grow(whole.Tests, len(r.Affects))
 	for _, place := range r.Affects {
 		whole.Tests = append(whole.Tests, of.Tests[place])
 	}
@@ -107,11 +108,6 @@ func (s *Session) complete(r *report, of *result) *report {
 func neverRuns(hit Hit, tests []*model.Test) bool {
 	return hit.Step != nil && hit.Step.In(model.Dead) ||
 		len(tests) > 0 && !slices.ContainsFunc(tests, func(test *model.Test) bool { return !test.Skipped })
-}
-
-// strength orders findings from the most severe and the most certain.
-func strength(a, b *finding.Finding) int {
-	return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(b.Verdict, a.Verdict))
 }
 
 func (c *collector) newReport(pattern *Pattern, hit Hit, severity finding.Severity, verdict finding.Verdict) report {
@@ -135,8 +131,8 @@ func (c *collector) newReport(pattern *Pattern, hit Hit, severity finding.Severi
 	for _, note := range slices.Concat(helperChain(hit), hit.Notes) {
 		r.Evidence = append(r.Evidence, finding.Evidence{Location: Locate(note.At.Tree().File, note.At.Span()), Note: note.Text})
 	}
-	if !pattern.Unsuppressible {
-		r.Waiver = c.waiverFor(pattern, hit, r.Line)
+	if !pattern.Mandatory {
+		r.Comment = c.waiverFor(pattern, hit, r.Line)
 	}
 	return r
 }
@@ -177,7 +173,7 @@ func (c *collector) finish(unit *model.Unit) {
 	}
 	yielded := map[*report]bool{}
 	for _, hit := range c.hits {
-		if hit.pattern.Yields && len(hit.tests()) > 0 {
+		if hit.pattern.MissingProof && len(hit.tests()) > 0 {
 			if cause := causeOf(hit, byTest[hit.tests()[0]]); cause != nil {
 				cause.Also = append(append(cause.Also, hit.report.ID), hit.report.Also...)
 				yielded[hit.report] = true
@@ -201,7 +197,7 @@ func causeOf(gap placedHit, others []placedHit) *report {
 	var cause *report
 	for _, other := range others {
 		if other.pattern.Explains && other.Step != nil && other.Step.Run.Kind == model.Body &&
-			(gap.Step == nil || other.Step.End > gap.Step.Index) && (cause == nil || strength(&other.report.Finding, &cause.Finding) < 0) {
+			(gap.Step == nil || other.Step.End > gap.Step.Index) && (cause == nil || finding.Graver(&other.report.Finding, &cause.Finding) < 0) {
 			cause = other.report
 		}
 	}

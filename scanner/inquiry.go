@@ -13,8 +13,8 @@ import (
 // Inquiry is what a hit needs to know of the application, or to say of the rest of the suite. It is plain data, and is answered once the whole scope is
 // analysed, so that the app is searched once for all hits, and a file's own result does not depend on the app.
 type Inquiry interface {
-	// Needles gives the texts that Answer will look for in the app.
-	Needles() []string
+	// SearchTerms gives the texts that Answer will look for in the app.
+	SearchTerms() []string
 	Answer(*Session) Answer
 }
 
@@ -65,7 +65,7 @@ func (s *Session) inquire(review *finding.Review, reports []*report) {
 	asking := slices.DeleteFunc(slices.Clone(reports), func(r *report) bool { return r.Inquiry == nil })
 	for _, r := range asking {
 		work.Guard(&review.Limitations, r.File, r.ID, func() {
-			needles := r.Inquiry.Needles()
+			needles := r.Inquiry.SearchTerms()
 			s.App().Expect(needles...)
 			s.credentials.addShaped(needles)
 		})

@@ -53,7 +53,7 @@ func maskTexts(f *finding.Finding, mask func(string) string) {
 	if f.Repair != nil {
 		f.Repair = maskRepair(*f.Repair, mask)
 	}
-	if f.ID == "#14" {
+	if f.Credential {
 		f.Code = "" // a fingerprint of the value could be guessed
 	}
 	for i := range f.Evidence {

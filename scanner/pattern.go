@@ -21,17 +21,15 @@ type Pattern struct {
 	Unit func(*Pass)
 	// Repair plans the change that mends a hit, or gives nil. It is asked once for each run of the code.
 	Repair func(*Pass, Hit) *fix.Plan
+	// Systemic says what all its findings together show of the suite. It may be nil.
+	Systemic func([]finding.Finding) []finding.Systemic
 
 	Facts []AnyFact // what it needs to know of the suite's other files
 	Asks  []any     // an example of each type that its hits have as Unless or Ask, so that they can be cached
-	// Yields means that the finding joins another P0 of its test that explains the same gap.
-	Yields bool
-	// Explains means that a P0 of this pattern takes a proof away, and so explains such a gap.
+	// Explains means that a P0 of this pattern takes a proof away, and so explains a finding of a MissingProof rule.
 	Explains bool
 	// WholeTests means that it judges all that a test does, and so cannot judge one BDD step.
 	WholeTests bool
-	// Unsuppressible means that no comment hides it.
-	Unsuppressible bool
 }
 
 // Hit is a pattern's report of one defect.

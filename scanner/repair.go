@@ -50,7 +50,7 @@ func (s *Session) repairOf(r *report) *finding.Repair {
 	repair := r.Proposal.Draft.Repair(r.Proposal.ID, file)
 	if repair != nil {
 		// Not all the callers of a helper outside the scope have been seen.
-		repair.Safe = r.Proposal.Safe && r.Waiver == nil && s.inScope(r.File)
+		repair.Safe = r.Proposal.Safe && r.Comment == nil && s.inScope(r.File)
 	}
 	return repair
 }

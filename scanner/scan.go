@@ -132,7 +132,7 @@ func (s *Session) parseHelpers(ctx context.Context, paths []string) {
 			needed[i] = append(slices.Clip(s.Suite.Imports(paths[i])), paths[i])
 		}
 	})
-	helpers := sortedSet(slices.Concat(needed...))
+	helpers := source.SortedSet(slices.Concat(needed...))
 	work.Each(len(helpers), func(i int) {
 		if ctx.Err() == nil && s.Suite.Framework(helpers[i]) != suite.None && !s.StandsAlone(helpers[i]) {
 			work.Guard(new([]finding.Limitation), "", "", func() { _, _ = s.Module(helpers[i]) }) // its analysis reports a failure

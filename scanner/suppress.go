@@ -133,11 +133,11 @@ func eslintWaiver(directives []directive, lines []int) *waiver {
 
 // waive applies a report's waiver, and reports whether that hides it.
 func (r *report) waive() (hidden bool) {
-	if r.Waiver == nil || r.Severity == finding.P0 && r.Waiver.Reason == "" {
-		r.Waiver = nil
+	if r.Comment == nil || r.Severity == finding.P0 && r.Comment.Reason == "" {
+		r.Comment = nil
 		return false
 	}
-	r.Justification = r.Waiver.Reason
+	r.Justification = r.Comment.Reason
 	if r.Severity != finding.P0 {
 		return true
 	}

@@ -6,12 +6,12 @@ import (
 
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
 	"e2e-review/scanner/suite"
 )
 
 // How many make an issue one of the whole suite.
 const (
-	manyUnsignedTests = 3
 	manyAffectedTests = 5
 	manyLocators      = 20
 )
@@ -33,7 +33,14 @@ func traitsOf(unit *model.Unit) (t traits) {
 }
 
 func (s *Session) systemicIssues(findings []finding.Finding) []finding.Systemic {
-	return slices.Concat(sharedDefects(findings), unsignedTests(findings), s.brittleLocators(), s.unguardedFocus())
+	issues := sharedDefects(findings)
+	for _, pattern := range s.request.Patterns {
+		if pattern.Systemic != nil {
+			own := slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return f.ID != pattern.ID })
+			issues = append(issues, pattern.Systemic(own)...)
+		}
+	}
+	return slices.Concat(issues, s.brittleLocators(), s.unguardedFocus())
 }
 
 func sharedDefects(findings []finding.Finding) (issues []finding.Systemic) {
@@ -47,23 +54,6 @@ func sharedDefects(findings []finding.Finding) (issues []finding.Systemic) {
 		}
 	}
 	return issues
-}
-
-func unsignedTests(findings []finding.Finding) []finding.Systemic {
-	var places []finding.Evidence
-	for _, f := range findings {
-		if f.ID == "#12" {
-			places = append(places, finding.Evidence{Location: f.Location, Note: "opens a protected route"})
-		}
-	}
-	if len(places) < manyUnsignedTests {
-		return nil
-	}
-	return []finding.Systemic{{
-		Title:    "No shared sign-in",
-		Message:  fmt.Sprintf("%d tests open a protected route signed out. Sign in once, in a setup project or `cy.session`.", len(places)),
-		Evidence: places,
-	}}
 }
 
 func (s *Session) brittleLocators() []finding.Systemic {
@@ -90,7 +80,7 @@ func (s *Session) unguardedFocus() (issues []finding.Systemic) {
 			configs = append(configs, s.Suite.Config(path))
 		}
 	}
-	for _, config := range sortedSet(configs) {
+	for _, config := range source.SortedSet(configs) {
 		if config == "" || s.Mentions(config, "forbidOnly") {
 			continue
 		}

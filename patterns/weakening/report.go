@@ -34,6 +34,7 @@ type weakness struct {
 // report is a finding that is being put together.
 type report struct {
 	finding.Finding
+	rule         *finding.Rule
 	keepsVerdict bool
 	inBody       bool    // it weakens a test's own steps, and not only its hooks
 	places       []place // the code of the head that the weakening is made of
@@ -53,9 +54,9 @@ func (r *reviewer) report(pair *attribute.Pair, weak weakness) {
 	key := weak.rule.ID + cmp.Or(weak.group, fmt.Sprint(f.Location))
 	known := r.byGroup[key]
 	if known == nil {
-		known = &report{Finding: f, keepsVerdict: weak.keepsVerdict, olds: []string{weak.before}}
+		known = &report{Finding: f, rule: weak.rule, keepsVerdict: weak.keepsVerdict, olds: []string{weak.before}}
 		r.byGroup[key], r.reports = known, append(r.reports, known)
-	} else if attribute.Graver(&f, &known.Finding) < 0 {
+	} else if finding.Graver(&f, &known.Finding) < 0 {
 		known.Severity, known.Verdict, known.Message, known.Question, known.keepsVerdict = f.Severity, f.Verdict, f.Message, f.Question, weak.keepsVerdict
 	}
 	if !slices.Contains(known.olds, weak.before) && len(known.olds) < maxShown {
@@ -77,9 +78,10 @@ func (r *reviewer) report(pair *attribute.Pair, weak weakness) {
 
 func (r *reviewer) findingOf(pair *attribute.Pair, weak *weakness) finding.Finding {
 	f := finding.Finding{
-		ID: weak.rule.ID, Name: weak.rule.Name, Severity: cmp.Or(weak.severity, finding.P1), Verdict: finding.Confirmed, Fix: weak.rule.Fix,
+		Severity: cmp.Or(weak.severity, finding.P1), Verdict: finding.Confirmed,
 		Message: weak.message, Question: weak.question, Attribution: finding.Worsened,
 	}
+	f.SetRule(*weak.rule)
 	if f.Question != "" {
 		f.Verdict = finding.Candidate
 	}
@@ -150,13 +152,6 @@ func (r *reviewer) addTest(known *report, pair *attribute.Pair, weak weakness) {
 	cite(ref.File, ref.Line, "a test that it affects")
 }
 
-// alike names the patterns that a weakening may bring about at its own place.
-var alike = map[string][]string{
-	"W1": {"#3", "#4a", "#4f", "#5a", "#5c", "#8a", "#8b", "#8c"},
-	"W2": {"#4a", "#4b", "#4f", "#18"},
-	"W3": {"#5d", "#11c"},
-}
-
 // absorb takes over the new findings of a review that describe the same defect, and the gravest severity among them.
 func (r *report) absorb(review *finding.Review) {
 	review.Findings = slices.DeleteFunc(review.Findings, func(f finding.Finding) bool {
@@ -164,7 +159,7 @@ func (r *report) absorb(review *finding.Review) {
 			return false
 		}
 		r.Also = slices.Concat(r.Also, []string{f.ID}, f.Also)
-		if attribute.Graver(&f, &r.Finding) < 0 && (!r.keepsVerdict || f.Verdict == finding.Candidate) && (f.Verdict == finding.Confirmed || r.Verdict == finding.Candidate) {
+		if finding.Graver(&f, &r.Finding) < 0 && (!r.keepsVerdict || f.Verdict == finding.Candidate) && (f.Verdict == finding.Confirmed || r.Verdict == finding.Candidate) {
 			r.Severity, r.Verdict, r.Question = f.Severity, f.Verdict, cmp.Or(r.Question, f.Question)
 			if r.Verdict == finding.Confirmed {
 				r.Question = ""
@@ -178,13 +173,13 @@ func (r *report) absorb(review *finding.Review) {
 }
 
 func (r *report) describes(f finding.Finding) bool {
-	if f.ID == "#1" || f.ID == "#2" {
+	if f.MissingProof {
 		return r.ID != testDisabled.ID && r.ID != expectationRewritten.ID && r.inBody && len(f.Tests) > 0 &&
 			!slices.ContainsFunc(f.Tests, func(test finding.TestRef) bool { return !r.affects(test) })
 	}
 	// One hunk may run on into the next test.
 	inSameTest := len(f.Tests) == 0 || slices.ContainsFunc(f.Tests, r.affects)
-	return inSameTest && slices.Contains(alike[r.ID], f.ID) && slices.ContainsFunc(r.places, func(p place) bool {
+	return inSameTest && slices.Contains(r.rule.Absorbs, f.ID) && slices.ContainsFunc(r.places, func(p place) bool {
 		return p.file == f.File && attribute.Overlap(p.lines, attribute.OneLine(f.Line))
 	})
 }

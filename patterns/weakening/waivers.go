@@ -144,10 +144,11 @@ func changedLineWith(c *attribute.Comparison, file, word string) int {
 func waiverFinding(c *attribute.Comparison, at finding.Location, waivers []Waiver) finding.Finding {
 	first := waivers[0]
 	f := finding.Finding{
-		ID: waiverAdded.ID, Name: waiverAdded.Name, Severity: waiverAdded.Severity, Verdict: finding.Confirmed, Fix: waiverAdded.Fix,
+		Severity: waiverAdded.Severity, Verdict: finding.Confirmed,
 		Location: at, Attribution: finding.Worsened, Code: first.Hidden.ID, Justification: first.Hidden.Justification,
 		Message: fmt.Sprintf("The diff adds this %s, which waives a %s %s.", first.Means, first.Hidden.Severity, first.Hidden.ID),
 	}
+	f.SetRule(*waiverAdded)
 	if len(waivers) > 1 {
 		f.Message = fmt.Sprintf("The diff adds this %s, which waives %d findings.", first.Means, len(waivers))
 	}

@@ -26,8 +26,8 @@ type Guard struct {
 	Sure bool // its file itself names the endpoint or the element, and no state affects it
 }
 
-// Needles gives the texts that GuardOf will search for.
-func (s Seed) Needles() []string { return append([]string{s.Field, s.Endpoint}, s.TestIDs...) }
+// SearchTerms gives the texts that GuardOf will search for.
+func (s Seed) SearchTerms() []string { return append([]string{s.Field, s.Endpoint}, s.TestIDs...) }
 
 // maxCandidates is how many files that mention a field are worth tracing to the endpoint.
 const maxCandidates = 30

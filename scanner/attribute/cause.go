@@ -56,7 +56,7 @@ func (c *Comparison) hunksRunBy(f *finding.Finding) []Hunk {
 				}
 			}
 		}
-		if before := test.Pair.Before; before != nil && isGap(f.ID) {
+		if before := test.Pair.Before; before != nil && f.MissingProof {
 			for step := range before.Steps() {
 				if step.Kind < model.Call && step.IsProof() {
 					proofs = append(proofs, c.RemovingCode(step.Node)...)

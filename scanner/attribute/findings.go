@@ -1,7 +1,6 @@
 package attribute
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -69,14 +68,11 @@ func editedTwin(before, after *placed) float64 {
 		return 2 + likeness
 	case sameHome && (likeness >= 0.8 || before.wholeTest && after.wholeTest):
 		return 1 + likeness
-	case sharesTest && (!sameHome || isGap(before.ID) && isGap(after.ID)):
+	case sharesTest && (!sameHome || before.MissingProof && after.MissingProof):
 		return 0.1 + likeness
 	}
 	return 0
 }
-
-// isGap reports whether a pattern is about what a test lacks, so that its anchor may move while the defect stays.
-func isGap(id string) bool { return id == "#1" || id == "#2" }
 
 // Twin gives the finding of the base that one of the head's Findings continues, or nil.
 func (c *Comparison) Twin(f *finding.Finding) *finding.Finding { return c.twins[f] }
@@ -84,7 +80,7 @@ func (c *Comparison) Twin(f *finding.Finding) *finding.Finding { return c.twins[
 func (c *Comparison) attribution(f *finding.Finding) finding.Attribution {
 	twin := c.twins[f]
 	switch {
-	case twin != nil && Graver(f, twin) >= 0:
+	case twin != nil && finding.Graver(f, twin) >= 0:
 		return finding.PreExisting
 	case twin == nil && c.writes(f):
 		return finding.Introduced
@@ -95,9 +91,4 @@ func (c *Comparison) attribution(f *finding.Finding) finding.Attribution {
 // writes reports whether the change wrote a line of a finding's anchor.
 func (c *Comparison) writes(f *finding.Finding) bool {
 	return slices.ContainsFunc(c.Writing(f.File, git.Lines{Start: f.Line, End: f.EndLine + 1}), func(h Hunk) bool { return h.New.End > h.New.Start })
-}
-
-// Graver orders findings from the most severe and the most certain.
-func Graver(a, b *finding.Finding) int {
-	return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(b.Verdict, a.Verdict))
 }

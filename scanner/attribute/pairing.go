@@ -2,6 +2,7 @@ package attribute
 
 import (
 	"cmp"
+	"e2e-review/scanner/source"
 	"slices"
 )
 
@@ -73,7 +74,7 @@ func (p *Pairing[T]) drop(taken map[T]bool) {
 type Bag []string
 
 // BagOf makes a bag.
-func BagOf(items []string) Bag { return slices.Compact(slices.Sorted(slices.Values(items))) }
+func BagOf(items []string) Bag { return source.SortedSet(items) }
 
 // Shared counts the items that both bags hold.
 func (b Bag) Shared(other Bag) (count int) {

@@ -16,7 +16,6 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"e2e-review/scanner/config"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/source"
 )
@@ -83,7 +82,7 @@ func (e Entry) valid() bool {
 }
 
 // Recordable reports whether a baseline may hide a finding: never a focused test or a weakening.
-func Recordable(f finding.Finding) bool { return f.ID != config.FocusedTest && !f.IsWeakening() }
+func Recordable(f finding.Finding) bool { return !f.Mandatory && !f.Weakening }
 
 // Add records a finding.
 func (b Baseline) Add(f finding.Finding) {

@@ -62,7 +62,7 @@ func TestHidesNothingNewOrWorse(t *testing.T) {
 		"other code":  func(f *finding.Finding) { f.Code += " again" },
 		"more severe": func(f *finding.Finding) { f.Severity = finding.P0 },
 		"confirmed":   func(f *finding.Finding) { f.Verdict = finding.Confirmed },
-		"focused":     func(f *finding.Finding) { f.ID = "#7" },
+		"focused":     func(f *finding.Finding) { f.Mandatory = true },
 	} {
 		f := sleep("a.ts")
 		if change(&f); hides(f) {

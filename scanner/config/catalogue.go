@@ -9,12 +9,6 @@ import (
 	"e2e-review/scanner/suggest"
 )
 
-// FocusedTest is the pattern that nothing may hide.
-const FocusedTest = "#7"
-
-// ErrFocusedTest answers an attempt to hide it.
-var ErrFocusedTest = errors.New("#7 cannot be turned off, because a focused test stops the others from running")
-
 // Catalogue is every rule that a user can name.
 type Catalogue []finding.Rule
 
@@ -23,7 +17,7 @@ func (c Catalogue) Expand(word string) ([]string, error) {
 	key := keyOf(word)
 	var ids []string
 	for _, rule := range c {
-		if key == keyOf(rule.ID) || key == family(rule.ID) || key == rule.Name {
+		if key == keyOf(rule.ID) || key == rule.Name || key == numberOf(rule.ID) && !rule.Standalone {
 			ids = append(ids, rule.ID)
 		}
 	}
@@ -40,8 +34,8 @@ func (c Catalogue) Expand(word string) ([]string, error) {
 func (c Catalogue) closest(word string) string {
 	var names []string
 	for _, rule := range c {
-		if family(rule.ID) == family(word) {
-			return "#" + family(word)
+		if numberOf(rule.ID) == numberOf(word) {
+			return "#" + numberOf(word)
 		}
 		names = append(names, rule.Name)
 	}
@@ -76,16 +70,23 @@ func (c Catalogue) Rule(id string) (finding.Rule, bool) {
 	return finding.Rule{}, false
 }
 
+// CheckOptional returns an error if one of some rules cannot be turned off.
+func (c Catalogue) CheckOptional(ids []string) error {
+	for _, id := range ids {
+		if rule, _ := c.Rule(id); rule.Mandatory {
+			return fmt.Errorf("%s cannot be turned off: %s", id, strings.ToLower(rule.Title))
+		}
+	}
+	return nil
+}
+
 func keyOf(word string) string {
 	return strings.ToLower(strings.TrimPrefix(strings.TrimSpace(word), "#"))
 }
 
-// family gives the number of the pattern that an ID belongs to.
-func family(id string) string {
+// numberOf gives an ID without its letter.
+func numberOf(id string) string {
 	key := keyOf(id)
-	if key == "3b" { // a pattern of its own, and no part of #3
-		return key
-	}
 	if number := strings.TrimRight(key, "abcdefghijklmnopqrstuvwxyz"); number != "" {
 		return number
 	}

@@ -18,7 +18,8 @@ import (
 )
 
 var rules = config.Catalogue{
-	{ID: "#1"}, {ID: "#3"}, {ID: "#3b"}, {ID: "#4a"}, {ID: "#4f", Name: "object-asserted"}, {ID: "#7", Name: "focused-test"},
+	{ID: "#1"}, {ID: "#3"}, {ID: "#3b", Standalone: true}, {ID: "#4a"}, {ID: "#4f", Name: "object-asserted"},
+	{ID: "#7", Name: "focused-test", Traits: finding.Traits{Mandatory: true}},
 	{ID: "#9", Name: "sleep"}, {ID: "#9b"}, {ID: "#9c"}, {ID: "#10a"}, {ID: "W1"}, {ID: "W3"},
 }
 

@@ -168,10 +168,10 @@ func (p *parser) switches(v hujson.Value) map[string]bool {
 		if !on && state.String() != "off" {
 			p.check(member.Value, errors.New(`expected "on" or "off"`))
 		}
+		if !on {
+			p.check(member.Name, p.rules.CheckOptional(ids))
+		}
 		for _, id := range ids {
-			if id == FocusedTest && !on {
-				p.check(member.Name, ErrFocusedTest)
-			}
 			if _, set := switches[id]; !set || len(ids) == 1 {
 				switches[id] = on
 			}

@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"strconv"
-	"strings"
 )
 
 // Severity says how much a finding matters. A lower value is more severe.
@@ -110,17 +109,12 @@ type Finding struct {
 	Fingerprint   string      `json:"fingerprint"`
 	Evidence      []Evidence  `json:"evidence"`
 	Attribution   Attribution `json:"attribution,omitempty"`
+	Traits        `json:"-"`
 
 	// Masking sets these: how far it has moved the columns in Source, and the title to hash if that is not Test.
 	ColumnShift, EndColumnShift int    `json:"-"`
 	FingerprintTitle            string `json:"-"`
 }
-
-// IsWeakening reports whether a finding is one of W1 to W5.
-func (f Finding) IsWeakening() bool { return strings.HasPrefix(f.ID, "W") }
-
-// IsWaiver reports whether a finding says that a change hides another.
-func (f Finding) IsWaiver() bool { return f.ID == "W5" }
 
 // Identity gives what the copies of a defect share, were it in a file. It survives shifted lines and reformatting.
 func (f Finding) Identity(file string) string {
@@ -137,6 +131,11 @@ func Fingerprint(identity string, number int) string {
 func Compare(a, b *Finding) int {
 	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column),
 		cmp.Compare(a.ID, b.ID), cmp.Compare(a.EndLine, b.EndLine), cmp.Compare(a.EndColumn, b.EndColumn))
+}
+
+// Graver orders findings from the most severe and the most certain.
+func Graver(a, b *Finding) int {
+	return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(b.Verdict, a.Verdict))
 }
 
 // Waived is a finding that a comment hides or, for a P0, makes a candidate.

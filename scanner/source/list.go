@@ -42,7 +42,7 @@ func (d *disk) listProject(named []string) ([]string, error) {
 			}
 			ignored = append(ignored, more...)
 		}
-		listed = sortedSet(append(listed, ignored...))
+		listed = SortedSet(append(listed, ignored...))
 	}
 	return listed, nil
 }
@@ -109,7 +109,7 @@ func (d *disk) askGit(folder string) ([]string, error) {
 	if folder == "." {
 		d.untracked = untracked
 	}
-	return sortedSet(append(tracked, untracked...)), nil
+	return SortedSet(append(tracked, untracked...)), nil
 }
 
 // walk follows no link below the folder. Like git, it passes over inner folders that it may not open.
@@ -128,10 +128,5 @@ func (d *disk) walk(folder string) ([]string, error) {
 		}
 		return nil
 	})
-	return sortedSet(listed), err
-}
-
-func sortedSet(files []string) []string {
-	slices.Sort(files)
-	return slices.Compact(files)
+	return SortedSet(listed), err
 }

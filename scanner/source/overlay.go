@@ -35,7 +35,7 @@ func (o Overlay) List() ([]string, error) {
 			paths = append(paths, path)
 		}
 	}
-	return slices.DeleteFunc(sortedSet(paths), func(path string) bool {
+	return slices.DeleteFunc(SortedSet(paths), func(path string) bool {
 		content, changed := o.Changed[path]
 		return changed && content == nil
 	}), nil

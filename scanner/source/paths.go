@@ -22,6 +22,13 @@ func Below(sorted []string, folder string) []string {
 	return sorted[first:end:end]
 }
 
+// SortedSet gives a sorted copy of some texts, each once.
+func SortedSet(texts []string) []string {
+	sorted := slices.Clone(texts)
+	slices.Sort(sorted)
+	return slices.Compact(sorted)
+}
+
 // Listed reports whether a sorted list holds the file.
 func Listed(sorted []string, file string) bool {
 	_, found := slices.BinarySearch(sorted, file)

@@ -1,7 +1,5 @@
 package source
 
-import "slices"
-
 // diskOf gives the working tree that a snapshot is or lies over, once that is listed, or nil.
 func diskOf(snapshot Snapshot) *disk {
 	switch s := snapshot.(type) {
@@ -18,7 +16,7 @@ func diskOf(snapshot Snapshot) *disk {
 // LockedFolders gives the folders of a working tree that its list lacks because the user may not open them.
 func LockedFolders(snapshot Snapshot) []string {
 	if d := diskOf(snapshot); d != nil {
-		return sortedSet(slices.Clone(d.locked))
+		return SortedSet(d.locked)
 	}
 	return nil
 }

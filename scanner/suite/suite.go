@@ -96,7 +96,7 @@ func (s *Suite) listedIn(paths []string) (files []string) {
 		}
 		files = append(files, source.Below(s.listed, name)...)
 	}
-	return sortedSet(files)
+	return source.SortedSet(files)
 }
 
 // Framework gives None for a file that is not an E2E file.
@@ -184,12 +184,12 @@ func (s *Suite) Around(file string) []string {
 		neighbours := filter(source.Below(s.listed, path.Dir(file)), func(other string) bool {
 			return path.Dir(other) == path.Dir(file) && s.ownFramework(other) == key.Framework
 		})
-		return sortedSet(slices.AppendSeq(slices.Clone(around), maps.Keys(s.withImports(neighbours))))
+		return source.SortedSet(slices.AppendSeq(slices.Clone(around), maps.Keys(s.withImports(neighbours))))
 	})
 	if source.Listed(around, file) {
 		return around
 	}
-	return sortedSet(append(slices.Clone(around), file))
+	return source.SortedSet(append(slices.Clone(around), file))
 }
 
 func (s *Suite) suiteFiles(key suiteKey) []string {
@@ -209,7 +209,7 @@ func (s *Suite) suiteFiles(key suiteKey) []string {
 			}
 		}
 	}
-	return slices.Sorted(maps.Keys(s.withImports(sortedSet(seeds))))
+	return slices.Sorted(maps.Keys(s.withImports(source.SortedSet(seeds))))
 }
 
 // Imports gives the project files that a file imports, in source order.
@@ -238,9 +238,4 @@ func filter(files []string, keep func(string) bool) []string {
 		}
 	})
 	return slices.DeleteFunc(kept, func(file string) bool { return file == "" })
-}
-
-func sortedSet(files []string) []string {
-	slices.Sort(files)
-	return slices.Compact(files)
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"e2e-review/cmd/internal/review"
-	"e2e-review/scanner/config"
 	"e2e-review/scanner/finding"
 )
 
@@ -53,7 +52,7 @@ func (a *App) tellBaseline(file string, result *review.Result) {
 			a.tell("%d finding(s) are new or worse, and still count: mend them, or take them in with --accept-new.", len(update.LeftOut))
 		}
 	}
-	if slices.ContainsFunc(result.Findings, func(f finding.Finding) bool { return f.ID == config.FocusedTest }) {
+	if slices.ContainsFunc(result.Findings, func(f finding.Finding) bool { return f.Mandatory }) {
 		a.tell("A baseline cannot hide a focused test (#7): remove each `.only`.")
 	}
 }

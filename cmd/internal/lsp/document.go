@@ -7,7 +7,6 @@ import (
 
 	"e2e-review/cmd/internal/review"
 	"e2e-review/report"
-	"e2e-review/scanner/config"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/fix"
 	"e2e-review/scanner/source"
@@ -71,7 +70,7 @@ func (d *document) actions(at span, kinds []string) []codeAction {
 		if m.finding.Repair != nil {
 			repairs = append(repairs, d.repair(m))
 		}
-		if m.finding.ID != config.FocusedTest && m.finding.Justification == "" {
+		if !m.finding.Mandatory && m.finding.Justification == "" {
 			waivers = append(waivers, d.justify(m))
 		}
 	}

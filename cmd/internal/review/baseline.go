@@ -162,7 +162,7 @@ func (s *State) widen(ctx context.Context, scan *finding.Review, paths []string)
 		return nil
 	}
 	request := s.ScanRequest()
-	request.Paths = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Scope, paths))))
+	request.Paths = source.SortedSet(slices.Concat(s.Scope, paths))
 	request.Archive, request.Progress = nil, nil
 	wider, err := scanner.Scan(ctx, request)
 	if err != nil {

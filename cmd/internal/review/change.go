@@ -9,6 +9,7 @@ import (
 	"e2e-review/scanner/attribute"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/git"
+	"e2e-review/scanner/source"
 	"e2e-review/scanner/work"
 )
 
@@ -105,7 +106,7 @@ func gravestOf(first, second []finding.Finding) []finding.Finding {
 		case f.Attribution == finding.PreExisting:
 		case at < 0:
 			first = append(first, f)
-		case first[at].Attribution == finding.PreExisting || attribute.Graver(&f, &first[at]) < 0:
+		case first[at].Attribution == finding.PreExisting || finding.Graver(&f, &first[at]) < 0:
 			first[at] = f
 		}
 	}
@@ -116,7 +117,7 @@ func gravestOf(first, second []finding.Finding) []finding.Finding {
 func (s *State) unlisted(c *attribute.Comparison) []finding.Finding {
 	var old []finding.Finding
 	for i, f := range c.Head.Review.Findings {
-		if twin := c.Twin(&c.Head.Review.Findings[i]); twin != nil && attribute.Graver(&f, twin) >= 0 && !c.Touches(f.File) {
+		if twin := c.Twin(&c.Head.Review.Findings[i]); twin != nil && finding.Graver(&f, twin) >= 0 && !c.Touches(f.File) {
 			f.Attribution = finding.PreExisting
 			old = append(old, f)
 		}
@@ -126,7 +127,7 @@ func (s *State) unlisted(c *attribute.Comparison) []finding.Finding {
 
 func (r *Result) add(other *Result) {
 	r.Findings, r.Failed = inOrder(append(r.Findings, other.Findings...)), r.Failed || other.Failed
-	r.FailedOn = slices.Compact(slices.Sorted(slices.Values(append(r.FailedOn, other.FailedOn...))))
+	r.FailedOn = source.SortedSet(append(r.FailedOn, other.FailedOn...))
 }
 
 func inOrder(findings []finding.Finding) []finding.Finding {

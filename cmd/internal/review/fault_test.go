@@ -25,7 +25,7 @@ func (f faultIn) strike(method string) {
 
 func (f faultIn) Holds(*scanner.Session) bool { f.strike("Holds"); return false }
 
-func (f faultIn) Needles() []string { f.strike("Needles"); return nil }
+func (f faultIn) SearchTerms() []string { f.strike("SearchTerms"); return nil }
 
 func (f faultIn) Answer(*scanner.Session) scanner.Answer {
 	f.strike("Answer")
@@ -76,7 +76,7 @@ func TestAFaultCostsOnePatternOnOneFile(t *testing.T) {
 		}
 		patch += "--- /dev/null\n+++ b/" + name + "\n@@ -0,0 +1,2 @@\n+" + strings.Replace(focusedSpec, "\n", "\n+", 1)
 	}
-	for _, method := range []string{"Test", "Holds", "Needles", "Answer", "Repair"} {
+	for _, method := range []string{"Test", "Holds", "SearchTerms", "Answer", "Repair"} {
 		service := faultyService(method)
 		for mode, change := range map[string]*review.Patch{"scan": nil, "diff": {Name: "patch", Content: []byte(patch)}} {
 			result, err := service.Review(t.Context(), review.Request{Dir: root, Patch: change})

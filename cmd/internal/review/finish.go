@@ -117,10 +117,10 @@ func (p *Project) without(f finding.Finding, unwanted func(id string) bool) (fin
 		return f, true
 	}
 	for i, id := range f.Also {
-		if rule, known := p.service.Rules().Rule(id); known && id != "#1" && id != "#2" {
-			f.ID, f.Name, f.Severity = rule.ID, rule.Name, max(f.Severity, rule.Severity)
-			f.Also = slices.Delete(f.Also, i, i+1)
-			f.Message, f.Fix, f.Repair, f.Evidence = rule.Title+".", rule.Fix, nil, nil // these told the other pattern's story
+		if rule, known := p.service.Rules().Rule(id); known && !rule.MissingProof {
+			f.SetRule(rule)
+			f.Severity, f.Also = max(f.Severity, rule.Severity), slices.Delete(f.Also, i, i+1)
+			f.Message, f.Repair, f.Evidence = rule.Title+".", nil, nil // these described the other pattern
 			return f, true
 		}
 	}

@@ -13,7 +13,7 @@ import (
 func TestSelectionOfMergedFindings(t *testing.T) {
 	service := &Service{}
 	for id, severity := range map[string]finding.Severity{"#1": finding.P0, "#4f": finding.P0, "#15": finding.P1, "#9": finding.P1} {
-		service.Patterns = append(service.Patterns, &scanner.Pattern{Rule: finding.Rule{ID: id, Severity: severity}})
+		service.Patterns = append(service.Patterns, &scanner.Pattern{Rule: finding.Rule{ID: id, Severity: severity, Traits: finding.Traits{MissingProof: id == "#1"}}})
 	}
 	scan := &finding.Review{Findings: []finding.Finding{{
 		ID: "#4f", Severity: finding.P0, Verdict: finding.Confirmed, Also: []string{"#1", "#15"}, Location: finding.Location{File: "a.ts"},

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"e2e-review/scanner/config"
 	"e2e-review/scanner/finding"
 )
 
@@ -26,7 +25,7 @@ func (h heldBack) add(findings []finding.Finding, reason string) {
 // blame holds back the repairs that brought a finding with them, and reports whether there were any.
 func (h heldBack) blame(x *Fixes) bool {
 	known := len(h)
-	suspects := slices.DeleteFunc(slices.Clone(x.Mended), func(f finding.Finding) bool { return f.ID == config.FocusedTest })
+	suspects := slices.DeleteFunc(slices.Clone(x.Mended), func(f finding.Finding) bool { return f.Mandatory })
 	for _, added := range addedFindings(x.Before.Findings, x.After.Findings) {
 		wroteIt := func(f finding.Finding) bool {
 			return f.File == added.File && f.Test == added.Test && strings.Contains(f.Repair.After, strings.TrimSpace(added.Source))

@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"e2e-review/report"
-	"e2e-review/scanner/config"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/source"
 	"e2e-review/scanner/suggest"
@@ -44,8 +43,8 @@ func (s *Service) Open(request Request) (*Project, error) {
 	if request.NoBaseline && request.Baseline != "" {
 		return nil, errors.New("--baseline and --no-baseline contradict each other: give only one")
 	}
-	if slices.Contains(p.ignore, config.FocusedTest) {
-		return nil, config.ErrFocusedTest
+	if err := s.Rules().CheckOptional(p.ignore); err != nil {
+		return nil, err
 	}
 	if !slices.ContainsFunc(s.Rules(), func(rule finding.Rule) bool { return p.selects(rule.ID) }) {
 		return nil, errors.New("--only and --ignore leave no pattern to check")
@@ -84,7 +83,7 @@ func (p *Project) locate() error {
 		}
 		p.Scope = append(p.Scope, relative)
 	}
-	p.Scope = slices.Compact(slices.Sorted(slices.Values(p.Scope)))
+	p.Scope = source.SortedSet(p.Scope)
 	p.WorkingTree = p.overlay(source.NewDisk(p.Root, p.Scope...), buffers)
 	return nil
 }

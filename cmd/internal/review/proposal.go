@@ -71,7 +71,7 @@ func remaining(result *Result, file string) []finding.Finding {
 	}
 	old := slices.DeleteFunc(slices.Concat(result.Findings, result.Unlisted), func(f finding.Finding) bool { return f.Attribution != finding.PreExisting })
 	old = slices.DeleteFunc(append(old, result.Baselined...), func(f finding.Finding) bool { return !concerns(f) })
-	slices.SortStableFunc(old, func(a, b finding.Finding) int { return attribute.Graver(&a, &b) })
+	slices.SortStableFunc(old, func(a, b finding.Finding) int { return finding.Graver(&a, &b) })
 	return old
 }
 

@@ -139,5 +139,5 @@ func (s *State) runners(files []string) []string {
 			}
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(configs)))
+	return source.SortedSet(configs)
 }

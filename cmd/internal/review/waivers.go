@@ -51,7 +51,7 @@ func (s *State) newWaivers(c *attribute.Comparison, review *finding.Review) (wai
 		}
 	}
 	for _, f := range review.Findings {
-		if f.IsWeakening() {
+		if f.Weakening {
 			consider(f, f, nil)
 		}
 		if old, now := s.base.Config.For(f.File), s.Config.For(f.File); s.request.FailOn == "" && old.FailOn.Fails(f) && !now.FailOn.Fails(f) {
