@@ -39,16 +39,16 @@ var zombieSpec = &scanner.Pattern{
 
 // containingSpec asks which other spec contains the scripts of a file. One that does would hold the search terms.
 type containingSpec struct {
-	File        string
-	SearchTerms []string
-	Scripts     []script
+	File    string
+	Terms   []string
+	Scripts []script
 }
 
 func (containingSpec) SearchTerms() []string { return nil }
 
 func (q containingSpec) Answer(session *scanner.Session) scanner.Answer {
 	holdsTerms := func(other string) bool {
-		return !slices.ContainsFunc(q.SearchTerms, func(term string) bool { return !session.Mentions(other, term) })
+		return !slices.ContainsFunc(q.Terms, func(term string) bool { return !session.Mentions(other, term) })
 	}
 	first, last := q.Scripts[0], uint64(0)
 	if len(first.Steps) > 0 {
