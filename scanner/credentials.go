@@ -10,7 +10,7 @@ import (
 	"e2e-review/scanner/secret"
 )
 
-// credentials is those that a session has met. The cache's indexes hold texts that tests look for, and are not kept
+// credentials is those that a session has met. The cache's index holds texts that tests look for, and is not kept
 // if one of them is a credential.
 type credentials struct {
 	values sync.Map // a set of finding.Secret

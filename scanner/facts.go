@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"e2e-review/scanner/model"
-	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
 )
 
@@ -44,18 +43,18 @@ func (f *Fact[T]) Across(session *Session, file, key string, words ...string) fu
 // Where is Across with any test of which files out of scope are worth an analysis.
 func (f *Fact[T]) Where(session *Session, file, key string, isWorthIt func(path string) bool) func(yield func(string, T) bool) {
 	return func(yield func(string, T) bool) {
-		visit := func(path string, from *Session) bool {
-			fact, ok := f.of(from, path)
+		visit := func(path string) bool {
+			fact, ok := f.of(session, path)
 			return !ok || yield(path, fact)
 		}
 		around := f.indexAround(session, file)
 		for _, path := range around.inScope[key] {
-			if !visit(path, session) {
+			if !visit(path) {
 				return
 			}
 		}
 		for _, path := range around.others {
-			if isWorthIt(path) && !visit(path, session.factSource(path)) {
+			if isWorthIt(path) && !visit(path) {
 				return
 			}
 		}
@@ -65,16 +64,6 @@ func (f *Fact[T]) Where(session *Session, file, key string, isWorthIt func(path 
 func (f *Fact[T]) of(session *Session, path string) (fact T, ok bool) {
 	fact, ok = session.result(path).Facts[slices.Index(session.facts, AnyFact(f))].(T)
 	return fact, ok
-}
-
-// BorrowFacts lets the session take from another the facts of files out of scope, except for some, which are sorted.
-func (s *Session) BorrowFacts(other *Session, except []string) { s.lender, s.ownFacts = other, except }
-
-func (s *Session) factSource(path string) *Session {
-	if s.lender == nil || source.Listed(s.ownFacts, path) {
-		return s
-	}
-	return s.lender
 }
 
 // factIndex is the files of a suite, for one fact.

@@ -10,6 +10,7 @@ import (
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/flow"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/reuse"
 	"e2e-review/scanner/source"
 	"e2e-review/scanner/suite"
 	"e2e-review/scanner/work"
@@ -23,7 +24,7 @@ type Request struct {
 	Patterns         []*Pattern
 	AssertingHelpers []string              // names of helpers from outside packages that assert
 	Cache            *cache.Store          // may be nil
-	Archive          *Archive              // only for Scan, which opens one itself if it has to
+	Saved            *Saved                // only for Scan, which loads it itself if it has to
 	Progress         func(done, total int) // may be nil; called from any goroutine
 	Inspect          func(*model.Unit)     // may be nil; is shown each analysed file, from any goroutine
 }
@@ -35,10 +36,8 @@ type Session struct {
 	scope      []string
 	otherSpecs []string // the specs in scope that are no JavaScript
 	facts      []AnyFact
-	archive    *Archive
-	lender     *Session // may be nil
-	ownFacts   []string
-	isBrief    bool // it makes one review, so it need not keep a spec's tree
+	recent     *reuse.Recent[flow.Question, result] // nil in a session that makes only one review
+	mayBeStale func(path string) bool               // may be nil
 	results    source.Memo[string, *result]
 	shared     source.Memo[any, any]
 	indexes    source.Memo[factIndexKey, factIndex] // for one review
@@ -48,15 +47,15 @@ type Session struct {
 
 // Scan gives every unsuppressed finding, sorted, with root-relative paths and with credentials masked.
 func Scan(ctx context.Context, request Request) (*finding.Review, error) {
-	if request.Archive == nil && request.Inspect == nil {
-		request.Archive = OpenArchive(request)
+	if request.Saved == nil && request.Inspect == nil {
+		request.Saved = LoadSaved(request)
 	}
 	session, err := Open(request)
 	if err != nil {
 		return nil, err
 	}
-	session.isBrief = true
-	defer session.archive.save()
+	session.recent = nil
+	defer request.Saved.write(session)
 	return session.Review(ctx)
 }
 
@@ -67,12 +66,11 @@ func Open(request Request) (*Session, error) {
 		return nil, err
 	}
 	project.AssertingHelpers = request.AssertingHelpers
-	session := &Session{Project: project, request: request}
-	session.request.Cache = request.Cache.Refusing(session.credentials.areIn)
+	session := &Session{Project: project, request: request, recent: &reuse.Recent[flow.Question, result]{}}
 	for _, pattern := range request.Patterns {
 		session.facts = append(session.facts, pattern.Facts...)
 	}
-	request.Archive.serve(session)
+	request.Saved.restore(session)
 	session.scope, session.otherSpecs = session.scopeOf(request.Paths), session.included(session.Suite.OtherLanguageSpecs(request.Paths))
 	return session, nil
 }
@@ -94,7 +92,7 @@ func (s *Session) outOfScope(path string) bool { return !s.inScope(path) }
 func (s *Session) Review(ctx context.Context) (*finding.Review, error) {
 	var err error
 	// The few edited files take longest, so they start before the other results are loaded.
-	work.Together(func() { _ = s.analyzeAll(ctx, slices.DeleteFunc(s.archive.edited(), s.outOfScope), nil) },
+	work.Together(func() { _ = s.analyzeAll(ctx, slices.DeleteFunc(s.request.Saved.edited(), s.outOfScope), nil) },
 		func() { err = s.analyzeAll(ctx, s.scope, s.request.Progress) })
 	if err != nil {
 		return nil, err
@@ -104,8 +102,35 @@ func (s *Session) Review(ctx context.Context) (*finding.Review, error) {
 		return nil, err
 	}
 	s.FreeSpareMemory()
-	s.archive.saveSoon()
+	s.request.Saved.startWriting()
 	return s.assemble(callers), ctx.Err()
+}
+
+// ReviewOf makes some files and folders the scope, and reviews them. No file is analysed a second time.
+func (s *Session) ReviewOf(ctx context.Context, paths []string) (*finding.Review, error) {
+	s.scope, s.otherSpecs = s.Suite.InScope(paths), s.included(s.Suite.OtherLanguageSpecs(paths))
+	return s.Review(ctx)
+}
+
+// ReviewFile reviews one file. A helper is seen through all its callers, or through those that are among some files.
+func (s *Session) ReviewFile(ctx context.Context, path string, among func(string) bool) (*finding.Review, error) {
+	s.scope = s.scopeOf([]string{path})
+	callers := s.callersOutOfScope()
+	if among != nil {
+		callers = slices.DeleteFunc(callers, func(caller string) bool { return !among(caller) })
+	}
+	if err := s.analyzeAll(ctx, callers, s.request.Progress); err != nil {
+		return nil, err
+	}
+	return s.assemble(callers), nil
+}
+
+// Secrets gives the credential values that the files in scope use.
+func (s *Session) Secrets() (secrets []finding.Secret) {
+	for _, path := range s.scope {
+		secrets = append(secrets, s.result(path).Secrets...)
+	}
+	return secrets
 }
 
 func (s *Session) analyzeAll(ctx context.Context, paths []string, progress func(done, total int)) error {
@@ -128,7 +153,7 @@ func (s *Session) analyzeAll(ctx context.Context, paths []string, progress func(
 func (s *Session) parseHelpers(ctx context.Context, paths []string) {
 	needed := make([][]string, len(paths))
 	work.Each(len(paths), func(i int) {
-		if s.archive.recall(paths[i]) == nil {
+		if s.request.Saved.result(paths[i]) == nil {
 			needed[i] = append(slices.Clip(s.Suite.Imports(paths[i])), paths[i])
 		}
 	})

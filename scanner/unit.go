@@ -26,19 +26,39 @@ type result struct {
 
 func (s *Session) result(path string) *result {
 	return s.results.Get(path, func() *result {
-		if known := s.archive.recall(path); known != nil {
-			s.credentials.add(known.Secrets)
-			return known
+		if s.recent == nil {
+			return s.savedResult(path)
 		}
-		reader := s.NewReader()
-		fresh := s.analyze(path, reader)
-		s.credentials.add(fresh.Secrets)
-		s.archive.keep(path, fresh, reader)
-		if s.isBrief {
-			s.Release(path)
-		}
-		return fresh
+		mayBeStale := s.mayBeStale != nil && s.mayBeStale(path)
+		holds := func(question flow.Question, answer string) bool { return mayBeStale || s.Answer(question) == answer }
+		return s.recent.Get(path, holds, func() (*result, map[flow.Question]string) {
+			reader := s.NewReader()
+			return s.analyze(path, reader), reader.Answers()
+		})
 	})
+}
+
+// savedResult gives a file's result from the cache, or else analyses the file and adds it to the cache.
+func (s *Session) savedResult(path string) *result {
+	saved := s.request.Saved
+	found := saved.result(path)
+	if found == nil {
+		reader := s.NewReader()
+		found = s.analyze(path, reader)
+		hasFailed := slices.ContainsFunc(found.Limitations, func(l finding.Limitation) bool { return l.Incomplete })
+		if saved != nil && !hasFailed { // a failure may not recur
+			saved.results.Put(path, found, reader.Answers())
+		}
+		s.Release(path)
+	}
+	s.credentials.add(found.Secrets)
+	return found
+}
+
+// HasResult reports whether a review has needed a file's analysis.
+func (s *Session) HasResult(path string) bool {
+	_, known := s.results.Known(path)
+	return known
 }
 
 func (s *Session) analyze(path string, reader *flow.Reader) *result {
@@ -56,7 +76,7 @@ func (s *Session) analyze(path string, reader *flow.Reader) *result {
 
 func (s *Session) withUnit(path string, reader *flow.Reader, use func(*model.Unit)) error {
 	if s.request.Inspect == nil {
-		return reader.Lend(path, use)
+		return reader.AnalyzeBriefly(path, use)
 	}
 	unit, err := reader.Analyze(path)
 	if err == nil {

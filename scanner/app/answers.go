@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"e2e-review/scanner/cache"
+	"e2e-review/scanner/reuse"
 )
 
 // answer is the result of a question, as plain data that a later scan can reuse. A question sets only one of the
@@ -40,25 +40,19 @@ func (a *App) Consulted() []string { return slices.Sorted(maps.Keys(maps.Collect
 
 func (a *App) consult(file string) { a.consulted.Get(file, func() bool { return true }) }
 
-// Memos gives the answers. They hold while the project's layout stays the same, and no file changes that they rest on.
-func (a *App) Memos() []cache.Keeper { return []cache.Keeper{&a.answers, &a.read} }
+// Memos gives what the app keeps, by what it rests on.
+func (a *App) Memos() []reuse.Group {
+	return []reuse.Group{
+		{Basis: reuse.OwnFile, Memos: []reuse.Shareable{&a.read}},
+		{Basis: reuse.SomeFiles, RestsOn: isSearched, Memos: []reuse.Shareable{reuse.Field(&a.files), reuse.Field(&a.views), reuse.Field(&a.others)}},
+		{Basis: reuse.Derived, RestsOn: a.mayHaveRead, Memos: []reuse.Shareable{&a.answers, &a.documents, &a.routers, &a.summaries, &a.reaches}},
+	}
+}
 
-// RestsOn reports whether the answers of an earlier scan may depend on a file's text.
-func (a *App) RestsOn(file string) bool {
-	_, wasRead := a.read.Earlier(file)
-	return wasRead || takeInventory([]string{file}).size() > 0
+func isSearched(file string) bool { return takeInventory([]string{file}).size() > 0 }
+
+func (a *App) mayHaveRead(file string) bool {
+	return isSearched(file) || a.read.MayHaveHad(file) && !a.project.StandsAlone(file)
 }
 
 func (a *App) noteRead(file string) { a.read.Get(file, func() bool { return true }) }
-
-// Borrow shares the searches of another snapshot's app, unless one of its files is among those that differ. It shares
-// the answers too, if only specs differ that nothing can import, and both snapshots have one layout.
-func (a *App) Borrow(other *App, changed []string) {
-	if takeInventory(changed).size() > 0 {
-		return
-	}
-	a.views, a.others = other.views, other.others
-	if a.project.Suite == other.project.Suite && !slices.ContainsFunc(changed, func(file string) bool { return !a.project.StandsAlone(file) }) {
-		a.shared = other.shared
-	}
-}

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"sync"
 
-	"e2e-review/scanner/cache"
 	"e2e-review/scanner/flow"
+	"e2e-review/scanner/reuse"
 	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
 )
@@ -28,8 +28,8 @@ type shared struct {
 	views   *index // of the files that can hold markup
 	others  *index
 
-	answers cache.Memo[string, answer]
-	read    cache.Memo[string, bool] // the files that were read for them, other than in a search
+	answers reuse.Memo[string, answer]
+	read    reuse.Memo[string, bool] // the files that were read for them, other than in a search
 
 	documents source.Memo[string, *document]
 	routers   source.Memo[string, []string]

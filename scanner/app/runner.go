@@ -36,7 +36,7 @@ func (a *App) readRunner(file string) (runner Runner) {
 	}
 	reader := a.project.NewReader()
 	unit, err := reader.Analyze(file)
-	for question := range reader.Asked() {
+	for question := range reader.Answers() {
 		a.noteRead(question.File)
 	}
 	var written []*model.Value

@@ -6,7 +6,6 @@ import (
 	"context"
 	"path"
 	"slices"
-	"sync"
 
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
@@ -65,15 +64,11 @@ func (c *Comparison) open() (err error) {
 	if c.Head, err = openSide(request); err != nil {
 		return err
 	}
-	request.Progress, request.Snapshot = nil, baseSnapshot{c.request.Change.Base, sync.OnceValues(func() ([]string, error) { return c.undoIn(c.Head.Files) })}
+	request.Progress, request.Snapshot = nil, c.baseOver(c.request.Change.Head)
 	if c.Base, err = openSide(request); err != nil {
 		return err
 	}
-	changed := BagOf(slices.Concat(c.paths()))
-	if err := c.Base.Borrow(c.Head.Project, changed); err != nil {
-		return err
-	}
-	c.Base.App().Borrow(c.Head.App(), changed)
+	c.Base.Inherit(c.Head.Session, BagOf(slices.Concat(c.paths())))
 	return nil
 }
 
@@ -89,7 +84,6 @@ func (c *Comparison) affected() (before, after []string) {
 			c.changed = append(c.changed, file)
 		}
 	}
-	c.Base.BorrowFacts(c.Head.Session, BagOf(slices.Concat(oldPaths, newPaths, oldUsers, newUsers)))
 	users := slices.DeleteFunc(slices.Concat(oldUsers, newUsers), func(file string) bool { return !c.InScope(file) })
 	if c.request.Everything {
 		users = c.request.Paths

@@ -89,12 +89,12 @@ func Get[T any](s *Store, key string) (value T) {
 	if err != nil {
 		return value
 	}
-	return decode[T](plain)
+	return Decode[T](plain)
 }
 
 // Put stores a value, which must be plain data, if it can.
 func (s *Store) Put(key string, value any) {
-	plain := encode(value)
+	plain := Encode(value)
 	if plain == nil || !s.isPrivate() || slices.ContainsFunc(s.refusals, func(refuses func([]byte) bool) bool { return refuses(plain) }) {
 		return
 	}

@@ -7,14 +7,14 @@ import (
 	"reflect"
 )
 
-// Admit lets values of an example's type be stored, also in an interface. It panics if the type is not plain data,
-// since storing would silently drop its functions and unexported fields.
+// Admit lets values of an example's type be stored in an interface.
 func Admit(example any) {
-	mustBePlain(example)
+	MustBePlain(example)
 	gob.Register(example)
 }
 
-func mustBePlain(example any) {
+// MustBePlain panics if a type is not plain data, since storing would silently drop its functions and unexported fields.
+func MustBePlain(example any) {
 	if flaw := flawOf(reflect.TypeOf(example), map[reflect.Type]bool{}); flaw != "" {
 		panic(fmt.Sprintf("%T is not plain data: it holds %s", example, flaw))
 	}
@@ -45,8 +45,8 @@ func flawOf(t reflect.Type, seen map[reflect.Type]bool) (flaw string) {
 	return flaw
 }
 
-// encode gives nil for a value that cannot be stored.
-func encode(value any) []byte {
+// Encode gives nil for a value that cannot be stored.
+func Encode(value any) []byte {
 	var plain bytes.Buffer
 	if gob.NewEncoder(&plain).Encode(value) != nil {
 		return nil
@@ -54,8 +54,8 @@ func encode(value any) []byte {
 	return plain.Bytes()
 }
 
-// decode gives the zero value for anything but what encode gave.
-func decode[T any](plain []byte) (value T) {
+// Decode gives the zero value for anything but what Encode gave.
+func Decode[T any](plain []byte) (value T) {
 	var decoded T
 	if gob.NewDecoder(bytes.NewReader(plain)).Decode(&decoded) != nil {
 		return value

@@ -38,8 +38,8 @@ type decoder struct {
 
 // NewSealer takes an example that holds every type which a value may have in an interface.
 func NewSealer[T any](example *T) *Sealer[T] {
-	mustBePlain(example)
-	types := encode(example)
+	MustBePlain(example)
+	types := Encode(example)
 	return &Sealer[T]{example: example, types: types, digest: sha256.Sum256(types)}
 }
 

@@ -6,9 +6,9 @@ import (
 	"runtime"
 	"sync"
 
-	"e2e-review/scanner/cache"
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/resolve"
+	"e2e-review/scanner/reuse"
 	"e2e-review/scanner/source"
 	"e2e-review/scanner/suite"
 	"e2e-review/scanner/syntax"
@@ -22,18 +22,15 @@ type Project struct {
 	// AssertingHelpers names functions and commands from outside packages that assert.
 	AssertingHelpers []string
 
-	lender  *Project // has the same text for each file that does not differ
-	differs func(path string) bool
-
 	heaps        spareHeaps
-	earlier      map[string]*syntax.Tree // of files that are being typed in
+	oldTrees     map[string]*syntax.Tree // of files that are being typed in
 	modules      source.Memo[string, parsed]
 	members      source.Memo[syntax.Node, map[memberKey]syntax.Node]
-	stars        cache.Memo[exportedName, string]
-	origins      cache.Memo[exportedName, string]
+	stars        reuse.Memo[exportedName, string]
+	origins      reuse.Memo[exportedName, string]
 	knownOrigins sync.Map // of every link of the chains that origins has followed
-	digests      cache.Memo[string, string]
-	words        cache.Memo[string, []uint64]
+	digests      reuse.Memo[string, string]
+	words        reuse.Memo[string, []uint64]
 	withHooks    source.Memo[string, []string]
 	withCommands source.Memo[string, []string]
 	commands     source.Memo[string, map[string]customCommand]
@@ -56,45 +53,14 @@ func NewProject(snapshot source.Snapshot) (*Project, error) {
 		return nil, err
 	}
 	p := &Project{
-		Files: files, Resolver: resolver, Suite: e2e, heaps: make(spareHeaps, runtime.GOMAXPROCS(0)), earlier: map[string]*syntax.Tree{},
+		Files: files, Resolver: resolver, Suite: e2e, heaps: make(spareHeaps, runtime.GOMAXPROCS(0)),
 	}
 	resolver.TSConfigFor = func(file string) string { return p.Suite.TSConfig(file) }
 	return p, nil
 }
 
-// FileMemos gives the memos whose keys are files, and whose answers rest on those files alone.
-func (p *Project) FileMemos() []cache.Keeper {
-	return append(p.Suite.FileMemos(), &p.digests, &p.words)
-}
-
-// ExportMemos gives the memos that rest on the project's layout and on the files that export something.
-func (p *Project) ExportMemos() []cache.Keeper { return []cache.Keeper{&p.stars, &p.origins} }
-
-// Edited takes note that a source file's text has changed. After a keystroke, only the changed statements are
-// parsed again. It may not run beside another use of the project.
-func (p *Project) Edited(path string, keystroke bool) {
-	p.Suite = p.Suite.Edited(path)
-	if old := p.modules.Forget(path); !keystroke {
-		delete(p.earlier, path)
-	} else if old.module != nil {
-		p.earlier[path] = old.module.Tree
-	}
-	p.members.Clear()
-	p.stars.Clear()
-	p.origins.Clear()
-	p.knownOrigins.Clear()
-	p.digests.Forget(path)
-	p.words.Forget(path)
-	p.withHooks.Clear()
-	p.withCommands.Clear()
-	p.commands.Clear()
-}
-
 // Module parses and indexes a file, once.
 func (p *Project) Module(path string) (*resolve.Module, error) {
-	if p.lender != nil && !p.differs(path) {
-		return p.lender.Module(path)
-	}
 	result := p.modules.Get(path, func() parsed {
 		file, err := p.Files.Open(path)
 		if err != nil {
@@ -122,7 +88,7 @@ func (p *Project) Release(path string) {
 }
 
 func (p *Project) parse(file *source.File) (*syntax.Tree, error) {
-	if old := p.earlier[file.Path]; old != nil {
+	if old := p.oldTrees[file.Path]; old != nil {
 		return syntax.Reparse(old, file)
 	}
 	return syntax.Parse(file)
@@ -135,8 +101,9 @@ func (p *Project) Analyze(path string) (*model.Unit, error) { return p.NewReader
 // A file that is past a limit gives a *source.LimitError.
 func (r *Reader) Analyze(path string) (*model.Unit, error) { return r.analyze(path, &heap{}) }
 
-// Lend is Analyze for one who keeps nothing of the unit but plain data. Its steps and values are gone once use returns.
-func (r *Reader) Lend(path string, use func(*model.Unit)) error {
+// AnalyzeBriefly is Analyze in memory that the next unit reuses. Its steps and values are gone once use returns, so
+// use may keep only plain data.
+func (r *Reader) AnalyzeBriefly(path string, use func(*model.Unit)) error {
 	memory := r.project.heaps.take()
 	defer r.project.heaps.put(memory)
 	unit, err := r.analyze(path, memory)

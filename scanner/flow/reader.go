@@ -2,8 +2,6 @@ package flow
 
 import (
 	"crypto/sha256"
-	"iter"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,7 +15,7 @@ import (
 // It notes each question that is put to it, so that a result is known to hold for as long as their answers do.
 type Reader struct {
 	project *Project
-	asked   map[Question]string // with the answer, where it is more than noted
+	asked   map[Question]string // with the answers; Answers fills in those that are only noted
 }
 
 // Question is something that an analysis asks about a file.
@@ -27,8 +25,13 @@ type Question struct {
 	Specifier string // or a name
 }
 
-// IsAboutText reports whether the analysis has read the file.
-func (q Question) IsAboutText() bool { return q.Topic == itsText }
+// TextOf gives the file whose text the analysis has read, or "" for another kind of question.
+func (q Question) TextOf() string {
+	if q.Topic != itsText {
+		return ""
+	}
+	return q.File
+}
 
 type topic uint8
 
@@ -71,15 +74,6 @@ func (p *Project) Answer(q Question) string {
 	return p.digests.Get(q.File, func() string { return p.digest(q.File) })
 }
 
-// AnswerGiven gives the answer that this run's analyses had. That differs from Answer only for a file that was changed
-// during the run.
-func (p *Project) AnswerGiven(q Question) string {
-	if q.Topic == itsText {
-		return p.digests.Afresh(q.File, func() string { return p.digest(q.File) })
-	}
-	return p.Answer(q)
-}
-
 func (p *Project) digest(path string) string {
 	file, err := p.Files.Open(path)
 	if err != nil {
@@ -98,8 +92,18 @@ func (p *Project) isPublished(file string) bool {
 // NewReader gives a reader that has been asked nothing. It is not safe for concurrent use.
 func (p *Project) NewReader() *Reader { return &Reader{project: p, asked: map[Question]string{}} }
 
-// Asked yields the questions so far.
-func (r *Reader) Asked() iter.Seq[Question] { return maps.Keys(r.asked) }
+// Answers gives the questions so far, with the answers that were given.
+func (r *Reader) Answers() map[Question]string {
+	for question, answer := range r.asked {
+		if file := question.TextOf(); file != "" {
+			// A digest from the cache would be wrong for a file that was changed during the run.
+			r.asked[question] = r.project.digests.Afresh(file, func() string { return r.project.digest(file) })
+		} else if answer == "" {
+			r.asked[question] = r.project.Answer(question)
+		}
+	}
+	return r.asked
+}
 
 func (r *Reader) ask(q Question) string {
 	answer, known := r.asked[q]
@@ -110,6 +114,7 @@ func (r *Reader) ask(q Question) string {
 	return answer
 }
 
+// note records a question without the cost of its answer.
 func (r *Reader) note(about topic, file string) { r.asked[Question{Topic: about, File: file}] = "" }
 
 // File gives a file's text.

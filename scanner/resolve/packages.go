@@ -41,21 +41,13 @@ func (r *Resolver) PackageRoot(file string) string {
 	})
 }
 
-// Borrow lets the resolver take from another the manifests that their snapshots share.
-func (r *Resolver) Borrow(other *Resolver, differs func(file string) bool) {
-	r.lender, r.differs = other, differs
-}
-
 // Manifest gives the package.json that lies directly in a folder, or nil.
 func (r *Resolver) Manifest(folder string) *Manifest {
 	file := path.Join(folder, manifestName)
 	if !source.Listed(r.listed, file) {
 		return nil
 	}
-	if r.lender != nil && !r.differs(file) {
-		return r.lender.Manifest(folder)
-	}
-	return r.manifests.Get(folder, func() *Manifest {
+	return r.manifests.Get(file, func() *Manifest {
 		manifest := &Manifest{Folder: folder}
 		r.readJSON(file, manifest)
 		return manifest

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"e2e-review/scanner/cache"
+	"e2e-review/scanner/reuse"
 	"e2e-review/scanner/source"
 )
 
@@ -21,13 +21,11 @@ type Resolver struct {
 
 	files         *source.Files
 	listed        []string
-	resolved      cache.Memo[importSite, destination]
+	resolved      reuse.Memo[importSite, destination]
 	aliasSets     source.Memo[string, []*aliases]
 	manifests     source.Memo[string, *Manifest]
 	sourceFolders source.Memo[*Manifest, string]
 	roots         source.Memo[string, string]
-	lender        *Resolver // may be nil
-	differs       func(file string) bool
 	workspaces    func() map[string][]*Manifest
 }
 
@@ -50,8 +48,13 @@ func NewResolver(files *source.Files) (*Resolver, error) {
 	return r, nil
 }
 
-// Memo gives the resolved imports. They depend on the list of files, on which of those exist, and on the JSON files.
-func (r *Resolver) Memo() cache.Keeper { return &r.resolved }
+// FileMemo gives the manifests, each of which rests on its own file.
+func (r *Resolver) FileMemo() reuse.Shareable { return &r.manifests }
+
+// LayoutMemos gives what rests on the list of files, on which of those exist, and on the files that hold settings.
+func (r *Resolver) LayoutMemos() []reuse.Shareable {
+	return []reuse.Shareable{&r.resolved, &r.aliasSets, &r.sourceFolders, &r.roots, reuse.Field(&r.workspaces)}
+}
 
 // Resolve gives the project file that a specifier means in the file from.
 func (r *Resolver) Resolve(from, specifier string) (path string, ok bool) {

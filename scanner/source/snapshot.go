@@ -21,8 +21,6 @@ type Snapshot interface {
 type Files struct {
 	Snapshot
 	opened   Memo[string, opened]
-	lender   *Files // may be nil
-	differs  func(path string) bool
 	problems *sync.Map // by path, once watched
 }
 
@@ -34,23 +32,13 @@ type opened struct {
 // NewFiles wraps a snapshot.
 func NewFiles(snapshot Snapshot) *Files { return &Files{Snapshot: snapshot} }
 
-// Borrow takes from another snapshot's files all those that do not differ.
-func (f *Files) Borrow(other *Files, differs func(path string) bool) {
-	f.lender, f.differs = other, differs
-}
-
-func (f *Files) lenderOf(path string) *Files {
-	if f.lender == nil || f.differs(path) {
-		return nil
-	}
-	return f.lender
-}
+// Memo gives the opened files, so that another snapshot can share those that it has too.
+func (f *Files) Memo() interface {
+	Share(other any, except []string)
+} { return &f.opened }
 
 // Open gives the decoded file at path.
 func (f *Files) Open(path string) (*File, error) {
-	if other := f.lenderOf(path); other != nil {
-		return other.Open(path)
-	}
 	result := f.opened.Get(path, func() opened {
 		file, err := f.load(path)
 		return opened{file, err}
@@ -74,9 +62,6 @@ func (f *Files) load(path string) (_ *File, err error) {
 	return &File{Path: path, Text: text}, nil
 }
 
-// Forget has a file read again when it is next opened.
-func (f *Files) Forget(path string) { f.opened.Forget(path) }
-
 type bufferReader interface {
 	ReadInto(buffer []byte, path string) ([]byte, error)
 }
@@ -95,9 +80,6 @@ var peekBuffers = sync.Pool{New: func() any { return new(peekBuffer) }}
 
 // Peek calls look with a file's bytes, as saved, in a buffer that is reused afterwards. It suits a search through many files.
 func (f *Files) Peek(path string, look func(saved []byte)) error {
-	if other := f.lenderOf(path); other != nil {
-		return other.Peek(path, look)
-	}
 	buffer, _ := peekBuffers.Get().(*peekBuffer)
 	defer peekBuffers.Put(buffer)
 	saved, err := ReadInto(buffer[:], f.Snapshot, path)

@@ -6,7 +6,7 @@ import (
 	"e2e-review/scanner/work"
 )
 
-// Seen is a file that something was learnt from.
+// Seen is a file that a scan has read.
 type Seen struct {
 	Path    string
 	Stamp   Stamp
@@ -40,13 +40,7 @@ func (f *Files) note(path string, err error) {
 	}
 }
 
-// Stamp gives a file's stamp, for one who trusts in that instead of reading the file.
-func (f *Files) Stamp(path string) Stamp {
-	f.note(path, nil)
-	return StampIn(f.Snapshot, path)
-}
-
-// Seen gives the files that were opened, peeked at or stamped since Watch.
+// Seen gives the files that were opened or peeked at since Watch.
 func (f *Files) Seen() (seen []Seen) {
 	for path, problem := range f.problems.Range {
 		file := Seen{}

@@ -12,7 +12,6 @@ import (
 
 // traitsOf is empty for a file that is no source, is minified, or cannot be read.
 func (s *Suite) traitsOf(file string) *traits {
-	s = s.reader(file)
 	return s.traits.Get(file, func() *traits {
 		if !IsSource(file) {
 			return &traits{}

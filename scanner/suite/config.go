@@ -48,7 +48,6 @@ func (s *Suite) configAt(file string) *config {
 }
 
 func (s *Suite) settingsOf(file string, framework Framework) settings {
-	s = s.reader(file)
 	return s.settings.Get(file, func() settings {
 		opened, err := s.files.Open(file)
 		if err != nil {

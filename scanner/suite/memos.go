@@ -3,21 +3,35 @@ package suite
 import (
 	"reflect"
 
-	"e2e-review/scanner/cache"
+	"e2e-review/scanner/reuse"
 )
 
-// FileMemos gives what the suite knows of single files. It rests on their text, and on where the packages are.
-func (s *Suite) FileMemos() []cache.Keeper { return []cache.Keeper{&s.sniffed, &s.traits, &s.settings} }
-
-// LayoutMemos gives how the files hang together. That holds while the same ones are there, and each IsAsBefore.
-func (s *Suite) LayoutMemos() []cache.Keeper {
-	return []cache.Keeper{s.resolver.Memo(), &s.imports, &s.owns, &s.helpers, &s.areas, &s.suites}
+// Memos gives what the suite and its resolver keep, by what it rests on.
+func (s *Suite) Memos() []reuse.Group {
+	return []reuse.Group{
+		{Basis: reuse.OwnFile, Memos: []reuse.Shareable{&s.sniffed, &s.traits, &s.settings, s.resolver.FileMemo()}},
+		{Basis: reuse.Layout, RestsOn: MayHoldSettings, Memos: append(s.resolver.LayoutMemos(), &s.places, &s.testPackages, reuse.Field(&s.configNames))},
+		{Basis: reuse.Layout, RestsOn: s.looksDifferent, Memos: []reuse.Shareable{
+			&s.imports, &s.owns, &s.helpers, &s.areas, &s.suites,
+			&s.configs, &s.nearConfigs, &s.strays, &s.supportFiles, &s.importerIndexes, reuse.Field(&s.namedConfigs),
+		}},
+	}
 }
 
-// IsAsBefore reports whether an edited file still shows all that an earlier scan saw in it.
-func (s *Suite) IsAsBefore(file string) bool {
-	sniffed, wasSniffed := s.sniffed.Earlier(file)
-	before, wasLexed := s.traits.Earlier(file)
-	return !MayHoldSettings(file) && (!wasSniffed || sniffed == s.mayBeE2E(file)) &&
-		(!wasLexed || reflect.DeepEqual(before, s.traitsOf(file)))
+// Examine reads what the layout may rest on in a file, so that a project which inherits from this one can compare it.
+func (s *Suite) Examine(file string) {
+	if IsSource(file) {
+		s.mayBeE2E(file)
+		s.traitsOf(file)
+	}
+}
+
+// looksDifferent reports whether an edit has changed what the earlier project saw in a file. Most edits leave its
+// imports and its part in the suite alone.
+func (s *Suite) looksDifferent(file string) bool {
+	if before, known := s.sniffed.Earlier(file); known && before != s.mayBeE2E(file) {
+		return true
+	}
+	before, known := s.traits.Earlier(file)
+	return known && !reflect.DeepEqual(before, s.traitsOf(file))
 }

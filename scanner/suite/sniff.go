@@ -25,7 +25,6 @@ func (s *Suite) mayBeE2E(file string) bool {
 	if s.isComponent(file) {
 		return false
 	}
-	s = s.reader(file)
 	return s.sniffed.Get(file, func() bool {
 		found := false
 		err := s.files.Peek(file, func(saved []byte) {

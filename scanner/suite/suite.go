@@ -11,8 +11,8 @@ import (
 	"slices"
 	"sync"
 
-	"e2e-review/scanner/cache"
 	"e2e-review/scanner/resolve"
+	"e2e-review/scanner/reuse"
 	"e2e-review/scanner/source"
 	"e2e-review/scanner/work"
 )
@@ -20,35 +20,29 @@ import (
 // Suite answers questions about the E2E files of a snapshot. It is safe for concurrent use. Callers must not
 // change the slices that it gives.
 type Suite struct {
-	*fileFacts
-	lender func(file string) *Suite // may be nil
+	files    *source.Files
+	resolver *resolve.Resolver
+	listed   []string
 
-	owns            cache.Memo[string, Framework]
-	helpers         cache.Memo[string, Framework]
+	// Memos says what each of these rests on.
+	sniffed         reuse.Memo[string, bool]
+	traits          reuse.Memo[string, *traits]
+	settings        reuse.Memo[string, settings]
+	imports         reuse.Memo[string, []string]
+	places          source.Memo[string, place]
+	testPackages    source.Memo[string, bool]
+	owns            reuse.Memo[string, Framework]
+	helpers         reuse.Memo[string, Framework]
 	configs         source.Memo[string, *config]
 	nearConfigs     source.Memo[string, []*config]
-	areas           cache.Memo[area, map[string]Framework]
-	suites          cache.Memo[suiteKey, []string]
+	areas           reuse.Memo[area, map[string]Framework]
+	suites          reuse.Memo[suiteKey, []string]
 	strays          source.Memo[strayKey, []string]
 	supportFiles    source.Memo[suiteKey, []string]
 	importerIndexes source.Memo[bool, map[string][]string]
 	reached         sync.Map // the Framework that the imports of a file lead to
 	configNames     func() map[string][]string
 	namedConfigs    func() []*config
-}
-
-// fileFacts is what an edit of one source file cannot change about the others.
-type fileFacts struct {
-	files    *source.Files
-	resolver *resolve.Resolver
-	listed   []string
-
-	sniffed      cache.Memo[string, bool]
-	traits       cache.Memo[string, *traits]
-	settings     cache.Memo[string, settings]
-	imports      cache.Memo[string, []string]
-	places       source.Memo[string, place]
-	testPackages source.Memo[string, bool]
 }
 
 // area is the part of a package in which E2E files are looked for.
@@ -74,14 +68,10 @@ func New(files *source.Files, resolver *resolve.Resolver) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	return fromFacts(&fileFacts{files: files, resolver: resolver, listed: listed}), nil
-}
-
-func fromFacts(facts *fileFacts) *Suite {
-	s := &Suite{fileFacts: facts}
+	s := &Suite{files: files, resolver: resolver, listed: listed}
 	s.configNames = sync.OnceValue(s.indexConfigNames)
 	s.namedConfigs = sync.OnceValue(s.readNamedConfigs)
-	return s
+	return s, nil
 }
 
 // InScope gives the E2E files under the files and folders, sorted. It includes specs that cannot be read.

@@ -84,7 +84,7 @@ func (s *server) next(ctx context.Context) bool {
 	}
 	s.update(ctx)
 	var paused <-chan time.Time
-	if s.unsettled {
+	if s.needsReview {
 		paused = time.After(pause)
 	}
 	select {
@@ -95,7 +95,7 @@ func (s *server) next(ctx context.Context) bool {
 		work, cancel := context.WithCancel(ctx)
 		defer cancel()
 		s.interrupt.Store(&cancel)
-		s.settle(work)
+		s.reviewAll(work)
 		return true
 	case <-ctx.Done():
 		return false
@@ -148,7 +148,7 @@ func (s *server) answer(ctx context.Context, method string, p params) (any, *jso
 			},
 		}, nil
 	case "shutdown":
-		s.shutDown, s.unsettled = true, false
+		s.shutDown, s.needsReview = true, false
 		return nil, nil
 	case "textDocument/codeAction":
 		return s.documents[p.TextDocument.URI].actions(p.Range, p.Context.Only), nil
@@ -178,6 +178,6 @@ func (s *server) notice(ctx context.Context, method string, p params) {
 	case "textDocument/didClose":
 		s.close(ctx, document.URI)
 	case "textDocument/didSave", "workspace/didChangeWatchedFiles":
-		s.unsettled, s.diskChanged = true, true
+		s.needsReview, s.diskChanged = true, true
 	}
 }

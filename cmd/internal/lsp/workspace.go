@@ -21,7 +21,7 @@ type workspace struct {
 	documents map[string]*document    // by URI
 	failures  map[string]string       // by root: the error that the user has been shown
 
-	unsettled, diskChanged bool // there is work for the next pause
+	needsReview, diskChanged bool // there is work for the next pause
 }
 
 func newWorkspace(service *review.Service, conn *jsonrpc2.Conn) *workspace {
@@ -48,7 +48,7 @@ func (w *workspace) open(ctx context.Context, uri string) {
 
 func (w *workspace) edit(uri string, version int, text string) {
 	if d := w.documents[uri]; d != nil {
-		d.version, d.text, d.shown, w.unsettled = version, text, false, true
+		d.version, d.text, d.shown, w.needsReview = version, text, false, true
 		d.marks = nil // their places no longer hold
 		d.project.Set(d.path, append([]byte{}, text...))
 	}
@@ -58,7 +58,7 @@ func (w *workspace) close(ctx context.Context, uri string) {
 	if d := w.documents[uri]; d != nil {
 		d.project.Set(d.path, nil)
 		delete(w.documents, uri)
-		w.unsettled, w.diskChanged = true, true
+		w.needsReview, w.diskChanged = true, true
 		w.publish(ctx, d, nil)
 	}
 }
@@ -72,17 +72,17 @@ func (w *workspace) update(ctx context.Context) {
 	}
 }
 
-// settle brings every open file's review up to that of a scan.
-func (w *workspace) settle(ctx context.Context) {
+// reviewAll brings every open file's review up to that of a scan.
+func (w *workspace) reviewAll(ctx context.Context) {
 	for root, project := range w.projects {
 		if w.diskChanged {
 			project.Refresh()
 		}
-		if err := project.Settle(ctx, w.show(ctx)); ctx.Err() == nil {
+		if err := project.ReviewAll(ctx, w.show(ctx)); ctx.Err() == nil {
 			w.report(ctx, root, err)
 		}
 	}
-	w.unsettled, w.diskChanged = ctx.Err() != nil, false
+	w.needsReview, w.diskChanged = ctx.Err() != nil, false
 }
 
 func (w *workspace) show(ctx context.Context) func(review.FileReview) {

@@ -163,7 +163,7 @@ func (s *State) widen(ctx context.Context, scan *finding.Review, paths []string)
 	}
 	request := s.ScanRequest()
 	request.Paths = source.SortedSet(slices.Concat(s.Scope, paths))
-	request.Archive, request.Progress = nil, nil
+	request.Saved, request.Progress = nil, nil
 	wider, err := scanner.Scan(ctx, request)
 	if err != nil {
 		return err

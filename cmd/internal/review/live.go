@@ -22,9 +22,11 @@ type Live struct {
 	buffers map[string][]byte
 	tree    *liveTree
 	state   *State
-	session *scanner.Session // nil until it is needed, and after a change that it cannot follow
-	edited  map[string]bool  // since the last Settle
+	exact   *scanner.Session // as of the last pause; nil until it is needed, and after a change that it cannot follow
+	latest  *scanner.Session // as of the last keystroke
 	due     map[string]bool  // open files whose last review is out of date
+
+	sinceExact, sinceLatest map[string]bool // the files that have changed since each session began
 }
 
 // FileReview is the review of one open file. It has the P0 findings of the helpers that the file's tests call, too.
@@ -36,7 +38,10 @@ type FileReview struct {
 
 // Live starts to follow the project at an absolute root.
 func (s *Service) Live(root string) *Live {
-	return &Live{Root: root, service: s, buffers: map[string][]byte{}, edited: map[string]bool{}, due: map[string]bool{}}
+	return &Live{
+		Root: root, service: s, buffers: map[string][]byte{}, due: map[string]bool{},
+		sinceExact: map[string]bool{}, sinceLatest: map[string]bool{},
+	}
 }
 
 // Place gives the root of the project that holds a file, which need not be saved yet, and its path from there.
@@ -57,18 +62,13 @@ func (l *Live) Set(path string, text []byte) {
 	} else {
 		l.buffers[path], l.due[path] = text, true
 	}
-	if l.session != nil && !source.Listed(l.tree.listed, path) {
-		l.session = nil
+	if l.exact != nil && !source.Listed(l.tree.listed, path) {
+		l.exact = nil
 	}
 	l.changed(path)
 }
 
-func (l *Live) changed(path string) {
-	if l.session != nil {
-		l.session.Edited(path, true)
-		l.edited[path] = true
-	}
-}
+func (l *Live) changed(path string) { l.sinceExact[path], l.sinceLatest[path] = true, true }
 
 func (l *Live) open() (err error) {
 	project, err := l.service.Open(Request{Dir: l.Root})
@@ -82,12 +82,33 @@ func (l *Live) open() (err error) {
 	if l.state, err = project.Load(l.tree); err != nil {
 		return err
 	}
+	return l.startExact(func(*scanner.Session) {})
+}
+
+// startSession makes a session for the files as they are now, and has it inherit from an earlier one.
+func (l *Live) startSession(inherit func(*scanner.Session)) error {
 	request := l.state.ScanRequest()
 	request.Paths = nil
-	l.session, err = scanner.Open(request)
-	clear(l.edited)
-	return err
+	session, err := scanner.Open(request)
+	if err != nil {
+		return err
+	}
+	inherit(session)
+	l.latest = session
+	clear(l.sinceLatest)
+	return nil
 }
+
+func (l *Live) startExact(inherit func(*scanner.Session)) error {
+	if err := l.startSession(inherit); err != nil {
+		return err
+	}
+	l.exact = l.latest
+	clear(l.sinceExact)
+	return nil
+}
+
+func pathsIn[V any](byPath map[string]V) []string { return slices.Sorted(maps.Keys(byPath)) }
 
 func (l *Live) isOpen(path string) bool { return l.buffers[path] != nil }
 
@@ -95,63 +116,59 @@ func (l *Live) isOpen(path string) bool { return l.buffers[path] != nil }
 // again, so that it can follow each keystroke.
 func (l *Live) Update(ctx context.Context, show func(FileReview)) (err error) {
 	defer work.Recover(&err)
-	due := slices.Sorted(maps.Keys(l.due))
+	due := pathsIn(l.due)
 	if len(due) == 0 {
 		return nil
 	}
 	clear(l.due)
-	if l.session == nil {
-		if err := l.open(); err != nil {
-			return err
-		}
-		due = slices.Sorted(maps.Keys(l.buffers))
-	} else if len(l.buffers) > 1 {
-		dependents := slices.DeleteFunc(l.dependents(due), func(path string) bool { return !l.isOpen(path) })
-		l.session.Reconsider(dependents)
-		due = append(due, dependents...)
+	if l.exact == nil {
+		due, err = pathsIn(l.buffers), l.open()
+	} else {
+		err = l.startSession(func(next *scanner.Session) { next.InheritForKeystroke(l.latest, pathsIn(l.sinceLatest), l.isOpen) })
+	}
+	if err != nil {
+		return err
+	}
+	if len(due) < len(l.buffers) {
+		due = append(due, slices.DeleteFunc(l.dependents(due), func(path string) bool { return !l.isOpen(path) })...)
 	}
 	return l.review(ctx, due, l.isOpen, show)
 }
 
 // dependents leaves out the application's files, since following their importers would read the whole project.
 func (l *Live) dependents(paths []string) []string {
-	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return l.session.Suite.Framework(path) == suite.None })
+	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return l.latest.Suite.Framework(path) == suite.None })
 	if len(paths) == 0 {
 		return nil
 	}
-	return l.session.Suite.Dependents(paths)
+	return l.latest.Suite.Dependents(paths)
 }
 
-// Settle reviews every open file as a scan would, for a pause in the typing. It can be cancelled, and taken up again.
-func (l *Live) Settle(ctx context.Context, show func(FileReview)) (err error) {
+// ReviewAll reviews every open file as a scan would, for a pause in the typing. It can be cancelled, and called again.
+func (l *Live) ReviewAll(ctx context.Context, show func(FileReview)) (err error) {
 	defer work.Recover(&err)
-	open := slices.Sorted(maps.Keys(l.buffers))
 	switch {
-	case len(open) == 0:
+	case len(l.buffers) == 0:
 		return nil
-	case l.session == nil:
-		if err := l.open(); err != nil {
-			return err
-		}
-	case len(l.edited) > 0:
-		for path := range l.edited {
-			l.session.Edited(path, false)
-		}
-		l.session.Reconsider(slices.Concat(open, l.dependents(slices.Sorted(maps.Keys(l.edited)))))
-		l.session.ReconsiderSuite()
-		clear(l.edited)
+	case l.exact == nil:
+		err = l.open()
+	case len(l.sinceExact) > 0:
+		err = l.startExact(func(next *scanner.Session) { next.Inherit(l.exact, pathsIn(l.sinceExact)) })
 	}
-	return l.review(ctx, open, nil, show)
+	if err != nil {
+		return err
+	}
+	return l.review(ctx, pathsIn(l.buffers), nil, show)
 }
 
-// Refresh looks for what has changed on the disk, for the next Settle.
+// Refresh looks for what has changed on the disk, for the next ReviewAll.
 func (l *Live) Refresh() {
-	if l.session == nil {
+	if l.exact == nil {
 		return
 	}
 	changed, sameFiles := l.tree.changes()
 	if !sameFiles || slices.ContainsFunc(changed, func(path string) bool { return !suite.IsSource(path) || suite.MayHoldSettings(path) }) {
-		l.session = nil // settings, or the targets of imports, may differ now
+		l.exact = nil // settings, or the targets of imports, may differ now
 	}
 	for _, path := range changed {
 		l.changed(path)
@@ -160,11 +177,11 @@ func (l *Live) Refresh() {
 
 func (l *Live) review(ctx context.Context, paths []string, callers func(string) bool, show func(FileReview)) error {
 	for _, path := range paths {
-		scan, err := l.session.ReviewFile(ctx, path, callers)
+		scan, err := l.latest.ReviewFile(ctx, path, callers)
 		if err != nil {
 			return err
 		}
-		show(FileReview{Result: l.state.judge(&finding.Review{Limitations: scan.Limitations}, scan.Findings), Path: path, Session: l.session})
+		show(FileReview{Result: l.state.judge(&finding.Review{Limitations: scan.Limitations}, scan.Findings), Path: path, Session: l.latest})
 	}
 	return nil
 }

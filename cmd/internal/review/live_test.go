@@ -59,7 +59,7 @@ func TestLiveAgreesWithAScan(t *testing.T) {
 		if got, _, _ := strings.Cut(shown[edit.spec], " "); got != edit.want {
 			t.Errorf("edit %d: at once, %s has %q, want %q", i, edit.spec, shown[edit.spec], edit.want)
 		}
-		if err := live.Settle(t.Context(), show); err != nil {
+		if err := live.ReviewAll(t.Context(), show); err != nil {
 			t.Fatal(err)
 		}
 		for _, path := range slices.Sorted(maps.Keys(buffers)) {

@@ -23,9 +23,9 @@ type State struct {
 	Config   config.Tree
 	Baseline baseline.Baseline
 
-	archive *scanner.Archive  // if it was opened early
-	base    *base             // when a change is under review
-	wider   []finding.Finding // those of a wider scan, if the baseline has needed one
+	saved *scanner.Saved    // if it was opened early
+	base  *base             // when a change is under review
+	wider []finding.Finding // those of a wider scan, if the baseline has needed one
 }
 
 // Load reads a snapshot's configs, and the baselines that they name. A baseline that the request names is read
@@ -57,7 +57,7 @@ func (s *State) Scan(ctx context.Context) (*finding.Review, error) {
 // ScanRequest gives what Scan asks of the scanner.
 func (s *State) ScanRequest() scanner.Request {
 	request := s.scanRequest(s.Snapshot)
-	request.Exclude, request.Archive = s.Config.Excludes, s.archive
+	request.Exclude, request.Saved = s.Config.Excludes, s.saved
 	request.AssertingHelpers = s.assertingHelpers()
 	return request
 }

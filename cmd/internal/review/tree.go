@@ -12,12 +12,12 @@ import (
 func (p *Project) reviewTree(ctx context.Context, tree source.Snapshot) (_ *Result, err error) {
 	defer work.Recover(&err)
 	source.ListSoon(tree)
-	archive := scanner.OpenArchive(p.scanRequest(tree))
+	saved := scanner.LoadSaved(p.scanRequest(tree))
 	state, err := p.Load(tree)
 	if err != nil {
 		return nil, err
 	}
-	state.archive = archive
+	state.saved = saved
 	review, err := state.scanWhole(ctx)
 	if err != nil {
 		return nil, err
