@@ -37,20 +37,17 @@ func checkLoops(pass *scanner.Pass, test *model.Test) {
 			continue
 		}
 		if !test.Body.Function.Contains(at) && step.HoldsAny(model.Action) {
-			continue // a helper that works through whatever is there
+			continue // a helper that acts on every item has nothing to do when there are none
 		}
 		hit := scanner.Hit{Step: step, At: at, Notes: []scanner.Note{{At: read.Node, Text: "reads the collection"}}}
 		hit.Message = "Nothing shows that this collection has any items. When it is empty, no assertion runs and the test passes."
 		if step.Kind == model.Loop && step.Node.Field(syntax.FieldBody).Exists() {
 			hit.Around, hit.At = step.Node, cmp.Or(step.Node.Field(syntax.FieldRight), step.Node.Field(syntax.FieldCondition))
 		}
-		question, isCovered := judgeOtherChecks(test, step, read, inside, at)
-		if isCovered {
-			continue
+		if question, isCovered := judgeOtherChecks(test, step, read, inside, at); !isCovered {
+			hit.Question, reported = question, step
+			pass.Report(hit)
 		}
-		hit.Question = question
-		reported = step
-		pass.Report(hit)
 	}
 }
 

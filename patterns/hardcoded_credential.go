@@ -20,12 +20,14 @@ var hardcodedCredential = &scanner.Pattern{
 	},
 	On: []model.StepKind{model.Action, model.Request, model.Call, model.Opaque, model.Command, model.Declare, model.Assertion},
 	Step: func(pass *scanner.Pass, step *model.Step) {
+		if len(step.Args) == 0 {
+			return
+		}
 		secrets := credential.In(step)
 		credential.Mask(pass, step, secrets)
 		for _, secret := range secrets {
 			for _, each := range secret.Plain().Alternatives() {
-				literal := literalOf(each)
-				if literal == each && step.Kind != model.Call && signsIn(step) && !isMeantToFail(step, literal) {
+				if literal := literalOf(each); literal == each && step.Kind != model.Call && signsIn(step) && !isMeantToFail(step, literal) {
 					credential.MaskLiteral(pass, literal)
 					pass.Report(scanner.Hit{Step: step, At: literal.Node, Message: "This literal is used to sign in, so anyone who can read the repository has the credential."})
 				}
@@ -72,14 +74,13 @@ func signsIn(step *model.Step) bool {
 		return strings.Contains(step.Typed().Pattern(), "{enter}") || model.UsesCredentials(step.Frame().Name)
 	}
 	context := step.Following()[submit].Key() + step.Following()[submit].Node.Text() + step.Frame().Name
-	for _, earlier := range slices.Backward(step.Preceding()) {
-		if earlier.Kind == model.Navigation && !model.UsesCredentials(context) {
-			context += earlier.Key()
-			break
-		}
+	if opened := navigations.Last(step.Preceding()); opened != nil && !model.UsesCredentials(context) {
+		context += opened.Key()
 	}
 	return model.UsesCredentials(context) || step.Run.Test() != nil && step.Run.Test().Promise().Words.HasAny(model.SignInWords)
 }
+
+var navigations = model.NewFilter(func(s *model.Step) bool { return s.Kind == model.Navigation })
 
 func isMeantToFail(step *model.Step, literal *model.Value) bool {
 	if test := step.Run.Test(); test != nil && test.Node.Contains(literal.Node) && (test.Promise().Words.HasAny(failWords) || test.Promise().Steady) {

@@ -46,7 +46,7 @@ var writtenFiles = &scanner.Fact[[]string]{Of: func(unit *model.Unit) []string {
 		}
 	}
 	return names
-}, Keys: func([]string) []string { return []string{""} }} // few suites ask, and a Hole fits any name
+}, Keys: func([]string) []string { return []string{""} }} // one key for all files, since a Hole can match any name
 
 // isWritten asks whether the suite of a file writes a file of some name.
 type isWritten struct{ File, Name string }

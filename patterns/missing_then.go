@@ -71,7 +71,7 @@ func missingThenOf(test *model.Test) *scanner.Hit {
 }
 
 // isProvenEarlier reports whether the outcome was brought about and checked before, so that the last action only
-// puts things back or is beside the point.
+// restores the state or is incidental.
 func isProvenEarlier(test *model.Test, actions []*model.Step) bool {
 	last := actions[len(actions)-1]
 	for _, earlier := range actions[:len(actions)-1] {
@@ -81,7 +81,7 @@ func isProvenEarlier(test *model.Test, actions []*model.Step) bool {
 			return true
 		}
 	}
-	// A click on a search box is no search. With the box itself checked, the title is about the box.
+	// A click on a search box searches nothing, so a test that checks the box is about the box itself.
 	return last.Typed() == nil && last.Name == "click" && last.OwnWords().Has("search") &&
 		slices.ContainsFunc(test.Proofs(), func(s *model.Step) bool { return s.Words().Has("search") })
 }

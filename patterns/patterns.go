@@ -1,9 +1,7 @@
 // Package patterns holds the patterns, one to a file. Letters of a family that share their logic share a file.
 package patterns
 
-import (
-	"e2e-review/scanner"
-)
+import "e2e-review/scanner"
 
 // All is the catalogue, in order.
 var All = []*scanner.Pattern{

@@ -19,12 +19,8 @@ var sleep = &scanner.Pattern{
 		Checks: []string{"V5"},
 		ESLint: []string{"playwright/no-wait-for-timeout"},
 	},
-	On: []model.StepKind{model.Sleep},
-	Step: func(pass *scanner.Pass, step *model.Step) {
-		if !step.Queued {
-			reportSleep(pass, step)
-		}
-	},
+	On:   []model.StepKind{model.Sleep},
+	Step: checkSleep(false),
 }
 
 var cypressSleep = &scanner.Pattern{
@@ -35,25 +31,27 @@ var cypressSleep = &scanner.Pattern{
 		Checks: []string{"V5"},
 		ESLint: []string{"cypress/no-unnecessary-waiting"},
 	},
-	On: []model.StepKind{model.Sleep},
-	Step: func(pass *scanner.Pass, step *model.Step) {
-		if step.Queued {
-			reportSleep(pass, step)
-		}
-	},
+	On:   []model.StepKind{model.Sleep},
+	Step: checkSleep(true),
 }
 
-func reportSleep(pass *scanner.Pass, step *model.Step) {
-	// A helper that only sleeps is judged by its callers, which may be polling.
-	isBareHelper := step.Run.Kind == model.Standalone && len(step.Run.Steps) == 2 && step.Name == "setTimeout"
-	if step.In(model.InEvent|model.InBrowser|model.InRetry) || isBareHelper || isRaced(step) || isPollingPause(step) {
-		return
+// checkSleep reports the sleeps that are queued as Cypress commands, or those that are not.
+func checkSleep(queued bool) func(*scanner.Pass, *model.Step) {
+	return func(pass *scanner.Pass, step *model.Step) {
+		if step.Queued != queued || step.In(model.InEvent|model.InBrowser|model.InRetry) {
+			return
+		}
+		// A helper that only sleeps is judged by its callers, which may be polling.
+		isBareHelper := step.Run.Kind == model.Standalone && len(step.Run.Steps) == 2 && step.Name == "setTimeout"
+		if isBareHelper || isRaced(step) || isPollingPause(step) {
+			return
+		}
+		duration := "A fixed wait"
+		if step.Arg(0).Is(model.Number) && step.Arg(0).Known && step.Node.Contains(step.Arg(0).Node) {
+			duration = fmt.Sprintf("A fixed wait of %s ms", step.Arg(0).Pattern())
+		}
+		pass.Report(hits.AtCall(step, duration+" is too short on a slow run and wasted on a fast one."))
 	}
-	duration := "A fixed wait"
-	if step.Arg(0).Is(model.Number) && step.Arg(0).Known && step.Node.Contains(step.Arg(0).Node) {
-		duration = fmt.Sprintf("A fixed wait of %s ms", step.Arg(0).Pattern())
-	}
-	pass.Report(hits.AtCall(step, duration+" is too short on a slow run and wasted on a fast one."))
 }
 
 // isRaced reports whether a sleep is raced against what the test really waits for.

@@ -34,14 +34,14 @@ func checkTitle(pass *scanner.Pass, test *model.Test) {
 // checkStep reports a Then step that checks nothing. Any keyword matches any step, so one that acts may be meant to
 // leave the check to the next.
 func checkStep(pass *scanner.Pass, step *model.Test) {
-	onlyLooks := !slices.ContainsFunc(step.Body.Steps, stepsThatAct)
-	if onlyLooks && len(step.Proofs()) == 0 && !step.Skipped {
-		hit := scanner.Hit{Test: step, Message: "This `Then` step checks nothing, so its scenarios pass whatever the page shows."}
-		if slices.ContainsFunc(step.Body.Steps, model.OfKind(model.Read, model.Query, model.Command, model.Script)) {
-			hit.Question = "Does it only gather something that a later step checks?"
-		}
-		pass.Report(hit)
+	if step.Skipped || slices.ContainsFunc(step.Body.Steps, stepsThatAct) || len(step.Proofs()) > 0 {
+		return
 	}
+	hit := scanner.Hit{Test: step, Message: "This `Then` step checks nothing, so its scenarios pass whatever the page shows."}
+	if slices.ContainsFunc(step.Body.Steps, model.OfKind(model.Read, model.Query, model.Command, model.Script)) {
+		hit.Question = "Does it only gather something that a later step checks?"
+	}
+	pass.Report(hit)
 }
 
 var stepsThatAct = model.OfKind(model.Action, model.Navigation, model.Request, model.Sleep, model.Settle, model.Intercept, model.Listen, model.Mutation, model.Skip)
@@ -166,7 +166,7 @@ func wrongSortOfProof(test *model.Test, proofs []*model.Step) string {
 		reachesDestination := slices.ContainsFunc(title.After(outcome.Promises), model.WordsOf(proofs).Has) ||
 			slices.ContainsFunc(proofs, func(proof *model.Step) bool { return !test.IsGeneric(proof) })
 		if outcome.Name != "redirect" || !reachesDestination {
-			return fmt.Sprintf("The title promises %s, but no check looks at %s.", article(outcome.Name), outcome.Needs)
+			return fmt.Sprintf("The title promises %s, but no check looks at %s.", withArticle(outcome.Name), outcome.Needs)
 		}
 	}
 	return ""
@@ -285,8 +285,9 @@ func uncheckedPart(test *model.Test, proofs []*model.Step) string {
 	if !title.PromisesSight() || len(proofs) >= len(title.Parts) {
 		return ""
 	}
+	words := model.WordsOf(test.Body.Steps[1:])
 	for _, part := range title.Parts {
-		if len(part) > 0 && !slices.ContainsFunc(part, model.WordsOf(test.Body.Steps[1:]).Has) {
+		if len(part) > 0 && !slices.ContainsFunc(part, words.Has) {
 			return "The title names several things, and one of them is never checked."
 		}
 	}
@@ -318,7 +319,7 @@ func uncheckedObject(test *model.Test, proofs []*model.Step) string {
 	return "The checks show only that parts of the page are there, and none of them is what the title promises."
 }
 
-func article(noun string) string {
+func withArticle(noun string) string {
 	if strings.ContainsAny(noun[:1], "aeiou") {
 		return "an " + noun
 	}

@@ -105,7 +105,7 @@ func subscriptsIn(file syntax.Node) map[string]bool {
 type mayBeUsed struct{ File, Name string }
 
 func (q mayBeUsed) Holds(session *scanner.Session) bool {
-	if q.countFilesWithName(session, session.Suite.Around(q.File)) > 1 { // this mostly spares a search of the whole project
+	if q.countFilesWithName(session, session.Suite.Around(q.File)) > 1 { // the nearby files usually answer, without a search of the whole project
 		return true
 	}
 	type key struct{}

@@ -19,6 +19,9 @@ var weakAttachment = &scanner.Pattern{
 	},
 	WholeTests: true,
 	Test: func(pass *scanner.Pass, test *model.Test) {
+		if !slices.ContainsFunc(test.Body.Steps, func(s *model.Step) bool { return s.Name == "toBeAttached" }) {
+			return
+		}
 		actions := test.Actions()
 		if len(actions) == 0 || test.Promise().Words.HasAny(attachmentWords) {
 			return

@@ -23,31 +23,32 @@ func isSecretName(name string) bool {
 
 // In gives the values that a step types into a secret field, or passes under a secret's name.
 func In(step *model.Step) []*model.Value {
-	var secrets []*model.Value
-	if step.Kind == model.Action || step.Kind == model.Assertion {
+	if step.Is(model.Action, model.Assertion) {
 		if typed := step.Typed(); typed != nil && step.TargetWords().HasAny(secretField) {
-			secrets = append(secrets, typed)
+			return []*model.Value{typed}
 		}
-		return secrets
+		return nil
 	}
-	var collect func(v *model.Value, depth int)
-	collect = func(v *model.Value, depth int) {
-		if v.Members == nil || v.Members.Class != nil || depth == 0 {
-			return
-		}
-		for _, field := range v.Members.Fields {
-			if field.Value.Is(model.Object) {
-				collect(field.Value, depth-1)
-			} else if field.Value.Is(model.String) && isSecretName(field.Name) {
-				secrets = append(secrets, field.Value)
-			}
-		}
-	}
+	var secrets []*model.Value
 	for _, arg := range step.Args {
-		collect(arg, maxSecretDepth)
+		secrets = appendSecretFields(secrets, arg, maxSecretDepth)
 	}
 	if step.Is(model.Opaque, model.Call) && step.Arg(1).Is(model.String) && model.UsesCredentials(step.Name) {
 		secrets = append(secrets, step.Args[len(step.Args)-1])
+	}
+	return secrets
+}
+
+func appendSecretFields(secrets []*model.Value, object *model.Value, depth int) []*model.Value {
+	if object.Members == nil || object.HasClass() || depth == 0 {
+		return secrets
+	}
+	for _, field := range object.Members.Fields {
+		if field.Value.Is(model.Object) {
+			secrets = appendSecretFields(secrets, field.Value, depth-1)
+		} else if isText(field.Value) && isSecretName(field.Name) {
+			secrets = append(secrets, field.Value)
+		}
 	}
 	return secrets
 }

@@ -1,6 +1,8 @@
 package repair
 
 import (
+	"slices"
+
 	"e2e-review/scanner"
 	"e2e-review/scanner/fix"
 	"e2e-review/scanner/model"
@@ -46,7 +48,7 @@ func mayBecomeAsync(function syntax.Node, step *model.Step) bool {
 		return false
 	}
 	if frame.Parent == nil {
-		return step.Run.Kind == model.Body || step.Run.Kind == model.Setup || step.Run.Kind == model.Teardown
+		return slices.Contains([]model.RunKind{model.Body, model.Setup, model.Teardown}, step.Run.Kind)
 	}
 	return (frame.Name == "step" || frame.Name == "toPass") && frame.Node.Parent().Is(syntax.Await)
 }
