@@ -33,7 +33,7 @@ type expectations struct {
 	texts           map[*model.Step][]string
 }
 
-// maxSeededItems bounds the items of one answer that are held against a test.
+// maxSeededItems limits how many items of one stubbed response are checked for a test.
 const maxSeededItems = 50
 
 func checkSeeds(pass *scanner.Pass, test *model.Test) {
@@ -111,7 +111,7 @@ var (
 	rowWords = model.StemsOf("card row item list entry true false has")
 )
 
-// intent is how a test's title and actions bear on one seeded item.
+// intent is what a test's title and actions say about one seeded item.
 type intent struct {
 	title, touched model.Words
 	item           seededItem
@@ -137,7 +137,7 @@ func (i intent) isAbout(field string, isAbsent bool) bool {
 	return !changesItem && (i.namedBy(i.title, field) || i.namedBy(i.touched, field))
 }
 
-// blamesOtherCause tells whether a test that asserts an absence puts it down to something other than a filter: to
+// blamesOtherCause tells whether a test that asserts an absence attributes it to something other than a filter: to
 // its action, to another field, or to a part of the item that is not shown.
 func (i intent) blamesOtherCause(absence *model.Step, endpoint string) model.Truth {
 	topics := slices.DeleteFunc(slices.Clone(i.title), func(word string) bool { return model.StemsOf(endpoint).Has(word) })
@@ -189,7 +189,7 @@ func reportFlags(pass *scanner.Pass, test *model.Test, intercept *model.Step, it
 	}
 }
 
-// isFlag reports whether a field is of the sort that guards go by: a switch, a state, a date of an event, or nothing.
+// isFlag reports whether a field is of a kind that guards test: a boolean, a status, a timestamp, or null.
 func isFlag(field string, value app.Constant) bool {
 	switch {
 	case field == "id":

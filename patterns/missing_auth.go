@@ -136,7 +136,7 @@ func isAboutSigningIn(test *model.Test) bool {
 	return signedOutGroup.In(test.Title) || signedOutTitle.In(signedInTitle.Replace(strings.ToLower(test.Title)))
 }
 
-// signedInTitle takes out the words that only look as if a title were about signing in.
+// signedInTitle removes the phrases that signedOutTitle would match though they describe a signed-in user.
 var signedInTitle = strings.NewReplacer("logged in", "", "logged-in", "", "signed in", "", "signed-in", "", "authenticated", "", "author", "")
 
 // needsOf gives the elements that a login page would need for the test to pass on it, and whether it then would.

@@ -31,7 +31,7 @@ func checkOptimisticProof(pass *scanner.Pass, test *model.Test) {
 	// A later action may lead to a view that shows what the server has.
 	action := actions[len(actions)-1]
 	gesture, ok := gestures.Of(action)
-	if title := test.Promise().Words; !ok || title.HasAny(interimWords) || gestures.OnlyBrowses(title) {
+	if title := test.Promise().Words; !ok || title.HasAny(pendingStateWords) || gestures.OnlyBrowses(title) {
 		return
 	}
 	if !test.HasStep(model.OfKind(model.Navigation)) || looksBeyondScreen(test, action) {
@@ -53,8 +53,8 @@ func checkOptimisticProof(pass *scanner.Pass, test *model.Test) {
 	pass.Report(scanner.Hit{Step: action, At: action.Site().Node, Ask: question})
 }
 
-// interimWords mark a title that promises what is shown while the request is under way, or once it has failed.
-var interimWords = model.StemsOf("optimistic optimistically immediately instantly rollback revert offline spinner")
+// pendingStateWords mark a title that promises what is shown while the request is under way, or once it has failed.
+var pendingStateWords = model.StemsOf("optimistic optimistically immediately instantly rollback revert offline spinner")
 
 var changeWords = slices.Concat(gestures.WritingWords, model.StemsOf("toggle check uncheck enable disable edit change move reorder pin favorite favourite "+
 	"bookmark subscribe unsubscribe unlike unstar unfollow upvote react rate read dismiss resolve accept approve assign comment reply increase decrease quantity"))
@@ -88,7 +88,7 @@ type optimisticWrite struct {
 	Gesture app.Gesture
 	Stubs   []model.Stub
 	Sought  []string    // the texts that the proofs look for
-	Words   model.Words // all that the proofs are written in
+	Words   model.Words // the stems in the code of the proofs
 	Given   []string    // the test's actions, with what they type
 	// NamesChange means that the title or the control speaks of changing data, which makes a large app worth a search.
 	NamesChange bool
@@ -104,7 +104,7 @@ func (q optimisticWrite) Answer(session *scanner.Session) scanner.Answer {
 	if !effect.Element.Exists() {
 		return gestures.Unlinked(session)
 	}
-	// A fixed text, or a state beside others that change later, counts only if the proofs name it.
+	// An early change counts only if the proofs name it, when it shows a fixed text or other changes follow the answer.
 	early := slices.DeleteFunc(slices.Clone(effect.Early), func(change app.Change) bool {
 		return (change.Text != "" || len(effect.Late) > 0 && change.State != app.Cache) && !q.isChecked(change)
 	})

@@ -59,7 +59,7 @@ func checkWrites(pass *scanner.Pass, test *model.Test) {
 			question.Write = awaitedWrite(test, step)
 			ok = ok || question.Write.Method != ""
 		}
-		// What comes before a removal is undone by it, and it leaves no trace if the test made what it removes.
+		// A removal undoes the writes before it. It is harmless itself if the test created what it removes.
 		removes := (ok || step.Kind == model.Request) && model.StemsOf(step.Name+" "+question.Gesture.Target.Text+" "+question.Write.Method).HasAny(removalWords)
 		if ok && (!removes || !slices.ContainsFunc(step.Preceding(), makesData)) {
 			pass.Report(scanner.Hit{Step: step, At: step.Site().Node, Ask: question})

@@ -27,7 +27,7 @@ var unprovenAbsence = &scanner.Pattern{
 	Test:       checkAbsences,
 }
 
-// matchedLocators is the words that find each element which a unit sees or acts on, sorted.
+// matchedLocators is the texts and ids of the locators that a unit shows to match, sorted.
 var matchedLocators = &scanner.Fact[[]string]{Of: func(unit *model.Unit) []string {
 	matched := map[string]bool{}
 	for step := range unit.Steps() {
@@ -74,7 +74,7 @@ type absentElement struct {
 	Target              model.Target
 	Peers               []string // test ids that the test does find
 	HasPositive         bool     // so only an id that the app surely lacks is worth a finding
-	Mounted             bool
+	Mounted             bool     // the test brings its own markup, so the app's source proves no id missing
 }
 
 func (q absentElement) SearchTerms() []string { return append([]string{q.Target.Text}, q.Peers...) }

@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	// Some states go with any request, or with a form and its dialog, and tell nothing of the outcome.
+	// These name states that change around any request or form, and so say nothing of its outcome.
 	busyWords      = set("busy progress spinner disabled error errors err ref timer timeout flight")
 	transientWords = set("open opened modal dialog drawer menu popover dropdown edit confirm dirty touched focus anchor selected selection " +
 		"input draft form valid validation step tab page mode query search attempts started")

@@ -51,7 +51,7 @@ type evaluator struct {
 	*reader
 	// written gives the value of an expression by how it is written, before any name in it is followed.
 	written func(syntax.Node) Constant
-	// reached gives the value of what an expression leads to.
+	// reached gives the value of an expression once its names are resolved.
 	reached func(value) Constant
 }
 

@@ -54,7 +54,7 @@ func isEntry(n syntax.Node) bool {
 		n.Is(syntax.Object) && slices.ContainsFunc(entrySettings, func(name string) bool { return setting(n, name).Exists() })
 }
 
-// entriesFor gives the innermost entries of a table that fit an address best, each with all that stands around it.
+// entriesFor gives the innermost entries of a table that fit an address best, each with the entries and elements around it.
 func (v *visitor) entriesFor(root syntax.Node, address []string) (found [][]syntax.Node) {
 	fewest := len(v.address)
 	root.Walk(func(n syntax.Node) bool {
@@ -134,7 +134,7 @@ func (r *reader) isExpressRoute(call syntax.Node) bool {
 }
 
 // runServer runs the handlers of an Express app, or of a bare HTTP server, in their order. It gives the route that
-// ends the way, if there is one.
+// answers the request, if there is one.
 func (v *visitor) runServer(root syntax.Node) Place {
 	return placeOf(root.Find(func(n syntax.Node) bool {
 		name := n.Name()

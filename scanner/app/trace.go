@@ -9,10 +9,10 @@ import (
 	"e2e-review/scanner/syntax"
 )
 
-// tracer walks a handler in the order in which it runs, along the way on which its request succeeds.
+// tracer walks a handler in the order in which it runs, on the path where its request succeeds.
 type tracer struct {
 	*reader
-	reactive bool
+	reactive bool // see handler.reactive
 	running  []syntax.Node
 	answered bool // the code runs only once a write has its answer
 	writes   []Write

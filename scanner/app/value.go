@@ -10,7 +10,7 @@ import (
 	"e2e-review/scanner/syntax"
 )
 
-// value is where an expression leads: to a function, a literal, a class or a module, or else to the call, parameter
+// value is what an expression resolves to: a function, a literal, a class or a module, or else the call, parameter
 // or outside name that it is taken from.
 type value struct {
 	node  syntax.Node

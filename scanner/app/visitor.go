@@ -31,7 +31,7 @@ var (
 	signedOut    = Constant{model.Null, "null"}
 )
 
-// asWritten takes whatever is named for an identity to be missing, and all loading to be over.
+// asWritten assumes that whatever is named like an identity is null, and that all loading is over.
 func (v *visitor) asWritten(n syntax.Node) Constant {
 	words, owner := model.Split(n.Name()), n.Receiver().Name()
 	switch {
