@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"strings"
 
@@ -18,7 +19,7 @@ var version string
 
 func main() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200) // the default collects so often on a small heap that a scan takes a tenth longer
+		delayFirstCollection()
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
@@ -26,6 +27,13 @@ func main() {
 	service.Cache = cache.ForUser(service.Version)
 	app := cli.App{Service: service, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
 	os.Exit(app.Run(ctx, os.Args[1:]))
+}
+
+// delayFirstCollection lets a small scan end before any garbage is collected, at 20 MB, which saves a tenth of its time.
+func delayFirstCollection() {
+	debug.SetGCPercent(500)
+	// The cleanup runs after the first collection, and keeps a large scan's heap small.
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 125)
 }
 
 func currentVersion() string {
