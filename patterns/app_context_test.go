@@ -35,7 +35,7 @@ export function Like() {
 	if want := []string{"src/Like.jsx", "src/api.js"}; !slices.Equal(review.Context, want) {
 		t.Errorf("context: got %v, want %v", review.Context, want)
 	}
-	want := []finding.Limitation{{Message: "#22 lacked context in 2 places: the action's locator does not lead to one handler in the app's source"}}
+	want := []finding.Limitation{{Message: "#22 lacked context in 2 places: the action's locator does not lead to one handler in the app's source", Detail: true}}
 	if !slices.Equal(review.Limitations, want) {
 		t.Errorf("limitations: got %v, want %v", review.Limitations, want)
 	}

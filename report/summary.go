@@ -128,7 +128,11 @@ func (r *Report) notes(s Summary) []string {
 		uncounted = append(uncounted, plural(s.Baselined, "finding")+" in the baseline")
 	}
 	if s.TurnedOff > 0 {
-		uncounted = append(uncounted, plural(s.TurnedOff, "finding")+" turned off in the config")
+		count := plural(s.TurnedOff, "finding")
+		if len(r.Skipped) > 0 {
+			count = "at least " + count
+		}
+		uncounted = append(uncounted, count+" turned off in the config")
 	}
 	if len(uncounted) > 0 {
 		notes = append(notes, "Not counted: "+strings.Join(uncounted, ", ")+".")

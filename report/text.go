@@ -193,7 +193,8 @@ func (t *text) systemic() {
 }
 
 func (t *text) limitationList() {
-	section(t, "Limitations", t.limitations(), t.limitationsShown(), func(l finding.Limitation) {
+	shown := filter(t.limitations(), func(l finding.Limitation) bool { return t.All || !l.Detail })
+	section(t, "Limitations", shown, t.limitationsShown(), func(l finding.Limitation) {
 		indent := "  "
 		if l.Incomplete {
 			indent += t.Paint("not reviewed:", color.Bold, color.FgRed) + " "

@@ -6,21 +6,19 @@ import (
 	"slices"
 
 	"e2e-review/scanner/finding"
+	"e2e-review/scanner/finish"
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
 )
 
-// report is a finding before those of all units are merged. To keep results small, it lacks what its pattern says and
-// its Tests, until Session.complete gives it those.
+// report is a draft finding in a file's result. To keep cached results small, it lacks its Tests and the texts of its
+// rule until complete adds them.
 type report struct {
-	finding.Finding
-	Affects  []int // the places of its tests in the result
-	Anchor   source.Span
-	Comment  *waiver // the comment that suppresses it
-	Unless   Excuse
-	Inquiry  Inquiry
-	Proposal proposal
+	finish.Draft
+	Affects []int // indexes into the result's Tests
+	Unless  Condition
+	Query   Query
 }
 
 // collector turns the hits in one unit into reports.
@@ -28,7 +26,7 @@ type collector struct {
 	*result
 	seen   map[hitKey]*report
 	hits   []placedHit
-	places map[*model.Test]int // in Tests
+	places map[*model.Test]int // indexes into Tests
 
 	directives map[directiveKey][]directive
 }
@@ -54,7 +52,7 @@ func (h Hit) tests() []*model.Test {
 	return nil
 }
 
-func (c *collector) add(pattern *Pattern, hit Hit, proposed proposal) {
+func (c *collector) add(pattern *Pattern, hit Hit, proposed finish.Proposal) {
 	if !hit.At.Exists() && hit.Step != nil {
 		hit.At = hit.Step.Node
 	} else if !hit.At.Exists() {
@@ -76,7 +74,7 @@ func (c *collector) add(pattern *Pattern, hit Hit, proposed proposal) {
 		c.seen[key] = known
 		c.Reports = append(c.Reports, known)
 	}
-	proposed = known.Proposal.with(proposed)
+	proposed = known.Proposal.With(proposed)
 	order := finding.Graver(&finding.Finding{Severity: severity, Verdict: verdict}, &known.Finding)
 	if known.ID == "" || order < 0 {
 		*known = c.newReport(pattern, hit, severity, verdict)
@@ -92,16 +90,26 @@ func (c *collector) add(pattern *Pattern, hit Hit, proposed proposal) {
 	}
 }
 
-// complete gives a whole copy of one of a result's reports.
-func (s *Session) complete(r *report, of *result) *report {
-	whole := *r
-	pattern := s.request.Patterns[slices.IndexFunc(s.request.Patterns, func(p *Pattern) bool { return p.ID == r.ID })]
-	whole.SetRule(pattern.Rule)
-	whole.Tests = slices.Grow(whole.Tests, len(r.Affects))
-	for _, place := range r.Affects {
-		whole.Tests = append(whole.Tests, of.Tests[place])
+// complete gives a copy of a report with its tests and the texts of its rule.
+func (r report) complete(patterns []*Pattern, tests []finding.TestRef) *report {
+	r.SetRule(patterns[slices.IndexFunc(patterns, func(p *Pattern) bool { return p.ID == r.ID })].Rule)
+	r.Tests = slices.Grow(r.Tests, len(r.Affects))
+	for _, index := range r.Affects {
+		r.Tests = append(r.Tests, tests[index])
 	}
-	return &whole
+	return &r
+}
+
+// propose asks a pattern for the repair of a hit.
+func propose(pass *Pass, hit Hit) finish.Proposal {
+	if pass.pattern.Repair == nil {
+		return finish.Proposal{}
+	}
+	proposed := finish.Proposal{ID: pass.pattern.ID, ByTest: len(hit.tests()) > 0}
+	if plan := pass.pattern.Repair(pass, hit); plan != nil {
+		proposed.Draft, proposed.Safe = plan.Draft(), plan.Safe
+	}
+	return proposed
 }
 
 // neverRuns reports whether a hit lies in dead code, or in tests that are all skipped.
@@ -120,10 +128,11 @@ func (c *collector) newReport(pattern *Pattern, hit Hit, severity finding.Severi
 		code = hit.At.Callee()
 		span.End = max(code.Span().End, hit.At.Argument(0).Span().End)
 	}
-	r := report{Anchor: hit.At.Span(), Unless: hit.Unless, Inquiry: hit.Ask, Finding: finding.Finding{
+	r := report{Unless: hit.Unless, Query: hit.Ask}
+	r.Anchor, r.Finding = hit.At.Span(), finding.Finding{
 		ID: pattern.ID, Severity: severity, Verdict: verdict, Also: slices.Clone(hit.Also),
 		Location: Locate(file, span), Message: hit.Message, Question: hit.Question, Code: code.Normalized(),
-	}}
+	}
 	r.Source = file.Shown(r.Line)
 	if tests := hit.tests(); len(tests) > 0 && tests[0].Node.Contains(hit.At) {
 		r.Test = tests[0].Title
@@ -132,7 +141,7 @@ func (c *collector) newReport(pattern *Pattern, hit Hit, severity finding.Severi
 		r.Evidence = append(r.Evidence, finding.Evidence{Location: Locate(note.At.Tree().File, note.At.Span()), Note: note.Text})
 	}
 	if !pattern.Mandatory {
-		r.Comment = c.waiverFor(pattern, hit, r.Line)
+		r.Comment = c.commentFor(pattern, hit, r.Line)
 	}
 	return r
 }
@@ -163,7 +172,7 @@ func Locate(file *source.File, span source.Span) finding.Location {
 	return at
 }
 
-// finish lets findings yield to those that explain them, and names the test around each finding that lacks one.
+// finish joins each finding of a missing proof to the one that explains it, and names the test around each finding that lacks one.
 func (c *collector) finish(unit *model.Unit) {
 	byTest := map[*model.Test][]placedHit{}
 	for _, hit := range c.hits {
@@ -171,16 +180,16 @@ func (c *collector) finish(unit *model.Unit) {
 			byTest[test] = append(byTest[test], hit)
 		}
 	}
-	yielded := map[*report]bool{}
+	joined := map[*report]bool{}
 	for _, hit := range c.hits {
 		if hit.pattern.MissingProof && len(hit.tests()) > 0 {
 			if cause := causeOf(hit, byTest[hit.tests()[0]]); cause != nil {
 				cause.Also = append(append(cause.Also, hit.report.ID), hit.report.Also...)
-				yielded[hit.report] = true
+				joined[hit.report] = true
 			}
 		}
 	}
-	c.Reports = slices.DeleteFunc(c.Reports, func(r *report) bool { return yielded[r] })
+	c.Reports = slices.DeleteFunc(c.Reports, func(r *report) bool { return joined[r] })
 	titles := map[syntax.Node]string{}
 	for _, test := range slices.Backward(unit.Tests) {
 		titles[test.Node] = test.Title
@@ -192,12 +201,22 @@ func (c *collector) finish(unit *model.Unit) {
 	}
 }
 
-// causeOf gives the finding that explains why a test lacks a proof: one in its body, after the unproven action.
+// explains reports whether a hit takes away a proof in the test's body, after the action that lacks one.
+func (h placedHit) explains(gap placedHit) bool {
+	if !h.pattern.Explains || h.Step == nil || h.Step.Run.Kind != model.Body {
+		return false
+	}
+	return gap.Step == nil || h.Step.End > gap.Step.Index
+}
+
+// causeOf gives the gravest finding that explains why a test lacks a proof, or nil.
 func causeOf(gap placedHit, others []placedHit) *report {
 	var cause *report
 	for _, other := range others {
-		if other.pattern.Explains && other.Step != nil && other.Step.Run.Kind == model.Body &&
-			(gap.Step == nil || other.Step.End > gap.Step.Index) && (cause == nil || finding.Graver(&other.report.Finding, &cause.Finding) < 0) {
+		if !other.explains(gap) {
+			continue
+		}
+		if cause == nil || finding.Graver(&other.report.Finding, &cause.Finding) < 0 {
 			cause = other.report
 		}
 	}

@@ -43,18 +43,15 @@ type Hit struct {
 	Around syntax.Node
 
 	Message  string
-	Question string           // the fact that the source does not settle; it makes the hit a candidate
+	Question string           // the fact that the source leaves open; it makes the hit a candidate
 	Severity finding.Severity // if not the pattern's
 	Also     []string
 	Notes    []Note
-	// Unless, if set, is asked once the whole scope is analysed, and withdraws the hit.
-	Unless Excuse
-	// Ask, if set, is put to the application after that. Its answer gives the Message, or withdraws the hit.
-	Ask Inquiry
+	// Unless, if set, withdraws the hit if it holds once the whole scope is analysed.
+	Unless Condition
+	// Ask, if set, is answered at that time too. Its answer gives the Message, or withdraws the hit.
+	Ask Query
 }
-
-// Excuse is a question about the whole suite. It is plain data, and so a file's own result does not depend on the answer.
-type Excuse interface{ Holds(*Session) bool }
 
 // Note is a place that a hit rests on.
 type Note struct {
@@ -90,7 +87,7 @@ func (p *Pass) Limit(at syntax.Node, message string) {
 const freeSearches, searchedSteps = 20, 250_000
 
 // MaySearch is asked before a costly search through the whole run of a step, so that a very long test stays linear.
-// Its first no becomes a limitation.
+// The first refusal is recorded as a limitation.
 func (p *Pass) MaySearch(step *model.Step) bool {
 	if p.searches == nil {
 		p.searches = map[*model.Run]int{}

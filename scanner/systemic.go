@@ -5,12 +5,13 @@ import (
 	"slices"
 
 	"e2e-review/scanner/finding"
+	"e2e-review/scanner/flow"
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/source"
 	"e2e-review/scanner/suite"
 )
 
-// How many make an issue one of the whole suite.
+// The counts from which something is an issue of the whole suite.
 const (
 	manyAffectedTests = 5
 	manyLocators      = 20
@@ -32,15 +33,14 @@ func traitsOf(unit *model.Unit) (t traits) {
 	return t
 }
 
-func (s *Session) systemicIssues(findings []finding.Finding) []finding.Systemic {
-	issues := sharedDefects(findings)
-	for _, pattern := range s.request.Patterns {
+func issuesOfPatterns(patterns []*Pattern, findings []finding.Finding) (issues []finding.Systemic) {
+	for _, pattern := range patterns {
 		if pattern.Systemic != nil {
 			own := slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return f.ID != pattern.ID })
 			issues = append(issues, pattern.Systemic(own)...)
 		}
 	}
-	return slices.Concat(issues, s.brittleLocators(), s.unguardedFocus())
+	return issues
 }
 
 func sharedDefects(findings []finding.Finding) (issues []finding.Systemic) {
@@ -56,11 +56,10 @@ func sharedDefects(findings []finding.Finding) (issues []finding.Systemic) {
 	return issues
 }
 
-func (s *Session) brittleLocators() []finding.Systemic {
+func brittleLocators(results []*result) []finding.Systemic {
 	locators := 0
-	for _, path := range s.scope {
-		t := s.result(path).Traits
-		if locators += t.Locators; t.SemanticLocators > 0 {
+	for _, result := range results {
+		if locators += result.Traits.Locators; result.Traits.SemanticLocators > 0 {
 			return nil
 		}
 	}
@@ -73,20 +72,18 @@ func (s *Session) brittleLocators() []finding.Systemic {
 	}}
 }
 
-func (s *Session) unguardedFocus() (issues []finding.Systemic) {
+func unguardedFocus(project *flow.Project, files []string) (issues []finding.Systemic) {
 	var configs []string
-	for _, path := range s.scope {
-		if s.Suite.Framework(path) == suite.Playwright {
-			configs = append(configs, s.Suite.Config(path))
+	for _, path := range files {
+		if project.Suite.Framework(path) == suite.Playwright {
+			configs = append(configs, project.Suite.Config(path))
 		}
 	}
 	for _, config := range source.SortedSet(configs) {
-		if config == "" || s.Mentions(config, "forbidOnly") {
+		if config == "" || project.Mentions(config, "forbidOnly") {
 			continue
 		}
-		// Only a config that is written out in full shows that the setting is missing.
-		if unit, err := s.Analyze(config); err == nil && unit.Config.Is(model.Object) && unit.Config.Members != nil &&
-			!unit.Config.Members.Open && unit.Config.Field("forbidOnly") == nil {
+		if unit, err := project.Analyze(config); err == nil && surelyLacks(unit.Config, "forbidOnly") {
 			at := unit.Config.Node
 			issues = append(issues, finding.Systemic{
 				Title:    "Playwright config without forbidOnly",
@@ -96,4 +93,9 @@ func (s *Session) unguardedFocus() (issues []finding.Systemic) {
 		}
 	}
 	return issues
+}
+
+// surelyLacks reports whether an object is written out in full, and has no such field.
+func surelyLacks(object *model.Value, field string) bool {
+	return object.Is(model.Object) && object.Members != nil && !object.Members.Open && object.Field(field) == nil
 }

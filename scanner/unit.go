@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"e2e-review/scanner/finding"
+	"e2e-review/scanner/finish"
 	"e2e-review/scanner/flow"
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/syntax"
@@ -20,7 +21,7 @@ type result struct {
 	Context      []string // other files that its tests run code in
 	Facts        []any    // in the order of Session.facts
 	Traits       traits
-	Waivers      []waiver // its JUSTIFIED comments
+	Waivers      []finish.Comment // its JUSTIFIED comments
 	DefinesSteps bool
 }
 

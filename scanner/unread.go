@@ -47,21 +47,21 @@ func looksLikeTest(n syntax.Node) bool {
 }
 
 // otherLanguages says what is left out of the specs in scope that are no JavaScript.
-func (s *Session) otherLanguages() (limitations []finding.Limitation) {
-	bdd := slices.DeleteFunc(slices.Clone(s.scope), func(path string) bool { return !s.result(path).DefinesSteps })
-	for _, path := range s.otherSpecs {
+func otherLanguages(specs []string, results []*result) (limitations []finding.Limitation) {
+	isBDD := slices.ContainsFunc(results, func(r *result) bool { return r.DefinesSteps })
+	for _, path := range specs {
 		if suite.IsFeature(path) {
-			bdd = append(bdd, path)
+			isBDD = true
 		} else {
 			limitations = append(limitations, finding.Limitation{File: path, Message: "this spec is not JavaScript or TypeScript", Incomplete: true})
 		}
 	}
-	if len(bdd) > 0 {
-		limitations = append(limitations, finding.Limitation{Message: BDDLimitation})
+	if isBDD {
+		limitations = append(limitations, finding.Limitation{
+			Message: "BDD: each `Then` step is judged by itself. Feature files are not read, so a scenario that lacks a `Then`, " +
+				"or is tagged @only or @skip, goes unseen.",
+			Global: true,
+		})
 	}
 	return limitations
 }
-
-// BDDLimitation says how far BDD suites are judged.
-const BDDLimitation = "BDD: each `Then` step is judged by itself. Feature files are not read, so a scenario that lacks a `Then`, " +
-	"or is tagged @only or @skip, goes unseen."

@@ -22,6 +22,8 @@ type Options struct {
 	Root     string // the project's folder, which all other paths are relative to
 	Project  string // the Playwright project; empty for the first that runs a test in Chromium
 	Chromium string // a browser to use instead of the project's
+	// Edits are the contents of files in the copy, where they differ from the project's. Nil content deletes a file.
+	Edits map[string][]byte
 
 	AllowRemote bool     // the app under test may be on another machine
 	AllowHosts  []string // further hosts that may receive writes
@@ -59,7 +61,7 @@ func Open(ctx context.Context, command string, options Options, plugin fs.FS) (*
 		s.pluginScript = filepath.Join(work.scratch, "plugin", "runtime", "plugin.cjs")
 		err = cmp.Or(err, os.CopyFS(filepath.Join(work.scratch, "plugin"), plugin))
 	}
-	if err = cmp.Or(err, work.fill(ctx)); err != nil {
+	if err = cmp.Or(err, work.fill(ctx), work.edit(options.Edits)); err != nil {
 		return nil, errors.Join(fmt.Errorf("the project could not be copied: %w", err), work.remove())
 	}
 	return s, nil

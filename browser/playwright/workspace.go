@@ -63,6 +63,25 @@ func (w *workspace) fill(ctx context.Context) error {
 	return nil
 }
 
+// edit changes files of the copy. It refuses a path through a link, which may lead to the user's own files.
+func (w *workspace) edit(edits map[string][]byte) error {
+	root, err := os.OpenRoot(w.root)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = root.Close() }()
+	for name, content := range edits {
+		err := root.RemoveAll(name)
+		if content != nil {
+			err = cmp.Or(err, root.MkdirAll(filepath.Dir(name), 0o700), root.WriteFile(name, content, 0o600))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (w *workspace) copyTree(ctx context.Context, top string) error {
 	if err := os.MkdirAll(filepath.Dir(w.mirror(top)), 0o700); err != nil {
 		return err

@@ -77,3 +77,25 @@ func TestOldEvidenceIsPruned(t *testing.T) {
 		}
 	}
 }
+
+func TestEditsNeverPassThroughALink(t *testing.T) {
+	project, outside := t.TempDir(), t.TempDir()
+	put(t, filepath.Join(outside, "helper.ts"), "original")
+	if err := os.Symlink(outside, filepath.Join(project, "shared")); err != nil {
+		t.Skip("links cannot be made here:", err)
+	}
+	work, err := newWorkspace(project)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = work.remove() })
+	if err := work.fill(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	for _, content := range [][]byte{[]byte("edited"), nil} {
+		err := work.edit(map[string][]byte{"shared/helper.ts": content})
+		if saved, _ := os.ReadFile(filepath.Join(outside, "helper.ts")); err == nil || string(saved) != "original" {
+			t.Errorf("the edit gave %v, and the user's file holds %q", err, saved)
+		}
+	}
+}

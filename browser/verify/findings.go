@@ -4,37 +4,45 @@ import (
 	"fmt"
 	"slices"
 
-	"e2e-review/scanner"
 	"e2e-review/scanner/config"
 	"e2e-review/scanner/finding"
+	"e2e-review/scanner/finish"
+	"e2e-review/scanner/source"
 )
 
-// Findings gives those findings of a scan that bear on the verified tests, with each unnoticed fault among them as a
-// confirmed one. A fault confirms the finding that the scan already has for it, where there is one.
-func Findings(session *scanner.Session, rules config.Catalogue, review *finding.Review, tests []finding.Verification) []finding.Finding {
-	findings := slices.DeleteFunc(slices.Clone(review.Findings), func(f finding.Finding) bool {
+// AddFindings narrows a scan's review to the verified tests, and makes each unnoticed fault a confirmed finding. A fault
+// confirms the finding that the scan already has for it, where there is one.
+func AddFindings(review *finding.Review, files *source.Files, rules config.Catalogue, tests []finding.Verification) {
+	review.Findings = slices.DeleteFunc(slices.Clone(review.Findings), func(f finding.Finding) bool {
 		return !slices.ContainsFunc(tests, func(test finding.Verification) bool { return affects(f, test.TestRef) })
 	})
+	var known []*finding.Finding
+	for i := range review.Findings {
+		known = append(known, &review.Findings[i])
+	}
+	var drafts []*finish.Draft
 	for _, test := range tests {
 		for _, check := range test.Checks {
 			if check.Pattern == "" {
 				continue
 			}
-			index := slices.IndexFunc(findings, func(f finding.Finding) bool { return f.ID == check.Pattern && affects(f, test.TestRef) })
+			index := slices.IndexFunc(known, func(f *finding.Finding) bool { return f.ID == check.Pattern && affects(*f, test.TestRef) })
 			if index < 0 {
-				index, findings = len(findings), append(findings, newFinding(session, rules, test, check))
-				scanner.Mask(&finding.Review{Findings: findings[index:]}, review.Secrets)
+				draft := newDraft(files, rules, test, check)
+				index, known, drafts = len(known), append(known, &draft.Finding), append(drafts, draft)
 			}
-			f := &findings[index]
-			f.Verdict, f.Question = finding.Confirmed, ""
-			evidence := finding.Evidence{Location: check.At, Note: fmt.Sprintf("%s: %s", check.ID, check.Message)}
-			if len(check.Runs) > 0 && !slices.Contains(f.Evidence, evidence) {
-				f.Evidence = append(slices.Clone(f.Evidence), evidence)
-			}
+			confirm(known[index], check)
 		}
 	}
-	slices.SortFunc(findings, func(a, b finding.Finding) int { return finding.Compare(&a, &b) })
-	return findings
+	finish.Add(review, finish.Batch{Drafts: drafts})
+}
+
+func confirm(f *finding.Finding, check finding.Check) {
+	f.Verdict, f.Question = finding.Confirmed, ""
+	evidence := finding.Evidence{Location: check.At, Note: fmt.Sprintf("%s: %s", check.ID, check.Message)}
+	if len(check.Runs) > 0 && !slices.Contains(f.Evidence, evidence) {
+		f.Evidence = append(slices.Clone(f.Evidence), evidence)
+	}
 }
 
 var conclusions = map[string]string{
@@ -44,15 +52,15 @@ var conclusions = map[string]string{
 	"V4": "The test passes whether or not this action's write reaches the server.",
 }
 
-func newFinding(session *scanner.Session, rules config.Catalogue, test finding.Verification, check finding.Check) finding.Finding {
+func newDraft(files *source.Files, rules config.Catalogue, test finding.Verification, check finding.Check) *finish.Draft {
 	rule, _ := rules.Rule(check.Pattern)
-	made := []finding.Finding{{
-		ID: check.Pattern, Name: rule.Name, Severity: rule.Severity, Location: check.At, Fix: rule.Fix,
-		Test: test.Title, Tests: []finding.TestRef{test.TestRef}, Message: conclusions[check.ID], Code: check.ID,
-	}}
-	if file, err := session.Files.Open(check.At.File); err == nil {
-		made[0].Source = file.Slice(file.LineSpan(check.At.Line))
+	f := finding.Finding{
+		Severity: rule.Severity, Location: check.At, Message: conclusions[check.ID], Code: check.ID,
+		Test: test.Title, Tests: []finding.TestRef{test.TestRef},
 	}
-	scanner.Fingerprint(made)
-	return made[0]
+	f.SetRule(rule)
+	if file, err := files.Open(check.At.File); err == nil {
+		f.Source = file.Slice(file.LineSpan(check.At.Line))
+	}
+	return &finish.Draft{Finding: f}
 }

@@ -10,6 +10,7 @@ import (
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/git"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
 )
 
@@ -159,7 +160,7 @@ func (r *report) absorb(review *finding.Review) {
 			return false
 		}
 		r.Also = slices.Concat(r.Also, []string{f.ID}, f.Also)
-		if finding.Graver(&f, &r.Finding) < 0 && (!r.keepsVerdict || f.Verdict == finding.Candidate) && (f.Verdict == finding.Confirmed || r.Verdict == finding.Candidate) {
+		if r.takesGradeOf(f) {
 			r.Severity, r.Verdict, r.Question = f.Severity, f.Verdict, cmp.Or(r.Question, f.Question)
 			if r.Verdict == finding.Confirmed {
 				r.Question = ""
@@ -169,7 +170,18 @@ func (r *report) absorb(review *finding.Review) {
 		r.Justification = cmp.Or(r.Justification, f.Justification)
 		return true
 	})
-	r.Also = attribute.BagOf(r.Also)
+	r.Also = source.SortedSet(r.Also)
+}
+
+// takesGradeOf reports whether an absorbed finding's severity and verdict replace the weakening's.
+func (r *report) takesGradeOf(f finding.Finding) bool {
+	if finding.Graver(&f, &r.Finding) >= 0 {
+		return false
+	}
+	if f.Verdict == finding.Confirmed {
+		return !r.keepsVerdict
+	}
+	return r.Verdict == finding.Candidate
 }
 
 func (r *report) describes(f finding.Finding) bool {

@@ -10,27 +10,25 @@ import (
 	"e2e-review/scanner"
 	"e2e-review/scanner/attribute"
 	"e2e-review/scanner/finding"
+	"e2e-review/scanner/finish"
 	"e2e-review/scanner/git"
 	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
 )
 
-// waive applies a JUSTIFIED comment that the diff wrote at a weakening, and reports whether that hides it.
-func (r *reviewer) waive(weak *report, review *finding.Review) (hidden bool) {
+// draftOf gives a weakening with the JUSTIFIED comment that the diff wrote for it, or else with advice on writing one.
+func (r *reviewer) draftOf(weak *report) *finish.Draft {
+	draft := &finish.Draft{Finding: weak.Finding}
 	places, where := r.placesToJustify(weak)
-	if comment, reason := r.justification(places); reason != "" {
-		weak.Justification = reason
-		review.Waived = append(slices.Clone(review.Waived), finding.Waived{Finding: weak.Finding, Comment: comment})
-		review.Limitations = slices.DeleteFunc(review.Limitations, func(l finding.Limitation) bool { // it is not stale after all
-			return l.File == comment.File && l.Line == comment.Line && !l.Incomplete
-		})
+	switch at, reason := r.justification(places); {
+	case reason != "":
+		draft.Comment = &finish.Comment{At: at, Reason: reason}
+	case weak.Justification != "": // of a finding that it has absorbed
+		draft.Comment = &finish.Comment{Reason: weak.Justification}
+	case weak.Verdict == finding.Confirmed:
+		draft.Fix += " If the change is meant, say why in a `// JUSTIFIED: <reason>` comment above " + where + "; reviewers see it first."
 	}
-	if weak.Justification != "" {
-		weak.Verdict, weak.Question = finding.Candidate, "Does the reason in the JUSTIFIED comment hold?"
-	} else if weak.Verdict == finding.Confirmed {
-		weak.Fix += " If the change is meant, say why in a `// JUSTIFIED: <reason>` comment above " + where + "; reviewers see it first."
-	}
-	return weak.Justification != "" && weak.Severity != finding.P0
+	return draft
 }
 
 // placesToJustify gives the lines at which a comment counts for a weakening, also in words. That is its anchor, unless
@@ -74,8 +72,8 @@ func commentsAt(tree *syntax.Tree, line int) []source.Span {
 	return slices.Concat(tree.CommentsAbove(tree.File.Line(span.Start)), tree.CommentsIn(span))
 }
 
-// newComments reports each suppression comment that the diff adds, and that hides a finding.
-func (r *reviewer) newComments(review *finding.Review) []finding.Finding {
+// newComments gives each suppression comment that the diff adds, and that hides a finding.
+func (r *reviewer) newComments(review *finding.Review) (waivers []Waiver) {
 	each := func(list []finding.Waived) (all []*finding.Waived) {
 		for i := range list {
 			all = append(all, &list[i])
@@ -86,13 +84,12 @@ func (r *reviewer) newComments(review *finding.Review) []finding.Finding {
 	p.ByKey(func(w *finding.Waived) string { return w.ID + w.Justification + w.Code })
 	p.ByKey(func(w *finding.Waived) string { return w.ID + w.Code })
 	p.ByKey(func(w *finding.Waived) string { return w.ID + w.Justification })
-	var waivers []Waiver
 	for _, w := range p.After {
 		if len(r.Writing(w.Comment.File, linesOf(w.Comment))) > 0 {
 			waivers = append(waivers, Waiver{File: w.Comment.File, Line: w.Comment.Line, Means: "comment", Hidden: w.Finding})
 		}
 	}
-	return waiverFindings(r.Comparison, waivers)
+	return waivers
 }
 
 // Waiver is something that a change adds, and a finding that would be reported without it.
@@ -104,12 +101,8 @@ type Waiver struct {
 	Hidden finding.Finding
 }
 
-// AddWaivers reports the settings by which a change hides findings.
+// AddWaivers reports the comments or settings by which a change hides findings.
 func AddWaivers(c *attribute.Comparison, review *finding.Review, waivers []Waiver) {
-	publish(c, review, waiverFindings(c, waivers))
-}
-
-func waiverFindings(c *attribute.Comparison, waivers []Waiver) (found []finding.Finding) {
 	byPlace := map[finding.Location][]Waiver{}
 	var places []finding.Location
 	for _, w := range waivers {
@@ -119,10 +112,11 @@ func waiverFindings(c *attribute.Comparison, waivers []Waiver) (found []finding.
 		}
 		byPlace[at] = append(byPlace[at], w)
 	}
+	var drafts []*finish.Draft
 	for _, at := range places {
-		found = append(found, waiverFinding(c, at, byPlace[at]))
+		drafts = append(drafts, &finish.Draft{Finding: waiverFinding(c, at, byPlace[at])})
 	}
-	return found
+	addDrafts(c, review, drafts)
 }
 
 func changedLineWith(c *attribute.Comparison, file, word string) int {

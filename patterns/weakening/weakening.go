@@ -7,9 +7,9 @@ import (
 	"strings"
 	"sync"
 
-	"e2e-review/scanner"
 	"e2e-review/scanner/attribute"
 	"e2e-review/scanner/finding"
+	"e2e-review/scanner/finish"
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
@@ -41,14 +41,13 @@ func Add(c *attribute.Comparison, review *finding.Review) {
 	for _, file := range c.Changed() {
 		work.Guard(&review.Limitations, file.Path(), "comparing the settings with the base", func() { r.suiteSnapshots(file) })
 	}
-	var found []finding.Finding
+	var drafts []*finish.Draft
 	for _, each := range r.reports {
 		each.absorb(review)
-		if hidden := r.waive(each, review); !hidden {
-			found = append(found, each.Finding)
-		}
+		drafts = append(drafts, r.draftOf(each))
 	}
-	publish(c, review, append(found, r.newComments(review)...))
+	addDrafts(c, review, drafts)
+	AddWaivers(c, review, r.newComments(review))
 }
 
 func (r *reviewer) judge(t *trace) {
@@ -68,23 +67,13 @@ func (r *reviewer) judge(t *trace) {
 	}
 }
 
-// publish masks new findings, shortens their excerpts, and sorts those that are in scope into a review.
-func publish(c *attribute.Comparison, review *finding.Review, found []finding.Finding) {
+// addDrafts finishes new findings, and keeps those that are in scope.
+func addDrafts(c *attribute.Comparison, review *finding.Review, drafts []*finish.Draft) {
 	const longestNote = 240
-	slices.SortStableFunc(found, func(a, b finding.Finding) int { return finding.Compare(&a, &b) })
-	scanner.Mask(&finding.Review{Findings: found}, slices.Concat(c.Base.Secrets(), c.Head.Secrets()))
-	scanner.Fingerprint(found)
-	for _, f := range found {
-		for i, evidence := range f.Evidence {
-			if runes := []rune(evidence.Note); len(runes) > longestNote { // only now, so that no credential is cut in two
-				f.Evidence[i].Note = string(runes[:longestNote]) + "…`"
-			}
-		}
-		if c.Concerns(f) {
-			review.Findings = append(review.Findings, f)
-		}
+	if len(drafts) > 0 {
+		finish.Add(review, finish.Batch{Drafts: drafts, Secrets: slices.Concat(c.Base.Secrets(), c.Head.Secrets()), LongestNote: longestNote})
+		review.Findings = slices.DeleteFunc(review.Findings, func(f finding.Finding) bool { return !c.Concerns(f) })
 	}
-	slices.SortStableFunc(review.Findings, func(a, b finding.Finding) int { return finding.Compare(&a, &b) })
 }
 
 // code gives a node's text on one line, without its comments.

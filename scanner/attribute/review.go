@@ -3,8 +3,8 @@ package attribute
 import (
 	"slices"
 
-	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
+	"e2e-review/scanner/finish"
 )
 
 // Review gives the head's review with each finding attributed. Old findings in files that the change leaves alone are
@@ -24,7 +24,7 @@ func (c *Comparison) Review() *finding.Review {
 		}
 	}
 	c.narrow(&review)
-	scanner.Mask(&review, c.Base.Secrets()) // the base alone may show that a value is a credential
+	finish.MaskMore(&review, c.Base.Secrets()) // the base alone may show that a value is a credential
 	return &review
 }
 
@@ -42,7 +42,7 @@ func (c *Comparison) narrow(review *finding.Review) {
 		return !slices.ContainsFunc(issue.Evidence, func(e finding.Evidence) bool { return c.Touches(e.File) && c.InScope(e.File) })
 	})
 	review.Limitations = slices.DeleteFunc(slices.Clone(review.Limitations), func(l finding.Limitation) bool {
-		if l.Message == scanner.BDDLimitation {
+		if l.Global {
 			return false
 		}
 		return outside(l.File) && len(review.Files) == 0 || !l.Incomplete && !c.Touches(l.File)

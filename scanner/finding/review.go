@@ -13,6 +13,7 @@ type Review struct {
 	Frameworks  []string // "Playwright", "Cypress"
 	Suites      []string // titles of the top-level suites and tests in scope
 	Tests       int      // how many tests are in scope
+	Skipped     []string // the unwanted patterns that were not checked everywhere
 	Secrets     []Secret `json:"-"` // the credentials that were masked
 	Diff        *Diff    // nil in full mode
 
@@ -20,7 +21,7 @@ type Review struct {
 	Scope      []string  // the files and folders asked for
 	Runners    []string  // the Playwright and Cypress configs that run the files in scope
 	Exclusions []string  // what flags and configs leave out, in words
-	TurnedOff  int       // how many findings a config turns off
+	TurnedOff  int       // how many findings a config turns off, without those of skipped checks
 	Baselined  []Finding // those that the baseline hides
 	Unlisted   []Finding // pre-existing ones in files that the change leaves alone
 	FailedOn   []string  // the IDs of the findings that fail the run
@@ -51,4 +52,8 @@ type Limitation struct {
 	Message string `json:"message"`
 	// Incomplete means that part of the review could not be done, so that it must not look clean.
 	Incomplete bool `json:"incomplete,omitempty"`
+	// Detail means that the user can seldom act on it, so that the text report shows it only with --all.
+	Detail bool `json:"-"`
+	// Global means that it applies to the whole suite, so that diff mode shows it whichever files have changed.
+	Global bool `json:"-"`
 }

@@ -16,25 +16,25 @@ type compareOutput struct {
 	RemainingTotal int      `json:"remainingTotal" jsonschema:"how many remain; limit bounds the list"`
 }
 
-func (p paging) comparison(proposal *review.Proposal) compareOutput {
+func (p paging) comparison(evaluation *review.Evaluation) compareOutput {
 	out := compareOutput{
-		Weakens: slices.ContainsFunc(proposal.Findings, weakens), output: p.page(proposal.Result),
-		Mended: []string{}, Remaining: []item{}, RemainingTotal: len(proposal.Remaining),
+		Weakens: slices.ContainsFunc(evaluation.Findings, weakens), output: p.page(evaluation.Result),
+		Mended: []string{}, Remaining: []item{}, RemainingTotal: len(evaluation.Remaining),
 	}
-	out.Mended = append(out.Mended, list(proposal.Result, proposal.Mended, p.size(), func(f finding.Finding) (string, int, string) {
+	out.Mended = append(out.Mended, list(evaluation.Result, evaluation.Mended, p.size(), func(f finding.Finding) (string, int, string) {
 		return f.File, f.Line, string(f.Severity) + " " + f.ID + " " + f.Name
 	})...)
-	for _, f := range proposal.Remaining[:min(len(proposal.Remaining), p.size())] {
-		out.Remaining = append(out.Remaining, itemOf(proposal.Result, f))
+	for _, f := range evaluation.Remaining[:min(len(evaluation.Remaining), p.size())] {
+		out.Remaining = append(out.Remaining, itemOf(evaluation.Result, f))
 	}
 	// The verdict and the totals are of the text as it would stand, so that untouched does not read as repaired.
-	whole := *proposal.Review
-	whole.Findings, whole.Baselined, whole.Unlisted = proposal.Counted(), nil, nil
-	for _, f := range proposal.Remaining {
+	whole := *evaluation.Review
+	whole.Findings, whole.Baselined, whole.Unlisted = evaluation.Counted(), nil, nil
+	for _, f := range evaluation.Remaining {
 		f.Attribution = ""
 		whole.Findings = append(whole.Findings, f)
 	}
-	out.Verdict, out.Summary = verdictOf(proposal.Result, len(whole.Findings)), report.Summarize(&whole)
+	out.Verdict, out.Summary = verdictOf(evaluation.Result, len(whole.Findings)), report.Summarize(&whole)
 	return out
 }
 

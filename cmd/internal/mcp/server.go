@@ -123,11 +123,22 @@ func (s *server) compare(ctx context.Context, in compareInput) (compareOutput, e
 	if err := source.CheckSize(in.Path, int64(len(in.Text))); err != nil {
 		return compareOutput{}, err
 	}
-	proposal, err := s.service.Compare(ctx, s.project.Dir, in.Path, []byte(in.Text))
+	root, path, err := review.Place(s.project.Absolute(in.Path))
 	if err != nil {
 		return compareOutput{}, err
 	}
-	return in.comparison(proposal), nil
+	// The file must exist, so that a mistyped name does not pass as a new file that weakens nothing.
+	project, err := s.service.Open(review.Request{Dir: s.project.Dir, Paths: []string{root, in.Path}})
+	if err != nil {
+		return compareOutput{}, err
+	}
+	evaluation, err := project.Evaluate(ctx, review.Edits{path: append([]byte{}, in.Text...)}, nil)
+	if err != nil {
+		return compareOutput{}, err
+	} else if len(evaluation.Diff.Changed)+len(evaluation.Counted()) == 0 {
+		return compareOutput{}, fmt.Errorf("%q is no Playwright or Cypress file, and no test depends on it", in.Path)
+	}
+	return in.comparison(evaluation), nil
 }
 
 type explainInput struct {

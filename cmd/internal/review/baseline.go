@@ -38,7 +38,7 @@ func (s *Service) WriteBaseline(ctx context.Context, request Request, file strin
 	if err != nil {
 		return nil, err
 	}
-	if gap, incomplete := state.Finish(scan).FirstGap(); incomplete {
+	if gap, incomplete := state.Judge(scan).FirstGap(); incomplete {
 		return nil, fmt.Errorf("%s is not written, because the review is incomplete: %s", file, gap)
 	}
 	paths := state.helpersOutOfScope(scan)
@@ -48,7 +48,7 @@ func (s *Service) WriteBaseline(ctx context.Context, request Request, file strin
 	if err := state.widen(ctx, scan, paths); err != nil {
 		return nil, err
 	}
-	present := state.Finish(scan).Findings
+	present := state.Judge(scan).Findings
 	state.Baseline = old
 	matches := state.match(scan.Findings)
 	update := old.Shrink(matches, project.covers)
@@ -57,7 +57,7 @@ func (s *Service) WriteBaseline(ctx context.Context, request Request, file strin
 		return nil, fmt.Errorf("cannot write %s: %w", file, err)
 	}
 	state.Baseline = update.Baseline
-	result := state.Finish(scan)
+	result := state.Judge(scan)
 	if old != nil {
 		result.BaselineUpdate = update
 	}

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"e2e-review/patterns/weakening"
 	"e2e-review/scanner/attribute"
 	"e2e-review/scanner/finding"
+	"e2e-review/scanner/finish"
 	"e2e-review/scanner/git"
 	"e2e-review/scanner/source"
 	"e2e-review/scanner/work"
@@ -37,13 +39,19 @@ func (p *Project) OpenChange(ctx context.Context) (*git.Change, error) {
 	}
 }
 
-func (p *Project) reviewRequestedChange(ctx context.Context) (*Result, error) {
+func (p *Project) reviewRequestedChange(ctx context.Context, edits Edits) (*Result, error) {
 	change, err := p.OpenChange(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer change.Close()
-	p.addRepairs(change)
+	change.Head = edits.over(change.Head)
+	for path := range edits {
+		at, listed := slices.BinarySearchFunc(change.Files, path, func(file git.FileChange, path string) int { return cmp.Compare(file.Path(), path) })
+		if !listed {
+			change.Files = slices.Insert(change.Files, at, git.FileChange{Old: path, New: path})
+		}
+	}
 	return p.ReviewChange(ctx, change)
 }
 
@@ -72,7 +80,7 @@ func (s *State) reviewChange(ctx context.Context, change *git.Change) (*Result, 
 	}
 	s.base.accept(comparison, review)
 	review.Unlisted = s.unlisted(comparison)
-	result := s.Finish(review)
+	result := s.Judge(review)
 	if s.changesSettings(change) {
 		waivers, err := s.reviewWaivers(ctx, change, review)
 		if err != nil {
@@ -86,7 +94,7 @@ func (s *State) reviewChange(ctx context.Context, change *git.Change) (*Result, 
 // compare gives every finding of a change, with its weakenings.
 func (s *State) compare(ctx context.Context, change *git.Change, assertingHelpers []string) (*attribute.Comparison, *finding.Review, error) {
 	request := s.ScanRequest()
-	request.AssertingHelpers = assertingHelpers
+	request.AssertingHelpers, request.Unwanted = assertingHelpers, s.unwantedAcross(change)
 	request.Exclude = func(file string) bool { return s.Config.Excludes(file) && s.base.Config.Excludes(s.base.oldPath(file)) }
 	comparison, err := attribute.Compare(ctx, attribute.Request{Request: request, Change: change})
 	if err != nil {
@@ -98,19 +106,35 @@ func (s *State) compare(ctx context.Context, change *git.Change, assertingHelper
 	return comparison, review, nil
 }
 
+// unwantedAcross gives the test of whether both sides of a change leave a pattern out. They must do so in every changed
+// file too, or a finding that moves from one file to another would look new.
+func (s *State) unwantedAcross(change *git.Change) func(id, file string) bool {
+	wasUnwanted := s.base.unwanted()
+	onBothSides := func(id, file string) bool { return s.skips(id, file) && wasUnwanted(id, file) }
+	var inChangedFiles source.Memo[string, bool]
+	return func(id, file string) bool {
+		return onBothSides(id, file) && inChangedFiles.Get(id, func() bool {
+			return !slices.ContainsFunc(change.Files, func(changed git.FileChange) bool {
+				return !onBothSides(id, changed.Path()) || !onBothSides(id, cmp.Or(changed.Old, changed.New))
+			})
+		})
+	}
+}
+
 // gravestOf adds what a second analysis of a change holds against it to the findings of the first.
 func gravestOf(first, second []finding.Finding) []finding.Finding {
+	var added []finding.Finding
 	for _, f := range second {
 		at := slices.IndexFunc(first, func(known finding.Finding) bool { return known.Location == f.Location && known.ID == f.ID })
 		switch {
 		case f.Attribution == finding.PreExisting:
 		case at < 0:
-			first = append(first, f)
+			added = append(added, f)
 		case first[at].Attribution == finding.PreExisting || finding.Graver(&f, &first[at]) < 0:
 			first[at] = f
 		}
 	}
-	return inOrder(first)
+	return finish.Join(first, added)
 }
 
 // unlisted gives the old findings that a review of a change does not list, because it leaves their files alone.
@@ -126,11 +150,6 @@ func (s *State) unlisted(c *attribute.Comparison) []finding.Finding {
 }
 
 func (r *Result) add(other *Result) {
-	r.Findings, r.Failed = inOrder(append(r.Findings, other.Findings...)), r.Failed || other.Failed
+	r.Findings, r.Failed = finish.Join(r.Findings, other.Findings), r.Failed || other.Failed
 	r.FailedOn = source.SortedSet(append(r.FailedOn, other.FailedOn...))
-}
-
-func inOrder(findings []finding.Finding) []finding.Finding {
-	slices.SortStableFunc(findings, func(a, b finding.Finding) int { return finding.Compare(&a, &b) })
-	return findings
 }

@@ -88,7 +88,11 @@ func TestAFaultCostsOnePatternOnOneFile(t *testing.T) {
 				t.Errorf("%s in %s: the pattern is lost on the other file too", method, mode)
 			}
 		}
-		proposed, err := service.Compare(t.Context(), root, "bad.spec.ts", []byte(focusedSpec+"// more\n"))
+		project, err := service.Open(review.Request{Dir: root})
+		if err != nil {
+			t.Fatal(err)
+		}
+		proposed, err := project.Evaluate(t.Context(), review.Edits{"bad.spec.ts": []byte(focusedSpec + "// more\n")}, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -11,23 +11,20 @@ import (
 
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/fix"
-	"e2e-review/scanner/git"
 	"e2e-review/scanner/secret"
-	"e2e-review/scanner/source"
 )
 
 // Fixes is what the safe repairs make of a project. Nothing is written until Save.
 type Fixes struct {
 	Before, After *Result
 	Files         map[string]*fix.File
-	Mended        []finding.Finding // each as it stood when its turn came
+	Mended        []finding.Finding // each as it was just before its repair
 	Left          []Left
 
-	service *Service
-	request Request
+	project *Project
 }
 
-// Left is a safe repair that is not made after all.
+// Left is a finding whose safe repair was rejected.
 type Left struct {
 	finding.Finding
 	Reason string
@@ -39,23 +36,34 @@ const maxRounds = 10
 // Fix works out the safe repairs in memory, and reviews the outcome. A repair that would add a finding is left out.
 // For a patch, so is one whose lines would show a credential.
 func (s *Service) Fix(ctx context.Context, request Request, forPatch bool) (*Fixes, error) {
-	before, err := s.Review(ctx, request)
+	if len(request.Paths) == 0 {
+		request.Paths = []string{"."} // so that Evaluate stays in the request's folder
+	}
+	project, err := s.Open(request)
 	if err != nil {
 		return nil, err
 	}
-	held := heldBack{}
+	before, err := project.review(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	rejected := rejections{}
 	for {
-		fixes := &Fixes{Before: before, After: before, Files: map[string]*fix.File{}, service: s, request: request}
-		for round := 0; round < maxRounds && fixes.mend(held, forPatch); round++ {
+		fixes := &Fixes{Before: before, After: before, Files: map[string]*fix.File{}, project: project}
+		for round := 0; round < maxRounds && fixes.mend(rejected, forPatch); round++ {
 			if err := fixes.review(ctx); err != nil {
 				return nil, err
 			}
 		}
-		if held.blame(fixes) {
+		added, err := fixes.added(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if rejected.addCauses(added, fixes.Mended) {
 			continue
 		}
 		for _, f := range fixes.After.Findings {
-			if reason := held[identify(f)]; reason != "" && Fixable(f) {
+			if reason := rejected[identify(f)]; reason != "" && Fixable(f) {
 				fixes.Left = append(fixes.Left, Left{f, reason})
 			}
 		}
@@ -69,20 +77,20 @@ func Fixable(f finding.Finding) bool {
 }
 
 // mend makes the repairs of the latest review, and reports whether there were any.
-func (x *Fixes) mend(held heldBack, forPatch bool) (changed bool) {
+func (x *Fixes) mend(rejected rejections, forPatch bool) (changed bool) {
 	byFile, holdsSecret := map[string][]finding.Finding{}, x.secretTest()
 	for _, f := range x.After.Findings {
 		switch {
-		case !Fixable(f) || held[identify(f)] != "":
+		case !Fixable(f) || rejected[identify(f)] != "":
 		case forPatch && holdsSecret(fix.Surroundings(f.Repair)):
-			held[identify(f)] = "the patch would show a credential; --fix makes this repair"
+			rejected[identify(f)] = "the patch would show a credential; --fix makes this repair"
 		default:
 			byFile[f.File] = append(byFile[f.File], f)
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(byFile)) {
 		if err := x.mendFile(path, byFile[path]); err != nil {
-			held.add(byFile[path], err.Error())
+			rejected.add(byFile[path], err.Error())
 		} else {
 			changed = true
 		}
@@ -109,33 +117,29 @@ func (x *Fixes) mendFile(path string, findings []finding.Finding) error {
 	return file.SetText(text)
 }
 
-func (x *Fixes) review(ctx context.Context) (err error) {
-	request := x.request
-	request.repaired = map[string][]byte{}
+func (x *Fixes) edits() Edits {
+	edits := Edits{}
 	for path, file := range x.Files {
-		request.repaired[path] = []byte(file.Text)
+		edits[path] = []byte(file.Text)
 	}
-	x.After, err = x.service.Review(ctx, request)
+	return edits
+}
+
+func (x *Fixes) review(ctx context.Context) (err error) {
+	x.After, err = x.project.review(ctx, x.edits())
 	return err
 }
 
-// withRepairs gives a snapshot as Fix would leave it.
-func (p *Project) withRepairs(snapshot source.Snapshot) source.Snapshot {
-	if p.request.repaired == nil {
-		return snapshot
+// added gives the findings that the repairs would bring with them.
+func (x *Fixes) added(ctx context.Context) ([]finding.Finding, error) {
+	if len(x.Files) == 0 {
+		return nil, nil
 	}
-	return source.Overlay{Base: snapshot, Changed: p.request.repaired}
-}
-
-// addRepairs makes what Fix has done a part of a change.
-func (p *Project) addRepairs(change *git.Change) {
-	change.Head = p.withRepairs(change.Head)
-	for path := range p.request.repaired {
-		at, listed := slices.BinarySearchFunc(change.Files, path, func(file git.FileChange, path string) int { return strings.Compare(file.Path(), path) })
-		if !listed {
-			change.Files = slices.Insert(change.Files, at, git.FileChange{Old: path, New: path})
-		}
+	evaluation, err := x.project.Evaluate(ctx, x.edits(), nil)
+	if err != nil {
+		return nil, err
 	}
+	return evaluation.Counted(), nil
 }
 
 func (x *Fixes) secretTest() func(string) bool {

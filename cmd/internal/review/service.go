@@ -1,8 +1,9 @@
 // Package review is the one service behind every front end: it finds the project, scans it, and applies the user's
 // selection, configs and baselines.
 //
-// Service.Review does all of that for the working tree. Other modes put its steps together themselves: Service.Open,
-// then Project.Load and State.Scan for each snapshot, then State.Finish.
+// Service.Review does all of that for the working tree or a change, and Project.Evaluate for edits that are not saved.
+// Other modes put the steps together themselves: Service.Open, then Project.Load and a scan for each snapshot, then
+// State.Judge.
 package review
 
 import (
@@ -51,8 +52,6 @@ type Request struct {
 
 	NoCache  bool
 	Progress func(done, total int) // may be nil; called from any goroutine
-
-	repaired map[string][]byte // what Fix has made of some files, by their paths from the root
 }
 
 // Result is a finished review, ready for any format. Its findings' paths start at Root.
@@ -70,10 +69,16 @@ func (s *Service) Review(ctx context.Context, request Request) (_ *Result, err e
 	if err != nil {
 		return nil, err
 	}
-	if request.IsDiff() {
-		return project.reviewRequestedChange(ctx)
+	return project.review(ctx, nil)
+}
+
+// review does what the request asks, as if some saved files had other contents.
+func (p *Project) review(ctx context.Context, edits Edits) (_ *Result, err error) {
+	defer work.Recover(&err)
+	if p.request.IsDiff() {
+		return p.reviewRequestedChange(ctx, edits)
 	}
-	return project.reviewTree(ctx, project.withRepairs(project.WorkingTree))
+	return p.reviewTree(ctx, edits.over(p.WorkingTree))
 }
 
 // Rules gives the patterns, then the weakenings.

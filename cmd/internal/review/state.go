@@ -26,6 +26,8 @@ type State struct {
 	saved *scanner.Saved    // if it was opened early
 	base  *base             // when a change is under review
 	wider []finding.Finding // those of a wider scan, if the baseline has needed one
+
+	skips func(id, file string) bool // what a scan need not work out; may be nil
 }
 
 // Load reads a snapshot's configs, and the baselines that they name. A baseline that the request names is read
@@ -38,6 +40,7 @@ func (p *Project) Load(snapshot source.Snapshot) (*State, error) {
 	if state.Baseline, err = state.readBaselines(); err != nil {
 		return nil, err
 	}
+	state.skips = state.unwanted()
 	return state, nil
 }
 
@@ -58,7 +61,7 @@ func (s *State) Scan(ctx context.Context) (*finding.Review, error) {
 func (s *State) ScanRequest() scanner.Request {
 	request := s.scanRequest(s.Snapshot)
 	request.Exclude, request.Saved = s.Config.Excludes, s.saved
-	request.AssertingHelpers = s.assertingHelpers()
+	request.AssertingHelpers, request.Unwanted = s.assertingHelpers(), s.skips
 	return request
 }
 

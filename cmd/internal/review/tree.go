@@ -25,5 +25,5 @@ func (p *Project) reviewTree(ctx context.Context, tree source.Snapshot) (_ *Resu
 	if err := state.widen(ctx, review, state.contested(review)); err != nil {
 		return nil, err
 	}
-	return state.Finish(review), nil
+	return state.Judge(review), nil
 }

@@ -48,7 +48,20 @@ func (s *Service) Verify(ctx context.Context, request VerifyRequest) (*Result, e
 	if err != nil {
 		return nil, err
 	}
-	session, err := scanner.Open(state.ScanRequest())
+	if request.Diff == "" {
+		return state.verify(ctx, request, nil)
+	}
+	changed, err := state.changedBy(ctx, request.Diff)
+	if err != nil {
+		return nil, err
+	}
+	return state.verify(ctx, request, changed)
+}
+
+// verify runs the tests that a request names, or those of them that have changed.
+func (s *State) verify(ctx context.Context, request VerifyRequest, changed *changedTests) (*Result, error) {
+	s.skips = nil // any finding may name the cause of an unnoticed fault
+	session, err := scanner.Open(s.ScanRequest())
 	if err != nil {
 		return nil, err
 	}
@@ -56,46 +69,36 @@ func (s *Service) Verify(ctx context.Context, request VerifyRequest) (*Result, e
 	if err != nil {
 		return nil, err
 	}
-	plans, err := state.plan(ctx, session, review, request)
-	if err != nil {
-		return nil, err
-	}
-	request.Root, request.Mask = project.Root, secret.Masker(review.Secrets)
-	ran, err := verify.Run(ctx, plans, request.Options)
-	if err != nil {
-		return nil, err
-	}
-	review.Findings = verify.Findings(session, s.Rules(), review, ran.Tests)
-	result := state.Finish(review)
-	result.Runtime = &report.Runtime{Verdict: finding.Overall(ran.Tests), Evidence: ran.Evidence, Tests: ran.Tests}
-	return result, nil
-}
-
-func (s *State) plan(ctx context.Context, session *scanner.Session, review *finding.Review, request VerifyRequest) ([]*verify.Plan, error) {
 	config, inside := s.Relative(request.Config)
 	if _, err := s.Snapshot.Read(config); request.Config != "" && (err != nil || !inside) {
 		return nil, fmt.Errorf("--playwright-config needs a file in the project, and %q is none", request.Config)
 	}
 	chosen, err := s.chooseTests(session, review.Files, request)
+	if err == nil && changed != nil {
+		review.Diff = changed.diff
+		chosen, err = s.keepChanged(session, chosen, changed)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if request.Diff != "" {
-		if chosen, review.Diff, err = s.keepChanged(ctx, session, chosen, request.Diff); err != nil {
-			return nil, err
-		}
-	}
-	mask := secret.Masker(review.Secrets)
+	request.Root, request.Mask = s.Root, secret.Masker(review.Secrets)
 	var plans []*verify.Plan
 	for _, test := range chosen {
 		plan := verify.NewPlan(session, test.spec, test.Test, review.Findings)
 		if request.Config != "" {
 			plan.Config = config
 		}
-		plan.Test.Title = mask(plan.Test.Title)
+		plan.Test.Title = request.Mask(plan.Test.Title)
 		plans = append(plans, plan)
 	}
-	return plans, nil
+	ran, err := verify.Run(ctx, plans, request.Options)
+	if err != nil {
+		return nil, err
+	}
+	verify.AddFindings(review, session.Files, s.service.Rules(), ran.Tests)
+	result := s.Judge(review)
+	result.Runtime = &report.Runtime{Verdict: finding.Overall(ran.Tests), Evidence: ran.Evidence, Tests: ran.Tests}
+	return result, nil
 }
 
 // chooseTests gives the tests that the targets name, each declaration once.

@@ -14,35 +14,60 @@ import (
 	"e2e-review/scanner/model"
 )
 
-// keepChanged keeps the tests that a change adds or alters, also through their hooks, fixtures and helpers.
-func (s *State) keepChanged(ctx context.Context, present *scanner.Session, tests []chosenTest, revisions string) ([]chosenTest, *finding.Diff, error) {
-	change, err := git.Diff(ctx, s.WorkingTree, revisions)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer change.Close()
-	comparison, err := attribute.Compare(ctx, attribute.Request{Request: s.ScanRequest(), Change: change})
-	if err != nil {
-		return nil, nil, err
-	}
-	fresh := map[string][]string{} // digests, by spec
+// changedTests are those that a change adds or alters, also through their hooks, fixtures and helpers.
+type changedTests struct {
+	digests map[string][]string // by spec
+	diff    *finding.Diff
+}
+
+func changedTestsOf(comparison *attribute.Comparison) *changedTests {
+	changed := &changedTests{digests: map[string][]string{}, diff: comparison.Review().Diff}
 	for _, pair := range comparison.Pairs {
 		if pair.After == nil || !comparison.InScope(pair.After.Spec) {
 			continue
 		}
 		if digest := verify.Digest(pair.After.Test); pair.Before == nil || verify.Digest(pair.Before.Test) != digest {
-			fresh[pair.After.Spec] = append(fresh[pair.After.Spec], digest)
+			changed.digests[pair.After.Spec] = append(changed.digests[pair.After.Spec], digest)
 		}
 	}
-	for _, spec := range slices.Sorted(maps.Keys(fresh)) {
-		if !holdsTests(present, spec, fresh[spec]) {
-			return nil, nil, fmt.Errorf("only the working tree can be run, and %q is not as the change leaves it; "+
+	return changed
+}
+
+func (s *State) changedBy(ctx context.Context, revisions string) (*changedTests, error) {
+	change, err := git.Diff(ctx, s.WorkingTree, revisions)
+	if err != nil {
+		return nil, err
+	}
+	defer change.Close()
+	comparison, err := attribute.Compare(ctx, attribute.Request{Request: s.ScanRequest(), Change: change})
+	if err != nil {
+		return nil, err
+	}
+	return changedTestsOf(comparison), nil
+}
+
+// verifyEdits runs the tests that some edits add or alter, and gives nil if there are none. The state has the edits.
+func (s *State) verifyEdits(ctx context.Context, comparison *attribute.Comparison, edits Edits, options verify.Options) (*Result, error) {
+	changed := changedTestsOf(comparison)
+	specs := slices.DeleteFunc(slices.Sorted(maps.Keys(changed.digests)), s.Config.Excludes)
+	if len(specs) == 0 {
+		return nil, nil
+	}
+	options.Edits = edits
+	narrowed := &State{Project: s.within(specs), Snapshot: s.Snapshot, Config: s.Config, Baseline: s.Baseline}
+	return narrowed.verify(ctx, VerifyRequest{Options: options, Targets: []Target{{Path: s.Root}}}, changed)
+}
+
+func (s *State) keepChanged(present *scanner.Session, tests []chosenTest, changed *changedTests) ([]chosenTest, error) {
+	for _, spec := range slices.Sorted(maps.Keys(changed.digests)) {
+		if !holdsTests(present, spec, changed.digests[spec]) {
+			return nil, fmt.Errorf("only the working tree can be run, and %q is not as the change leaves it; "+
 				"check that revision out, or name the base alone", s.shown(spec))
 		}
 	}
 	return slices.DeleteFunc(tests, func(test chosenTest) bool {
-		return !slices.Contains(fresh[test.spec], verify.Digest(test.Test))
-	}), comparison.Review().Diff, nil
+		return !slices.Contains(changed.digests[test.spec], verify.Digest(test.Test))
+	}), nil
 }
 
 func holdsTests(session *scanner.Session, spec string, digests []string) bool {

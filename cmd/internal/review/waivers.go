@@ -25,13 +25,15 @@ func (s *State) changesSettings(change *git.Change) bool {
 // reviewWaivers reports the settings by which a change hides findings anywhere in scope. A change cannot hide its own
 // waivers, so the old settings alone judge them.
 func (s *State) reviewWaivers(ctx context.Context, change *git.Change, review *finding.Review) (*Result, error) {
-	everything, err := attribute.Compare(ctx, attribute.Request{Request: s.ScanRequest(), Change: change, Everything: true})
+	request := s.ScanRequest()
+	request.Unwanted = nil // what is turned off is what this looks for
+	everything, err := attribute.Compare(ctx, attribute.Request{Request: request, Change: change, Everything: true})
 	if err != nil {
 		return nil, err
 	}
 	waivers := &finding.Review{Diff: review.Diff}
 	weakening.AddWaivers(everything, waivers, s.newWaivers(everything, review))
-	return s.base.Finish(waivers), nil
+	return s.base.Judge(waivers), nil
 }
 
 // newWaivers gives the findings that this state's settings waive and the base's did not.

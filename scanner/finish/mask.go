@@ -1,4 +1,4 @@
-package scanner
+package finish
 
 import (
 	"slices"
@@ -10,9 +10,14 @@ import (
 	"e2e-review/scanner/work"
 )
 
-// Mask replaces credential values in all of a review's text.
-func Mask(review *finding.Review, secrets []finding.Secret) {
+// MaskMore masks a finished review again, after text was added to it or more credentials became known.
+func MaskMore(review *finding.Review, secrets []finding.Secret) {
 	review.Secrets = secret.Sorted(slices.Concat(review.Secrets, secrets))
+	mask(review)
+}
+
+// mask replaces the review's secrets, and whatever is shaped like a credential, in all of its text.
+func mask(review *finding.Review) {
 	masker := secret.NewMask(review.Secrets)
 	mask, forFingerprint := memoized(masker.Text), memoized(secret.ForFingerprints(review.Secrets))
 	maskFinding := func(f *finding.Finding) {
@@ -40,7 +45,7 @@ func Mask(review *finding.Review, secrets []finding.Secret) {
 	}
 }
 
-// memoized suits titles, notes and messages, which recur many times.
+// memoized saves time, because titles, notes and messages recur many times.
 func memoized(mask func(string) string) func(string) string {
 	var masked source.Memo[string, string]
 	return func(text string) string { return masked.Get(text, func() string { return mask(text) }) }

@@ -5,15 +5,10 @@ import (
 	"strings"
 
 	"e2e-review/scanner/finding"
+	"e2e-review/scanner/finish"
 	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
 )
-
-// waiver is a comment that accepts a finding.
-type waiver struct {
-	At     finding.Location
-	Reason string // empty for an eslint-disable comment, which counts only for P1 and P2
-}
 
 var (
 	justified     = source.Regexp(`(?m)^[/*\s\pZ]*JUSTIFIED:[\pZ\t]*(.*?)[\s*/]*$`)
@@ -31,8 +26,8 @@ func JustifiedReason(comment string) string {
 	return ""
 }
 
-// waiverFor gives the comment that covers a hit, or nil.
-func (c *collector) waiverFor(pattern *Pattern, hit Hit, line int) *waiver {
+// commentFor gives the comment that covers a hit, or nil.
+func (c *collector) commentFor(pattern *Pattern, hit Hit, line int) *finish.Comment {
 	tree := hit.At.Tree()
 	if len(tree.Comments) == 0 {
 		return nil
@@ -41,11 +36,11 @@ func (c *collector) waiverFor(pattern *Pattern, hit Hit, line int) *waiver {
 	for _, each := range lines {
 		for _, comment := range tree.CommentsAbove(each) {
 			if reason := JustifiedReason(tree.File.Slice(comment)); reason != "" {
-				return &waiver{Locate(tree.File, comment), reason}
+				return &finish.Comment{At: Locate(tree.File, comment), Reason: reason}
 			}
 		}
 	}
-	return eslintWaiver(c.directivesFor(pattern, tree), lines)
+	return eslintCommentAt(c.directivesFor(pattern, tree), lines)
 }
 
 // coveredLines gives the lines above which a comment counts: the anchor's, that of its chain and of its statement,
@@ -76,7 +71,7 @@ func declaresTests(hit Hit, call syntax.Node) bool {
 			return true
 		}
 	}
-	// Anything else that stands around tests, or is one that did not run this code, is named for a test or a suite.
+	// A suite, or a test that did not run this code, can only be known by its name.
 	callee := call.Callee().Text()
 	return call.Argument(1).Exists() && !strings.HasSuffix(callee, ".step") && declaring().MatchString(callee)
 }
@@ -115,15 +110,15 @@ func (c *collector) directivesFor(pattern *Pattern, tree *syntax.Tree) []directi
 	return directives
 }
 
-func eslintWaiver(directives []directive, lines []int) *waiver {
-	var block *waiver
+func eslintCommentAt(directives []directive, lines []int) *finish.Comment {
+	var block *finish.Comment
 	for _, each := range directives {
 		switch at := each.at; {
 		case each.verb == "disable-next-line" && slices.Contains(lines, at.EndLine+1),
 			each.verb == "disable-line" && slices.Contains(lines, at.Line):
-			return &waiver{At: at}
+			return &finish.Comment{At: at}
 		case each.verb == "disable" && at.Line <= lines[0]:
-			block = &waiver{At: at}
+			block = &finish.Comment{At: at}
 		case each.verb == "enable" && at.Line < lines[0]:
 			block = nil
 		}
@@ -131,40 +126,12 @@ func eslintWaiver(directives []directive, lines []int) *waiver {
 	return block
 }
 
-// waive applies a report's waiver, and reports whether that hides it.
-func (r *report) waive() (hidden bool) {
-	if r.Comment == nil || r.Severity == finding.P0 && r.Comment.Reason == "" {
-		r.Comment = nil
-		return false
-	}
-	r.Justification = r.Comment.Reason
-	if r.Severity != finding.P0 {
-		return true
-	}
-	r.Verdict, r.Question = finding.Candidate, "Does the reason in the JUSTIFIED comment hold?"
-	return false
-}
-
 // justifications gives the JUSTIFIED comments of a file.
-func justifications(tree *syntax.Tree) (found []waiver) {
+func justifications(tree *syntax.Tree) (found []finish.Comment) {
 	for _, comment := range tree.CommentsWith("JUSTIFIED:") {
 		if text := tree.File.Slice(comment); justified().MatchString(text) {
-			found = append(found, waiver{Locate(tree.File, comment), JustifiedReason(text)})
+			found = append(found, finish.Comment{At: Locate(tree.File, comment), Reason: JustifiedReason(text)})
 		}
 	}
 	return found
-}
-
-// staleWaivers names the JUSTIFIED comments that cover no finding.
-func staleWaivers(comments []waiver, used map[finding.Location]bool) (stale []finding.Limitation) {
-	for _, comment := range comments {
-		message := "this JUSTIFIED comment hides no finding, and can be removed"
-		if comment.Reason == "" {
-			message = "this JUSTIFIED comment gives no reason, so it suppresses nothing"
-		}
-		if !used[comment.At] {
-			stale = append(stale, finding.Limitation{File: comment.At.File, Line: comment.At.Line, Message: message})
-		}
-	}
-	return stale
 }

@@ -40,7 +40,7 @@ func TestSelectionOfMergedFindings(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		result := state.Finish(scan)
+		result := state.Judge(scan)
 		var got []string
 		for _, f := range result.Findings {
 			got = append(append(got, string(f.Severity), f.ID), f.Also...)

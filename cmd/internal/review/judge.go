@@ -11,11 +11,12 @@ import (
 	"e2e-review/scanner/finding"
 )
 
-// Finish applies the selection, the configs and the baseline to a scan of this state, and judges what is left.
+// Judge applies the selection, the configs and the baseline to a scan of this state, and judges what is left.
 // It leaves the scan as it was.
-func (s *State) Finish(scan *finding.Review) *Result {
+func (s *State) Judge(scan *finding.Review) *Result {
 	review, recorded := *scan, s.match(scan.Findings)
 	review.Scope, review.Runners, review.Exclusions = s.Scope, s.runners(scan.Files), s.exclusions()
+	review.Skipped = slices.DeleteFunc(slices.Clone(scan.Skipped), func(id string) bool { return !s.selects(id) })
 	review.Limitations = slices.Concat(scan.Limitations, s.staleEntries(scan, recorded))
 	return s.judgeWith(recorded, &review, scan.Findings)
 }
@@ -98,6 +99,18 @@ func (p *Project) selects(id string) bool {
 	return (len(p.only) == 0 || slices.Contains(p.only, id)) && !slices.Contains(p.ignore, id)
 }
 
+// unwanted gives the test of whether a pattern's findings in a file would be left out. A pattern with entries in the
+// baseline is always wanted, since its findings show which entries are stale and which files have moved.
+func (s *State) unwanted() func(id, file string) bool {
+	recorded := map[string]bool{}
+	for _, entry := range s.Baseline {
+		recorded[entry.ID] = true
+	}
+	return func(id, file string) bool {
+		return !recorded[id] && (!s.selects(id) || !s.Config.For(file).Enabled(id, file))
+	}
+}
+
 // selected applies --only, which a finding passes through any of its patterns, and --ignore.
 func (p *Project) selected(f finding.Finding) (finding.Finding, bool) {
 	if !p.selects(f.ID) && !slices.ContainsFunc(f.Also, p.selects) {
@@ -107,7 +120,7 @@ func (p *Project) selected(f finding.Finding) (finding.Finding, bool) {
 }
 
 // without takes unwanted patterns off a finding. One that loses its own goes on under the next that describes it,
-// except for #1 and #2, which would only repeat what the user turned off.
+// except for a missing proof, which would only repeat what the user turned off.
 func (p *Project) without(f finding.Finding, unwanted func(id string) bool) (finding.Finding, bool) {
 	f.Also = slices.DeleteFunc(slices.Clone(f.Also), unwanted)
 	if f.Repair != nil && unwanted(f.Repair.ID) {
