@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path"
@@ -134,7 +135,9 @@ func (r *runner) writeSettings(folder string, options RunOptions, targets []stri
 		// An installed package that imports a workspace package finds the original.
 		for _, root := range []string{r.work.root, r.work.original} {
 			resolved, err := filepath.EvalSymlinks(filepath.Join(root, file))
-			if err != nil {
+			if errors.Is(err, fs.ErrNotExist) && root == r.work.original {
+				continue // an edit has added it to the copy
+			} else if err != nil {
 				return err
 			}
 			s.Overlay[resolved] = text
