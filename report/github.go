@@ -27,7 +27,7 @@ func GitHub(w io.Writer, r *Report) error {
 		}
 	}
 	for _, f := range r.ranked(func(f finding.Finding) bool { return r.All || counts(f) }) {
-		lines = append(lines, annotation(levelOf(f), f.Location, "["+grade(f)+"] "+r.label(f), strings.Join(story(f), "\n")))
+		lines = append(lines, annotation(levelOf(f), f.Location, "["+grade(f)+"] "+r.label(f), strings.Join(plainLines(f), "\n")))
 	}
 	for _, issue := range r.Systemic {
 		lines = append(lines, annotation(levelNote, finding.Location{}, issue.Title, sentence(issue.Message)))
@@ -42,7 +42,7 @@ func GitHub(w io.Writer, r *Report) error {
 func annotation(loudness level, at finding.Location, title, message string) string {
 	var properties string
 	if at.File != "" {
-		properties += "file=" + escapeProperty.Replace(reveal(at.File)) + ","
+		properties += "file=" + escapeProperty.Replace(escapeHidden(at.File)) + ","
 	}
 	if at.Line > 0 {
 		properties += fmt.Sprintf("line=%d,endLine=%d,", at.Line, max(at.Line, at.EndLine))

@@ -15,7 +15,7 @@ var gitlabSeverities = map[level]string{levelError: "critical", levelWarning: "m
 // GitLab writes a Code Quality report.
 func GitLab(w io.Writer, r *Report) error {
 	issues := each(r.ranked(anyFinding), func(f finding.Finding) object {
-		description := fmt.Sprintf("[%s] %s: %s", grade(f), Plain(r.label(f)), strings.Join(story(f), " | "))
+		description := fmt.Sprintf("[%s] %s: %s", grade(f), Plain(r.label(f)), strings.Join(plainLines(f), " | "))
 		return gitlabIssue(f.Name, description, f.Fingerprint, gitlabSeverities[levelOf(f)], f.File, f.Line)
 	})
 	for _, l := range r.Limitations {

@@ -90,6 +90,6 @@ func writeJSON(w io.Writer, value any) error {
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	_, err := io.WriteString(w, reveal(out.String()))
+	_, err := io.WriteString(w, escapeHidden(out.String()))
 	return err
 }

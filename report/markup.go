@@ -29,9 +29,9 @@ func Code(text string) string {
 
 // Fence gives lines as a fenced Markdown block that they cannot close.
 func Fence(language string, lines ...string) []string {
-	body := reveal(strings.Join(lines, "\n"))
+	body := escapeHidden(strings.Join(lines, "\n"))
 	ticks := ticksAround(body, 3)
-	return each(strings.Split(ticks+language+"\n"+body+"\n"+ticks, "\n"), disarm)
+	return each(strings.Split(ticks+language+"\n"+body+"\n"+ticks, "\n"), escapeLogCommand)
 }
 
 func ticksAround(text string, least int) string {

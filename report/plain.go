@@ -26,15 +26,17 @@ func hidden(c rune) bool {
 	return unicode.In(c, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) || firstTag <= c && c <= lastTag
 }
 
+func isPlainASCII(c rune) bool { return ' ' <= c && c <= '~' || c == '\n' || c == '\t' }
+
 // CI runners obey these markers anywhere in a line of their log.
 var logCommands = strings.NewReplacer("##[", `##\u005b`, "##vso[", `##vso\u005b`)
 
-// reveal spells out hidden characters, other than tabs and line feeds, as JSON and JavaScript would.
-func reveal(text string) string {
+// escapeHidden spells out hidden characters, other than tabs and line feeds, as JSON and JavaScript would.
+func escapeHidden(text string) string {
 	var out strings.Builder
 	copied := 0
 	for i, c := range text {
-		if ' ' <= c && c <= '~' || c == '\n' || c == '\t' || !hidden(c) {
+		if isPlainASCII(c) || !hidden(c) {
 			continue
 		}
 		out.WriteString(text[copied:i])
@@ -52,8 +54,8 @@ func reveal(text string) string {
 	return text
 }
 
-// disarm keeps GitHub Actions from running a line of its log as a command.
-func disarm(line string) string {
+// escapeLogCommand keeps GitHub Actions from running a line of its log as a command.
+func escapeLogCommand(line string) string {
 	if strings.HasPrefix(strings.TrimSpace(line), "::") {
 		return strings.Replace(line, "::", `\::`, 1)
 	}
@@ -63,7 +65,7 @@ func disarm(line string) string {
 var lineBreaks = strings.NewReplacer("\r\n", " ", "\n", " ", "\t", " ")
 
 // Plain makes any text one line that a terminal or a CI log shows and does not obey.
-func Plain(text string) string { return reveal(lineBreaks.Replace(text)) }
+func Plain(text string) string { return escapeHidden(lineBreaks.Replace(text)) }
 
 func sentence(text string) string { return Plain(Clip(text, sentenceLimit)) }
 
@@ -115,7 +117,7 @@ func repairDiff(f finding.Finding) []string {
 			if len(line) > maxLength || len(lines) == maxLines {
 				return nil
 			}
-			lines = append(lines, side[0]+reveal(strings.TrimRight(line, "\r\n")))
+			lines = append(lines, side[0]+escapeHidden(strings.TrimRight(line, "\r\n")))
 		}
 	}
 	return lines

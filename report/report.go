@@ -148,7 +148,7 @@ func waiversFirst(findings []finding.Finding) []finding.Finding {
 	return append(filter(findings, isWaiver), slices.DeleteFunc(slices.Clone(findings), isWaiver)...)
 }
 
-// level is how loudly a CI host should show a finding.
+// level is the severity with which a CI host shows a finding.
 type level int
 
 const (
@@ -194,8 +194,8 @@ func otherTests(f finding.Finding) []finding.TestRef {
 	return f.Tests
 }
 
-// story tells a finding in plain lines, for hosts that show one message. Its paths start at the root.
-func story(f finding.Finding) []string {
+// plainLines describes a finding without markup, for hosts that show one message. Its paths start at the root.
+func plainLines(f finding.Finding) []string {
 	lines := []string{f.Message}
 	add := func(label, text string) {
 		if text != "" {

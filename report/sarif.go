@@ -82,7 +82,7 @@ func (r *Report) sarifRule(rule finding.Rule) object {
 func sarifResult(f finding.Finding, ruleIndex int) object {
 	result := object{
 		"ruleId": f.ID, "ruleIndex": ruleIndex, "level": sarifLevels[levelOf(f)],
-		"message":   sarifMessage(strings.Join(story(f), "\n")),
+		"message":   sarifMessage(strings.Join(plainLines(f), "\n")),
 		"locations": []object{sarifLocation(f.Location)},
 		// GitHub's upload works out primaryLocationLineHash itself, and warns of any other value under that key.
 		"partialFingerprints": object{"e2eReview/v1": f.Fingerprint},

@@ -92,7 +92,7 @@ func (s Summary) Line() string {
 	return line
 }
 
-// falseGreenNote gives the figure that a lead wants. A review finds only some false-green tests, so it never says
+// falseGreenNote says how many tests are false-green. A review finds only some false-green tests, so it never says
 // that there are none. It is empty when no test is in scope.
 func (s Summary) falseGreenNote() string {
 	if s.Tests == 0 {

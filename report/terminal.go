@@ -26,7 +26,7 @@ func (t *Terminal) Paint(text string, attributes ...color.Attribute) string {
 }
 
 // Line adds a line. Users' text in it must have been through Plain.
-func (t *Terminal) Line(line string) { t.lines = append(t.lines, disarm(line)) }
+func (t *Terminal) Line(line string) { t.lines = append(t.lines, escapeLogCommand(line)) }
 
 // Paragraph adds a labelled message, wrapped, with its code coloured. It adds nothing for an empty message.
 func (t *Terminal) Paragraph(indent, label, message string) {

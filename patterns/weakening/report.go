@@ -186,8 +186,8 @@ func (r *report) takesGradeOf(f finding.Finding) bool {
 
 func (r *report) describes(f finding.Finding) bool {
 	if f.MissingProof {
-		return r.ID != testDisabled.ID && r.ID != expectationRewritten.ID && r.inBody && len(f.Tests) > 0 &&
-			!slices.ContainsFunc(f.Tests, func(test finding.TestRef) bool { return !r.affects(test) })
+		takesProofAway := r.inBody && r.rule != testDisabled && r.rule != expectationRewritten
+		return takesProofAway && len(f.Tests) > 0 && !slices.ContainsFunc(f.Tests, func(test finding.TestRef) bool { return !r.affects(test) })
 	}
 	// One hunk may run on into the next test.
 	inSameTest := len(f.Tests) == 0 || slices.ContainsFunc(f.Tests, r.affects)

@@ -169,7 +169,7 @@ func (c *Client) comments(ctx context.Context, path string) ([]postedComment, er
 	}
 }
 
-// login names the token's owner. It asks GraphQL, because REST won't tell an app's token, as GITHUB_TOKEN is.
+// login names the token's owner. It asks GraphQL, because REST does not answer that for an app's token such as GITHUB_TOKEN.
 func (c *Client) login(ctx context.Context) (string, error) {
 	var answer struct {
 		Data struct{ Viewer struct{ Login string } }

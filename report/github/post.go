@@ -87,8 +87,8 @@ func (c *Client) edit(ctx context.Context, pull PullRequest, kind string, commen
 	return c.write(ctx, http.MethodPatch, path, map[string]string{"body": comment.Body})
 }
 
-// postInline sends one review, and so one notification. One bad anchor rejects all of it without being named,
-// and then each comment is tried by itself.
+// postInline sends one review, and so one notification. GitHub rejects all of it for one bad anchor, and does not
+// say which, so then each comment is tried by itself.
 func (c *Client) postInline(ctx context.Context, pull PullRequest, plan *Plan, outcome *Outcome) error {
 	if len(plan.added) == 0 {
 		return nil

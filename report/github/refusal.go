@@ -26,9 +26,11 @@ func (r *refusal) Error() string {
 }
 
 func (r *refusal) isRateLimit() bool {
-	return r.status == http.StatusTooManyRequests || r.status == http.StatusForbidden &&
-		(r.header.Get("Retry-After") != "" || r.header.Get("X-RateLimit-Remaining") == "0" ||
-			strings.Contains(strings.ToLower(r.message), "rate limit"))
+	if r.status != http.StatusForbidden {
+		return r.status == http.StatusTooManyRequests
+	}
+	return r.header.Get("Retry-After") != "" || r.header.Get("X-RateLimit-Remaining") == "0" ||
+		strings.Contains(strings.ToLower(r.message), "rate limit")
 }
 
 // refused reports whether GitHub turned a request down with a status, for a reason that waiting does not mend.

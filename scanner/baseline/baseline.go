@@ -76,8 +76,10 @@ func Parse(name string, saved []byte) (Baseline, error) {
 }
 
 func (e Entry) valid() bool {
-	return e.File != "" && e.ID != "" && e.Fingerprint != "" &&
-		slices.Contains([]finding.Severity{finding.P0, finding.P1, finding.P2}, e.Severity) &&
+	if e.File == "" || e.ID == "" || e.Fingerprint == "" {
+		return false
+	}
+	return slices.Contains([]finding.Severity{finding.P0, finding.P1, finding.P2}, e.Severity) &&
 		(e.Verdict == finding.Confirmed || e.Verdict == finding.Candidate)
 }
 

@@ -29,7 +29,7 @@ func (m Matches) Hides(f finding.Finding) bool {
 	return recorded && Recordable(f) && match.Entry.covers(f)
 }
 
-// copies are the findings of one file that only their order tells apart.
+// copies are findings of one file with the same identity. Only their order tells them apart.
 type copies []*finding.Finding
 
 // Match gives each entry to at most one finding. Entries follow a file that is gone to its new name; with a nil
@@ -109,8 +109,8 @@ func (b Baseline) entriesOf(file string, group copies) (entries []Entry) {
 	}
 }
 
-// preferences says which copy an entry goes to, best first. Copies are numbered by their order, which a new or a
-// mended one upsets.
+// preferences says which copy an entry goes to, best first. Copies are numbered by their order, so adding or
+// mending one shifts the numbers of the others.
 var preferences = []func(e Entry, f *finding.Finding, sameNumber bool) bool{
 	func(e Entry, f *finding.Finding, sameNumber bool) bool {
 		return sameNumber && e.covers(*f) && e.sharesCaller(f)

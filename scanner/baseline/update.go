@@ -38,13 +38,13 @@ func (b Baseline) Shrink(matches Matches, lookedFor func(Entry) bool) *Update {
 	return u
 }
 
-// Record brings the entries of the findings that are hidden up to date, and takes the others in or leaves them out.
+// Record updates the entries of the findings that the baseline hides. It adds the other findings only with takeInNew.
 func (u *Update) Record(findings []finding.Finding, matches Matches, takeInNew bool) {
 	for _, f := range findings {
 		switch {
 		case !Recordable(f):
 		case matches.Hides(f):
-			if matches[f.Location].Entry.ID == f.ID && len(f.Tests) == len(matches[f.Location].Finding.Tests) { // else a part of it was seen
+			if matches[f.Location].Entry.ID == f.ID && len(f.Tests) == len(matches[f.Location].Finding.Tests) { // otherwise the scan saw only a part of it
 				u.Baseline.Add(f)
 			}
 		case takeInNew:

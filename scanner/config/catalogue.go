@@ -44,7 +44,7 @@ func (c Catalogue) closest(word string) string {
 
 func words(list string) []string { return strings.Fields(strings.ReplaceAll(list, ",", " ")) }
 
-// ExpandAll gives the IDs that lists of words select. Commas or spaces part the words.
+// ExpandAll gives the IDs that lists of words select. Commas or spaces separate the words.
 func (c Catalogue) ExpandAll(lists []string) ([]string, error) {
 	var all []string
 	for _, word := range words(strings.Join(lists, " ")) {

@@ -71,7 +71,7 @@ func reaches(f finding.Finding, term string) bool {
 	case "p0-candidate":
 		return f.Severity == finding.P0
 	case "p1", "p2":
-		if !confirmed { // a justified one passes, or nothing that an author writes could settle it
+		if !confirmed { // a justified candidate passes, or its author would have no way to get past the gate
 			return f.Severity == finding.P0 && f.Justification == ""
 		}
 		return term == "p2" || f.Severity != finding.P2

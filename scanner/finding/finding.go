@@ -89,7 +89,7 @@ type TestRef struct {
 	Title string `json:"title"`
 }
 
-// Finding is one defect, at its anchor. The scanner masks credential values in all of its text.
+// Finding is one defect, at its anchor. Package finish masks credential values in all of its text.
 type Finding struct {
 	ID       string   `json:"id"`
 	Name     string   `json:"name"`
@@ -100,7 +100,7 @@ type Finding struct {
 	Test          string      `json:"test"`            // title of the test that holds the anchor; empty in a helper
 	Tests         []TestRef   `json:"tests,omitempty"` // every test that the defect affects
 	Message       string      `json:"message"`
-	Question      string      `json:"question,omitempty"`      // for a candidate: the fact that the source does not settle
+	Question      string      `json:"question,omitempty"`      // for a candidate: the fact that the source leaves open
 	Justification string      `json:"justification,omitempty"` // the JUSTIFIED reason that made a P0 a candidate
 	Fix           string      `json:"fix"`
 	Repair        *Repair     `json:"repair,omitempty"`
@@ -116,7 +116,7 @@ type Finding struct {
 	FingerprintTitle            string `json:"-"`
 }
 
-// Identity gives what the copies of a defect share, were it in a file. It survives shifted lines and reformatting.
+// Identity gives the key that all copies of a defect in a file share. It survives shifted lines and reformatting.
 func (f Finding) Identity(file string) string {
 	return f.ID + "\x00" + file + "\x00" + cmp.Or(f.FingerprintTitle, f.Test) + "\x00" + f.Code + "\x00"
 }

@@ -26,7 +26,7 @@ const (
 // Fails reports whether the outcome makes the test's status Failed.
 func (o Outcome) Fails() bool { return o == Unnoticed || o == Unstable }
 
-// Check is one question put to a test.
+// Check is the result of one kind of fault, or of repetition, on a test.
 type Check struct {
 	ID      string   `json:"id"` // "V2"
 	Outcome Outcome  `json:"outcome"`

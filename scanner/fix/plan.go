@@ -49,7 +49,7 @@ func (p *Plan) Remove(statement syntax.Node) {
 		p.Replace(span.Start, end, "")
 		return
 	}
-	// A blank line below goes too, unless it would then part two statements.
+	// A blank line below goes too, unless it separates two statements.
 	above := strings.TrimSpace(p.tree.File.Slice(p.tree.File.LineSpan(statement.Line() - 1)))
 	if end += len(lineEnd); strings.HasPrefix(text[end:], lineEnd) && (above == "" || strings.HasPrefix(above, "//") || strings.HasSuffix(above, "{")) {
 		end += len(lineEnd)

@@ -22,7 +22,7 @@ func spellingsFor(from finding.Hidden, values []finding.Secret) (spellings []str
 	return slices.Compact(spellings)
 }
 
-// coverer gives the function that puts a star on each character of some secrets, and of what has one of some shapes.
+// coverer gives a function that replaces each character with a star, in some secrets and in text with one of some shapes.
 func coverer(spellings []string, shapes []shape) func(string) string {
 	var pairs []string
 	ordinary := map[string]bool{}

@@ -10,10 +10,10 @@ import (
 
 // shape is a way in which text shows that it holds a credential, whether or not any test uses it.
 type shape struct {
-	mayBeIn func(lower string) bool // spares most lines the slow regular expression
-	finds   func() *regexp.Regexp   // in what starts on the first line; its last group that matched is the value
-	// spares, if set, reports whether a value that comes after some text is harmless.
-	spares func(before, value string) bool
+	mayBeIn func(lower string) bool // a quick filter, so that most lines skip the slow regular expression
+	finds   func() *regexp.Regexp   // a match starts on the text's first line, and its last matched group is the value
+	// isHarmless, if set, reports whether a value that comes after some text is harmless.
+	isHarmless func(before, value string) bool
 }
 
 const (
@@ -25,7 +25,7 @@ const (
 	assigned   = `['"]?\]?(?:\??: *string *=|:|\s*(?:={1,3}|!==?|\|\||\?\?))\s*`
 )
 
-var nameClues = []string{"pass", "pw", "secret", "token", "key", "auth", "cookie", "credential", "jwt", "session"}
+var nameParts = []string{"pass", "pw", "secret", "token", "key", "auth", "cookie", "credential", "jwt", "session"}
 
 // fingerprintShapes are part of the baseline's format. A new shape belongs in reportShapes.
 var fingerprintShapes = []shape{
@@ -56,13 +56,13 @@ func inFirstLine(pattern string) func() *regexp.Regexp {
 	return source.Regexp(`^[^\n]*?(?:` + pattern + `)`)
 }
 
-func holdsAny(clues ...string) func(string) bool {
+func holdsAny(parts ...string) func(string) bool {
 	return func(text string) bool {
-		return slices.ContainsFunc(clues, func(clue string) bool { return strings.Contains(text, clue) })
+		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 	}
 }
 
-var assignsToSecret = assignsTo(holdsAny(nameClues...))
+var assignsToSecret = assignsTo(holdsAny(nameParts...))
 
 // assignsTo gives the test of whether a name of some kind stands before a sign that may give it a value, or before the
 // end of its line.
@@ -109,7 +109,7 @@ func (s shape) valuesIn(text string) (spans [][2]int) {
 				match = match[:len(match)-2]
 			}
 			start, end := at+match[len(match)-2], at+match[len(match)-1]
-			if at += match[1]; s.spares == nil || !s.spares(text[:start], text[start:end]) {
+			if at += match[1]; s.isHarmless == nil || !s.isHarmless(text[:start], text[start:end]) {
 				spans = append(spans, [2]int{start, end})
 			}
 		}
@@ -124,11 +124,11 @@ var (
 	computed = source.Regexp(`^(?:Bearer |Basic )?(?:\$\{[^}'"]*\}|…)?$`)
 )
 
-// isAboutSecret tells a text that speaks of a credential from its value.
+// isAboutSecret reports whether a literal only mentions a credential, as a label or a selector does.
 func isAboutSecret(before, value string) bool {
 	line := before[strings.LastIndexByte(before, '\n')+1:]
 	closesText := strings.Count(line, line[len(line)-1:])%2 == 0 && strings.IndexAny(value+" ", " )],;.") == 0 // as in getByText('Password:')
-	return closesText || computed().MatchString(value) || label().MatchString(value) && source.HoldsAnyFold(value, nameClues...)
+	return closesText || computed().MatchString(value) || label().MatchString(value) && source.HoldsAnyFold(value, nameParts...)
 }
 
 var (
@@ -136,13 +136,13 @@ var (
 	slug      = source.Regexp(`^(?:[a-z]{1,14}[-_])+[a-z]{1,14}$`)
 )
 
-// isSlug spares a class or test id such as "sk-loading-spinner-circle".
+// isSlug exempts a class or test id such as "sk-loading-spinner-circle".
 func isSlug(_, value string) bool { return slug().MatchString(value) }
 
-// isPlainWord spares "Bearer token is missing" and "Basic settings".
+// isPlainWord exempts "Bearer token is missing" and "Basic settings".
 func isPlainWord(_, value string) bool { return plainWord().MatchString(value) }
 
-// isNoPassword spares a literal unless the name that it is given means a password.
+// isNoPassword exempts a literal unless the name that it is given means a password.
 func isNoPassword(before, value string) bool {
 	name := lastName(strings.TrimRight(before, "'\"`:=|?! \t\r\n"))
 	return !NamesPassword(name) || isAboutSecret(before, value) || label().MatchString(value) && NamesPassword(value)
@@ -150,5 +150,5 @@ func isNoPassword(before, value string) bool {
 
 var randomSegment = source.Regexp(`[A-Za-z\d]{20}|[A-Za-z]\d+[A-Za-z]|\d[A-Za-z]+\d`)
 
-// isPlainPath spares the address of a page about webhooks.
+// isPlainPath exempts the address of a page about webhooks.
 func isPlainPath(_, path string) bool { return !randomSegment().MatchString(path) }

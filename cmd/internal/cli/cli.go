@@ -21,7 +21,7 @@ type App struct {
 	Stdout, Stderr io.Writer
 }
 
-// status is an exit status. As an error, it ends a command that has already said all that there is to say.
+// status is an exit status. As an error, it ends a command without a further message.
 type status int
 
 const (

@@ -53,7 +53,7 @@ func (f *outputFlags) destination() (destination, error) {
 	return out, out.check()
 }
 
-// write reports a review. Where that does not reach the user's eyes, stderr gets the gist.
+// write reports a review. If the report is not for reading at the terminal, stderr gets a summary.
 func (a *App) write(out destination, r *report.Report) error {
 	r.All = out.all
 	var err error

@@ -10,11 +10,11 @@ import (
 	"e2e-review/report"
 )
 
-// check keeps a report off the user's work, as in `--output tests/*.ts` with the report's name forgotten.
+// check refuses to overwrite the user's own file, as in `--output tests/*.ts` with the report's name forgotten.
 func (d destination) check() error {
 	info, err := os.Stat(d.file)
 	switch {
-	case err != nil: // writing will tell
+	case err != nil: // the write will report it
 		return nil //nolint:nilerr // there is nothing to overwrite
 	case info.IsDir():
 		return fmt.Errorf("--output needs a file, and %q is a folder", d.file)

@@ -70,7 +70,7 @@ Exit status: 0 passed, 1 failed (a fault went unnoticed), 2 blocked (neither cou
 	return cmd
 }
 
-var specWithLine = source.Regexp(`^(.+?):([1-9]\d{0,8})(:\d+)?$`) // a column, as reports print it, is let pass
+var specWithLine = source.Regexp(`^(.+?):([1-9]\d{0,8})(:\d+)?$`) // a column, as reports print it, is accepted and ignored
 
 // completeVerifyRequest adds the arguments to the flags, and checks both.
 func completeVerifyRequest(request *review.VerifyRequest, specs []string) (err error) {

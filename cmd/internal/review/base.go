@@ -14,7 +14,7 @@ import (
 	"e2e-review/scanner/source"
 )
 
-// base is the settings from before a change. They judge it along with its own, so that it cannot open its own gate.
+// base is the settings from before a change. They judge it along with its own, so that it cannot pass by relaxing them.
 type base struct {
 	*State
 	oldPaths map[string]string // of renamed files
@@ -44,7 +44,7 @@ func (s *State) before(change *git.Change) *base {
 	for _, file := range b.baselineFiles() {
 		saved, found := readInside(change.Base, file)
 		if !found && s.request.Baseline != "" && !touches(change, file) {
-			b.Baseline = s.Baseline // it is kept outside the repository, so the change had no hand in it
+			b.Baseline = s.Baseline // it is kept outside the repository, so the change cannot have edited it
 			continue
 		}
 		entries, _ := baseline.Parse(file, saved) // a baseline that is missing or damaged hid nothing
@@ -73,7 +73,7 @@ type withList struct {
 
 func (w withList) List() ([]string, error) { return slices.Sorted(slices.Values(w.files)), nil }
 
-// oldPath gives the path that a file had, so that moving it to an excluded folder excuses nothing.
+// oldPath gives the path that a file had, so that moving it to an excluded folder hides no finding.
 func (b *base) oldPath(file string) string {
 	if old, known := b.oldPaths[file]; known {
 		return old
@@ -81,10 +81,10 @@ func (b *base) oldPath(file string) string {
 	return file
 }
 
-// accept finds the entries for the findings that a change brings. One that an old finding needs is not to be had.
+// accept matches the findings that a change adds with the old baseline's entries, except those that old findings use.
 func (b *base) accept(c *attribute.Comparison, review *finding.Review) {
-	brought := slices.DeleteFunc(slices.Clone(review.Findings), func(f finding.Finding) bool { return f.Attribution == finding.PreExisting })
-	if len(brought) > 0 {
-		b.accepted = b.Baseline.Unmatched(b.Baseline.Match(c.Base.Review.Findings, nil)).Match(brought, nil)
+	added := slices.DeleteFunc(slices.Clone(review.Findings), func(f finding.Finding) bool { return f.Attribution == finding.PreExisting })
+	if len(added) > 0 {
+		b.accepted = b.Baseline.Unmatched(b.Baseline.Match(c.Base.Review.Findings, nil)).Match(added, nil)
 	}
 }

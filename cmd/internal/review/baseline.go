@@ -64,7 +64,7 @@ func (s *Service) WriteBaseline(ctx context.Context, request Request, file strin
 	return result, nil
 }
 
-// baselineToUpdate refuses a file that is no baseline, so that a slip of the hand overwrites nothing. It gives nil
+// baselineToUpdate refuses a file that is no baseline, so that a mistyped name overwrites nothing. It gives nil
 // for a first one.
 func (p *Project) baselineToUpdate(file string) (entries baseline.Baseline, err error) {
 	saved, err := os.ReadFile(p.Absolute(file))
@@ -131,8 +131,8 @@ func (s *State) isGone(file string) bool {
 	return errors.Is(err, fs.ErrNotExist)
 }
 
-// contested gives the paths outside the scope whose findings may have a better claim to an entry than the scan's own.
-func (s *State) contested(scan *finding.Review) (paths []string) {
+// pathsSharingEntries gives the paths outside the scope whose findings may match an entry better than the scan's own do.
+func (s *State) pathsSharingEntries(scan *finding.Review) (paths []string) {
 	if s.inScope(".") {
 		return nil
 	}
@@ -155,7 +155,7 @@ func (s *State) helpersOutOfScope(scan *finding.Review) (paths []string) {
 	return paths
 }
 
-// widen scans more paths for the baseline's sake. Copies of a defect are numbered among those that a scan sees, and
+// widen scans more paths, so that fingerprints match the baseline's. Copies of a defect are numbered among those that a scan sees, and
 // the tests in scope may reach only some of a helper's.
 func (s *State) widen(ctx context.Context, scan *finding.Review, paths []string) error {
 	if len(paths) == 0 || s.inScope(".") {

@@ -121,7 +121,7 @@ func (s *State) unwantedAcross(change *git.Change) func(id, file string) bool {
 	}
 }
 
-// gravestOf adds what a second analysis of a change holds against it to the findings of the first.
+// gravestOf adds the new or graver findings of a second analysis of a change to those of the first.
 func gravestOf(first, second []finding.Finding) []finding.Finding {
 	var added []finding.Finding
 	for _, f := range second {

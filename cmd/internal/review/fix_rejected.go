@@ -26,12 +26,12 @@ func (r rejections) add(findings []finding.Finding, reason string) {
 func (r rejections) addCauses(added, mended []finding.Finding) bool {
 	known := len(r)
 	suspects := slices.DeleteFunc(slices.Clone(mended), func(f finding.Finding) bool { return f.Mandatory })
-	for _, brought := range added {
-		causes := slices.DeleteFunc(slices.Clone(suspects), func(f finding.Finding) bool { return !repairWrote(f, brought) })
+	for _, fresh := range added {
+		causes := slices.DeleteFunc(slices.Clone(suspects), func(f finding.Finding) bool { return !repairWrote(f, fresh) })
 		if len(causes) == 0 {
-			causes = slices.DeleteFunc(slices.Clone(suspects), func(f finding.Finding) bool { return !shareTest(f, brought) })
+			causes = slices.DeleteFunc(slices.Clone(suspects), func(f finding.Finding) bool { return !shareTest(f, fresh) })
 		}
-		r.add(causes, fmt.Sprintf("the repaired test would have a %s %s, so it needs your judgement", brought.ID, brought.Name))
+		r.add(causes, fmt.Sprintf("the repaired test would have a %s %s, so it needs your judgement", fresh.ID, fresh.Name))
 	}
 	return len(r) > known
 }

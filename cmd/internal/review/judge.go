@@ -21,7 +21,7 @@ func (s *State) Judge(scan *finding.Review) *Result {
 	return s.judgeWith(recorded, &review, scan.Findings)
 }
 
-// judge gives a review those of some findings that count.
+// judge fills a review with those of some findings that the settings let through.
 func (s *State) judge(review *finding.Review, findings []finding.Finding) *Result {
 	return s.judgeWith(s.match(findings), review, findings)
 }
@@ -34,7 +34,7 @@ func (s *State) judgeWith(recorded baseline.Matches, review *finding.Review, fin
 			continue
 		}
 		entries := recorded
-		if s.isBrought(f) {
+		if s.isFromChange(f) {
 			entries = s.base.accepted
 		}
 		switch f, ruling := s.strictestRule(f); {
@@ -54,7 +54,7 @@ func (s *State) judgeWith(recorded baseline.Matches, review *finding.Review, fin
 	}}
 }
 
-// ruling is what a config makes of a finding. A greater one is stricter.
+// ruling is how a config treats a finding. A greater one is stricter.
 type ruling int
 
 const (
@@ -64,7 +64,7 @@ const (
 	fails
 )
 
-// rule gives a finding as the config of a file lets it stand.
+// rule applies the config of a file to a finding.
 func (s *State) rule(f finding.Finding, file string) (finding.Finding, ruling) {
 	c := s.Config.For(file)
 	f, enabled := s.without(f, func(id string) bool { return !c.Enabled(id, file) })
@@ -79,10 +79,10 @@ func (s *State) rule(f finding.Finding, file string) (finding.Finding, ruling) {
 	return f, reported
 }
 
-// strictestRule also puts a finding that a change brings to the config from before the change.
+// strictestRule also applies the config from before a change to the findings that it adds, and takes the stricter.
 func (s *State) strictestRule(f finding.Finding) (finding.Finding, ruling) {
 	own, ownRuling := s.rule(f, f.File)
-	if s.isBrought(f) {
+	if s.isFromChange(f) {
 		if old, oldRuling := s.base.rule(f, s.base.oldPath(f.File)); oldRuling > ownRuling || oldRuling == ownRuling && old.ID == f.ID {
 			return old, oldRuling
 		}
@@ -90,8 +90,8 @@ func (s *State) strictestRule(f finding.Finding) (finding.Finding, ruling) {
 	return own, ownRuling
 }
 
-// isBrought reports whether the change under review has introduced or worsened a finding.
-func (s *State) isBrought(f finding.Finding) bool {
+// isFromChange reports whether the change under review has introduced or worsened a finding.
+func (s *State) isFromChange(f finding.Finding) bool {
 	return s.base != nil && f.Attribution != finding.PreExisting
 }
 
@@ -119,7 +119,7 @@ func (p *Project) selected(f finding.Finding) (finding.Finding, bool) {
 	return p.without(f, func(id string) bool { return slices.Contains(p.ignore, id) })
 }
 
-// without takes unwanted patterns off a finding. One that loses its own goes on under the next that describes it,
+// without removes unwanted patterns from a finding. If its own is one, it is reported under the next one in Also,
 // except for a missing proof, which would only repeat what the user turned off.
 func (p *Project) without(f finding.Finding, unwanted func(id string) bool) (finding.Finding, bool) {
 	f.Also = slices.DeleteFunc(slices.Clone(f.Also), unwanted)

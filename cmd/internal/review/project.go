@@ -154,7 +154,7 @@ func (p *Project) unreadable(name string, cause error) error {
 	return fmt.Errorf("%q does not exist", name)
 }
 
-// nearestPath mends each mistyped part of a path, or gives "".
+// nearestPath corrects each mistyped part of a path, or gives "".
 func (p *Project) nearestPath(name string) string {
 	if _, err := os.Stat(p.Absolute(name)); err == nil {
 		return name

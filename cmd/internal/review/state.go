@@ -90,7 +90,7 @@ func (s *State) scanWhole(ctx context.Context) (*finding.Review, error) {
 	review.Limitations = append(review.Limitations, s.lockedFolders()...)
 	nothingRead := len(review.Files) == 0 && !review.Incomplete()
 	for _, folder := range s.Scope {
-		if !s.isBare(folder, review) {
+		if !s.hasNoE2EFile(folder, review) {
 			continue
 		}
 		cause := "holds no Playwright or Cypress file"
@@ -115,8 +115,8 @@ func (s *State) lockedFolders() (limitations []finding.Limitation) {
 	return limitations
 }
 
-// isBare reports whether a path is a folder in which the scan met no E2E file.
-func (s *State) isBare(folder string, review *finding.Review) bool {
+// hasNoE2EFile reports whether a path is a folder in which the scan met no E2E file.
+func (s *State) hasNoE2EFile(folder string, review *finding.Review) bool {
 	info, err := os.Stat(filepath.Join(s.Root, folder))
 	return err == nil && info.IsDir() &&
 		!slices.ContainsFunc(review.Files, func(file string) bool { return source.Within(folder, file) }) &&

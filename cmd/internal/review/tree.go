@@ -22,7 +22,7 @@ func (p *Project) reviewTree(ctx context.Context, tree source.Snapshot) (_ *Resu
 	if err != nil {
 		return nil, err
 	}
-	if err := state.widen(ctx, review, state.contested(review)); err != nil {
+	if err := state.widen(ctx, review, state.pathsSharingEntries(review)); err != nil {
 		return nil, err
 	}
 	return state.Judge(review), nil

@@ -146,8 +146,10 @@ func validBody(body string) bool { return body != "" && utf8.RuneCountInString(b
 
 // validAnchor wants the head commit, and lines that one hunk of git's own diff shows.
 func (s *Server) validAnchor(c Comment) bool {
-	if c.CommitID != s.commit("topic") || c.Side != "RIGHT" || c.Path == s.TooLarge ||
-		c.StartLine != 0 && (c.StartLine >= c.Line || c.StartSide != c.Side) {
+	if c.CommitID != s.commit("topic") || c.Side != "RIGHT" || c.Path == s.TooLarge {
+		return false
+	}
+	if c.StartLine != 0 && (c.StartLine >= c.Line || c.StartSide != c.Side) {
 		return false
 	}
 	files, _ := diff.ParseMultiFileDiff([]byte(s.git("diff", "--no-prefix", "--no-color", "--unified=3", "main...topic")))
@@ -178,8 +180,10 @@ func (s *Server) Add(author string, comment Comment) {
 
 func (s *Server) createComment(_ http.ResponseWriter, r *http.Request) (int, any) {
 	var comment Comment
-	if json.NewDecoder(r.Body).Decode(&comment) != nil || !validBody(comment.Body) || !belongs(comment, r) ||
-		comment.Path != "" && !s.validAnchor(comment) {
+	if json.NewDecoder(r.Body).Decode(&comment) != nil || !validBody(comment.Body) || !belongs(comment, r) {
+		return http.StatusUnprocessableEntity, invalid
+	}
+	if comment.Path != "" && !s.validAnchor(comment) {
 		return http.StatusUnprocessableEntity, invalid
 	}
 	s.Add(Login, comment)
