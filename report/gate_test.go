@@ -78,3 +78,15 @@ func TestReportsAreToldFromOtherFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestADetailLeavesOnlyTheShortTextReport(t *testing.T) {
+	const message = "lacked context"
+	r := sample()
+	r.Limitations = []finding.Limitation{{Message: message, Detail: true}}
+	if out := render(t, report.Text, r); strings.Contains(out, "Limitations") {
+		t.Errorf("the default text shows it:\n%s", out)
+	}
+	mustHold(t, render(t, report.JSON, r), message)
+	r.All = true
+	mustHold(t, render(t, report.Text, r), message)
+}
