@@ -3,6 +3,7 @@ package patterns_test
 import (
 	"maps"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -127,10 +128,25 @@ func reviewChange(t *testing.T, before, after []manual.File, renames map[string]
 		t.Fatal(err)
 	}
 	review := comparison.Review()
-	if weakening.Add(comparison, review); len(comparison.Pairs) == 0 || review.Incomplete() {
-		t.Errorf("%d tests were compared, with the limitations %v", len(comparison.Pairs), review.Limitations)
+	weakening.Add(comparison, review)
+	if specs := len(slices.Collect(comparison.Pairs)); specs == 0 || review.Incomplete() {
+		t.Errorf("%d specs were compared, with the limitations %v", specs, review.Limitations)
 	}
+	checkAgainstOwnAnalysis(t, "base", comparison.Base.Review, base)
+	checkAgainstOwnAnalysis(t, "head", comparison.Head.Review, head)
 	return review.Findings
+}
+
+// checkAgainstOwnAnalysis compares one side of a change with an analysis that shares nothing with the other side.
+func checkAgainstOwnAnalysis(t *testing.T, side string, shared *finding.Review, project source.Snapshot) {
+	t.Helper()
+	alone, err := scanner.Scan(t.Context(), scanner.Request{Snapshot: project, Paths: shared.Files, Patterns: patterns.All})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !reflect.DeepEqual(shared.Findings, alone.Findings) {
+		t.Errorf("the %s has other findings than when it is analysed alone:\n got %+v\nwant %+v", side, shared.Findings, alone.Findings)
+	}
 }
 
 func projectOf(t *testing.T, files []manual.File) source.Overlay {

@@ -99,7 +99,7 @@ func (r *reviewer) reappears(t *trace) bool {
 	var own, found int
 	for _, m := range t.before {
 		if m.isCheck() && m.canFail() && m.Run.Kind == model.Body {
-			if own++; len(r.gained()[m.Key()]) > 0 {
+			if own++; len(r.others().gains[m.Key()]) > 0 {
 				found++
 			}
 		}
@@ -107,14 +107,10 @@ func (r *reviewer) reappears(t *trace) bool {
 	if own == 0 || 2*found > own {
 		return true // one that checked nothing is no loss
 	}
-	return slices.ContainsFunc(r.traces, func(other *trace) bool {
-		if !runs(other.After) {
-			return false
-		} else if other.Before != nil && !slices.ContainsFunc(other.after, (*tracedStep).isNew) {
-			return slices.Equal(keysOf(other.after), keysOf(t.before))
-		}
-		return fitsTitle(other.After.Title, t.Before.Title) || wordsOf(other.After.Title).Likeness(wordsOf(t.Before.Title)) >= 0.7 && other.Before == nil ||
-			other.stillAsksFor(textsAsked(t.before))
+	title, texts := t.Before.Title, textsAsked(t.before)
+	return r.others().unchanged[digestOf(t.before)] || slices.ContainsFunc(r.others().extended, func(other extendedTest) bool {
+		isRenamedCopy := other.isNew && wordsOf(other.title).Likeness(wordsOf(title)) >= 0.7
+		return fitsTitle(other.title, title) || isRenamedCopy || namesAll(other.named, texts)
 	})
 }
 

@@ -2,6 +2,7 @@ package weakening
 
 import (
 	"slices"
+	"unique"
 
 	"e2e-review/scanner/attribute"
 	"e2e-review/scanner/finding"
@@ -27,7 +28,7 @@ func (r *reviewer) doubtAbout(t *trace, old *tracedStep, gone removal, severity 
 		return testRewritten, minor && r.app.touched
 	case len(conditionsOf(old.Step, model.App)) > 0:
 		return "It ran only under a condition. Did that ever hold?", minor && r.app.touched
-	case r.mayBeTestedElsewhere(t, old, action):
+	case r.mayBeTestedElsewhere(old, action):
 		return "Does another test, which the diff adds or extends, cover the same case?", false
 	case severity == finding.P0 && slices.ContainsFunc(t.after, func(m *tracedStep) bool { return m.isNew() && m.twin == nil }):
 		return "Do the checks that the diff adds to this test show the same outcome?", false
@@ -103,43 +104,20 @@ func (t *trace) outnumbered(old *tracedStep, added []*tracedStep) bool {
 	return len(added) >= lost && len(t.Before.Promise().Met(wordsAsked(old))) == 0
 }
 
-// gain is a check that a test makes only in the head.
-type gain struct {
-	trace *trace
-	*tracedStep
-}
-
-// indexGains gives the head's new checks by their keys.
-func (r *reviewer) indexGains() map[string][]gain {
-	gains := map[string][]gain{}
-	for _, t := range r.traces {
-		for _, m := range t.after {
-			if m.isNew() && !t.After.Skipped {
-				gains[m.Key()] = append(gains[m.Key()], gain{t, m})
-			}
-		}
-	}
-	return gains
-}
-
 // movedToAnotherTest reports whether a test was split or merged, so that a check now stands in another.
 func (r *reviewer) movedToAnotherTest(t *trace, old *tracedStep) bool {
 	action := actionBefore(t.before, old, old.Step)
-	return slices.ContainsFunc(r.gained()[old.Key()], func(g gain) bool {
-		return g.trace != t && (action == nil || action.twin == nil ||
-			slices.ContainsFunc(g.trace.after[:g.order], func(m *tracedStep) bool { return m.Key() == action.Key() }))
+	return slices.ContainsFunc(r.others().gains[old.Key()], func(g gain) bool {
+		return g.pair != t.Number && (action == nil || action.twin == nil || slices.Contains(g.earlier, unique.Make(action.Key())))
 	})
 }
 
 // mayBeTestedElsewhere reports whether another test has gained a like check, or a check after the same action.
-func (r *reviewer) mayBeTestedElsewhere(t *trace, old, action *tracedStep) bool {
-	if len(r.gained()[old.Key()]) > 0 {
+func (r *reviewer) mayBeTestedElsewhere(old, action *tracedStep) bool {
+	if len(r.others().gains[old.Key()]) > 0 {
 		return true
 	}
-	return slices.ContainsFunc(r.traces, func(other *trace) bool {
-		if other == t || other.Before != nil || !runs(other.After) {
-			return false
-		}
+	return slices.ContainsFunc(r.others().added, func(other *trace) bool {
 		return slices.ContainsFunc(other.after, func(m *tracedStep) bool {
 			if m.Run.Kind != model.Body {
 				return false

@@ -129,7 +129,7 @@ func switchedOff(before, after *model.Value) (found []looserSetting) {
 }
 
 func (r *reviewer) looserSnapshots(config string, setting looserSetting) {
-	for _, t := range r.traces {
+	for t := range r.traces {
 		if !runs(t.Before) || t.After == nil || r.Head.Suite.Config(t.After.Spec) != config {
 			continue
 		}

@@ -245,7 +245,10 @@ func (m *tracedStep) isAsBinding(old *tracedStep) bool {
 }
 
 // stillAsksFor reports whether new checks of the head name all of some texts.
-func (t *trace) stillAsksFor(texts []string) bool {
+func (t *trace) stillAsksFor(texts []string) bool { return namesAll(t.namedTexts(), texts) }
+
+// namedTexts gives the texts that new checks of the head name, joined and in lower case.
+func (t *trace) namedTexts() string {
 	var named strings.Builder
 	for _, m := range t.after {
 		if !m.isCheck() || !m.canFail() || !m.edited {
@@ -263,7 +266,10 @@ func (t *trace) stillAsksFor(texts []string) bool {
 			}
 		}
 	}
-	all := strings.ToLower(named.String())
+	return strings.ToLower(named.String())
+}
+
+func namesAll(all string, texts []string) bool {
 	return strings.Trim(strings.Join(texts, ""), model.Hole+" ") != "" && !slices.ContainsFunc(texts, func(text string) bool {
 		return slices.ContainsFunc(strings.Split(text, model.Hole), func(part string) bool { return !strings.Contains(all, strings.ToLower(part)) })
 	})

@@ -20,8 +20,7 @@ import (
 type reviewer struct {
 	*attribute.Comparison
 	app     application
-	traces  []*trace
-	gained  func() map[string][]gain
+	others  func() *otherTests
 	configs source.Memo[configKey, *model.Value]
 	// headConfigs gives the runner configs of the head.
 	headConfigs func() []string
@@ -33,9 +32,8 @@ type reviewer struct {
 // Add puts a change's weakenings, and the comments by which it waives findings, into its review.
 func Add(c *attribute.Comparison, review *finding.Review) {
 	r := &reviewer{Comparison: c, app: applicationOf(c), byGroup: map[string]*report{}}
-	r.gained, r.headConfigs = sync.OnceValue(r.indexGains), sync.OnceValue(r.listHeadConfigs)
-	r.traces = tracesOf(c.Pairs)
-	for _, t := range r.traces {
+	r.others, r.headConfigs = sync.OnceValue(r.surveyTests), sync.OnceValue(r.listHeadConfigs)
+	for t := range r.traces {
 		work.Guard(&review.Limitations, r.refOf(t.Pair).File, "comparing a test with the base", func() { r.judge(t) })
 	}
 	for _, file := range c.Changed() {
@@ -48,6 +46,17 @@ func Add(c *attribute.Comparison, review *finding.Review) {
 	}
 	addDrafts(c, review, drafts)
 	AddWaivers(c, review, r.newComments(review))
+}
+
+// traces yields the trace of each test. They are made afresh, since those of all tests may not fit in memory.
+func (r *reviewer) traces(yield func(*trace) bool) {
+	for pairs := range r.Pairs {
+		for _, t := range tracesOf(pairs) {
+			if !yield(t) {
+				return
+			}
+		}
+	}
 }
 
 func (r *reviewer) judge(t *trace) {

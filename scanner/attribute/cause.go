@@ -43,21 +43,22 @@ func (c *Comparison) Cause(f *finding.Finding) []finding.Evidence {
 func (c *Comparison) hunksRunBy(f *finding.Finding) []Hunk {
 	var proofs, values, others []Hunk
 	for _, ref := range append([]finding.TestRef{{File: f.File, Line: f.Line}}, f.Tests...) {
-		test := c.Head.testAt(ref.File, ref.Line)
-		if test == nil {
+		declared := c.Head.testAt(ref.File, ref.Line)
+		if declared == nil {
 			continue
 		}
+		test := c.Head.load(declared)
 		others = append(others, c.WritingCode(test.Node)...)
 		for step := range test.Steps() {
-			others = slices.Concat(others, c.WritingCode(step.Node), c.WritingCode(step.Target))
+			others = append(append(others, c.WritingCode(step.Node)...), c.WritingCode(step.Target)...)
 			if step.Node.Path() == f.File && step.Node.Line() == f.Line {
 				for _, value := range step.Subject.Sources() {
 					values = append(values, c.WritingCode(value.Node)...)
 				}
 			}
 		}
-		if before := test.Pair.Before; before != nil && f.MissingProof {
-			for step := range before.Steps() {
+		if before := declared.match.before; before != nil && f.MissingProof {
+			for step := range c.Base.load(before).Steps() {
 				if step.Kind < model.Call && step.IsProof() {
 					proofs = append(proofs, c.RemovingCode(step.Node)...)
 				}

@@ -27,10 +27,10 @@ type Request struct {
 type Comparison struct {
 	*Edits
 	Base, Head *Side
-	Pairs      []*Pair // every analysed test of either side
 
 	request Request
 	changed []git.FileChange // the E2E files, and the data that they import
+	matches []*match         // every analysed test of either side
 	twins   map[*finding.Finding]*finding.Finding
 }
 

@@ -24,18 +24,17 @@ type placed struct {
 func (s *Side) place(f *finding.Finding) *placed {
 	p := &placed{Finding: f, file: f.File, lines: OneLine(f.Line), words: BagOf(strings.Fields(f.Code))}
 	if test := s.testAt(f.File, f.Line); test != nil {
-		line, column := test.Node.Tree().File.Position(test.Node.Span().Start)
-		p.test, p.wholeTest = test.Pair.number, line == f.Line && column == f.Column
+		p.test, p.wholeTest = test.match.number, test.lines.Start == f.Line && test.column == f.Column
 	}
 	for _, ref := range f.Tests {
 		if test := s.testAt(ref.File, ref.Line); test != nil {
-			p.tests = append(p.tests, test.Pair.number)
+			p.tests = append(p.tests, test.match.number)
 		}
 	}
 	return p
 }
 
-// matchFindings finds the base's twin of each finding of the head. One old finding excuses one new finding only.
+// matchFindings finds the base's counterpart of each finding of the head. One old finding accounts for one new one only.
 func (c *Comparison) matchFindings() {
 	c.twins = map[*finding.Finding]*finding.Finding{}
 	p := Pairing[*placed]{Matched: func(before, after *placed) { c.twins[after.Finding] = before.Finding }}
@@ -61,14 +60,14 @@ func editedTwin(before, after *placed) float64 {
 		return 0
 	}
 	likeness := before.words.Likeness(after.words)
-	sameHome := before.test == after.test && (before.test != 0 || before.file == after.file)
+	samePlace := before.test == after.test && (before.test != 0 || before.file == after.file)
 	sharesTest := slices.ContainsFunc(before.tests, func(test int) bool { return slices.Contains(after.tests, test) })
 	switch {
-	case sameHome && before.file == after.file && holds(before.lines, after.Line) && likeness >= 0.5:
+	case samePlace && before.file == after.file && holds(before.lines, after.Line) && likeness >= 0.5:
 		return 2 + likeness
-	case sameHome && (likeness >= 0.8 || before.wholeTest && after.wholeTest):
+	case samePlace && (likeness >= 0.8 || before.wholeTest && after.wholeTest):
 		return 1 + likeness
-	case sharesTest && (!sameHome || before.MissingProof && after.MissingProof):
+	case sharesTest && (!samePlace || before.MissingProof && after.MissingProof):
 		return 0.1 + likeness
 	}
 	return 0

@@ -7,7 +7,6 @@ import (
 
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
-	"e2e-review/scanner/model"
 	"e2e-review/scanner/source"
 )
 
@@ -16,13 +15,14 @@ type Side struct {
 	*scanner.Session
 	Review *finding.Review
 
-	units  sync.Map // by path
-	byFile map[string][]*Test
+	recent   recentUnits
+	declared source.Memo[string, []*declaration] // by spec
+	byFile   map[string][]*declaration           // by the file that holds the title
 }
 
 func openSide(request scanner.Request) (side *Side, err error) {
 	side = &Side{}
-	request.Inspect = func(unit *model.Unit) { side.units.Store(unit.Module.Path(), unit) }
+	request.Inspect = side.keep
 	side.Session, err = scanner.Open(request)
 	return side, err
 }
@@ -30,13 +30,6 @@ func openSide(request scanner.Request) (side *Side, err error) {
 func (s *Side) review(ctx context.Context, paths []string) (err error) {
 	s.Review, err = s.ReviewOf(ctx, paths)
 	return err
-}
-
-// Unit gives the analysis of a file, or nil if there has been none.
-func (s *Side) Unit(file string) *model.Unit {
-	stored, _ := s.units.Load(file)
-	unit, _ := stored.(*model.Unit)
-	return unit
 }
 
 // Findings yields the side's findings, with those that a comment hides.

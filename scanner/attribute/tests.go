@@ -4,77 +4,81 @@ import (
 	"slices"
 	"strings"
 
+	"e2e-review/scanner/git"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/work"
 )
 
-// Test is a test on one side.
-type Test struct {
-	*model.Test
-	Spec string // the file whose analysis declares it
-	Pair *Pair
+// declaration is what identifies a test on one side. It is small, so it can be kept for every test.
+type declaration struct {
+	spec          string // the file whose analysis declares it
+	index         int    // among that file's tests
+	title, suites string
+	file          string // where its title is written
+	lines         git.Lines
+	column        int
 
-	home         string // Spec, as the head calls it
-	suites       string
-	deeds, lines Bag // what it does through its helpers, and how its own function is written
+	headSpec string // spec, as the head calls it
+	match    *match
+
+	// These are filled in only for a test that its title does not identify.
+	steps, code, titleWords Bag // what it does through its helpers, and how its own function is written
 }
 
-// Pair is one test on both sides. Before is nil for a new test, and After for one that is gone.
-type Pair struct {
-	Before, After *Test
-	// Guessed means that only a likeness links the two: the test may have been rewritten for another purpose.
-	Guessed bool
-
-	number int
-}
-
-func (s *Side) listTests(home func(string) string) (tests []*Test) {
-	s.byFile = map[string][]*Test{}
-	for _, file := range s.Review.Files {
-		unit := s.Unit(file)
-		if unit == nil {
-			continue
+func declarationsIn(unit *model.Unit) (tests []*declaration) {
+	for i, test := range unit.Tests {
+		d := &declaration{spec: unit.Module.Path(), index: i, title: test.Title, file: test.Node.Path(), lines: LinesOf(test.Node)}
+		_, d.column = test.Node.Tree().File.Position(test.Node.Span().Start)
+		for group := range test.Groups() {
+			d.suites += group.Title + "\x00"
 		}
-		for _, declared := range unit.Tests {
-			test := &Test{Test: declared, Spec: file, home: home(file)}
-			for group := range declared.Groups() {
-				test.suites += group.Title + "\x00"
-			}
-			tests = append(tests, test)
-			s.byFile[declared.Node.Path()] = append(s.byFile[declared.Node.Path()], test)
+		tests = append(tests, d)
+	}
+	return tests
+}
+
+func (s *Side) listTests(headPath func(string) string) (tests []*declaration) {
+	s.byFile = map[string][]*declaration{}
+	for _, spec := range s.Review.Files {
+		if _, known := s.declared.Known(spec); !known {
+			s.Unit(spec) // its result came from the other side
+		}
+		declared, _ := s.declared.Known(spec)
+		for _, test := range declared {
+			test.headSpec, tests = headPath(spec), append(tests, test)
+			s.byFile[test.file] = append(s.byFile[test.file], test)
 		}
 	}
 	return tests
 }
 
 func (c *Comparison) pairTests() {
-	add := func(before, after *Test) {
-		pair := &Pair{Before: before, After: after, number: len(c.Pairs) + 1}
-		c.Pairs = append(c.Pairs, pair)
-		for _, test := range []*Test{before, after} {
+	add := func(before, after *declaration) {
+		m := &match{before: before, after: after, number: len(c.matches) + 1}
+		c.matches = append(c.matches, m)
+		for _, test := range []*declaration{before, after} {
 			if test != nil {
-				test.Pair = pair
+				test.match = m
 			}
 		}
 	}
-	p := Pairing[*Test]{Before: c.Base.listTests(c.NewPath), After: c.Head.listTests(strings.Clone), Matched: add}
-	place := func(t *Test) string { return t.home + "\x00" + t.suites + t.Title }
+	p := Pairing[*declaration]{Before: c.Base.listTests(c.NewPath), After: c.Head.listTests(strings.Clone), Matched: add}
+	place := func(t *declaration) string { return t.headSpec + "\x00" + t.suites + t.title }
 	repeated := repeatedKeys(place, p.Before, p.After)
-	p.ByKey(func(t *Test) string { return unless(repeated[place(t)], place(t)) })
-	for _, test := range slices.Concat(p.Before, p.After) {
-		test.sketch()
-	}
-	body := func(t *Test) string { return strings.Join(t.lines, "\x00") }
-	p.ByKey(func(t *Test) string { return place(t) + body(t) })
-	p.ByKey(func(t *Test) string { return t.home + t.Title + body(t) })
-	p.ByKey(func(t *Test) string { return t.Title + body(t) })
-	p.ByKey(func(t *Test) string { return unless(body(t) == "", t.home+body(t)+strings.Join(t.deeds, "\x00")) })
-	p.ByKey(func(t *Test) string { return unless(body(t) == "", t.home+body(t)) })
+	p.ByKey(func(t *declaration) string { return unless(repeated[place(t)], place(t)) })
+	work.Together(func() { c.Base.describe(p.Before) }, func() { c.Head.describe(p.After) })
+	body := func(t *declaration) string { return strings.Join(t.code, "\x00") }
+	p.ByKey(func(t *declaration) string { return place(t) + body(t) })
+	p.ByKey(func(t *declaration) string { return t.headSpec + t.title + body(t) })
+	p.ByKey(func(t *declaration) string { return t.title + body(t) })
+	p.ByKey(func(t *declaration) string { return unless(body(t) == "", t.headSpec+body(t)+strings.Join(t.steps, "\x00")) })
+	p.ByKey(func(t *declaration) string { return unless(body(t) == "", t.headSpec+body(t)) })
 	p.ByKey(body)
-	p.Matched = func(before, after *Test) {
+	p.Matched = func(before, after *declaration) {
 		add(before, after)
-		before.Pair.Guessed = !isSurely(before, after)
+		before.match.guessed = !keepsPurpose(before, after)
 	}
-	p.ByScore(c.kinship)
+	p.ByScore(c.similarity)
 	for _, test := range p.Before {
 		add(test, nil)
 	}
@@ -91,7 +95,7 @@ func unless(excluded bool, key string) string {
 }
 
 // repeatedKeys gives the keys that one of the sides has more than once.
-func repeatedKeys(key func(*Test) string, sides ...[]*Test) map[string]bool {
+func repeatedKeys(key func(*declaration) string, sides ...[]*declaration) map[string]bool {
 	repeated := map[string]bool{}
 	for _, tests := range sides {
 		seen := map[string]bool{}
@@ -103,36 +107,37 @@ func repeatedKeys(key func(*Test) string, sides ...[]*Test) map[string]bool {
 	return repeated
 }
 
-// sketch notes what the test can be recognised by, apart from its title.
-func (t *Test) sketch() {
-	if t.Body == nil {
-		return
-	}
-	var deeds, lines []string
-	for _, step := range t.Body.Steps[1:] {
-		isDeed := step.Kind <= model.Request || step.Kind == model.Opaque
-		if isDeed {
-			deeds = append(deeds, step.Key())
+// describe notes what some tests can be recognised by when their titles are not enough.
+func (s *Side) describe(tests []*declaration) {
+	for _, d := range tests {
+		test := s.load(d)
+		if d.titleWords = BagOf(test.Promise().Words); test.Body == nil {
+			continue
 		}
-		if (isDeed || step.Kind == model.Call) && t.Body.Function.Contains(step.Node) {
-			lines = append(lines, step.Node.Normalized())
+		var steps, code []string
+		for _, step := range test.Body.Steps[1:] {
+			hasEffect := step.Kind <= model.Request || step.Kind == model.Opaque
+			if hasEffect {
+				steps = append(steps, step.Key())
+			}
+			if (hasEffect || step.Kind == model.Call) && test.Body.Function.Contains(step.Node) {
+				code = append(code, step.Node.Normalized())
+			}
 		}
+		d.steps, d.code = BagOf(steps), BagOf(code)
 	}
-	t.deeds, t.lines = BagOf(deeds), BagOf(lines)
 }
 
-func (t *Test) titleWords() Bag { return BagOf(t.Promise().Words) }
-
-// kinship scores two tests whose title, place or code differs. It is zero unless they are likely to be one.
-func (c *Comparison) kinship(before, after *Test) float64 {
-	title := before.titleWords().Likeness(after.titleWords())
-	code := max(before.lines.Likeness(after.lines), before.deeds.Likeness(after.deeds)*0.9) // shared helpers make all tests alike
-	sameFile := before.home == after.home
-	inPlace := sameFile && holds(c.NewLines(before.Node.Path(), before.Node.Line()), after.Node.Line())
+// similarity scores two tests whose title, place or code differs. It is zero unless they are likely to be one.
+func (c *Comparison) similarity(before, after *declaration) float64 {
+	title := before.titleWords.Likeness(after.titleWords)
+	code := max(before.code.Likeness(after.code), before.steps.Likeness(after.steps)*0.9) // shared helpers make all tests alike
+	sameFile := before.headSpec == after.headSpec
+	inPlace := sameFile && holds(c.NewLines(before.file, before.lines.Start), after.lines.Start)
 	switch {
-	case before.Title == after.Title && sameFile:
+	case before.title == after.title && sameFile:
 		return 3 + code + BagOf([]string{before.suites}).Likeness(Bag{after.suites})
-	case before.Title == after.Title && code >= 0.3:
+	case before.title == after.title && code >= 0.3:
 		return 2 + code
 	case inPlace && title+code >= 0.7:
 		return 0.3 + (title+code)/2
@@ -142,18 +147,17 @@ func (c *Comparison) kinship(before, after *Test) float64 {
 	return 0
 }
 
-// isSurely reports whether a test is still meant to show what it did: its title is the same, or only trimmed.
-func isSurely(before, after *Test) bool {
-	kept := after.titleWords()
-	return before.Title == after.Title || before.home == after.home && len(kept) > 0 && kept.Shared(before.titleWords()) == len(kept)
+// keepsPurpose reports whether a test is still meant to show what it did: its title is the same, or only trimmed.
+func keepsPurpose(before, after *declaration) bool {
+	kept := after.titleWords
+	isTrimmed := len(kept) > 0 && kept.Shared(before.titleWords) == len(kept)
+	return before.title == after.title || before.headSpec == after.headSpec && isTrimmed
 }
 
 // testAt gives the first test that is declared around a line, or nil.
-func (s *Side) testAt(file string, line int) *Test {
-	for _, test := range s.byFile[file] {
-		if holds(LinesOf(test.Node), line) {
-			return test
-		}
+func (s *Side) testAt(file string, line int) *declaration {
+	if i := slices.IndexFunc(s.byFile[file], func(test *declaration) bool { return holds(test.lines, line) }); i >= 0 {
+		return s.byFile[file][i]
 	}
 	return nil
 }

@@ -23,7 +23,7 @@ type functionValue struct {
 	closure
 }
 
-// spareHeaps is no sync.Pool, because that would hold on to them for two more collections.
+// spareHeaps is the heaps that no unit uses. A sync.Pool would keep them for two collections after the last analysis.
 type spareHeaps chan *heap
 
 func (s spareHeaps) take() *heap {
@@ -37,15 +37,18 @@ func (s spareHeaps) take() *heap {
 	}
 }
 
+// recycle makes a used heap ready for the next unit. Tests replace it.
+var recycle = (*heap).reset
+
 func (s spareHeaps) put(used *heap) {
-	used.reset()
+	recycle(used)
 	select {
 	case s <- used:
 	default:
 	}
 }
 
-// FreeSpareMemory is for when most units have been analysed.
+// FreeSpareMemory drops the spare heaps, for when most units have been analysed.
 func (p *Project) FreeSpareMemory() {
 	for range len(p.heaps) {
 		p.heaps.take()
@@ -62,7 +65,7 @@ func (h *heap) reset() {
 	h.arguments.reset()
 }
 
-// A slab holds at most maxChunks, since it keeps even what a unit no longer needs.
+// A slab is bounded, because it keeps alive even the objects that its unit no longer needs.
 const chunkSize, maxChunks = 128, 64
 
 type slab[T any] struct {

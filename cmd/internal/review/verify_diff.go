@@ -22,12 +22,14 @@ type changedTests struct {
 
 func changedTestsOf(comparison *attribute.Comparison) *changedTests {
 	changed := &changedTests{digests: map[string][]string{}, diff: comparison.Review().Diff}
-	for _, pair := range comparison.Pairs {
-		if pair.After == nil || !comparison.InScope(pair.After.Spec) {
-			continue
-		}
-		if digest := verify.Digest(pair.After.Test); pair.Before == nil || verify.Digest(pair.Before.Test) != digest {
-			changed.digests[pair.After.Spec] = append(changed.digests[pair.After.Spec], digest)
+	for pairs := range comparison.Pairs {
+		for _, pair := range pairs {
+			if pair.After == nil || !comparison.InScope(pair.After.Spec) {
+				continue
+			}
+			if digest := verify.Digest(pair.After.Test); pair.Before == nil || verify.Digest(pair.Before.Test) != digest {
+				changed.digests[pair.After.Spec] = append(changed.digests[pair.After.Spec], digest)
+			}
 		}
 	}
 	return changed
