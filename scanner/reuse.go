@@ -65,12 +65,12 @@ func LoadSaved(request Request) *Saved {
 	for _, example := range examples {
 		cache.Admit(example)
 	}
-	saved.results = reuse.NewStored[flow.Question](request.Cache, saved.key, &result{Facts: examples})
+	saved.results = reuse.NewStored[flow.Question](request.Cache, saved.key, request.Snapshot, &result{Facts: examples})
 	saved.index = sync.OnceValue(func() *reuse.Index { return reuse.LoadIndex(request.Cache, saved.key, request.Snapshot) })
 	go func() {
 		defer work.Recover(new(error)) // the scan meets the same fault
 		if saved.index(); slices.ContainsFunc(request.Paths, func(path string) bool { return !suite.IsSource(path) }) {
-			saved.results.Preload()
+			saved.results.Preload(request.Paths)
 		}
 	}()
 	return saved
@@ -78,7 +78,7 @@ func LoadSaved(request Request) *Saved {
 
 func (c *Saved) restore(s *Session) {
 	if c != nil {
-		c.results.Attach(reuse.Project[flow.Question]{Files: s.Files, Answer: s.Answer, Settings: s.AssertingHelpers})
+		c.results.Attach(reuse.Project[flow.Question]{Answer: s.Answer, Settings: s.AssertingHelpers})
 		c.index().Restore(s.Files, s.memos())
 	}
 }

@@ -20,20 +20,20 @@ const shardCount = 8
 // A result quotes the source, credentials included. So it is encrypted with a key that is made from the files that it
 // quotes, and is stored nowhere: only someone who has those files can read it.
 type Stored[Q Question, R any] struct {
-	store  *cache.Store
-	key    string
-	sealer *cache.Sealer[R]
-	loaded source.Memo[int, savedShard[Q]]
-
-	project  Project[Q]
-	shards   source.Memo[int, *shard[Q]]
-	results  source.Memo[string, *R]
+	store    *cache.Store
+	key      string
+	sealer   *cache.Sealer[R]
+	files    *source.Files
+	loaded   source.Memo[int, savedShard[Q]]
+	opened   source.Memo[string, *R]
 	fileKeys source.Memo[string, []byte]
+
+	project Project[Q]
+	shards  source.Memo[int, *shard[Q]]
 }
 
 // Project is what stored results are checked against.
 type Project[Q Question] struct {
-	Files    *source.Files
 	Answer   func(Q) string
 	Settings []string // whatever else all results rest on
 }
@@ -69,13 +69,30 @@ type freshResult[Q Question] struct {
 }
 
 // NewStored reads nothing. The example holds every type that a result may have in an interface.
-func NewStored[Q Question, R any](store *cache.Store, key string, example *R) *Stored[Q, R] {
+func NewStored[Q Question, R any](store *cache.Store, key string, snapshot source.Snapshot, example *R) *Stored[Q, R] {
 	cache.MustBePlain(savedShard[Q]{})
-	return &Stored[Q, R]{store: store, key: key, sealer: cache.NewSealer(example)}
+	return &Stored[Q, R]{store: store, key: key, sealer: cache.NewSealer(example), files: source.NewFiles(snapshot)}
 }
 
-// Preload reads all the results, which can be done before the project is known.
-func (s *Stored[Q, R]) Preload() { work.Each(shardCount, func(number int) { s.load(number) }) }
+// Preload decrypts the results of the files under some paths. It does not need the snapshot's list, so the reading of
+// their files, for the keys, can go on while git makes that.
+func (s *Stored[Q, R]) Preload(paths []string) {
+	work.Each(shardCount, func(number int) {
+		saved := s.load(number)
+		for file := range saved.Entries {
+			if slices.ContainsFunc(paths, func(scope string) bool { return source.Within(scope, file) }) {
+				s.open(saved, file)
+			}
+		}
+	})
+}
+
+func (s *Stored[Q, R]) open(saved savedShard[Q], path string) *R {
+	return s.opened.Get(path, func() *R {
+		found := saved.Entries[path]
+		return s.sealer.Open(found.Result, s.keyFrom(saved.answersOf(found)))
+	})
+}
 
 // Attach must come before Get, Put and Save.
 func (s *Stored[Q, R]) Attach(project Project[Q]) { s.project = project }
@@ -102,17 +119,15 @@ func (s *Stored[Q, R]) shardFor(path string) *shard[Q] {
 
 // Get gives a file's result if all the answers behind it still hold, or nil.
 func (s *Stored[Q, R]) Get(path string) *R {
-	return s.results.Get(path, func() *R {
-		part := s.shardFor(path)
-		found := part.Entries[path]
-		if found.Result == nil || slices.ContainsFunc(found.Answers, func(i int) bool { return !part.holds[i]() }) {
-			return nil
-		}
-		return s.sealer.Open(found.Result, s.keyFrom(part.answersOf(found)))
-	})
+	part := s.shardFor(path)
+	found := part.Entries[path]
+	if found.Result == nil || slices.ContainsFunc(found.Answers, func(i int) bool { return !part.holds[i]() }) {
+		return nil
+	}
+	return s.open(part.savedShard, path)
 }
 
-func (s *shard[Q]) answersOf(found entry) []answered[Q] {
+func (s savedShard[Q]) answersOf(found entry) []answered[Q] {
 	answers := make([]answered[Q], len(found.Answers))
 	for i, place := range found.Answers {
 		answers[i] = s.Answers[place]
@@ -134,7 +149,7 @@ func (s *Stored[Q, R]) keyFrom(answers []answered[Q]) (key []byte) {
 func (s *Stored[Q, R]) fileKey(path string) []byte {
 	hash := sha256.New()
 	hash.Write([]byte("key\x00"))
-	_ = s.project.Files.Peek(path, func(saved []byte) { hash.Write(saved) }) // nothing is quoted from a missing file
+	_ = s.files.Peek(path, func(saved []byte) { hash.Write(saved) }) // nothing is quoted from a missing file
 	return hash.Sum(nil)
 }
 
@@ -153,9 +168,10 @@ func (s *Stored[Q, R]) Put(path string, result *R, answers map[Q]string) {
 
 // Save writes the shards that have new results. It may run beside Get and Put.
 func (s *Stored[Q, R]) Save() {
+	listed, _ := s.files.List() // the project could not have been opened without it
 	work.Each(shardCount, func(number int) {
 		if part, isUsed := s.shards.Known(number); isUsed {
-			if next, hasNew := part.updated(s.project); hasNew {
+			if next, hasNew := part.updated(s.project.Settings, listed); hasNew {
 				s.store.Put(s.keyOf(number), next)
 			}
 		}
@@ -163,14 +179,14 @@ func (s *Stored[Q, R]) Save() {
 }
 
 // updated gives the shard with its new results, and without those of files that are gone.
-func (s *shard[Q]) updated(project Project[Q]) (next savedShard[Q], hasNew bool) {
+func (s *shard[Q]) updated(settings, listed []string) (next savedShard[Q], hasNew bool) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if !s.hasNew {
 		return next, false
 	}
 	s.hasNew = false
-	next = savedShard[Q]{Settings: project.Settings, Entries: map[string]entry{}}
+	next = savedShard[Q]{Settings: settings, Entries: map[string]entry{}}
 	places := map[answered[Q]]int{}
 	add := func(path string, sealed []byte, answers []answered[Q]) {
 		kept := entry{Result: sealed}
@@ -184,7 +200,6 @@ func (s *shard[Q]) updated(project Project[Q]) (next savedShard[Q], hasNew bool)
 		}
 		next.Entries[path] = kept
 	}
-	listed, _ := project.Files.List() // the project could not have been opened without it
 	for path, old := range s.Entries {
 		if _, replaced := s.fresh[path]; !replaced && source.Listed(listed, path) {
 			add(path, old.Result, s.answersOf(old))

@@ -35,7 +35,9 @@ func NewFiles(snapshot Snapshot) *Files { return &Files{Snapshot: snapshot} }
 // Memo gives the opened files, so that another snapshot can share those that it has too.
 func (f *Files) Memo() interface {
 	Share(other any, except []string)
-} { return &f.opened }
+} {
+	return &f.opened
+}
 
 // Open gives the decoded file at path.
 func (f *Files) Open(path string) (*File, error) {

@@ -3,6 +3,8 @@ package suite
 import (
 	"slices"
 	"strings"
+
+	"e2e-review/scanner/source"
 )
 
 // IsSpec reports whether an E2E file declares tests.
@@ -46,8 +48,10 @@ const (
 
 // signsIn gives the signs that must not be lost where JSX misleads the tokens.
 func signsIn(text string) (signs Sign) {
-	for rest, found := text, true; found; { // by the word's rarest letter
-		if _, rest, found = strings.Cut(rest, "xport"); found && (strings.HasPrefix(rest, "s") || rest != "" && !isWord(rest)) {
+	for rest, found := text, true; found; {
+		var before string
+		before, rest, found = strings.Cut(rest, "xport") // by the word's rarest letter
+		if found && strings.HasSuffix(before, "e") && continuesExport().MatchString(rest) {
 			signs |= MayExport
 			if strings.HasPrefix(strings.TrimLeft(strings.TrimPrefix(rest, " type"), whitespace), "*") {
 				signs |= MayPassOnAll
@@ -56,6 +60,11 @@ func signsIn(text string) (signs Sign) {
 	}
 	return signs
 }
+
+// continuesExport matches what can follow "export" in code, unlike in a title such as "exports a report". A spec that
+// seems to export something makes a diff search the whole project for its importers.
+var continuesExport = source.Regexp(`^(?:s[ \t]*[^\w \t]|\s*[*{=/@]|\s+(?:default|const|let|var|function|async|class|abstract|` +
+	`type|interface|enum|declare|namespace|module|import|as)\b)`)
 
 // signOf gives the sign that a word is, when a token follows it.
 func signOf(word, next string) Sign {

@@ -151,8 +151,9 @@ func TestUnreadFilesChangeNoResult(t *testing.T) {
 			}
 			fresh, recalled = fresh+freshReads, recalled+recalledReads
 		}
-		if recalled > fresh/2 {
-			t.Errorf("%d reads with the cache, and %d without", recalled, fresh)
+		scan(store, []string{"."})
+		if _, again := scan(store, []string{"."}); recalled >= fresh || again > 0 {
+			t.Errorf("%d reads with the cache, and %d without; %d when nothing has changed", recalled, fresh, again)
 		}
 	}
 }
