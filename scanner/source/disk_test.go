@@ -108,7 +108,7 @@ func TestReadRefusesLargeFile(t *testing.T) {
 	}
 }
 
-func TestPeekLendsEachFileWhole(t *testing.T) {
+func TestPeekShowsEachFileWhole(t *testing.T) {
 	root := project(t, "longer-name.ts", "a.ts", "big.ts")
 	must(t, os.Truncate(filepath.Join(root, "big.ts"), 1<<20))
 	files := NewFiles(NewDisk(root))

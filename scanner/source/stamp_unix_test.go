@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-func TestOnlySettledFilesHaveStamps(t *testing.T) {
+func TestAFileJustWrittenHasNoStamp(t *testing.T) {
 	stamp := func(root, file string) Stamp { return StampIn(NewDisk(root), file) }
 	if one, other := stamp(".", "stamp.go"), stamp(".", "disk.go"); one == other || !one.Matches(stamp(".", "stamp.go")) {
 		t.Errorf("two old files have the stamps %v and %v", one, other)

@@ -32,7 +32,7 @@ func isWord(token string) bool { return token != "" && syntax.IsWordByte(token[0
 
 var tokenBuffers = sync.Pool{New: func() any { return new(tokens) }}
 
-// withTokens hands each comment of a text to onComment, and then lends its tokens to use.
+// withTokens hands each comment of a text to onComment, and then its tokens to use, which may not keep them.
 func withTokens(text string, onComment func(string), use func(tokens)) {
 	buffer, _ := tokenBuffers.Get().(*tokens)
 	defer tokenBuffers.Put(buffer)
