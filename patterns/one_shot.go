@@ -78,7 +78,7 @@ func isComparedOverTime(step, read *model.Step) bool {
 }
 
 // expecting finds assertions by what their expected value is made from.
-var expecting = model.SieveBy(func(s *model.Step, file func(*model.Value)) {
+var expecting = model.IndexBy(func(s *model.Step, file func(*model.Value)) {
 	if s.Kind == model.Assertion {
 		for _, source := range s.Arg(0).Sources() {
 			file(source)

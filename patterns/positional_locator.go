@@ -57,7 +57,7 @@ func isPositionMeant(step *model.Step) bool {
 }
 
 // counts finds the assertions of a number of elements, by their subject.
-var counts = model.SieveBy(func(s *model.Step, file func(string)) {
+var counts = model.IndexBy(func(s *model.Step, file func(string)) {
 	if s.Kind == model.Assertion && s.Check == model.HasLength && !s.IsAbsence() && !s.Negated {
 		file(s.Subject.Describe())
 	}

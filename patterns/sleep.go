@@ -74,7 +74,7 @@ func isPollingPause(step *model.Step) bool {
 
 var (
 	exits = model.NewFilter(func(s *model.Step) bool { return s.Name == "break" || s.Kind == model.Return })
-	calls = model.SieveBy(func(s *model.Step, file func(syntax.Node)) {
+	calls = model.IndexBy(func(s *model.Step, file func(syntax.Node)) {
 		if s.Kind == model.Call {
 			file(s.Target)
 		}

@@ -198,7 +198,7 @@ var failureWords = model.StemsOf("error fail failure invalid")
 func isUnrelatedToTitle(test *model.Test, read *model.Step) bool {
 	title := test.Promise()
 	allowsFailure := title.Words.HasAny(failureWords) || title.Steady || title.Promises("error")
-	return test.IsFurniture(read.Element()) || !allowsFailure && model.StemsOf(read.Key()).HasAny(failureWords)
+	return test.IsAlwaysThere(read.Element()) || !allowsFailure && model.StemsOf(read.Key()).HasAny(failureWords)
 }
 
 func namesObject(test *model.Test, read *model.Step) bool {

@@ -72,7 +72,7 @@ func (v *Value) describe(text *strings.Builder, depth int) {
 		text.WriteString(v.Text)
 	case v.Kind == Array && v.Members != nil:
 		list("[", v.Members.Items, ", ", "]")
-	case v.Kind == Object && v.Members != nil && v.Members.Class == nil:
+	case v.isPlainObject():
 		separator := "{"
 		for _, field := range v.Members.Fields {
 			if !isTimingOption(field.Name) && !field.Value.Is(Undefined) {
@@ -97,8 +97,7 @@ func isTimingOption(name string) bool { return name == "timeout" || name == "log
 
 // isOnlyTiming reports whether an argument changes nothing but how long a call waits.
 func (v *Value) isOnlyTiming() bool {
-	return v.Is(Undefined) || v.Is(Object) && v.Members != nil && v.Members.Class == nil &&
-		!slices.ContainsFunc(v.Members.Fields, func(field Field) bool { return !isTimingOption(field.Name) })
+	return v.Is(Undefined) || v.isPlainObject() && !slices.ContainsFunc(v.Members.Fields, func(field Field) bool { return !isTimingOption(field.Name) })
 }
 
 // Pattern gives v as text, with a Hole for each part that is not constant.

@@ -31,15 +31,29 @@ const maxLinks = 32
 // Links gives the calls that make up a locator, the last first.
 func (v *Value) Links() []*Value {
 	links := make([]*Value, 0, 4)
-	for v = v.Plain(); (v.Is(Locator) || v.Is(Element)) && (v.Op == Invoke || v.Op == Access) && len(links) < maxLinks; v = v.Receiver().Plain() {
+	for v = v.Plain(); v.isLink() && len(links) < maxLinks; v = v.Receiver().Plain() {
 		links = append(links, v)
 	}
 	return links
 }
 
+func (v *Value) isLink() bool {
+	return (v.Is(Locator) || v.Is(Element)) && (v.Op == Invoke || v.Op == Access)
+}
+
+// picksMatches reports whether a link of a locator takes some or all of the matches, and searches for nothing.
+func (v *Value) picksMatches() bool {
+	return Positions[v.Text] || v.Text == "describe" || v.Text == "[]" || v.Text == "all"
+}
+
+// hasTextOption reports whether a link of a locator is narrowed by a name or a text in its options.
+func (v *Value) hasTextOption() bool {
+	return v.Argument(1).Get("name") != nil || v.Argument(1).Get("hasText") != nil
+}
+
 // Selector describes a locator without the calls that only pick among its matches.
 func (v *Value) Selector() string {
-	for v = v.Plain(); v.Receiver() != nil && (Positions[v.Text] || v.Text == "describe" || v.Text == "[]" || v.Text == "all"); {
+	for v = v.Plain(); v.Receiver() != nil && v.picksMatches(); {
 		v = v.Receiver().Plain()
 	}
 	return v.Describe()
@@ -70,7 +84,7 @@ func (v *Value) IsWholePage() bool {
 	if v = v.Plain(); v.Receiver() != nil && Positions[v.Text] {
 		v = v.Receiver().Plain()
 	}
-	return v.Op == Invoke && (v.Text == "locator" || v.Text == "get") && wholePage[v.Argument(0).Constant()] && v.Argument(1).Get("hasText") == nil
+	return v.IsCallOf("locator", "get") && wholePage[v.Argument(0).Constant()] && v.Argument(1).Get("hasText") == nil
 }
 
 var wholePage = set("body html :root")
@@ -80,9 +94,11 @@ var semanticSelector = source.Regexp(`\[(data-(test|cy|qa|e2e|automation)|role|a
 // IsSemantic reports whether a locator finds its element by role, label or test id.
 func (v *Value) IsSemantic() bool {
 	return slices.ContainsFunc(v.Links(), func(link *Value) bool {
+		if strings.Contains(link.Text, "ByRole") || strings.Contains(link.Text, "ByLabel") || strings.Contains(link.Text, "ByTestId") {
+			return true
+		}
 		selector := link.Argument(0).Pattern()
-		return strings.Contains(link.Text, "ByRole") || strings.Contains(link.Text, "ByLabel") || strings.Contains(link.Text, "ByTestId") ||
-			source.HoldsAnyFold(selector, "data-", "role", "aria-") && semanticSelector().MatchString(selector)
+		return source.HoldsAnyFold(selector, "data-", "role", "aria-") && semanticSelector().MatchString(selector)
 	})
 }
 
@@ -95,8 +111,7 @@ var layoutSelector = source.Regexp(`(?i)^(body|html|main|nav|navigation|header|b
 // IsLayout reports whether a locator finds only part of a page's frame, which is there in nearly any state.
 func (v *Value) IsLayout() bool {
 	links := slices.DeleteFunc(v.Links(), func(link *Value) bool { return Positions[link.Text] })
-	if len(links) != 1 || links[0].Argument(1).Get("name") != nil || links[0].Argument(1).Get("hasText") != nil ||
-		links[0].Text != "locator" && links[0].Text != "get" && links[0].Text != "getByRole" {
+	if len(links) != 1 || links[0].hasTextOption() || !links[0].IsCallOf("locator", "get", "getByRole") {
 		return false
 	}
 	return slices.ContainsFunc(strings.Split(links[0].Argument(0).Pattern(), ","), func(selector string) bool {
@@ -129,7 +144,8 @@ func soughtBy(selector string) string {
 }
 
 func endsBareValue(r rune) bool {
-	return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-'
+	isInName := unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '-'
+	return r > unicode.MaxASCII || !isInName
 }
 
 // Names gives the texts and ids that a locator searches for, the one that decides most first. The same element
@@ -171,7 +187,8 @@ func (s *Step) Typed() *Value {
 func (v *Value) SeeksText() bool {
 	return slices.ContainsFunc(v.Links(), func(link *Value) bool {
 		selector := link.Argument(0).Pattern()
-		return link.Text == "contains" || strings.HasSuffix(link.Text, "ByText") || strings.Contains(selector, "text=") || strings.Contains(selector, "text(") ||
-			link.Argument(1).Get("name") != nil || link.Argument(1).Get("hasText") != nil || link.Argument(0).Get("hasText") != nil
+		byMethod := link.Text == "contains" || strings.HasSuffix(link.Text, "ByText")
+		bySelector := strings.Contains(selector, "text=") || strings.Contains(selector, "text(")
+		return byMethod || bySelector || link.hasTextOption() || link.Argument(0).Get("hasText") != nil
 	})
 }

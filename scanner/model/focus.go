@@ -77,8 +77,10 @@ func (t *Test) PromisedActions() []*Step {
 	t.promised = append([]*Step{}, Select(t.Actions(), func(action *Step) bool {
 		words := action.OwnWords()
 		return slices.ContainsFunc(title.Outcomes, func(outcome *Outcome) bool {
-			return words.HasAny(outcome.Controls) && (outcome.Name == "search" || !typing[action.Name]) &&
-				(!words.HasAny(undoing) || outcome.Controls.HasAny(undoing))
+			if !words.HasAny(outcome.Controls) || typing[action.Name] && outcome.Name != "search" {
+				return false
+			}
+			return !words.HasAny(undoing) || outcome.Controls.HasAny(undoing)
 		})
 	})...)
 	return t.promised

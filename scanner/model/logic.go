@@ -145,26 +145,34 @@ func equal(left, right *Value, loosely bool, depth int) Truth {
 
 // IsCount reports whether v is a number of things, and so never negative.
 func (v *Value) IsCount() bool {
-	return v.Is(Number) && !v.Nullable && (v.Op == Access && v.Text == "length" || v.Op == Invoke && v.Text == "count")
+	if !v.Is(Number) || v.Nullable {
+		return false
+	}
+	return v.Op == Access && v.Text == "length" || v.IsCallOf("count")
 }
 
 // IsURL reports whether v is the page's own address.
 func (v *Value) IsURL() bool {
-	return v.Is(String) && v.Op == Invoke && v.Text == "url" && (v.Receiver().Is(Page) || v.Receiver().Is(Chain))
+	return v.Is(String) && v.IsCallOf("url") && (v.Receiver().Is(Page) || v.Receiver().Is(Chain))
 }
 
 func (v *Value) isEmptyString() bool { return v.Is(String) && v.Known && v.Text == "" }
 
 // HasFixedType reports whether the language or the framework, not a type annotation, fixes what kind v is.
 func (v *Value) HasFixedType() bool {
-	if v.Op == Either {
+	switch {
+	case v.Op == Either:
 		return agreed(v, func(each *Value) Truth { return TruthOf(each.Op != Either && each.HasFixedType()) }) == Yes
-	}
-	if v.Step != nil && v.Step.Kind == Script {
+	case v.madeBy(Script):
 		return v.Kind != Unknown
+	case v.Kind == Unknown, v.Kind == Undefined:
+		return false
+	case v.Known, v.madeBy(Read), v.Op == Unary:
+		return true
+	case v.Op == Invoke:
+		return v.IsPrimitive() && (v.Receiver().Is(Response) || v.Receiver().Is(Element))
 	}
-	return v.Kind != Unknown && v.Kind != Undefined &&
-		(v.Known || v.Op == Invoke && v.IsPrimitive() && (v.Receiver().Is(Response) || v.Receiver().Is(Element)) || v.Step != nil && v.Step.Kind == Read || v.Op == Unary || v.Op == Binary && v.Kind == Bool)
+	return v.Op == Binary && v.Kind == Bool
 }
 
 func (v *Value) fixedType() string {
@@ -195,11 +203,15 @@ func same(a, b *Value, left *int) bool {
 	switch *left--; {
 	case a == b:
 		return true
-	case a == nil || b == nil || *left < 0 || a.Kind != b.Kind || a.Op != b.Op || a.Text != b.Text:
+	case a == nil || b == nil || *left < 0:
+		return false
+	case a.Kind != b.Kind || a.Op != b.Op || a.Text != b.Text:
 		return false
 	case a.Known || b.Known:
 		return a.Known == b.Known && a.Number == b.Number
-	case a.Op == Literal || a.Op == Either || a.Op == Attempt || a.Step != b.Step || a.Op == Invoke && a.Origin&Outside != 0:
+	case a.Op == Literal || a.Op == Either || a.Op == Attempt: // their operands do not decide them
+		return false
+	case a.Step != b.Step || a.Op == Invoke && a.Origin&Outside != 0: // another read or call may give something else
 		return false
 	}
 	return slices.EqualFunc(a.Operands, b.Operands, func(x, y *Value) bool { return same(x, y, left) })
@@ -212,7 +224,7 @@ func denies(a, b *Value) bool {
 	if a.Op == Unary && a.Text == "!" {
 		return Same(a.Operands[0], b)
 	}
-	if a.Op != Binary || b.Op != Binary || !IsComparison(a.Text) || !Same(a.Operands[0], b.Operands[0]) || !Same(a.Operands[1], b.Operands[1]) {
+	if !a.isComparison() || b.Op != Binary || !Same(a.Operands[0], b.Operands[0]) || !Same(a.Operands[1], b.Operands[1]) {
 		return false
 	}
 	isZeroTest := a.Operands[0].IsCount() && a.Operands[1].IsNumber(0) && a.Text == ">" && strings.HasPrefix(b.Text, "==")
@@ -223,7 +235,13 @@ var matchAnything = source.Regexp(`^/\^?(\(?(\.|\[\\s\\S\]|\\[dswDSW])\*\??\)?|\
 
 // AlwaysHolds reports whether a substring or a pattern is found in v whatever the app does.
 func (v *Value) AlwaysHolds(part *Value) bool {
-	return part.MatchesAnything() || (v.IsURL() || v.Is(Page)) && (part.Constant() == "/" && v.IsURL() || part.Is(Regexp) && part.Text == `/\//`)
+	switch {
+	case part.MatchesAnything():
+		return true
+	case part.Is(Regexp):
+		return part.Text == `/\//` && (v.IsURL() || v.Is(Page))
+	}
+	return part.Constant() == "/" && v.IsURL()
 }
 
 // MatchesAnything reports whether v, as a substring or a pattern, is found in every text.
@@ -234,7 +252,7 @@ func (v *Value) MatchesAnything() bool {
 // Tested gives the value that a condition is about, without negations and comparisons with constants.
 func (v *Value) Tested() *Value {
 	for v = v.Plain(); ; v = v.Operands[0].Plain() {
-		isTest := v.Op == Unary && !v.Known || v.Op == Binary && IsComparison(v.Text) && !v.Operands[1].FromApp()
+		isTest := v.Op == Unary && !v.Known || v.isComparison() && !v.Operands[1].FromApp()
 		if !isTest {
 			return v
 		}

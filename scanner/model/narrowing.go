@@ -61,8 +61,8 @@ func requires(earlier *Step, value *Value, branch *Step) bool {
 			return false
 		}
 		if read := value.Sample(); read != nil && earlier.ShowsElement() && earlier.Subject.Selector() == read.Element().Selector() {
-			return !slices.ContainsFunc(branch.Run.Steps[earlier.Index:branch.Index], OfKind(Action, Navigation)) &&
-				(read.Name == "count" || earlier.Check == IsVisible && (SightReads[read.Name] || read.Name == "boundingBox"))
+			isImplied := read.Name == "count" || earlier.Check == IsVisible && (SightReads[read.Name] || read.Name == "boundingBox")
+			return isImplied && !slices.ContainsFunc(branch.Run.Steps[earlier.Index:branch.Index], OfKind(Action, Navigation))
 		}
 	case Branch:
 		if !slices.ContainsFunc(earlier.Inner(), (*Step).EndsTest) {

@@ -59,7 +59,8 @@ func (s *Step) stub() (stub Stub, ok bool) {
 	code, replies := s.Node.Field(syntax.FieldArguments).Text(), s.Replies()
 	passesOn := slices.ContainsFunc(s.Inner(), func(inner *Step) bool { return inner.Name == "continue" || inner.Name == "fallback" })
 	isWritten := len(rest) > 0 && s.Node.Contains(rest[0].Node)
-	if len(replies) == 0 && (passesOn || s.Queued && (len(rest) == 0 || isWritten && !answering().MatchString(code))) {
+	onlyWatches := func() bool { return s.Queued && (len(rest) == 0 || isWritten && !answering().MatchString(code)) }
+	if len(replies) == 0 && (passesOn || onlyWatches()) {
 		return stub, false
 	}
 	if passesOn {

@@ -33,8 +33,7 @@ func (s *Step) matches() Truth {
 	if subject == nil {
 		return Maybe
 	}
-	if list, item := s.AcceptedList(); list != nil && item.Is(Bool) && item.HasFixedType() &&
-		slices.ContainsFunc(list, (*Value).IsTrue) && slices.ContainsFunc(list, (*Value).IsFalse) {
+	if list, item := s.AcceptedList(); holdsBothBooleans(list) && item.Is(Bool) && item.HasFixedType() {
 		return Yes
 	}
 	switch s.Check {
@@ -53,7 +52,7 @@ func (s *Step) matches() Truth {
 			return Yes
 		}
 	case IsNull, Exists:
-		if s.Fate == Sync && (subject.HasFixedType() && !subject.Nullable && !subject.IsNullish() || subject.isObject()) {
+		if s.Fate == Sync && subject.isNeverNull() {
 			return TruthOf(s.Check == Exists)
 		}
 	case HasType:
@@ -72,7 +71,7 @@ func (s *Step) matchesExpected(subject, expected *Value) Truth {
 	case Equals, AtLeast, AtMost:
 		if subject == expected && subject.Kind != Undefined || s.hasSameOperands() {
 			return Yes
-		} else if s.Check == Equals && (subject.Is(Element) || subject.isObject()) && !expected.Is(Object) && (expected.isText() || expected.Known) {
+		} else if s.Check == Equals && comparesObjectWithPrimitive(subject, expected) {
 			return No
 		}
 		return Compare(subject, comparisons[s.Check], expected)
@@ -80,14 +79,30 @@ func (s *Step) matchesExpected(subject, expected *Value) Truth {
 		return Compare(subject, comparisons[s.Check], expected)
 	case Contains, Matches, ContainsText, HasText, HasURL, HasTitle, HasValue:
 		partial := s.Check == Contains && subject.Is(String) || s.Check == Matches || s.Check == ContainsText
-		if subject.AlwaysHolds(expected) && (partial || expected.Is(Regexp)) || partial && subject == expected {
+		switch {
+		case subject.AlwaysHolds(expected) && (partial || expected.Is(Regexp)), partial && subject == expected:
 			return Yes
-		} else if s.Check == Contains && subject.Known && subject.Is(String) && expected.Is(String) && expected.Known {
+		case s.Check == Contains && subject.isKnownText() && expected.isKnownText():
 			return TruthOf(strings.Contains(subject.Text, expected.Text))
 		}
 	}
 	return Maybe
 }
+
+func holdsBothBooleans(list []*Value) bool {
+	return slices.ContainsFunc(list, (*Value).IsTrue) && slices.ContainsFunc(list, (*Value).IsFalse)
+}
+
+func comparesObjectWithPrimitive(subject, expected *Value) bool {
+	isPrimitive := !expected.Is(Object) && (expected.isText() || expected.Known)
+	return isPrimitive && (subject.Is(Element) || subject.isObject())
+}
+
+func (v *Value) isNeverNull() bool {
+	return v.HasFixedType() && !v.Nullable && !v.IsNullish() || v.isObject()
+}
+
+func (v *Value) isKnownText() bool { return v.Is(String) && v.Known }
 
 // isObject reports whether v is an object whatever the app does. Chai looks an element up in the page, and a response
 // stands for the wait that gave it, so neither counts.
@@ -104,7 +119,7 @@ func (v *Value) isObject() bool {
 func (v *Value) isCaughtError() bool { return v.Op == Access && v.Receiver().Op == Attempt }
 
 func (v *Value) isText() bool {
-	return v.Is(String) && !v.Nullable || v.Op == Invoke && v.Text == "val" && v.Receiver().Is(Element)
+	return v.Is(String) && !v.Nullable || v.IsCallOf("val") && v.Receiver().Is(Element)
 }
 
 // hasSameOperands reports whether an assertion compares a variable or a property with itself.
@@ -213,8 +228,11 @@ func (s *Step) RepeatedCondition() *Step {
 			continue
 		}
 		for _, known := range arm.Subject.Conjuncts() {
-			if read := known.Sample(); read != nil && read.Run == s.Run && read.Name == "isVisible" && SameElement(read.Subject, s.Subject) &&
-				!slices.ContainsFunc(s.Run.Steps[read.Index:s.Index], OfKind(Action, Navigation, Opaque, Script, Sleep, Command, Wait)) {
+			read := known.Sample()
+			if read == nil || read.Run != s.Run || read.Name != "isVisible" {
+				continue
+			}
+			if SameElement(read.Subject, s.Subject) && !slices.ContainsFunc(s.Run.Steps[read.Index:s.Index], OfKind(Action, Navigation, Opaque, Script, Sleep, Command, Wait)) {
 				return arm.Parent
 			}
 		}
@@ -225,7 +243,8 @@ func (s *Step) RepeatedCondition() *Step {
 // restsOnCallerData reports whether an assertion is constant only because of what was written elsewhere: a helper
 // that checks its arguments, or a test of a module's constants, can fail for another caller or after an edit there.
 func (s *Step) restsOnCallerData() bool {
-	if s.Subject.Kind > Class || s.Subject.FromApp() && !s.Arg(0).FromApp() && s.Check != Equals && s.Run.Function.Contains(s.Node) {
+	boundsAppValue := s.Subject.FromApp() && !s.Arg(0).FromApp() && s.Check != Equals
+	if s.Subject.Kind > Class || boundsAppValue && s.Run.Function.Contains(s.Node) {
 		return false
 	}
 	home := s.Node.Tree().Root()
@@ -233,7 +252,8 @@ func (s *Step) restsOnCallerData() bool {
 		home = s.Frame().Target
 	}
 	foreign := func(v *Value) bool {
-		return v.Op == Literal && v.Kind != Unknown && v.Kind < Function && !home.Contains(v.Node) && (v.Node.Exists() || home != s.Node.Tree().Root())
+		isData := v.Op == Literal && v.Kind != Unknown && v.Kind < Function
+		return isData && !home.Contains(v.Node) && (v.Node.Exists() || home != s.Node.Tree().Root())
 	}
 	if slices.ContainsFunc(s.Args, func(arg *Value) bool { return arg == s.Subject && home != s.Node.Tree().Root() && !s.hasSameOperands() }) {
 		return true

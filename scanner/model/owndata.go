@@ -9,8 +9,10 @@ func (s *Step) checksOwnAnswer() bool {
 
 // ChecksOwnData reports whether an unconditional assertion in a test computes only with literals of its own file.
 func (s *Step) ChecksOwnData() bool {
-	if s.Subject == nil || s.Fate != Sync || s.Run.Kind != Body || !s.Run.Function.Contains(s.Node) || s.In(InHandler) ||
-		s.Check == LooksSame || s.Check == Throws || s.Check == OtherCheck {
+	if s.Subject == nil || s.Fate != Sync || slices.Contains([]Check{LooksSame, Throws, OtherCheck}, s.Check) {
+		return false
+	}
+	if s.Run.Kind != Body || !s.Run.Function.Contains(s.Node) || s.In(InHandler) {
 		return false
 	}
 	for _, operand := range append([]*Value{s.Subject}, s.Args...) {
@@ -25,8 +27,9 @@ func (s *Step) ChecksOwnData() bool {
 }
 
 func (s *Step) isForeign(v *Value) bool {
-	return v.Node.Tree() != s.Node.Tree() || v.Kind > Object || v.Op == Either || v.Origin != 0 ||
-		v.Members != nil && (v.Members.Open || v.Members.Class != nil) || v.Op == Literal && v.Kind == Unknown
+	comesFromElsewhere := v.Node.Tree() != s.Node.Tree() || v.Origin != 0 || v.Op == Literal && v.Kind == Unknown
+	mayChange := v.Op == Either || v.Members != nil && (v.Members.Open || v.Members.Class != nil)
+	return comesFromElsewhere || mayChange || v.Kind > Object
 }
 
 // ReadsBack gives the step that has just stored what an assertion reads from the browser's storage, or nil.

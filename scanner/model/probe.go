@@ -8,12 +8,19 @@ func (s *Step) FollowsSuccessOf(check *Step) bool {
 		return false
 	}
 	return slices.ContainsFunc(s.Subject.Conjuncts(), func(known *Value) bool {
-		if known = known.Plain(); known.Op != Either || known.Guard == nil || known.Guard.Op != Attempt ||
-			len(known.Operands) != 2 || !known.Operands[0].IsTrue() || !known.Operands[1].IsFalse() {
+		if !known.Plain().isSuccessFlag() {
 			return false
 		}
 		return slices.ContainsFunc(s.Preceding(), func(tried *Step) bool {
 			return tried.Kind == check.Kind && tried.Key() == check.Key()
 		})
 	})
+}
+
+// isSuccessFlag reports whether v is true when some code has passed, and false when it has failed.
+func (v *Value) isSuccessFlag() bool {
+	if v.Op != Either || v.Guard == nil || v.Guard.Op != Attempt {
+		return false
+	}
+	return len(v.Operands) == 2 && v.Operands[0].IsTrue() && v.Operands[1].IsFalse()
 }

@@ -33,7 +33,8 @@ func (s *Step) Intent() Strength {
 	case Action:
 		return Presence
 	case Read:
-		if !s.Queued && s.Subject.Is(Locator) && !SightReads[s.Name] && !s.Result.IsCount() && !s.Result.Is(Array) {
+		acceptsNoMatch := SightReads[s.Name] || s.Result.IsCount() || s.Result.Is(Array)
+		if !s.Queued && s.Subject.Is(Locator) && !acceptsNoMatch {
 			return Presence
 		}
 	case Command:
@@ -67,7 +68,7 @@ func (s *Step) checkIntent() Strength {
 	switch {
 	case s.Kind == Query && s.Negated, s.Kind == Assertion && s.Check == Passes:
 		return NoProof // the assertion on it, or the steps in it, count instead
-	case s.Element().IsWholePage() && (s.Kind != Assertion || s.Check == IsVisible || s.Check == Exists || s.Check == IsEmpty):
+	case s.Element().IsWholePage() && (s.Kind != Assertion || slices.Contains([]Check{IsVisible, Exists, IsEmpty}, s.Check)):
 		return Trivial
 	case s.Kind == Query && s.Next != nil && s.Next.Kind != Command && !passive[s.Next.Name]:
 		return Presence // what is chained to it says more
@@ -103,7 +104,7 @@ func (s *Step) IsAbsence() bool {
 		return !s.Negated && s.Arg(0).IsNumber(0)
 	case HasText, ContainsText:
 		list := s.Arg(0)
-		return list.Is(Array) && (s.Negated || list.Members != nil && !list.Members.Open && len(list.Members.Items) == 0)
+		return list.Is(Array) && s.Negated || list.IsEmptyList()
 	}
 	return false
 }
@@ -119,7 +120,10 @@ func (s *Step) IsMerePresence() bool {
 		return s.Check == IsVisible || s.Check == Exists
 	}
 	read := s.Subject.Tested().Sample()
-	return read.Name == "isVisible" && s.asksTruthy() || read.Name == "count" && (s.Check == Above || s.asksTruthy())
+	if read.Name == "count" {
+		return s.Check == Above || s.asksTruthy()
+	}
+	return read.Name == "isVisible" && s.asksTruthy()
 }
 
 // Observed gives the element that a step works on, or whose sampled state it asserts, or nil.
@@ -138,10 +142,21 @@ func (s *Step) IsVague() bool {
 	if s.IsMerePresence() {
 		return true
 	}
-	return s.Kind == Assertion && !s.Negated && s.asksTruthy() && s.Subject.FromApp() && !s.Subject.HasSource(func(v *Value) bool {
-		return v.Kind == Response || v.Op == Attempt && v.Step != nil && slices.ContainsFunc(v.Step.Inner(), OfKind(Assertion)) || v.Step != nil && v.Step.Kind == Script || v.Op == Invoke && v.Kind == Bool && !SightReads[v.Text] ||
-			v.Op == Binary && IsComparison(v.Text) && !v.Operands[0].IsCount()
-	})
+	asksTruthy := s.Kind == Assertion && !s.Negated && s.asksTruthy()
+	return asksTruthy && s.Subject.FromApp() && !s.Subject.HasSource((*Value).tellsOfContent)
+}
+
+// tellsOfContent reports whether a value says more about the app than that some element is there.
+func (v *Value) tellsOfContent() bool {
+	switch {
+	case v.Kind == Response, v.madeBy(Script):
+		return true
+	case v.Op == Attempt:
+		return v.Step != nil && slices.ContainsFunc(v.Step.Inner(), OfKind(Assertion))
+	case v.Op == Invoke:
+		return v.Kind == Bool && !SightReads[v.Text]
+	}
+	return v.isComparison() && !v.Operands[0].IsCount()
 }
 
 func (s *Step) awaitsAbsence() bool {
@@ -151,7 +166,10 @@ func (s *Step) awaitsAbsence() bool {
 
 // ShowsElement reports whether a step fails unless its element exists.
 func (s *Step) ShowsElement() bool {
-	return s.Element() != nil && s.Intent() >= Presence && !s.IsAbsence() && (s.Kind == Assertion || !s.awaitsAbsence())
+	if s.Element() == nil || s.Intent() < Presence {
+		return false
+	}
+	return !s.IsAbsence() && (s.Kind == Assertion || !s.awaitsAbsence())
 }
 
 // Key is the same for two steps that do or check the same thing.
@@ -168,10 +186,10 @@ func (s *Step) Key() string {
 
 // AlwaysSkips reports whether a Skip step takes effect on every run.
 func (s *Step) AlwaysSkips() bool {
-	if s.Name == "step.skip" || !s.InFlow() || s.In(InHandler|InForeign) || s.Subject != nil && s.Subject.Truthy() != Yes {
+	if s.Name == "step.skip" || !s.InFlow() || s.In(InHandler|InForeign) {
 		return false
 	}
-	return !s.IsConditional()
+	return (s.Subject == nil || s.Subject.Truthy() == Yes) && !s.IsConditional()
 }
 
 // Sample gives the Playwright read that v is the result of, perhaps with a fallback for when it fails, or nil.
@@ -233,6 +251,6 @@ func (s *Step) IsOnWayTo(later *Step) bool {
 // ChecksAddressOf reports whether an assertion only finds, in the URL, the path that a navigation asked for.
 func (s *Step) ChecksAddressOf(navigation *Step) bool {
 	expected := s.Arg(0).Constant()
-	return s.Kind == Assertion && s.Subject != nil && (s.Check == HasURL || s.Subject.IsURL()) && expected != "" &&
-		strings.Contains(navigation.Arg(0).Pattern(), expected)
+	checksURL := s.Kind == Assertion && s.Subject != nil && (s.Check == HasURL || s.Subject.IsURL())
+	return checksURL && expected != "" && strings.Contains(navigation.Arg(0).Pattern(), expected)
 }

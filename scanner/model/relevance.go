@@ -39,12 +39,16 @@ func (t *Test) isPreparation(proof *Step) bool {
 		return !proof.MayBeCheck() || navigations.Any(proof.Following()) && len(t.Promise().Met(proof.Words())) == 0
 	}
 	for helper := range proof.Ancestors() {
-		if helper.Kind == Call && source.HoldsAnyFold(helper.Name, "log", "sign", "auth") && helper.nameWords().HasAny(signInHelperWords) && !t.Promise().Words.HasAny(signInHelperWords) &&
+		if helper.callsSignIn() && !t.Promise().Words.HasAny(signInHelperWords) &&
 			slices.ContainsFunc(helper.Following(), OfKind(Navigation, Action, Request, Read, Script)) {
 			return true
 		}
 	}
 	return false
+}
+
+func (s *Step) callsSignIn() bool {
+	return s.Kind == Call && source.HoldsAnyFold(s.Name, "log", "sign", "auth") && s.nameWords().HasAny(signInHelperWords)
 }
 
 func (s *Step) nameWords() Words {
@@ -56,11 +60,11 @@ func (s *Step) nameWords() Words {
 
 // IsGeneric reports whether a proof shows only something that is there as soon as the page has loaded.
 func (t *Test) IsGeneric(proof *Step) bool {
-	return proof.IsMerePresence() && t.IsFurniture(proof.Observed())
+	return proof.IsMerePresence() && t.IsAlwaysThere(proof.Observed())
 }
 
-// IsFurniture reports whether an element is one that the file's tests see as soon as a page has loaded.
-func (t *Test) IsFurniture(element *Value) bool {
+// IsAlwaysThere reports whether an element is one that the file's tests see as soon as a page has loaded.
+func (t *Test) IsAlwaysThere(element *Value) bool {
 	return element.IsLayout() || t.Unit.timesSeenAtLoad(element) > 1
 }
 

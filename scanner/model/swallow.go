@@ -52,7 +52,10 @@ var (
 	// lastResorts may end a function whose earlier attempts have failed.
 	lastResorts  = NewFilter(func(s *Step) bool { return s.Kind == Throw || s.Kind == Assertion && s.SkippedBy != nil })
 	alternatives = NewFilter(func(s *Step) bool {
-		return s.Kind == Skip || s.Soft || s.Kind != Opaque && s.Intent() == Proves && (s.Kind != Assertion || s.Outcome() != Yes)
+		if s.Kind == Skip || s.Soft {
+			return true
+		}
+		return s.Kind != Opaque && s.Intent() == Proves && (s.Kind != Assertion || s.Outcome() != Yes)
 	})
 )
 

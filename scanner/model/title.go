@@ -62,15 +62,18 @@ func hasPosition(element *Value) bool {
 }
 
 func showsAddress(s *Step) bool {
-	return s.Check == HasURL || s.Check == HasTitle || s.Name == "waitForURL" || s.Name == "waitForNavigation" ||
-		s.Element() == nil || s.Words().HasAny(addressWords) && !strings.Contains(s.Key(), "'navigation'")
+	readsAddress := s.Check == HasURL || s.Check == HasTitle || s.Name == "waitForURL" || s.Name == "waitForNavigation"
+	return readsAddress || s.Element() == nil || s.Words().HasAny(addressWords) && !strings.Contains(s.Key(), "'navigation'")
 }
 
 var sentence = source.Regexp(`\pL{2,} \pL{2,} \pL{2,}`)
 
 func showsError(s *Step) bool {
-	return s.Words().HasAny(errorWords) || sentence().MatchString(s.Key()) || s.Negated || s.Check == HasURL || s.Check == LooksSame ||
-		s.Element() == nil && !s.Subject.Is(Bool)
+	checksOtherValue := s.Element() == nil && !s.Subject.Is(Bool)
+	if s.Negated || s.Check == HasURL || s.Check == LooksSame || checksOtherValue {
+		return true
+	}
+	return s.Words().HasAny(errorWords) || sentence().MatchString(s.Key())
 }
 
 var (
@@ -113,7 +116,7 @@ func ReadTitle(text string) *Title {
 		}
 		stem := Stem(word)
 		title.Words = append(title.Words, stem)
-		title.English = title.English || grammar[word] && word != "test" || circumstances[word] || slices.Contains(showing, stem) || slices.Contains(loading, stem)
+		title.English = title.English || isEnglish(word, stem)
 		switch {
 		case word == "and" && inMainClause:
 			title.Parts = append(title.Parts, nil)
@@ -136,6 +139,11 @@ func ReadTitle(text string) *Title {
 		title.English, title.Outcomes = false, nil
 	}
 	return title
+}
+
+func isEnglish(word, stem string) bool {
+	isGrammar := grammar[word] && word != "test" || circumstances[word]
+	return isGrammar || slices.Contains(showing, stem) || slices.Contains(loading, stem)
 }
 
 // joinParticles makes one word of "log in", "signs out" and the like.

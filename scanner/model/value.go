@@ -176,6 +176,30 @@ func (v *Value) HasClass() bool { return v != nil && v.Members != nil && v.Membe
 // FromApp reports whether the app can change v.
 func (v *Value) FromApp() bool { return v != nil && v.Origin&App != 0 }
 
+// IsCallOf reports whether v, which may be nil, is the result of a method or function with one of some names.
+func (v *Value) IsCallOf(names ...string) bool {
+	return v != nil && v.Op == Invoke && slices.Contains(names, v.Text)
+}
+
+// isFallback reports whether v is `a ?? b` or `a || b`.
+func (v *Value) isFallback() bool {
+	return v != nil && v.Op == Binary && (v.Text == "??" || v.Text == "||")
+}
+
+func (v *Value) isComparison() bool { return v.Op == Binary && IsComparison(v.Text) }
+
+func (v *Value) isPlainObject() bool {
+	return v.Is(Object) && v.Members != nil && v.Members.Class == nil
+}
+
+// madeBy reports whether v is what a step of a kind gave.
+func (v *Value) madeBy(kind StepKind) bool { return v.Step != nil && v.Step.Kind == kind }
+
+// IsEmptyList reports whether v, which may be nil, is a list that is known to have no items.
+func (v *Value) IsEmptyList() bool {
+	return v.Is(Array) && v.Members != nil && !v.Members.Open && len(v.Members.Items) == 0
+}
+
 // IsNullish reports whether v is null or undefined.
 func (v *Value) IsNullish() bool { return v.Is(Undefined) || v.Is(Null) }
 
@@ -238,7 +262,10 @@ func (v *Value) Parts(yield func(*Value) bool) {
 			return
 		}
 	}
-	if v.Elem != nil && !yield(v.Elem) || v.Guard != nil && !yield(v.Guard) || v.Members == nil || v.Members.Class != nil {
+	if v.Elem != nil && !yield(v.Elem) || v.Guard != nil && !yield(v.Guard) {
+		return
+	}
+	if v.Members == nil || v.Members.Class != nil {
 		return
 	}
 	for _, part := range v.Members.Items {

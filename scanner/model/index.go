@@ -5,52 +5,52 @@ import (
 	"sort"
 )
 
-// Sieve finds steps without a search, so that to ask about each step of a long test stays linear.
+// Index finds steps by a key, so that asking about each step of a long test stays linear.
 // It may be used only once the unit is analysed, and callers must not change what it gives.
-type Sieve[K comparable] struct {
-	keys func(s *Step, file func(K))
+type Index[K comparable] struct {
+	keys func(s *Step, add func(K))
 }
 
-// SieveBy makes a sieve that files each step under any number of keys.
-func SieveBy[K comparable](keys func(s *Step, file func(K))) *Sieve[K] { return &Sieve[K]{keys} }
+// IndexBy makes an index that lists each step under any number of keys.
+func IndexBy[K comparable](keys func(s *Step, add func(K))) *Index[K] { return &Index[K]{keys} }
 
-// Under gives those of some adjacent steps of one run that are filed under a key.
-func (v *Sieve[K]) Under(key K, steps []*Step) []*Step {
+// Under gives those of some adjacent steps of one run that are listed under a key.
+func (v *Index[K]) Under(key K, steps []*Step) []*Step {
 	if len(steps) == 0 {
 		return nil
 	}
-	filed := Once(steps[0].Run, v, func(run *Run) map[K][]*Step {
+	listed := Once(steps[0].Run, v, func(run *Run) map[K][]*Step {
 		byKey := map[K][]*Step{}
 		var current *Step
-		file := func(key K) { byKey[key] = append(byKey[key], current) }
+		add := func(key K) { byKey[key] = append(byKey[key], current) }
 		for _, current = range run.Steps {
-			v.keys(current, file)
+			v.keys(current, add)
 		}
 		return byKey
 	})[key]
 	from := func(index int) int {
-		return sort.Search(len(filed), func(i int) bool { return filed[i].Index >= index })
+		return sort.Search(len(listed), func(i int) bool { return listed[i].Index >= index })
 	}
-	return slices.Clip(filed[from(steps[0].Index):from(steps[len(steps)-1].Index+1)])
+	return slices.Clip(listed[from(steps[0].Index):from(steps[len(steps)-1].Index+1)])
 }
 
-// Filter is a Sieve for a yes-or-no question.
+// Filter is a Index for a yes-or-no question.
 type Filter struct {
 	matches func(*Step) bool
-	sieve   *Sieve[bool]
+	index   *Index[bool]
 }
 
 // NewFilter makes a filter that keeps the steps that match.
 func NewFilter(matches func(*Step) bool) Filter {
-	return Filter{matches, SieveBy(func(s *Step, file func(bool)) {
+	return Filter{matches, IndexBy(func(s *Step, add func(bool)) {
 		if matches(s) {
-			file(true)
+			add(true)
 		}
 	})}
 }
 
 // In gives those of some adjacent steps of one run that match.
-func (f Filter) In(steps []*Step) []*Step { return f.sieve.Under(true, steps) }
+func (f Filter) In(steps []*Step) []*Step { return f.index.Under(true, steps) }
 
 // Any reports whether one of some adjacent steps of one run matches.
 func (f Filter) Any(steps []*Step) bool {

@@ -22,7 +22,7 @@ var (
 
 // tidied looks through what only trims a text, or stands in for one that is missing.
 func (v *Value) tidied() *Value {
-	for v = v.Plain(); v != nil && (v.Op == Invoke && v.Text == "trim" || v.Op == Binary && (v.Text == "??" || v.Text == "||")); {
+	for v = v.Plain(); v.IsCallOf("trim") || v.isFallback(); {
 		v = v.Operands[0].Plain()
 	}
 	return v
@@ -51,7 +51,7 @@ func readingOf(v *Value) reading {
 // checked gives the property of an element that an assertion compares with an expected value.
 func (s *Step) checked() reading {
 	switch {
-	case s.Kind != Assertion || s.Negated || s.Polled || s.In(InRetry) || s.Arg(0) == nil:
+	case s.Kind != Assertion, s.Negated, s.Polled, s.In(InRetry), s.Arg(0) == nil:
 		return reading{}
 	case s.Element() != nil && s.Check == Contains:
 		return reading{s.Element(), "text", s}
@@ -118,7 +118,8 @@ func (s *Step) writes(to reading, text string) bool {
 			return false
 		}
 		value := n.Field(syntax.FieldRight).Unwrap()
-		return value.Is(syntax.Identifier) && isPassed || (value.Is(syntax.String) || value.Is(syntax.Template)) && strings.Contains(value.StringValue(), text)
+		isLiteral := value.Is(syntax.String) || value.Is(syntax.Template)
+		return value.Is(syntax.Identifier) && isPassed || isLiteral && strings.Contains(value.StringValue(), text)
 	}).Exists()
 }
 
@@ -143,7 +144,10 @@ func isSameElement(a, b *Value) bool {
 		}
 		return v.Plain()
 	}
-	return a != nil && a == b || SameElement(a, b) && !strings.Contains(a.Describe(), Hole) && (a.Is(Element) || root(a) == root(b))
+	if a != nil && a == b {
+		return true
+	}
+	return SameElement(a, b) && !strings.Contains(a.Describe(), Hole) && (a.Is(Element) || root(a) == root(b))
 }
 
 // isUndisturbed reports whether one step follows another with nothing between that gives the page a chance to change.
@@ -163,7 +167,7 @@ func disturbs(s *Step) bool {
 		return s.Fate != Sync || s.Queued
 	case Command:
 		isRead := s.Name == "its" || s.Name == "invoke" && len(s.Args) == 1 && accessors[s.Arg(0).Constant()] != ""
-		return !isRead && s.Name != "then" && s.Name != "as" && s.Name != "wrap" && s.Name != "log"
+		return !isRead && !slices.Contains([]string{"then", "as", "wrap", "log"}, s.Name)
 	}
 	return false
 }
