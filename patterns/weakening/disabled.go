@@ -74,11 +74,12 @@ func (r *reviewer) disabled(pair *attribute.Pair) {
 	if len(weak.hunks) == 0 && weak.step != nil {
 		weak.hunks = r.writingAny(sourceNodes(&tracedStep{Step: weak.step})[1:])
 	}
-	if pair.Guessed && len(weak.hunks) == 0 {
+	switch {
+	case pair.Guessed && len(weak.hunks) == 0:
 		return
-	} else if pair.Guessed && weak.at != titleOf(pair.After.Node) {
+	case pair.Guessed && weak.at != titleOf(pair.After.Node):
 		weak.question = testRewritten
-	} else if weak.step != nil {
+	case weak.step != nil:
 		if variable := optInVariable(skipConditions(pair.After, weak.step)); variable != "" {
 			weak.question = fmt.Sprintf("It depends on the variable `%s`. Does the test still run where it used to?", variable)
 		}

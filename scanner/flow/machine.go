@@ -201,12 +201,13 @@ func (m *machine) conditionOf(block *step) *value {
 // since it is asked at every write and return inside the Try.
 func (m *machine) noteAttempt(try *step) {
 	for _, s := range m.run.Steps[max(try.Index+1, m.attemptsRead[try]):] {
-		if try.Subject.FromApp() {
+		switch {
+		case try.Subject.FromApp():
 			return
-		} else if s.Kind == model.Opaque {
+		case s.Kind == model.Opaque:
 			try.Subject.Origin |= model.Outside
 			m.attemptsRead[try] = s.Index + 1
-		} else if s.Kind <= model.Read {
+		case s.Kind <= model.Read:
 			try.Subject.Origin |= model.App
 		}
 	}

@@ -56,9 +56,13 @@ func (s *Suite) isApplication(file string) bool {
 	return at.application && !at.testFolder && !s.isTestPackage(at.root)
 }
 
-// isComponent reports whether a file is JSX among the application's source, with no suffix such as a spec has.
-func (s *Suite) isComponent(file string) bool {
-	return hasJSX(file) && strings.Count(path.Base(file), ".") == 1 && !isSpecName(file) && s.isApplication(file)
+// mayBeRun reports whether a runner may take a file for a spec. Among the application's source, that needs a suffix in
+// its name or a config that says so.
+func (s *Suite) mayBeRun(file string) bool {
+	if !IsSource(file) {
+		return false
+	}
+	return !s.isApplication(file) || strings.Count(path.Base(file), ".") > 1 || isSpecName(file) || s.inTestPlace(file, false)
 }
 
 // onTestSide reports whether a plain module that an E2E file imports is the suite's own, not the application's.

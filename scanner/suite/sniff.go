@@ -22,7 +22,7 @@ func (s *Suite) isAmongUnitTests(file string) bool {
 
 // mayBeE2E is a quick test that spares nearly all of an application's files from being kept, decoded and cut into tokens.
 func (s *Suite) mayBeE2E(file string) bool {
-	if s.isComponent(file) {
+	if hasJSX(file) && !s.mayBeRun(file) { // a component
 		return false
 	}
 	return s.sniffed.Get(file, func() bool {

@@ -122,12 +122,12 @@ func (s *Suite) members(searched area) map[string]Framework {
 	})
 }
 
-// All gives every E2E file of the project, sorted. Unlike Around, it looks into every source file.
+// All gives every E2E file of the project, sorted. Unlike Around, it looks into every file that a runner may run.
 func (s *Suite) All() []string { return slices.Sorted(maps.Keys(s.everyE2EFile())) }
 
 func (s *Suite) everyE2EFile() map[string]Framework {
 	return s.areas.Get(area{}, func() map[string]Framework {
-		return s.withImports(filter(s.listed, func(file string) bool { return s.ownFramework(file) != None }))
+		return s.withImports(filter(s.listed, func(file string) bool { return s.mayBeRun(file) && s.ownFramework(file) != None }))
 	})
 }
 
