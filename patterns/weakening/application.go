@@ -25,9 +25,10 @@ type application struct {
 
 // appChange is the edit of one file of the application, in lower case.
 type appChange struct {
-	file  string      // its path, and its text on both sides
-	lines string      // the code that is removed or added
-	words model.Words // of its path and those lines
+	file    string // its path, and its text on both sides
+	lines   string // the code that is removed or added
+	removed string
+	words   model.Words // of its path and those lines
 }
 
 func applicationOf(c *attribute.Comparison) application {
@@ -68,7 +69,7 @@ func changeOf(c *attribute.Comparison, file git.FileChange) (change appChange, c
 		removed, added = append(removed, codeIn(oldLines, hunk.Old)...), append(added, codeIn(newLines, hunk.New)...)
 	}
 	lines := strings.Join(slices.Concat(removed, added), " ")
-	change = appChange{strings.ToLower(file.Path() + before + after), strings.ToLower(lines), model.Words(wordsOf(file.Path(), lines))}
+	change = appChange{strings.ToLower(file.Path() + before + after), strings.ToLower(lines), strings.ToLower(strings.Join(removed, " ")), model.Words(wordsOf(file.Path(), lines))}
 	return change, strings.Join(removed, "") != strings.Join(added, "")
 }
 
@@ -97,8 +98,15 @@ func (r *reviewer) appMayExplain(t *trace, old *tracedStep) bool {
 // rewritesElement reports whether the change edits lines that hold some texts, in a file that names a check's element.
 func (a application) rewritesElement(d *requirement, texts []string) bool {
 	return slices.ContainsFunc(a.changes(), func(change appChange) bool {
-		return holdsAny(change.lines, texts) && holdsAny(change.file, textsOf(d.target.terms))
+		return holdsAny(change.removed, texts) && holdsAny(change.file, textsOf(d.target.terms))
 	})
+}
+
+// editsLinesWith reports whether the change edits lines of the application that hold one of some words or names.
+func (a application) editsLinesWith(texts []string) bool {
+	const shortest = 6 // a shorter one is found by chance
+	texts = slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return len(text) < shortest })
+	return slices.ContainsFunc(a.changes(), func(change appChange) bool { return holdsAny(change.removed, texts) })
 }
 
 // holdsAny reports whether some code has a text, or else the number that the text spells.

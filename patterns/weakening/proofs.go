@@ -95,7 +95,7 @@ func (t *trace) provesAfter(m *tracedStep) bool {
 }
 
 func (r *reviewer) broadened(t *trace, old, current *tracedStep, s difference) {
-	if t.asksElsewhere(old, current, s.lost) || t.followsInput(old, current) || r.movedToAnotherTest(t, old) {
+	if t.asksElsewhere(old, current, s.lost) || r.movedToAnotherTest(t, old) {
 		return
 	}
 	if r.app.drops(s.lost) {
@@ -109,8 +109,10 @@ func (r *reviewer) broadened(t *trace, old, current *tracedStep, s difference) {
 	switch {
 	case followsApp && s.doubt != "":
 		return
-	case followsApp, r.app.rewritesElement(old.requirement(), s.lost):
+	case followsApp, r.app.rewritesElement(old.requirement(), s.lost), r.app.editsLinesWith(old.requirement().names()):
 		s = s.doubted(appCallsForIt)
+	case t.typesOtherText(old):
+		s = s.doubted("The test types something else too. Does the new input call for this?")
 	case t.Guessed:
 		s = s.doubted(testRewritten)
 	case slices.ContainsFunc(t.newNear(old), func(m *tracedStep) bool { return m.twin == nil && m != current }):
@@ -129,15 +131,11 @@ func (r *reviewer) broadened(t *trace, old, current *tracedStep, s difference) {
 	r.report(t.Pair, found)
 }
 
-// followsInput reports whether a check expects what the test types, both before and after an edit of the two.
-func (t *trace) followsInput(old, current *tracedStep) bool {
-	isTyped := func(steps []*tracedStep, check *tracedStep) bool {
-		return slices.ContainsFunc(steps[:check.order], func(m *tracedStep) bool { return m.edited && model.SameText(m.Typed(), check.requirement().expected) })
-	}
-	if old.requirement().expected == nil || current.requirement().expected == nil {
-		return false
-	}
-	return old.requirement().shape == current.requirement().shape && isTyped(t.before, old) && isTyped(t.after, current)
+// typesOtherText reports whether the diff changes what the test types ahead of a check.
+func (t *trace) typesOtherText(old *tracedStep) bool {
+	return slices.ContainsFunc(t.before[:old.order], func(m *tracedStep) bool {
+		return m.twin != nil && m.Typed() != nil && m.Typed().Describe() != m.twin.Typed().Describe()
+	})
 }
 
 // asksElsewhere reports whether the texts that a check has lost are expected by its own matcher or by another new check.

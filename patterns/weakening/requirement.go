@@ -245,6 +245,14 @@ var origin = source.Regexp(`^(https?://[^/]+|[*` + model.Hole + `]+)`)
 // texts gives the words on the page, ids and expected values that the requirement names.
 func (d *requirement) texts() []string { return append(textsOf(d.target.terms), d.expectedTexts()...) }
 
+// names gives the texts, and the attribute that the requirement is about.
+func (d *requirement) names() []string {
+	if attribute, found := strings.CutPrefix(string(d.aspect), "attribute "); found {
+		return append(d.texts(), attribute)
+	}
+	return d.texts()
+}
+
 func (d *requirement) expectedTexts() (texts []string) {
 	for _, expected := range append([]*model.Value{d.expected}, d.list...) {
 		for _, part := range expected.Sources() {

@@ -71,7 +71,9 @@ func (c *Comparison) pairTests() {
 	p.ByKey(func(t *declaration) string { return place(t) + body(t) })
 	p.ByKey(func(t *declaration) string { return t.headSpec + t.title + body(t) })
 	p.ByKey(func(t *declaration) string { return t.title + body(t) })
-	p.ByKey(func(t *declaration) string { return unless(body(t) == "", t.headSpec+body(t)+strings.Join(t.steps, "\x00")) })
+	p.ByKey(func(t *declaration) string {
+		return unless(body(t) == "", t.headSpec+body(t)+strings.Join(t.steps, "\x00"))
+	})
 	p.ByKey(func(t *declaration) string { return unless(body(t) == "", t.headSpec+body(t)) })
 	p.ByKey(body)
 	p.Matched = func(before, after *declaration) {
