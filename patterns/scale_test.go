@@ -62,6 +62,16 @@ func barrel(n int) project {
 	return files
 }
 
+// reExports has n specs import one helper through n files.
+func reExports(n int) project {
+	files := project{fmt.Sprintf("e2e/h%d.ts", n): imports + "export async function check(page) { " + defect + " }"}
+	for i := range n {
+		files[fmt.Sprintf("e2e/h%d.ts", i)] = fmt.Sprintf("export * from './h%d';", i+1)
+		files[fmt.Sprintf("e2e/s%d.spec.ts", i)] = imports + "import { check } from './h0';\n" + testOf("await check(page);")
+	}
+	return files
+}
+
 var growing = []struct {
 	name       string
 	size       int
@@ -105,6 +115,10 @@ var growing = []struct {
 			testOf("for (const row of rows) await expect(page.getByText(row.name)).toHaveText(byName[row.name]);"))
 	}, "", ""},
 	{"barrel", 50, barrel, "#4f", ""},
+	{"chain of re-exports", 100, reExports, "#4f", ""},
+	{"long hook of many tests", 100, func(n int) project {
+		return spec("test.beforeEach(async ({ page }) => {"+times(n, click)+"});", times(n, testOf(click+proof)))
+	}, "", ""},
 }
 
 // TestWorkGrowsWithTheInput counts work by the memory that it allocates, which other programs cannot change.
