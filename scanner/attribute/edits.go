@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sort"
 
 	"e2e-review/scanner/git"
 	"e2e-review/scanner/source"
@@ -61,12 +62,21 @@ func (e *Edits) Hunks(file git.FileChange) []Hunk {
 
 // Removing gives the hunks that take away or rewrite some lines of the base.
 func (e *Edits) Removing(file string, lines git.Lines) []Hunk {
-	return slices.DeleteFunc(slices.Clone(e.Hunks(e.byOld[file])), func(h Hunk) bool { return !Overlap(h.Old, lines) })
+	return overlapping(e.Hunks(e.byOld[file]), lines, func(h *Hunk) git.Lines { return h.Old })
 }
 
 // Writing gives the hunks that write some lines of the head, or delete between them.
 func (e *Edits) Writing(file string, lines git.Lines) []Hunk {
-	return slices.DeleteFunc(slices.Clone(e.Hunks(e.byNew[file])), func(h Hunk) bool { return !Overlap(h.New, lines) })
+	return overlapping(e.Hunks(e.byNew[file]), lines, func(h *Hunk) git.Lines { return h.New })
+}
+
+// overlapping searches a file's hunks, which are in order on both sides. It is asked about every step of every test.
+func overlapping(hunks []Hunk, lines git.Lines, side func(*Hunk) git.Lines) (found []Hunk) {
+	first := sort.Search(len(hunks), func(i int) bool { return side(&hunks[i]).End > lines.Start })
+	for i := first; i < len(hunks) && side(&hunks[i]).Start < lines.End; i++ {
+		found = append(found, hunks[i])
+	}
+	return found
 }
 
 // RemovingCode is Removing for the lines of some code of the base, which may be absent.
