@@ -73,24 +73,50 @@ func lookedAt(m *tracedStep) string {
 }
 
 // writtenInPlace gives the checks that the head makes through new code in the hunks of a removal.
-func (r *reviewer) writtenInPlace(t *trace, gone removal) []*tracedStep {
+func (r *reviewer) writtenInPlace(t *trace, gone removal) (checks []*tracedStep) {
+	if t.newCode == nil {
+		t.newCode = r.newCodeOf(t)
+	}
+	for _, each := range t.newCode {
+		m := each.check
+		editsAnother := m.twin != nil && m.twin.Node.Path() == gone.Node.Path() && !gone.Holds(m.twin.Step) && areAlike(m.twin, m)
+		if !editsAnother && slices.ContainsFunc(each.hunks, func(h attribute.Hunk) bool { return slices.Contains(gone.hunks, h) }) {
+			checks = append(checks, m)
+		}
+	}
+	return checks
+}
+
+// newCode is a check of the head, with the hunks that wrote it or a call that leads to it.
+type newCode struct {
+	check *tracedStep
+	hunks []attribute.Hunk
+}
+
+func (r *reviewer) newCodeOf(t *trace) []newCode {
+	isCode := func(step *model.Step) bool { return step.Kind < model.Declare || step.Kind == model.Call }
 	old := map[string]bool{}
 	for step := range t.Before.Steps() {
-		if len(r.RemovingCode(step.Node)) > 0 && (step.Kind < model.Declare || step.Kind == model.Call) {
+		if isCode(step) && len(r.RemovingCode(step.Node)) > 0 {
 			old[step.Node.Normalized()] = true
 		}
 	}
-	isNew := func(step *model.Step) bool {
-		return (step.Kind < model.Declare || step.Kind == model.Call) &&
-			slices.ContainsFunc(r.WritingCode(step.Node), func(h attribute.Hunk) bool { return slices.Contains(gone.hunks, h) }) && !old[step.Node.Normalized()]
-	}
-	return slices.DeleteFunc(slices.Clone(t.after), func(m *tracedStep) bool {
-		editsAnother := m.twin != nil && m.twin.Node.Path() == gone.Node.Path() && !gone.Holds(m.twin.Step) && areAlike(m.twin, m)
-		if editsAnother || !m.isCheck() && m.Kind != model.Opaque {
-			return true
+	found := []newCode{}
+	for _, m := range t.after {
+		if !m.isCheck() && m.Kind != model.Opaque {
+			continue
 		}
-		return !isNew(m.Step) && !slices.ContainsFunc(slices.Collect(m.Ancestors()), isNew)
-	})
+		each := newCode{check: m}
+		for step := m.Step; step != nil; step = step.Parent {
+			if hunks := r.WritingCode(step.Node); len(hunks) > 0 && isCode(step) && !old[step.Node.Normalized()] {
+				each.hunks = append(each.hunks, hunks...)
+			}
+		}
+		if len(each.hunks) > 0 {
+			found = append(found, each)
+		}
+	}
+	return found
 }
 
 // outnumbered reports whether the place of an old check now holds at least as many explicit checks as it lost.

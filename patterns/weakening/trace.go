@@ -30,7 +30,8 @@ type tracedStep struct {
 type trace struct {
 	*attribute.Pair
 	before, after []*tracedStep
-	actionsBefore []int // for each gap, how many unchanged actions come before it
+	actionsBefore []int     // for each gap, how many unchanged actions come before it
+	newCode       []newCode // nil until a removal asks for it
 }
 
 func stepsOf(test *attribute.Test) (steps []*tracedStep) {
@@ -251,7 +252,7 @@ func (t *trace) stillAsksFor(texts []string) bool { return namesAll(t.namedTexts
 func (t *trace) namedTexts() string {
 	var named strings.Builder
 	for _, m := range t.after {
-		if !m.isCheck() || !m.canFail() || !m.edited {
+		if !m.edited || !m.isCheck() || !m.canFail() {
 			continue
 		}
 		values := append([]*model.Value{m.Subject}, m.Args...)

@@ -63,8 +63,14 @@ func (w wording) capitalisesPartOf(other wording) bool {
 func (w wording) covers(other wording) bool {
 	if strings.EqualFold(w.source, other.source) {
 		return true
+	} else if w.isPlain() && other.isPlain() && !strings.Contains(strings.ToLower(other.text), strings.ToLower(w.text)) {
+		return false // most pairs end here, with no expression compiled
 	}
 	return w.accepts(other.examples())
+}
+
+func (w wording) isPlain() bool {
+	return !w.isPattern && strings.Trim(w.source, "^$") == regexp.QuoteMeta(w.text)
 }
 
 // roughlyCovers is covers for the texts that other spells out, without any text around them.
