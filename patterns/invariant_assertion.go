@@ -107,7 +107,7 @@ func isGeneratedInBrowser(subject *model.Value) bool {
 
 // allowsNoMatch reports whether an assertion is Cypress's way to let a query go on when it finds nothing.
 func allowsNoMatch(step *model.Step) bool {
-	return step.Next != nil && step.Check == model.AtLeast && step.Subject.Receiver().Is(model.Element) && step.Previous.Kind == model.Query
+	return step.Next != nil && step.Check == model.AtLeast && step.Subject.Receiver().Is(model.Element) && step.Previous.Is(model.Query)
 }
 
 // provingHelperOf gives the earlier call of a helper that returned an assertion's constant subject and can itself fail, or nil.
