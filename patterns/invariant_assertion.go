@@ -20,11 +20,13 @@ var invariantAssertion = &scanner.Pattern{
 		Checks: []string{"V2"},
 	},
 	Explains: true,
-	On:       []model.StepKind{model.Assertion},
+	On:       []model.StepKind{model.Assertion, model.Wait},
 	Step: func(pass *scanner.Pass, step *model.Step) {
 		hit := hits.AtAssertion(step)
 		switch {
-		case assertsObject(step), allowsNoMatch(step), repeatsHelper(step):
+		case step.WaitsForPromise():
+			hit.Message = "`waitForFunction` does not await its predicate. An async one gives a promise, which is truthy, so the wait ends whatever it resolves to."
+		case step.Kind == model.Wait, assertsObject(step), allowsNoMatch(step), repeatsHelper(step):
 			return
 		case step.Outcome() == model.Yes:
 			hit.Message = fmt.Sprintf("`%s` cannot fail: %s.", hits.AssertionSnippet(step.Node), whyInvariant(step))
@@ -53,6 +55,12 @@ func whyInvariant(step *model.Step) string {
 	switch {
 	case followsFromCondition(step):
 		return "the condition around it has already established this"
+	case step.LateListener() != nil:
+		return "the listener that fills this list starts " + hits.Where(step.LateListener().Node, step.Node) + ", and nothing happens after that"
+	case step.ComparesNewObjects():
+		return "it compares two objects by identity, and they are never the same one"
+	case subject.ScriptConstant() != nil:
+		return "the test's own script returns this constant"
 	case subject.Text == "status":
 		return "every response has such a status"
 	case step.ReadsBack() != nil:
@@ -141,7 +149,7 @@ func questionOnHarm(step *model.Step) string {
 		return "Is this only a check of the set-up, beside the tests' real ones?"
 	case step.RepeatedCondition() != nil && !step.Frame().Holds(step.RepeatedCondition()) && step.Frame().Kind == model.Call:
 		return "Is it only redundant for this caller of the helper?"
-	case followsFromCondition(step) && (slices.ContainsFunc(arm.Inner(), (*model.Step).IsProof) || step.Frame().HoldsAny(model.Throw)):
+	case arm != nil && followsFromCondition(step) && (slices.ContainsFunc(arm.Inner(), (*model.Step).IsProof) || step.Frame().HoldsAny(model.Throw)):
 		return "Is it only redundant beside the other checks here?"
 	case !step.Subject.FromApp() && step.Subject == step.Arg(0) && step.SubjectNode().Text() != step.Node.Argument(0).Text(), provingHelperOf(step) != nil:
 		return "Is this only a check of the test's own data, beside the real ones?"

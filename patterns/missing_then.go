@@ -3,11 +3,13 @@ package patterns
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"e2e-review/patterns/hits"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
 )
 
 var missingThen = &scanner.Pattern{
@@ -28,46 +30,191 @@ var missingThen = &scanner.Pattern{
 
 // missingThenOf gives the hit for a test whose title's action has no proof after it, or nil.
 func missingThenOf(test *model.Test) *scanner.Hit {
-	promised := test.PromisedActions()
-	if len(promised) == 0 || promisesNoCheck(test) {
+	actions := test.PromisedActions()
+	isPromised := len(actions) > 0
+	if !isPromised && len(test.Proofs()) > 0 {
+		actions = test.Actions()
+	}
+	if len(actions) == 0 {
 		return nil
 	}
-	action := promised[len(promised)-1]
-	proofs := model.Select(action.ProofsAfter(), action.IsOnWayTo)
-	hit := &scanner.Hit{Step: action.Site()}
-	if hit.Step != action {
-		hit.Notes = []scanner.Note{{At: action.Node, Text: "the action"}}
+	action := actions[len(actions)-1]
+	var hit *scanner.Hit
+	if proofs := model.Select(action.ProofsAfter(), action.IsOnWayTo); len(proofs) > 0 {
+		hit = hitForIdleProofs(test, action, proofs)
+	} else if isPromised {
+		hit = hitForNoProof(test, actions)
+	} else {
+		hit = hitForLastAction(test, action)
+	}
+	if hit == nil || promisesNoCheck(test) || isProvenEarlier(test, actions) {
+		return nil
+	}
+	if hit.Step = action.Site(); hit.Step != action {
+		hit.Notes = slices.Insert(hit.Notes, 0, scanner.Note{At: action.Node, Text: "the action"})
 	}
 	if len(test.Proofs()) == 0 {
 		hit.Also = []string{"#1"}
 	}
-	if len(proofs) > 0 {
-		promisesNoChange := test.Promise().Steady || test.Promise().Words.Has("cancel")
-		if promisesNoChange || slices.ContainsFunc(proofs, func(proof *model.Step) bool { return tellsApart(test, action, proof) }) || isProvenEarlier(test, promised) {
-			return nil
-		}
-		hit.Message = fmt.Sprintf("What is checked after `%s` would hold before it too, so the test passes if the action does nothing.", hits.Snippet(hit.Step.Node))
-		hit.Question = "Would one of these checks fail if the action did nothing?"
-		hit.Notes = append(hit.Notes, hits.Notes(proofs, "holds either way")...)
-		return hit
-	}
-	afterEach := proofsAfterEach(test)
-	if test.Promise().IsMetBy(model.WordsOf(afterEach)) || isProvenEarlier(test, promised) {
+	return hit
+}
+
+// hitForIdleProofs gives the hit for an action after which every proof would pass if it did nothing, or nil.
+func hitForIdleProofs(test *model.Test, action *model.Step, proofs []*model.Step) *scanner.Hit {
+	if title := test.Promise(); title.Steady || title.Words.Has("cancel") {
 		return nil
 	}
-	hit.Message = fmt.Sprintf("Nothing is checked after `%s`, so the test passes if the action has no effect.", hits.Snippet(hit.Step.Node))
+	var notes []scanner.Note
+	before := test.PageBefore(action)
+	for _, proof := range slices.Backward(proofs) {
+		reason := whyHeldBefore(test, before, action, proof)
+		if reason == "" {
+			return nil
+		}
+		notes = append(notes, scanner.Note{At: proof.Node, Text: reason})
+	}
+	notes = notes[:min(len(notes), hits.MaxNotes)]
+	slices.Reverse(notes)
+	return &scanner.Hit{
+		Message:  fmt.Sprintf("What is checked after `%s` would hold before it too, so the test passes if the action does nothing.", hits.Snippet(action.Site().Node)),
+		Question: "Would one of these checks fail if the action did nothing?", Notes: notes,
+	}
+}
+
+// whyHeldBefore says why a proof would pass if an action did nothing, or gives "" if it may tell before from after.
+func whyHeldBefore(test *model.Test, before model.Before, action, proof *model.Step) string {
+	title, element, isNamed := test.Promise(), proof.Observed(), isNamedByTitle(test, action)
+	// Under a title about an error, a page that stays as it was shows that the app has refused.
+	expectsChange := !title.Promises("error")
 	switch {
-	case slices.ContainsFunc(action.Following(), func(s *model.Step) bool { return s.Strength() == model.Presence && !hit.Step.Holds(s) }):
+	case proof.Kind == model.Opaque:
+		if isNamed && !proof.MayBeCheck() {
+			return "checks nothing of the app's"
+		}
+	case before.MeetsBound(proof):
+		return "the value from before meets this bound"
+	case isNamed && proof.FindsAnyContent():
+		return "holds on any page"
+	case laterMoves.Any(between(action, proof)):
+	case before.MatchesURL(proof):
+		acceptsSeveral := strings.Contains(proof.Arg(0).Pattern(), "|")
+		if proof.Subject.IsOp(model.Binary, "||") || expectsChange && (isNamed || acceptsSeveral) {
+			return "the URL from before matches"
+		}
+	case !isNamed:
+	case proof.IsMerePresence() && element.IsLayout() && !title.IsMetBy(proof.Words()):
+		return "holds on nearly any page"
+	case !expectsChange:
+	case before.Repeats(proof):
+		return "the same check passed before"
+	case readsBackTyping(action, proof):
+		return "finds what the test has typed"
+	case !proof.IsMerePresence():
+	case before.Shows(element):
+		return "was there before"
+	case before.MatchesText(element):
+		return "the label of the action matches"
+	case rearranges(test, action) && showsSomeItem(proof) && (title.Promises("order") || isOfSeveral(proof)):
+		return "any item will do"
+	}
+	return ""
+}
+
+// isNamedByTitle reports whether an action brings about an outcome in the title, or is done to something that it names.
+func isNamedByTitle(test *model.Test, action *model.Step) bool {
+	return len(test.PromisedActions()) > 0 || test.Promise().IsMetBy(action.TargetWords())
+}
+
+// laterMoves leaves out a key press, which only finishes the typing before it.
+var laterMoves = model.NewFilter(func(s *model.Step) bool { return model.OfKind(model.Navigation, model.Action)(s) && s.Name != "press" })
+
+// readsBackTyping reports whether a proof finds in a field what the title's action has typed into it.
+func readsBackTyping(action, proof *model.Step) bool {
+	if action.Typed() == nil || proof.Kind != model.Assertion || !model.SameElement(proof.Observed(), action.Element()) {
+		return false
+	}
+	readsValue := proof.Check == model.HasValue || proof.Subject.Tested().Text == "inputValue"
+	isSameText := proof.Arg(0) == nil || model.SameText(proof.Arg(0), action.Typed())
+	return readsValue && isSameText && slices.Contains(action.Run.Test().PromisedActions(), action)
+}
+
+// rearranges reports whether an action sorts or filters a list, which has items before as well as after.
+func rearranges(test *model.Test, action *model.Step) bool {
+	title := test.Promise()
+	return (title.Promises("order") || slices.Contains(title.Words, "filter")) && slices.Contains(test.PromisedActions(), action)
+}
+
+// showsSomeItem reports whether a proof shows only that a list is there, or has some item, whichever that is. A
+// mark of the order or the filter, or an empty state, shows more.
+func showsSomeItem(proof *model.Step) bool {
+	element := proof.Observed()
+	if !proof.IsMerePresence() || element.SeeksText() || element.HasLaterPosition() {
+		return false
+	}
+	description := element.Describe()
+	return !strings.Contains(description, model.Hole) && !source.HoldsAnyFold(description, "sort", "asc", "desc", "filter", "empty")
+}
+
+// isOfSeveral reports whether a proof expects its locator to have several matches, as that of a list's items has.
+func isOfSeveral(proof *model.Step) bool {
+	return proof.Observed().IsCallOf("first") || proof.Element() == nil && proof.Subject.Tested().IsCount()
+}
+
+func nothingAfter(action *model.Step) *scanner.Hit {
+	return &scanner.Hit{Message: fmt.Sprintf("Nothing is checked after `%s`, so the test passes if the action has no effect.", hits.Snippet(action.Site().Node))}
+}
+
+// hitForNoProof gives the hit for the last of the title's actions, after which nothing can fail, or nil.
+func hitForNoProof(test *model.Test, promised []*model.Step) *scanner.Hit {
+	title, action, afterEach := test.Promise(), promised[len(promised)-1], proofsAfterEach(test)
+	if title.IsMetBy(model.WordsOf(afterEach)) || closesAfterProof(test, action) {
+		return nil
+	}
+	hit, site := nothingAfter(action), action.Site()
+	switch {
+	case slices.ContainsFunc(action.Following(), func(s *model.Step) bool { return s.Strength() == model.Presence && !site.Holds(s) }):
 		hit.Question = "Does a later action need an element that only this action's success brings?"
 	case len(afterEach) > 0:
 		hit.Question = "Does the check in the after hook or fixture show this action's effect?"
-	case test.Promise().Steady || test.Promise().PromisesSight() && len(test.Proofs()) > 0,
-		slices.ContainsFunc(promised, func(earlier *model.Step) bool {
-			return earlier.Site() != hit.Step && isSeparate(earlier, action)
-		}):
+	case title.Steady || title.PromisesSight() && len(test.Proofs()) > 0,
+		slices.ContainsFunc(promised, func(earlier *model.Step) bool { return earlier.Site() != site && isSeparate(earlier, action) }):
 		hit.Question = "Is this action what the title is about, or only clean-up?"
 	}
 	return hit
+}
+
+// hitForLastAction gives the hit for a test that ends by acting on something that its title names, having checked only
+// that things are there, or nil.
+func hitForLastAction(test *model.Test, action *model.Step) *scanner.Hit {
+	title := test.Promise()
+	if title.Steady || title.PromisesSight() || action.IsClosing() || len(proofsAfterEach(test)) > 0 {
+		return nil
+	}
+	isGettingReady := func(proof *model.Step) bool { return proof.IsMerePresence() || proof.Next != nil }
+	if !isNamedByTitle(test, action) || !every(test.OutcomeProofs(), isGettingReady) {
+		return nil
+	}
+	hit := nothingAfter(action)
+	hit.Question = "Is this action what the title is about, or only clean-up?"
+	return hit
+}
+
+// closesAfterProof reports whether an action only puts something away, after the test has asserted what it came for:
+// that something is gone, or something about the closing control itself.
+func closesAfterProof(test *model.Test, action *model.Step) bool {
+	if !action.IsClosing() {
+		return false
+	}
+	for earlier := range test.Earlier(action) {
+		switch {
+		case earlier.Run != action.Run, earlier.Is(model.Action, model.Navigation):
+			return false
+		case earlier.Kind != model.Assertion || !earlier.IsProof() || earlier.IsMerePresence():
+		case earlier.IsAbsence(), earlier.Subject.HasSource(func(v *model.Value) bool { return v.Step.Is(model.Read) && model.SameElement(v.Step.Element(), action.Element()) }):
+			return true
+		}
+	}
+	return false
 }
 
 // isProvenEarlier reports whether the outcome was brought about and checked before, so that the last action only
@@ -76,48 +223,23 @@ func isProvenEarlier(test *model.Test, actions []*model.Step) bool {
 	last := actions[len(actions)-1]
 	for _, earlier := range actions[:len(actions)-1] {
 		if earlier.Site() != last.Site() && !opensDialogFor(earlier, last) && slices.ContainsFunc(provingAssertions.In(between(earlier, last)), func(s *model.Step) bool {
-			return !s.IsMerePresence() || test.Promise().IsMetBy(s.Words()) || model.SameElement(earlier.Element(), last.Element())
+			showsOutcome := !s.IsMerePresence() || test.Promise().IsMetBy(s.Words()) || model.SameElement(earlier.Element(), last.Element())
+			return showsOutcome && !findsTargetOf(s, last)
 		}) {
 			return true
 		}
 	}
 	// A click on a search box searches nothing, so a test that checks the box is about the box itself.
-	return last.Typed() == nil && last.Name == "click" && last.OwnWords().Has("search") &&
-		slices.ContainsFunc(test.Proofs(), func(s *model.Step) bool { return s.Words().Has("search") })
+	onlyClicks := last.Name == "click" && every(actions, func(s *model.Step) bool { return s.Typed() == nil })
+	return onlyClicks && last.OwnWords().Has("search") && slices.ContainsFunc(test.Proofs(), func(s *model.Step) bool { return s.Words().Has("search") })
+}
+
+// findsTargetOf reports whether a Cypress assertion is only on the way to a further query, for what an action is done to.
+func findsTargetOf(assertion, action *model.Step) bool {
+	return assertion.Next.Is(model.Query) && assertion.Next.Next == action
 }
 
 var provingAssertions = model.NewFilter(func(s *model.Step) bool { return s.Kind == model.Assertion && s.IsProof() })
-
-// tellsApart reports whether a proof may differ between before and after an action.
-func tellsApart(test *model.Test, action, proof *model.Step) bool {
-	element := proof.Observed()
-	switch {
-	case proof.Kind == model.Opaque:
-		return proof.MayBeCheck()
-	case slices.ContainsFunc(action.Run.Steps[action.End:max(action.End, proof.Index)], model.OfKind(model.Navigation, model.Action)):
-		return true
-	case element == nil:
-		return !heldJustBefore(test, action, proof) || proof.Kind != model.Wait || proof.Name != "waitForFunction"
-	case model.SameElement(element, action.Element()):
-		readsBack := action.Typed() != nil && (proof.Check == model.HasValue || proof.Subject.Tested().Text == "inputValue")
-		return !proof.IsMerePresence() && (!readsBack || proof.Arg(0) != nil && !model.SameText(proof.Arg(0), action.Typed()))
-	case proof.IsMerePresence() && element.IsLayout() && !test.Promise().IsMetBy(proof.Words()):
-		return false
-	}
-	return !proof.IsMerePresence() && proof.Kind != model.Wait || !heldJustBefore(test, action, proof)
-}
-
-// heldJustBefore reports whether the same check passed with nothing but typing between it and the action.
-func heldJustBefore(test *model.Test, action, proof *model.Step) bool {
-	for earlier := range test.Earlier(action) {
-		if earlier.Kind == proof.Kind && earlier.Key() == proof.Key() {
-			return true
-		} else if model.OfKind(model.Action, model.Navigation, model.Opaque)(earlier) && earlier.Typed() == nil {
-			break
-		}
-	}
-	return false
-}
 
 // opensDialogFor reports whether an action only opens the dialog that the last one, with nothing between, finishes.
 func opensDialogFor(earlier, last *model.Step) bool {

@@ -99,33 +99,63 @@ var setUpProofs = model.NewFilter(func(s *model.Step) bool { return !s.IsCleanUp
 
 func hitWithoutProof(test *model.Test) *scanner.Hit {
 	title, actions := test.Promise(), test.Actions()
-	isEmpty := len(test.Body.Steps) == 1
-	if title.PromisesOnlyLoading() && !isEmpty || isEmpty && test.Skipped {
+	has := func(matches func(*model.Step) bool) bool { return slices.ContainsFunc(test.Body.Steps, matches) }
+	isEmpty := every(test.Body.Steps[1:], func(s *model.Step) bool { return s.Kind == model.Skip && s.AlwaysSkips() })
+	if isEmpty {
+		if test.Skipped || onlyCarriesHook(test) {
+			return nil
+		}
+	} else if title.IsSmoke() && !has(looksForMore) || has(model.OfKind(model.Script)) && has(checksHelperFinished) {
 		return nil
 	}
 	hit := scanner.Hit{Test: test, Message: "Nothing in this test or its helpers checks an outcome, so it passes whatever the page shows."}
 	setUp := slices.Concat(setUpProofs.InAll(test.Before), setUpProofs.InAll(test.After))
+	namesNoCheck := !title.PromisesSight() && len(title.Outcomes) == 0 && !title.Words.HasAny(checkingWords)
 	switch {
 	case len(actions) == 0 && len(title.Met(model.WordsOf(setUp))) > len(title.Topics)/2:
 		hit.Question = "Only its hooks and fixtures check anything. Do they show what this title promises?"
-	case slices.ContainsFunc(test.Body.Steps, func(s *model.Step) bool { return s.Kind == model.Assertion && s.In(model.InEvent) }):
+	case has(func(s *model.Step) bool { return s.Kind == model.Assertion && s.In(model.InEvent) }):
 		hit.Message = "The only assertions are in a listener or a route handler, so the test passes when that is never called."
 		hit.Question = "Does something else fail the test when the event does not come?"
 	case isEmpty:
 		hit.Message = "The test does nothing, and passes."
-	case !title.PromisesSight() && len(title.Outcomes) == 0 && !title.Words.HasAny(checkingWords) && slices.ContainsFunc(test.Body.Steps, func(s *model.Step) bool { return s.Name == "screenshot" }):
+	case namesNoCheck && has(func(s *model.Step) bool { return s.Name == "screenshot" }):
+		if !has(looksForMore) {
+			return nil // a tour that takes pictures
+		}
 		hit.Question = "Is this test there only to take screenshots?"
 	case len(actions) > 0:
 		hit.Message = "The test acts but checks nothing, so it passes as long as the elements that it acts on exist."
 		if !title.PromisesSight() || len(title.Met(model.WordsOf(actions))) == len(title.Topics) {
 			hit.Question = "Is being able to perform these actions all that the title promises?"
 		}
-	case slices.ContainsFunc(test.Body.Steps, func(s *model.Step) bool { return s.Strength() == model.Presence }):
+	case has(func(s *model.Step) bool { return s.Strength() == model.Presence }):
 		hit.Question = "Is the presence of the elements that it reads all that the title promises?"
-	case slices.ContainsFunc(test.Body.Steps, func(s *model.Step) bool { return s.Strength() == model.Trivial }):
+	case title.PromisesOnlyLoading():
+		hit.Question = "Does the title promise no more than that the page opens?"
+	case has(func(s *model.Step) bool { return s.Strength() == model.Trivial }):
 		hit.Message = "The only check holds on any page, an error page included."
 	}
 	return &hit
+}
+
+// looksForMore reports whether a step asks if some element is there, and accepts that it is not.
+func looksForMore(s *model.Step) bool {
+	isOwnRead := s.Kind == model.Read && s.InFlow() && s.Site() == s
+	return isOwnRead && s.Intent() == model.NoProof && s.Element() != nil
+}
+
+// checksHelperFinished reports whether a step asserts the constant that a helper gives once its work has not thrown.
+func checksHelperFinished(s *model.Step) bool {
+	return s.Kind == model.Assertion && s.Subject.IsTrue() && !s.Run.Function.Contains(s.Subject.Node)
+}
+
+// onlyCarriesHook reports whether a test is there so that the runner runs a hook which does some work for it alone.
+func onlyCarriesHook(test *model.Test) bool {
+	return slices.ContainsFunc(slices.Concat(test.Before, test.After), func(hook *model.Run) bool {
+		isOwn := len(hook.Tests) == 1 && hook.Function.Tree() == test.Node.Tree()
+		return isOwn && slices.ContainsFunc(hook.Steps, model.OfKind(model.Request, model.Action, model.Opaque))
+	})
 }
 
 var (
@@ -153,78 +183,57 @@ func isSetupProject(test *model.Test) bool {
 
 // titleGaps each say which part of a title the proofs do not address, or give "".
 var titleGaps = []func(*model.Test, []*model.Step) string{
-	wrongSortOfProof, alwaysTrueAlternative, extraStatus, nothingAfterReload, uncheckedPart, uncheckedObject,
-	unassertedRead,
+	uncheckedOrder, alwaysTrueAlternative, extraStatus, unusedHistory, nothingAfterReload, onlyBrowser, onlyLoading,
 }
 
-func wrongSortOfProof(test *model.Test, proofs []*model.Step) string {
+// uncheckedOrder finds a title that promises an order, of things that the test only sees to be there.
+func uncheckedOrder(test *model.Test, proofs []*model.Step) string {
 	title := test.Promise()
-	for _, outcome := range title.Outcomes {
-		if outcome.ProvedBy == nil || title.Steady || slices.ContainsFunc(proofs, outcome.ProvedBy) {
-			continue
-		}
-		reachesDestination := slices.ContainsFunc(title.After(outcome.Promises), model.WordsOf(proofs).Has) ||
-			slices.ContainsFunc(proofs, func(proof *model.Step) bool { return !test.IsGeneric(proof) })
-		if outcome.Name != "redirect" || !reachesDestination {
-			return fmt.Sprintf("The title promises %s, but no check looks at %s.", withArticle(outcome.Name), outcome.Needs)
-		}
+	if !title.Promises("order") || title.Steady || !every(proofs, showsSomeItem) {
+		return ""
 	}
-	return ""
+	return "The title promises an order, but no check looks at the order of anything."
 }
 
 // alwaysTrueAlternative finds, in `errorShown || pageLoaded`, the operand that holds on any page.
 func alwaysTrueAlternative(test *model.Test, proofs []*model.Step) string {
-	last := proofs[len(proofs)-1]
-	if last.Kind != model.Assertion || last.Negated || last.Predicate() == nil || test.Promise().PromisesOnlyLoading() {
-		return ""
-	}
-	terms := last.Predicate().Terms("||")
-	for _, term := range terms {
-		read := term.Tested().Sample()
-		if len(terms) == 1 || term.Op == model.Unary || read == nil || read.Element() == nil {
-			continue
-		}
-		if isUnrelatedToTitle(test, read) && !namesObject(test, read) {
+	for i, proof := range proofs {
+		read := acceptedAnyway(test, proof)
+		if read != nil && !slices.ContainsFunc(proofs[i+1:], proof.IsOnWayTo) && !test.Promise().PromisesOnlyLoading() {
 			return fmt.Sprintf("The check also accepts `%s`, which holds whether or not the outcome in the title does.", hits.Snippet(read.Node))
 		}
 	}
 	return ""
 }
 
-var failureWords = model.StemsOf("error fail failure invalid")
-
-// isUnrelatedToTitle reports whether seeing an element says nothing of the title: it is always there, or it shows a failure
-// Where the title promises none.
-func isUnrelatedToTitle(test *model.Test, read *model.Step) bool {
-	title := test.Promise()
-	allowsFailure := title.Words.HasAny(failureWords) || title.Steady || title.Promises("error")
-	return test.IsAlwaysThere(read.Element()) || !allowsFailure && model.StemsOf(read.Key()).HasAny(failureWords)
-}
-
-func namesObject(test *model.Test, read *model.Step) bool {
-	return slices.ContainsFunc(test.Promise().Object(), model.StemsOf(read.Key()).Has)
-}
-
-// unassertedRead finds a test that reads what its title names, only to log it.
-func unassertedRead(test *model.Test, proofs []*model.Step) string {
-	title := test.Promise()
-	for _, read := range model.Select(test.Body.Steps, model.OfKind(model.Read)) {
-		isUnused := read.Result.Use == 0 && read.Element() != nil && test.Node.Contains(read.Node)
-		if isUnused && !read.In(model.InHandler) && namesObject(test, read) && !isUsedByLaterStep(read) {
-			exact := model.Select(proofs, func(proof *model.Step) bool { return !proof.IsVague() && proof.Kind == model.Assertion })
-			if title.IsMetBy(model.WordsOf(exact)) {
-				return ""
-			}
-			return fmt.Sprintf("`%s` reads what the title is about, and nothing asserts it.", hits.Snippet(read.Node))
+// acceptedAnyway gives the read, among the alternatives that an assertion accepts, that says nothing of the title, or nil.
+func acceptedAnyway(test *model.Test, proof *model.Step) *model.Step {
+	if proof.Kind != model.Assertion || proof.Negated || !proof.Subject.IsOp(model.Binary, "||") || proof.Predicate() != proof.Subject {
+		return nil
+	}
+	for _, term := range proof.Subject.Terms("||") {
+		read := term.Tested().Sample()
+		if term.Op != model.Unary && read != nil && read.Element() != nil && isUnrelatedToTitle(test, read) {
+			return read
 		}
 	}
-	return ""
+	return nil
 }
 
-func isUsedByLaterStep(read *model.Step) bool {
-	return slices.ContainsFunc(read.Following(), func(later *model.Step) bool {
-		return later.Kind <= model.Request && slices.Contains(slices.Concat(later.Subject.Sources(), later.Arg(0).Sources()), read.Result)
-	})
+// isUnrelatedToTitle reports whether seeing an element says nothing of the title: the test has just acted on it, it is
+// always there, or it shows a failure where the title promises none.
+func isUnrelatedToTitle(test *model.Test, read *model.Step) bool {
+	title, words := test.Promise(), model.StemsOf(read.Key())
+	if action := model.Moves.Last(read.Preceding()); action.Is(model.Action) && model.SameElement(action.Element(), read.Element()) {
+		return true
+	} else if slices.ContainsFunc(title.Object(), words.Has) {
+		return false
+	}
+	return test.IsAlwaysThere(read.Element()) || words.HasAny(model.Failures) && !title.Steady && !title.Promises("error")
+}
+
+func every(steps []*model.Step, matches func(*model.Step) bool) bool {
+	return !slices.ContainsFunc(steps, func(s *model.Step) bool { return !matches(s) })
 }
 
 var statusInTitle = source.Regexp(`\b[2-5]\d\d\b`)
@@ -243,30 +252,31 @@ func extraStatus(test *model.Test, proofs []*model.Step) string {
 	return ""
 }
 
-var (
-	reloading = model.StemsOf("reload refresh")
-	history   = source.Regexp(`(?i)browser('s)? (back|history)|back ?(/|and) ?forward`)
-)
+var history = source.Regexp(`(?i)browser('s)? (back|history)|back ?(/|and) ?forward`)
 
-// nothingAfterReload finds a test that does not do the reload in its title, or looks at nothing particular after it.
+func namesHistory(test *model.Test) bool {
+	return source.HoldsAnyFold(test.Title, "back", "history") && history().MatchString(test.Title)
+}
+
+// unusedHistory finds a test about going back that has no step which could.
+func unusedHistory(test *model.Test, _ []*model.Step) string {
+	if !namesHistory(test) || slices.ContainsFunc(test.Body.Steps, func(s *model.Step) bool {
+		return s.Kind == model.Navigation && !s.OpensAddress() || s.Is(model.Script, model.Opaque) || s.Name == "window"
+	}) {
+		return ""
+	}
+	return "The title is about the browser's history, which the test never uses."
+}
+
+// nothingAfterReload finds a test that looks at nothing particular after the reload that something is to survive.
 func nothingAfterReload(test *model.Test, proofs []*model.Step) string {
-	title := test.Promise()
-	if source.HoldsAnyFold(test.Title, "back", "history") && history().MatchString(test.Title) {
-		steps := model.Select(test.Body.Steps, model.OfKind(model.Navigation, model.Script, model.Opaque))
-		if !model.WordsOf(steps).HasAny(model.StemsOf("back forward go history")) {
-			return "The title is about the browser's history, which the test never uses."
-		}
-	} else if !title.Words.HasAny(reloading) {
+	if !test.Promise().Promises("lasting state") || !source.HoldsAnyFold(test.Title, "reload", "refresh") && !namesHistory(test) {
 		return ""
 	}
-	steps := model.Select(test.Body.Steps, model.OfKind(model.Navigation))
-	lasting := slices.IndexFunc(title.Outcomes, func(outcome *model.Outcome) bool { return outcome.AfterReload })
-	if lasting < 0 || len(steps) == 0 {
-		return ""
-	}
-	after := model.Select(proofs, func(proof *model.Step) bool { return proof.After(steps[len(steps)-1]) })
-	if slices.ContainsFunc(after, func(proof *model.Step) bool {
-		return !proof.IsVague() || proof.Observed() != nil && !test.IsGeneric(proof) && showsOwnData(test, proof)
+	loads := model.Select(test.Body.Steps, model.OfKind(model.Navigation))
+	if len(loads) == 0 || slices.ContainsFunc(proofs, func(proof *model.Step) bool {
+		isParticular := !proof.IsVague() || proof.Observed() != nil && !test.IsGeneric(proof) && showsOwnData(test, proof)
+		return isParticular && proof.After(loads[len(loads)-1])
 	}) {
 		return ""
 	}
@@ -279,49 +289,30 @@ func showsOwnData(test *model.Test, proof *model.Step) bool {
 	return test.Promise().IsMetBy(model.StemsOf(key)) || proof.Observed().SeeksText() || strings.Contains(key, model.Hole)
 }
 
-// uncheckedPart finds "X and Y" with only X checked.
-func uncheckedPart(test *model.Test, proofs []*model.Step) string {
-	title := test.Promise()
-	if !title.PromisesSight() || len(proofs) >= len(title.Parts) {
+// onlyBrowser finds a test that checks the browser in place of the app.
+func onlyBrowser(_ *model.Test, proofs []*model.Step) string {
+	if !every(proofs, (*model.Step).ChecksBrowser) {
 		return ""
 	}
-	words := model.WordsOf(test.Body.Steps[1:])
-	for _, part := range title.Parts {
-		if len(part) > 0 && !slices.ContainsFunc(part, words.Has) {
-			return "The title names several things, and one of them is never checked."
-		}
-	}
-	return ""
+	return "The checks read only the browser's own `navigator`, which is the same whatever the app does."
 }
 
-// uncheckedObject finds a test that shows only that things are there, none of them the one that its title promises.
-func uncheckedObject(test *model.Test, proofs []*model.Step) string {
+// onlyLoading finds a test that shows no more than that some page has loaded.
+func onlyLoading(test *model.Test, proofs []*model.Step) string {
 	title := test.Promise()
-	object := title.Object()
-	switch {
-	case len(object) == 0, title.PromisesOnlyLoading(), title.Steady:
-		return ""
-	case slices.ContainsFunc(title.Outcomes, func(outcome *model.Outcome) bool { return outcome.ProvedBy != nil }):
-		return "" // wrongSortOfProof judges it
-	case len(test.PromisedActions()) > 0, len(title.Outcomes) > 0 && len(test.Actions()) > 1:
-		return ""
-	case slices.ContainsFunc(proofs, func(proof *model.Step) bool { return !proof.IsVague() }), slices.ContainsFunc(object, model.WordsOf(proofs).Has):
+	if len(title.Object()) == 0 || title.PromisesOnlyLoading() {
 		return ""
 	}
-	// Several particular things, or one that an action brings up, may be the title's object in other words.
-	particular := model.Select(proofs, func(proof *model.Step) bool { return !test.IsGeneric(proof) })
-	paraphrases := func(proof *model.Step) bool {
-		return proof.Observed().SeeksText() && !title.IsMetBy(model.StemsOf(strings.Join(proof.Observed().Names(), " ")))
+	// That a page is not left is an outcome too, where the title promises that nothing changes.
+	isSameURL := func(proof *model.Step) bool { return !title.Steady && test.ChecksOpenedURL(proof) }
+	holdsOnAnyPage := func(proof *model.Step) bool {
+		return proof.FindsAnyContent() || proof.IsMerePresence() && proof.Observed().IsLayout() || isSameURL(proof)
 	}
-	if len(particular) > 2 || slices.ContainsFunc(particular, paraphrases) || len(particular) > 0 && slices.ContainsFunc(object, model.WordsOf(model.Select(test.Body.Steps, model.OfKind(model.Action, model.Navigation, model.Intercept))).Has) {
+	if !holdsOnAnyPage(proofs[len(proofs)-1]) || !every(proofs, func(proof *model.Step) bool { return holdsOnAnyPage(proof) || test.IsGeneric(proof) }) {
 		return ""
 	}
-	return "The checks show only that parts of the page are there, and none of them is what the title promises."
-}
-
-func withArticle(noun string) string {
-	if strings.ContainsAny(noun[:1], "aeiou") {
-		return "an " + noun
+	if slices.ContainsFunc(title.Object(), model.WordsOf(slices.DeleteFunc(slices.Clone(proofs), isSameURL)).Has) {
+		return ""
 	}
-	return "a " + noun
+	return "The checks show only that a page has loaded, and the title promises more."
 }

@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"slices"
+
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/resolve"
 	"e2e-review/scanner/suite"
@@ -147,9 +149,28 @@ func (m *machine) identifier(node syntax.Node, s *scope) *value {
 		held.Members.Open = true // perhaps by a listener, at a time that the source does not show
 	}
 	if v.unordered {
-		held = m.widen(held)
+		if held = m.widen(held); held.Is(model.Number) && v.onlyCountsUp(s.module) {
+			held.Text = model.Counter
+		}
 	}
 	return m.orTestAPI(node, held)
+}
+
+// onlyCountsUp reports whether a variable starts at zero, and is only ever incremented or set back to zero.
+func (v *variable) onlyCountsUp(module *resolve.Module) bool {
+	block := v.declaration.Parent().Parent()
+	if v.declaration.Field(syntax.FieldValue).Text() != "0" || block.Is(syntax.For) || block.Tree() != module.Tree {
+		return false
+	}
+	if block.Is(syntax.Export) {
+		block = block.Parent()
+	}
+	return !slices.ContainsFunc(module.Assignments[v.name], func(write syntax.Node) bool {
+		right := write.Field(syntax.FieldRight)
+		grows := write.Operator() == "++" || write.Operator() == "+=" && right.Is(syntax.Number)
+		resets := write.Is(syntax.Assignment) && right.Text() == "0"
+		return !grows && !resets && block.Contains(write)
+	})
 }
 
 func (m *machine) isOtherTest(run *model.Run) bool {
@@ -172,12 +193,24 @@ func (m *machine) write(v *variable, held *value, s *scope) {
 	if guard != nil {
 		m.noteRecorded(held)
 	}
-	v.writer, v.local, v.localIn = m.run, held, block
-	if guard == nil {
+	switch {
+	case guard == nil:
 		v.value = held
-	} else {
+	case areBothWays(v.localIn, block) && guard == m.conditionOf(block):
+		v.value = m.either(guard, v.local, held) // no way keeps the value from before
+	default:
 		v.value = m.either(guard, v.value, held)
 	}
+	v.writer, v.local, v.localIn = m.run, held, block
+}
+
+// areBothWays reports whether two blocks, of which the first may be nil, are an if and its else, or a try and its catch.
+func areBothWays(first, second *step) bool {
+	if first.Is(model.Try) {
+		return second.Kind == model.Handler && second.Subject == first.Subject
+	}
+	areArms := first.Is(model.Arm) && second.Is(model.Arm) && first != second
+	return areArms && first.Parent == second.Parent && first.Parent.Node.Is(syntax.If)
 }
 
 // bind gives the names of a pattern their parts of a value.
@@ -265,6 +298,9 @@ func (m *machine) assign(node syntax.Node, s *scope) *value {
 	return held
 }
 
+// updateOperators leaves out those whose results are not reasoned about.
+var updateOperators = map[string]string{"++": "+", "+=": "+", "--": "-", "-=": "-"}
+
 // update handles x++, x += y and x ||= y.
 func (m *machine) update(node syntax.Node, s *scope) *value {
 	target := node.First().Unwrap()
@@ -272,8 +308,9 @@ func (m *machine) update(node syntax.Node, s *scope) *value {
 	if node.Is(syntax.CompoundAssignment) {
 		operand = m.eval(node.Field(syntax.FieldRight), s)
 	}
-	held := m.derive(old.Kind, model.Binary, "+", node, old, operand)
-	if operator := node.Operator(); operator == "||=" || operator == "??=" || operator == "&&=" {
+	operator := node.Operator()
+	held := m.derive(old.Kind, model.Binary, updateOperators[operator], node, old, operand)
+	if operator == "||=" || operator == "??=" || operator == "&&=" {
 		held = m.either(old, old, operand)
 	}
 	m.store(target, held, "change", s)

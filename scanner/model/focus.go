@@ -68,6 +68,9 @@ var (
 	undoing   = StemsOf("clear reset don discard cancel close escape")
 )
 
+// IsClosing reports whether an action cancels, closes or resets something.
+func (s *Step) IsClosing() bool { return s.OwnWords().HasAny(undoing) }
+
 // PromisedActions gives the actions that bring about an outcome in the test's title.
 func (t *Test) PromisedActions() []*Step {
 	title := t.Promise()

@@ -148,8 +148,11 @@ func (v *Value) IsCount() bool {
 	if !v.Is(Number) || v.Nullable {
 		return false
 	}
-	return v.Op == Access && v.Text == "length" || v.IsCallOf("count")
+	return v.Op == Access && v.Text == "length" || v.IsCallOf("count") || v.IsOp(Either, Counter)
 }
+
+// Counter is the Text of a variable's value that may since have changed, but that starts at zero and only grows.
+const Counter = "counter"
 
 // IsURL reports whether v is the page's own address.
 func (v *Value) IsURL() bool {
@@ -169,6 +172,8 @@ func (v *Value) HasFixedType() bool {
 		return false
 	case v.Known, v.madeBy(Read), v.Op == Unary:
 		return true
+	case v.Op == Invoke && v.Kind == Bool && DataMethods[v.Text] == Bool:
+		return !strings.Contains(v.Node.Callee().Text(), "?.")
 	case v.Op == Invoke:
 		return v.IsPrimitive() && (v.Receiver().Is(Response) || v.Receiver().Is(Element))
 	}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,6 +12,9 @@ var comparisons = map[Check]string{Equals: "===", AtLeast: ">=", Above: ">", AtM
 
 // Outcome says whether an assertion passes whatever the app does (Yes), or always fails (No).
 func (s *Step) Outcome() Truth {
+	if s.Kind == Wait && s.WaitsForPromise() {
+		return Yes
+	}
 	outcome := s.matches()
 	if outcome == Maybe {
 		outcome = s.GivenConditions()
@@ -18,7 +22,7 @@ func (s *Step) Outcome() Truth {
 	if s.Negated {
 		outcome = -outcome
 	}
-	if outcome == Maybe && s.checksOwnAnswer() {
+	if outcome == Maybe && (s.checksOwnAnswer() || s.LateListener() != nil) {
 		return Yes
 	}
 	if outcome == Yes && s.restsOnCallerData() {
@@ -29,7 +33,7 @@ func (s *Step) Outcome() Truth {
 
 // matches says whether the subject meets the matcher, before any negation.
 func (s *Step) matches() Truth {
-	subject, expected := s.Subject, s.Arg(0)
+	subject, expected := cmp.Or(s.Subject.ScriptConstant(), s.Subject), s.Arg(0)
 	if subject == nil {
 		return Maybe
 	}
@@ -71,7 +75,7 @@ func (s *Step) matchesExpected(subject, expected *Value) Truth {
 	case Equals, AtLeast, AtMost:
 		if subject == expected && subject.Kind != Undefined || s.hasSameOperands() {
 			return Yes
-		} else if s.Check == Equals && comparesObjectWithPrimitive(subject, expected) {
+		} else if s.Check == Equals && comparesObjectWithPrimitive(subject, expected) || s.ComparesNewObjects() {
 			return No
 		}
 		return Compare(subject, comparisons[s.Check], expected)
@@ -184,25 +188,42 @@ func (s *Step) Predicate() *Value {
 	return nil
 }
 
-// GivenConditions says whether the conditions around an assertion settle its predicate.
+// GivenConditions says whether the conditions on the way to an assertion settle its predicate.
 func (s *Step) GivenConditions() Truth {
 	predicate := s.Predicate()
-	if predicate == nil {
+	asksForValue := s.Fate == Sync && !s.Queued && slices.Contains([]Check{Exists, IsDefined, IsNull}, s.Check)
+	if predicate == nil && !asksForValue {
 		return Maybe
 	}
-	for arm := range s.Ancestors() {
-		if arm.Kind != Arm || arm.Subject == nil {
-			continue
-		}
-		for _, known := range arm.Subject.Conjuncts() {
-			if Same(known, predicate) || slices.ContainsFunc(predicate.Terms("||"), func(term *Value) bool { return Same(known, term) || follows(term, known) }) {
-				return Yes
-			} else if Opposite(known, predicate) {
-				return No
+	for _, known := range s.knownToHold() {
+		switch {
+		case asksForValue:
+			if Same(known, s.Subject) {
+				return TruthOf(s.Check != IsNull)
 			}
+		case Same(known, predicate), slices.ContainsFunc(predicate.Terms("||"), func(term *Value) bool { return Same(known, term) || follows(term, known) }):
+			return Yes
+		case Opposite(known, predicate):
+			return No
 		}
 	}
 	return Maybe
+}
+
+// knownToHold gives what is truthy whenever a step runs: the conditions around it, and the opposite of the one under
+// which its function has just returned.
+func (s *Step) knownToHold() (known []*Value) {
+	for arm := range s.Ancestors() {
+		if arm.Kind == Arm && arm.Subject != nil {
+			known = append(known, arm.Subject.Conjuncts()...)
+		}
+	}
+	if exit := s.SkippedBy; exit.Is(Return) && exit.Parent.Kind == Arm && exit.Parent.Subject != nil {
+		if branch := exit.Parent.Parent; branch.Parent.Holds(s) && !branch.Holds(s) && branch.Node.Is(syntax.If) {
+			known = append(known, (&Value{Kind: Bool, Op: Unary, Text: "!", Operands: []*Value{exit.Parent.Subject}}).Conjuncts()...)
+		}
+	}
+	return known
 }
 
 // follows reports whether a holds because known is the negation of its opposite.

@@ -82,7 +82,7 @@ func (s *Step) Strength() Strength {
 	switch {
 	case strength == NoProof, s.SwallowedBy() != nil, s.Polled && s.Fate == Floating:
 		return NoProof
-	case s.Kind == Assertion && s.Outcome() == Yes:
+	case s.Kind == Assertion && s.Outcome() == Yes, s.WaitsForPromise():
 		return NoProof
 	case s.Kind == Assertion && s.RepeatedCondition() != nil:
 		return Trivial

@@ -63,6 +63,24 @@ func (t *Test) IsGeneric(proof *Step) bool {
 	return proof.IsMerePresence() && t.IsAlwaysThere(proof.Observed())
 }
 
+// FindsAnyContent reports whether an assertion requires only that the whole page's text, HTML or title is not empty.
+func (s *Step) FindsAnyContent() bool {
+	if s.Kind != Assertion || s.Negated || s.Subject == nil {
+		return false
+	}
+	content := s.Subject.tidied()
+	if isLowerBound := s.Check == Above || s.Check == AtLeast; isLowerBound && content.IsOp(Access, "length") && s.Arg(0) != nil {
+		content = content.Receiver().tidied()
+	} else if s.Check != IsTruthy {
+		return false
+	}
+	read := content.Sample()
+	if read == nil {
+		return false
+	}
+	return read.Name == "content" || read.Name == "title" || accessors[read.Name] == "text" && read.Element().IsWholePage()
+}
+
 // IsAlwaysThere reports whether an element is one that the file's tests see as soon as a page has loaded.
 func (t *Test) IsAlwaysThere(element *Value) bool {
 	return element.IsLayout() || t.Unit.timesSeenAtLoad(element) > 1

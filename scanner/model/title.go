@@ -13,11 +13,6 @@ type Outcome struct {
 	Name     string
 	Promises Words // the words of a title that promise it
 	Controls Words // the words of an action that brings it about; none if no one action does
-	// ProvedBy reports whether a proof is of the sort that can show it. If nil, any proof after the action can.
-	ProvedBy func(*Step) bool
-	Needs    string // that sort, in words
-	// AfterReload means that, where the title speaks of a reload or of going back, only what follows that counts.
-	AfterReload bool
 }
 
 // Outcomes is all that the analysis knows of English titles.
@@ -36,44 +31,10 @@ var Outcomes = []*Outcome{
 	{Name: "move", Promises: StemsOf("drag move resize reorder"), Controls: StemsOf("drag drop move resize up")},
 	{Name: "page", Promises: StemsOf("paginate pagination"), Controls: StemsOf("next previous pagination")},
 	{Name: "sign out", Promises: StemsOf("logout signout"), Controls: StemsOf("logout signout out")},
-	{
-		Name: "order", Promises: StemsOf("sort ascending descending alphabetical chronological"), Controls: StemsOf("sort order header columnheader th"),
-		ProvedBy: func(s *Step) bool {
-			return !s.IsVague() || hasPosition(s.Observed()) || s.Words().HasAny(orderWords)
-		},
-		Needs: "the order of anything",
-	},
-	{Name: "lasting state", Promises: StemsOf("persist survive restore remember retain preserve maintain keep"), AfterReload: true},
-	{Name: "redirect", Promises: StemsOf("redirect"), ProvedBy: showsAddress, Needs: "the URL or the destination"},
-	{Name: "error", Promises: StemsOf("error reject validation"), ProvedBy: showsError, Needs: "an error or its message"},
-}
-
-var (
-	orderWords   = StemsOf("asc ascending desc descending sorted")
-	addressWords = StemsOf("url location pathname hash href navigation title heading h1 redirect")
-	errorWords   = StemsOf("error err invalid validation validity required must cannot unable fail failure wrong incorrect not no denied " +
-		"alert warning toast snackbar notification banner message msg please already exceed missing unauthorized forbidden sorry " +
-		"already used expired danger destructive red disabled status ok exception throw reject stderr helper feedback")
-)
-
-func hasPosition(element *Value) bool {
-	return slices.ContainsFunc(element.Links(), func(link *Value) bool { return Positions[link.Text] && link.Text != "first" }) ||
-		strings.Contains(element.Describe(), "-child")
-}
-
-func showsAddress(s *Step) bool {
-	readsAddress := s.Check == HasURL || s.Check == HasTitle || s.Name == "waitForURL" || s.Name == "waitForNavigation"
-	return readsAddress || s.Element() == nil || s.Words().HasAny(addressWords) && !strings.Contains(s.Key(), "'navigation'")
-}
-
-var sentence = source.Regexp(`\pL{2,} \pL{2,} \pL{2,}`)
-
-func showsError(s *Step) bool {
-	checksOtherValue := s.Element() == nil && !s.Subject.Is(Bool)
-	if s.Negated || s.Check == HasURL || s.Check == LooksSame || checksOtherValue {
-		return true
-	}
-	return s.Words().HasAny(errorWords) || sentence().MatchString(s.Key())
+	{Name: "order", Promises: StemsOf("sort ascending descending alphabetical chronological"), Controls: StemsOf("sort order header columnheader th")},
+	{Name: "lasting state", Promises: StemsOf("persist survive restore remember retain preserve maintain keep")},
+	{Name: "redirect", Promises: StemsOf("redirect")},
+	{Name: "error", Promises: Failures},
 }
 
 var (
@@ -172,6 +133,17 @@ func (t *Title) PromisesOnlyLoading() bool {
 	return t.Words.HasAny(loading) && !t.Words.HasAny(showing[:len(showing)-1])
 }
 
+// IsSmoke reports whether the whole title says that one thing opens, and no more.
+func (t *Title) IsSmoke() bool {
+	const longestName = 4 // in words, of the thing that opens
+	named := slices.DeleteFunc(slices.Clone(t.Topics), func(topic string) bool { return slices.Contains(loading, topic) })
+	expectsMore := slices.ContainsFunc(t.Outcomes, func(outcome *Outcome) bool { return outcome.Name == "redirect" || outcome.Name == "lasting state" })
+	return t.PromisesOnlyLoading() && !expectsMore && len(named) <= longestName
+}
+
+// Failures are the words that speak of something going wrong.
+var Failures = StemsOf("error reject validation invalid fail failure")
+
 // PromisesSight reports whether the title says that something is shown.
 func (t *Title) PromisesSight() bool { return t.Words.HasAny(showing) }
 
@@ -186,11 +158,6 @@ func (t *Test) Promise() *Title {
 		t.promise = ReadTitle(t.Title)
 	}
 	return t.promise
-}
-
-// After gives the title's topics that follow one of some words.
-func (t *Title) After(words Words) Words {
-	return t.Topics[slices.IndexFunc(t.Topics, func(topic string) bool { return slices.Contains(words, topic) })+1:]
 }
 
 // Promises reports whether the title promises the outcome with a name.

@@ -1,0 +1,247 @@
+package model
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Before is what a test knows of the page just before one of its actions. Its methods say whether a later check
+// would pass if the action changed nothing.
+type Before struct {
+	action *Step
+	steps  []*Step // since the page last changed, latest first
+	url    string  // or "" if that is not known
+}
+
+// maxLookBack bounds the steps that are searched for what the page showed.
+const maxLookBack = 200
+
+// PageBefore gathers what is known of the page before an action.
+func (t *Test) PageBefore(action *Step) Before {
+	before, mayBeRedirected := Before{action: action}, false
+	for earlier := range t.Earlier(action) {
+		if earlier.OpensAddress() && !mayBeRedirected {
+			before.url = urlOf(earlier.Address())
+		}
+		if earlier.changesPage() || len(before.steps) == maxLookBack {
+			break
+		}
+		// A test that looks at the URL after opening it expects to be sent on.
+		mayBeRedirected = mayBeRedirected || earlier.checksURL()
+		before.steps = append(before.steps, earlier)
+	}
+	return before
+}
+
+// changesPage reports whether a step may replace what the page shows. To fill in a form does not.
+func (s *Step) changesPage() bool {
+	return s.Is(Navigation, Opaque) || s.Kind == Action && !typing[s.Name] && !passive[s.Name]
+}
+
+// urlOf completes an address that is relative to the base URL.
+func urlOf(address string) string {
+	if address = strings.TrimPrefix(address, Hole); strings.HasPrefix(address, "/") {
+		return "http://" + Hole + address
+	} else if strings.Contains(address, "://") {
+		return address
+	}
+	return ""
+}
+
+func (s *Step) checksURL() bool {
+	return s.Check == HasURL || s.Name == "waitForURL" || s.Kind == Assertion && s.Subject.IsURL()
+}
+
+// MeetsBound reports whether an assertion compares a read with the same read from before, and allows them to be equal.
+// One that requires them to be equal means to show that nothing changes.
+func (b Before) MeetsBound(proof *Step) bool {
+	predicate := proof.Predicate()
+	if proof.Kind != Assertion || predicate == nil || predicate.IsOp(Binary, "===", "==") {
+		return false
+	}
+	return b.truth(predicate, maxLogicDepth) == TruthOf(!proof.Negated)
+}
+
+// truth says whether a value is truthy if the action changes nothing.
+func (b Before) truth(v *Value, depth int) Truth {
+	switch {
+	case depth == 0:
+	case v.IsOp(Binary, "||"):
+		return max(b.truth(v.Operands[0], depth-1), b.truth(v.Operands[1], depth-1))
+	case v.IsOp(Binary, "&&"):
+		return min(b.truth(v.Operands[0], depth-1), b.truth(v.Operands[1], depth-1))
+	case v.isComparison():
+		left, leftOffset := v.Operands[0].withoutOffset()
+		right, rightOffset := v.Operands[1].withoutOffset()
+		if b.isReadAgain(left, right) || b.isReadAgain(right, left) {
+			return Compare(leftOffset, v.Text, rightOffset)
+		}
+	}
+	return Maybe
+}
+
+// withoutOffset splits `x + 1` or `x - 1` into x and the constant.
+func (v *Value) withoutOffset() (base, offset *Value) {
+	offset = &Value{Kind: Number, Known: true}
+	if !v.IsOp(Binary, "+", "-") || !v.Operands[1].Is(Number) || !v.Operands[1].Known {
+		return v, offset
+	}
+	if offset.Number = v.Operands[1].Number; v.Text == "-" {
+		offset.Number = -offset.Number
+	}
+	return v.Operands[0], offset
+}
+
+// isReadAgain reports whether two values are the same read of the page, made before the action and after it.
+func (b Before) isReadAgain(earlier, later *Value) bool {
+	first, second := earlier.nearestRead(), later.nearestRead()
+	if first == nil || second == nil || b.precedes(second) || !b.precedes(first) {
+		return false
+	}
+	description := earlier.Describe()
+	return description == later.Describe() && (!strings.Contains(description, Hole) || first.Node.Text() == second.Node.Text())
+}
+
+func (b Before) precedes(s *Step) bool { return s.Run != b.action.Run || s.Index < b.action.Index }
+
+// nearestRead gives the look at the page that a value comes from, or nil.
+func (v *Value) nearestRead() (read *Step) {
+	v.HasSource(func(source *Value) bool {
+		if source.Step.Is(Read, Query, Script) {
+			read = source.Step
+		}
+		return read != nil
+	})
+	return read
+}
+
+// ChecksOpenedURL reports whether a proof finds only the URL that the test has just opened.
+func (t *Test) ChecksOpenedURL(proof *Step) bool {
+	return proof.checksURL() && t.PageBefore(proof).MatchesURL(proof)
+}
+
+// MatchesURL reports whether a check of the URL accepts the one that the page already had.
+func (b Before) MatchesURL(proof *Step) bool {
+	if b.url == "" || proof.Negated {
+		return false
+	}
+	if proof.checksURL() {
+		return accepts(proof.Arg(0), b.url, proof.Check == Contains)
+	}
+	return proof.Kind == Assertion && proof.asksTruthy() && slices.ContainsFunc(proof.Subject.Terms("||"), func(term *Value) bool {
+		return term.IsCallOf("includes") && term.Receiver().IsURL() && accepts(term.Argument(0), b.url, true)
+	})
+}
+
+// accepts reports whether a URL matches a pattern, holds a part, or is a given address.
+func accepts(expected *Value, url string, isPart bool) bool {
+	if expected.Is(Regexp) {
+		return matchesPattern(expected.Pattern(), url)
+	}
+	text := expected.Constant()
+	return text != "" && (isPart && strings.Contains(url, text) || urlOf(text) == url)
+}
+
+// matchesPattern reports whether a regular expression literal finds a text. One that Go cannot compile finds none.
+func matchesPattern(literal, text string) bool {
+	end := strings.LastIndexByte(literal, '/')
+	if end < 1 || literal[0] != '/' {
+		return false
+	}
+	pattern := literal[1:end]
+	if strings.Contains(literal[end:], "i") {
+		pattern = "(?i)" + pattern
+	}
+	found, err := regexp.MatchString(pattern, text)
+	return err == nil && found
+}
+
+// Repeats reports whether a wait for a state of the page had already passed.
+func (b Before) Repeats(proof *Step) bool {
+	waitsForState := proof.Kind == Wait && (proof.Element() != nil || proof.Name == "waitForFunction")
+	return waitsForState && slices.ContainsFunc(b.steps, func(earlier *Step) bool {
+		return earlier.Kind == Wait && earlier.Key() == proof.Key() && (proof.Element() != nil || earlier.Node.Text() == proof.Node.Text())
+	})
+}
+
+// Shows reports whether an element was on the page already: the action needs it, or the test has just seen it.
+func (b Before) Shows(element *Value) bool {
+	if element == nil {
+		return false
+	}
+	if b.action.Element().isWithin(element) {
+		return true
+	}
+	for _, earlier := range b.steps {
+		if seen := earlier.seenElement(b.action); seen != nil && element.isFoundBy(seen) {
+			return earlier.suggestsPresence()
+		}
+	}
+	return false
+}
+
+// seenElement gives the element that a step looks at or works on, or that an Arm around a later step requires.
+func (s *Step) seenElement(later *Step) *Value {
+	switch {
+	case s.Kind == Arm && s.Subject != nil && s.Holds(later):
+		if read := s.Subject.Sample(); read != nil && read.Name == "isVisible" {
+			return read.Element()
+		}
+	case s.Is(Action, Assertion, Wait, Query, Read):
+		return s.Observed()
+	}
+	return nil
+}
+
+func (s *Step) suggestsPresence() bool {
+	if s.Kind == Read {
+		return !SightReads[s.Name] && s.Result.Use&Tested == 0
+	}
+	return s.Kind == Arm || s.IsMerePresence() || s.ShowsElement() && !s.Negated
+}
+
+// isFoundBy reports whether v has a match whenever another locator has.
+func (v *Value) isFoundBy(other *Value) bool {
+	if v == other {
+		return true
+	}
+	selector := v.Selector()
+	return !strings.Contains(selector, Hole) && (SameElement(v, other) || !v.HasLaterPosition() && selector == other.Selector())
+}
+
+// isWithin reports whether v, which may be nil, is an element or is sought inside it.
+func (v *Value) isWithin(outer *Value) bool {
+	outerLinks := outer.Links()
+	return slices.ContainsFunc(v.Links(), func(link *Value) bool {
+		if len(outerLinks) == 1 && link.IsCallOf("get", "locator") && link.Text == outer.Text {
+			if selector := outer.Argument(0).Constant(); selector != "" && strings.HasPrefix(link.Argument(0).Constant(), selector+" ") {
+				return outer.Argument(1) == nil
+			}
+		}
+		return outer.isFoundBy(link)
+	})
+}
+
+// HasLaterPosition reports whether a locator picks a match by a place other than the first.
+func (v *Value) HasLaterPosition() bool {
+	return slices.ContainsFunc(v.Links(), func(link *Value) bool { return Positions[link.Text] && link.Text != "first" }) ||
+		strings.Contains(v.Describe(), "-child")
+}
+
+// MatchesText reports whether an element is sought on the whole page by a pattern that the action's own label matches.
+func (b Before) MatchesText(element *Value) bool {
+	links := slices.DeleteFunc(element.Links(), func(link *Value) bool { return link.Text == "first" })
+	label := b.action.Element().Target()
+	if len(links) != 1 || label.By != ByName || typing[b.action.Name] {
+		return false
+	}
+	var pattern string
+	switch sought := links[0].Argument(0); {
+	case links[0].IsCallOf("getByText", "contains") && sought.Is(Regexp):
+		pattern = sought.Pattern()
+	case links[0].IsCallOf("locator"):
+		pattern, _ = strings.CutPrefix(sought.Constant(), "text=")
+	}
+	return label.Text != "" && matchesPattern(pattern, label.Text)
+}
