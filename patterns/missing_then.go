@@ -210,7 +210,9 @@ func closesAfterProof(test *model.Test, action *model.Step) bool {
 		case earlier.Run != action.Run, earlier.Is(model.Action, model.Navigation):
 			return false
 		case earlier.Kind != model.Assertion || !earlier.IsProof() || earlier.IsMerePresence():
-		case earlier.IsAbsence(), earlier.Subject.HasSource(func(v *model.Value) bool { return v.Step.Is(model.Read) && model.SameElement(v.Step.Element(), action.Element()) }):
+		case earlier.IsAbsence(), earlier.Subject.HasSource(func(v *model.Value) bool {
+			return v.Step.Is(model.Read) && model.SameElement(v.Step.Element(), action.Element())
+		}):
 			return true
 		}
 	}

@@ -46,7 +46,9 @@ func (m *machine) expectCall(callee *value, c call) *value {
 	case "expect.poll", "expect.soft.poll":
 		e.polled, e.soft = true, e.soft || callee.Text != "expect.poll"
 	case "expect.configure":
-		settings.soft = c.arg(0).Get("soft").IsTrue()
+		if soft := c.arg(0).Get("soft"); soft != nil {
+			settings.soft = soft.IsTrue()
+		}
 		return &value{Kind: model.Builtin, Text: "expect", Impl: settings}
 	case "expect.extend":
 		settings.custom = append([]*value{c.arg(0)}, settings.custom...)

@@ -27,7 +27,8 @@ func (s *Step) Intent() Strength {
 	case Assertion, Wait, Query:
 		return s.checkIntent()
 	case Request:
-		if s.Queued && !s.Arg(0).Get("failOnStatusCode").IsFalse() {
+		// Cypress fails on an error status unless it is told not to, and Playwright only if it is told to.
+		if s.Queued && !s.Arg(0).Get("failOnStatusCode").IsFalse() || s.Arg(1).Get("failOnStatusCode").IsTrue() {
 			return Proves
 		}
 	case Action:
