@@ -16,19 +16,28 @@ var blanketExceptionHandler = &scanner.Pattern{
 		Checks:     []string{"V2"},
 		Standalone: true,
 	},
-	On: []model.StepKind{model.Listen},
+	Spares: true,
+	On:     []model.StepKind{model.Listen},
 	Step: func(pass *scanner.Pass, step *model.Step) {
 		if !step.Queued || step.Arg(0).Constant() != "uncaught:exception" || !alwaysFalse(step.Result) {
 			return
 		}
-		if !isCheckedLater(step.Subject) && !slices.ContainsFunc(step.Inner(), looksAtError) {
-			pass.Report(scanner.Hit{
-				Step: step, At: step.Node.Callee(),
-				Message: "This handler returns `false` for every error, so tests pass while the application throws.",
-			})
+		if isCheckedLater(step.Subject) || slices.ContainsFunc(step.Inner(), looksAtError) {
+			return
 		}
+		hit := scanner.Hit{
+			Step: step, At: step.Node.Callee(),
+			Message: "This handler returns `false` for every error, so tests pass while the application throws.",
+		}
+		if test := step.Run.Test(); test != nil && !isForAllTests(step) && step.HasProofAfter() {
+			hit.Question = "It lasts for this test alone. Is the app meant to throw here?"
+		}
+		pass.Report(hit)
 	},
 }
+
+// isForAllTests reports whether a listener outlasts the test that adds it, as those of `cy.on` do not.
+func isForAllTests(listener *model.Step) bool { return listener.Node.Receiver().Text() == "Cypress" }
 
 func alwaysFalse(result *model.Value) bool {
 	return !slices.ContainsFunc(result.Alternatives(), func(each *model.Value) bool { return !each.IsFalse() })

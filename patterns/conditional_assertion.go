@@ -41,16 +41,32 @@ func checkConditions(pass *scanner.Pass, test *model.Test) {
 	})
 	var best *scanner.Hit
 	for _, branch := range branches {
-		if best != nil && (best.Step.Holds(branch) || best.Question == "" && !isSetUp(test, best.Step)) {
+		if best != nil && (best.Step.Holds(branch) || isFinal(test, best)) {
 			continue
 		}
-		if hit := judgeBranch(pass, test, branch, ways); hit != nil && (best == nil || hit.Question == "" || isSetUp(test, best.Step)) {
+		hit := judgeBranch(pass, test, branch, ways)
+		if best == nil || hit != nil && replaces(test, hit, best) {
 			best = hit
 		}
 	}
 	if best != nil {
 		pass.Report(*best)
 	}
+}
+
+// isFinal reports whether no later condition can be a better one to report.
+func isFinal(test *model.Test, hit *scanner.Hit) bool {
+	return hit.Question == "" && hit.Severity == "" && !isSetUp(test, hit.Step)
+}
+
+func replaces(test *model.Test, later, earlier *scanner.Hit) bool {
+	return later.Severity == "" && (later.Question == "" || earlier.Severity != "" || isSetUp(test, earlier.Step))
+}
+
+// hasSeen reports whether the condition of an arm has itself seen the element that a check only asks to see.
+func hasSeen(arm, check *model.Step) bool {
+	seen := visibilityReadOn(arm)
+	return seen != nil && check.IsMerePresence() && model.SameElement(seen.Element(), check.Element())
 }
 
 func isAppBranch(s *model.Step) bool { return s.Kind == model.Branch && s.Subject.FromApp() }
@@ -109,7 +125,9 @@ func judgeArm(pass *scanner.Pass, test *model.Test, weak *model.Step, ways map[*
 	if !pass.MaySearch(branch) {
 		return nil
 	}
-	skipped := slices.DeleteFunc(skippedBy(test, branch, weak), weak.FollowsSuccessOf)
+	skipped := slices.DeleteFunc(skippedBy(test, branch, weak), func(check *model.Step) bool {
+		return weak.FollowsSuccessOf(check) || hasSeen(weak, check)
+	})
 	if len(skipped) == 0 || branch.IsNarrowing() || isPolling(branch) || filtersItems(branch) {
 		return nil
 	}
@@ -131,12 +149,12 @@ func judgeArm(pass *scanner.Pass, test *model.Test, weak *model.Step, ways map[*
 		}
 	case len(kept) == 0, losesAllTopics && inTest && !slices.ContainsFunc(kept, showsAnything):
 		hit.Question = questionOnCondition(test, weak, skipped)
-		return hit
+		return new(hits.CoveredBy(*hit, branch.CoverOf(skipped)))
 	case !losesTopic && (!inTest || coversTitle(test, branch, kept)):
 		return nil
 	}
 	hit.Question = "Do the checks that remain on that path show the outcome in the title?"
-	return hit
+	return new(hits.CoveredBy(*hit, branch.CoverOf(skipped)))
 }
 
 // keptBy gives the proofs of the outcome that still run when a branch takes one arm.
@@ -294,6 +312,8 @@ func questionOnCondition(test *model.Test, weak *model.Step, skipped []*model.St
 		return "The title allows for this. Is the thing ever there when the test runs?"
 	case branch.Subject.Tested().Text == "boundingBox":
 		return "Is this only a guard for the type, or can the element be hidden?"
+	case dependsOnDeployment(test, branch):
+		return "Does the app decide this, or the place where it is deployed?"
 	case asksAnotherService(test, branch):
 		return "Is the service that answers this part of the app under test?"
 	case !branch.Subject.HasSource(readsPage):
@@ -302,6 +322,18 @@ func questionOnCondition(test *model.Test, weak *model.Step, skipped []*model.St
 		return "The skipped checks only rule something out. Is it also ruled out on that way?"
 	}
 	return ""
+}
+
+// dependsOnDeployment reports whether a condition compares with a setting, or is about an address that the test
+// has done nothing to reach.
+func dependsOnDeployment(test *model.Test, branch *model.Step) bool {
+	if branch.Subject.Origin&model.Environment != 0 && branch.Subject.Op == model.Binary && model.IsComparison(branch.Subject.Text) {
+		return true
+	}
+	readsAddress := func(v *model.Value) bool {
+		return v.Step.Is(model.Read) && (v.Step.Name == "url" || v.Step.Name == "location")
+	}
+	return test.Unit.DefinesSteps && !model.Moves.Any(branch.Preceding()) && branch.Subject.HasSource(readsAddress)
 }
 
 // statementsOf gives one step for each statement of the test that holds or calls some proofs.

@@ -3,7 +3,9 @@ package patterns
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"e2e-review/patterns/hits"
 	"e2e-review/patterns/repair"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
@@ -21,6 +23,7 @@ var danglingLocator = &scanner.Pattern{
 	},
 	Repair:   repair.Dropped,
 	Explains: true,
+	Spares:   true,
 	On:       []model.StepKind{model.Discard},
 	Step: func(pass *scanner.Pass, step *model.Step) {
 		if step.Subject.Is(model.Locator) && !hasEffect(step) {
@@ -38,6 +41,7 @@ var discardedRead = &scanner.Pattern{
 	},
 	Repair:   repair.Dropped,
 	Explains: true,
+	Spares:   true,
 	On:       []model.StepKind{model.Discard},
 	Step: func(pass *scanner.Pass, step *model.Step) {
 		if read := step.Subject.Sample(); read != nil && read.Element() != nil && !hasEffect(step) && !isActedOnNext(step, read.Element()) {
@@ -57,21 +61,49 @@ var unfinishedAssertion = &scanner.Pattern{
 	},
 	Repair:   repair.Uncalled,
 	Explains: true,
-	On:       []model.StepKind{model.Discard},
+	Spares:   true,
+	On:       []model.StepKind{model.Discard, model.Assertion},
 	Step: func(pass *scanner.Pass, step *model.Step) {
-		if !step.Subject.Is(model.Expectation) {
-			return
+		if step.Kind == model.Assertion {
+			checkIgnoredValue(pass, step)
+		} else if step.Subject.Is(model.Expectation) {
+			checkMissingMatcher(pass, step)
 		}
-		message := "`expect(...)` has no matcher, so it checks nothing."
-		if step.Name != "" {
-			message = fmt.Sprintf("The matcher `%s` is named but never called, so it checks nothing.", step.Name)
-		}
-		hit := scanner.Hit{Step: step, Message: message}
-		if slices.ContainsFunc(stepsOf(step), func(s *model.Step) bool { return s.Queued && s.Intent() >= model.Presence || s.Kind == model.Assertion }) {
-			hit.Severity, hit.Message = finding.P2, "`expect(...)` has no matcher, and adds nothing to the check inside it."
-		}
-		pass.Report(hit)
 	},
+}
+
+func checkMissingMatcher(pass *scanner.Pass, step *model.Step) {
+	hit := scanner.Hit{Step: step, Message: "`expect(...)` has no matcher, so it checks nothing."}
+	if step.Name != "" {
+		hit.Message = fmt.Sprintf("The matcher `%s` is named but never called, so it checks nothing.", step.Name)
+		hit.Fix = fmt.Sprintf("Call it: `%s(...)`.", step.Name)
+	} else if step.Subject.Elem.Is(model.Bool) {
+		hit.Fix = "Say which answer is right, with `.toBe(true)` or in Chai `.to.equal(true)`."
+	}
+	if slices.ContainsFunc(stepsOf(step), func(s *model.Step) bool { return s.Queued && s.Intent() >= model.Presence || s.Kind == model.Assertion }) {
+		hit.Severity, hit.Message = finding.P2, "`expect(...)` has no matcher, and adds nothing to the check inside it."
+		hit.Fix = "Remove the `expect(...)` around the check."
+	} else {
+		hit = hits.Graded(hit)
+	}
+	pass.Report(hit)
+}
+
+// checkIgnoredValue reports a text given to a Cypress check that takes none, as in `should('exist', 'text')`.
+func checkIgnoredValue(pass *scanner.Pass, step *model.Step) {
+	takesNoValue := step.Queued && (step.Check == model.Exists || step.Check == model.IsVisible)
+	if !takesNoValue || step.Negated || !step.Arg(0).Is(model.String) {
+		return
+	}
+	text := step.Arg(0).Pattern()
+	hit := hits.AtCall(step, fmt.Sprintf("`%s` takes no expected value, so `%s` is ignored and any content passes.", step.Name, hits.Snippet(step.Node.Argument(1))))
+	hit.Fix = "Give it a check of its own, as in `.and('contain', ...)`."
+	if text != model.Hole && strings.Contains(step.Element().Describe(), text) {
+		hit.Severity, hit.Fix = finding.P2, "Remove the argument: the query already asks for this text."
+	} else if strings.Contains(text, " ") {
+		hit.Question = "Is this text meant to be on the page, or only a note for the reader?"
+	}
+	pass.Report(hit)
 }
 
 // stepsOf gives the steps that computing a dropped value took.
@@ -106,11 +138,16 @@ var (
 
 // droppedCheck is a P0 when the statement stands in for a proof, and else a leftover.
 func droppedCheck(step *model.Step, element *model.Value, fact string) scanner.Hit {
+	hit := scanner.Hit{Step: step, Message: fact + ", so this statement does nothing.", Fix: fixForDropped(step)}
 	test := step.Run.Test()
-	if test == nil || step.IsCleanUp() || !step.InFlow() || !replacesProof(test, step, element) {
-		return scanner.Hit{Step: step, Severity: finding.P2, Message: fact + ", so this statement does nothing."}
+	if test == nil || !step.InFlow() || !replacesProof(test, step, element) {
+		hit.Severity = finding.P2
+		return hit
 	}
-	hit := scanner.Hit{Step: step, Message: fact + ". It stands where a check should be, and the test passes whatever the page shows."}
+	if cover := step.Cover(); cover.Reason != model.Uncovered {
+		return hits.CoveredBy(hit, cover)
+	}
+	hit.Message = fact + ". It stands where a check should be, and the test passes whatever the page shows."
 	if slices.ContainsFunc(step.Following(), model.OfKind(model.Action)) && !isLastOfHelper(step) {
 		hit.Question = "Does the action that follows fail when this is missing?"
 	} else if step.Node.Is(syntax.Variables) && len(test.Proofs()) > 0 {
@@ -130,9 +167,34 @@ func replacesProof(test *model.Test, step *model.Step, element *model.Value) boo
 	if checks.Any(later) {
 		return test.Promise().LosesTopic(model.StemsOf(element.Describe()), test.ProofWords())
 	}
-	return !slices.ContainsFunc(test.Proofs(), func(proof *model.Step) bool {
-		return !model.Moves.Any(step.Run.Steps[min(proof.Index, step.Index):step.Index]) && model.SameElement(proof.Element(), element)
-	})
+	return !followsProofOfSamePart(test, step, element)
+}
+
+// followsProofOfSamePart reports whether the statement only trails the proof of the outcome, in the same part of the page.
+func followsProofOfSamePart(test *model.Test, step *model.Step, element *model.Value) bool {
+	links := element.Links()
+	if len(links) < 2 {
+		return false
+	}
+	proof := test.ProofWithout(step)
+	if proof == nil || proof.IsMerePresence() || model.Moves.Any(step.Run.Steps[min(proof.Index, step.Index):step.Index]) {
+		return false
+	}
+	return slices.Contains(proof.Observed().Links(), links[1])
+}
+
+// fixForDropped names the assertion that a dropped read stands for. It gives "" where the pattern's advice is the best.
+func fixForDropped(step *model.Step) string {
+	read := step.Subject.Sample()
+	switch {
+	case step.Subject.Is(model.Locator):
+		return ""
+	case read == nil:
+		return "Assert the comparison with `expect`, or remove it."
+	case repair.StateMatcher(read.Name) == "":
+		return "Assert what `" + read.Name + "()` gives, or remove the statement."
+	}
+	return "Write `await expect(" + hits.Snippet(read.Node.Receiver()) + ")." + repair.StateMatcher(read.Name) + "`, or remove the statement."
 }
 
 // isLastOfHelper reports whether a helper ends with the statement.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"e2e-review/patterns/hits"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -19,6 +20,7 @@ var emptyLoopAssertion = &scanner.Pattern{
 		Checks: []string{"V2"},
 	},
 	Explains: true,
+	Spares:   true,
 	Test:     checkLoops,
 }
 
@@ -46,7 +48,7 @@ func checkLoops(pass *scanner.Pass, test *model.Test) {
 		}
 		if question, isCovered := judgeOtherChecks(test, step, read, inside, at); !isCovered {
 			hit.Question, reported = question, step
-			pass.Report(hit)
+			pass.Report(hits.CoveredBy(hit, step.CoverOf(inside)))
 		}
 	}
 }
@@ -70,7 +72,8 @@ func isAboutStatus(proof *model.Step) bool {
 // judgeOtherChecks says whether the checks outside a loop make up for it, or else what they leave open.
 func judgeOtherChecks(test *model.Test, step, read *model.Step, inside []*model.Step, at syntax.Node) (question string, isCovered bool) {
 	others := model.Select(test.Proofs(), func(s *model.Step) bool {
-		return !step.Holds(s) && s.Enclosing(model.Loop) == nil && (s.Kind != model.Opaque || s.MayBeCheck())
+		isOwnQuery := s == read && isLeftToCallback(read)
+		return !isOwnQuery && !step.Holds(s) && s.Enclosing(model.Loop) == nil && isCheck(s)
 	})
 	if title := test.Promise(); len(others) > 0 {
 		words := model.WordsOf(others)
@@ -81,6 +84,9 @@ func judgeOtherChecks(test *model.Test, step, read *model.Step, inside []*model.
 		if title.IsMetBy(words) || slices.ContainsFunc(others, model.OfKind(model.Assertion)) {
 			question = "Does one of the test's other checks fail when the collection is empty?"
 		}
+	}
+	if test.Unit.DefinesSteps {
+		question = "Does an earlier step of the scenario show that there are items?"
 	}
 	if read.Kind == model.Request {
 		if slices.ContainsFunc(others, func(s *model.Step) bool { return !isAboutStatus(s) }) {
@@ -125,20 +131,25 @@ func readsItems(read *model.Step, collection *model.Value) bool {
 	switch {
 	case read.Kind == model.Request && isInBody(collection), read.Name == "evaluateAll", read.Name == "$$eval":
 		return true
-	case read.Queued && read.Element().IsWholePage():
+	case read.Queued && read.Element().IsWholePage(), isLeftToCallback(read):
 		return true
 	}
 	return read.Kind == model.Read && read.Name != "cookies" && (read.Result.Is(model.Array) || read.Result.IsCount())
 }
 
+// isLeftToCallback reports whether a `should` callback takes the place of a query's own check that something matches.
+func isLeftToCallback(query *model.Step) bool {
+	return query.Kind == model.Query && query.Next.Is(model.Command) && query.Next.Name == "should"
+}
+
 // isShownNonEmpty reports whether anything outside the loop depends on the collection or on one of its elements.
 func isShownNonEmpty(test *model.Test, loop *model.Step, collection *model.Value, read *model.Step) bool {
-	selector, readsLocator := read.Selector(), !read.Queued && read.Element() != nil
+	selector, readsLocator := read.Selector(), !read.Queued && read.Element() != nil || isLeftToCallback(read)
 	isCollection := func(v *model.Value) bool {
 		return v == collection || v.Step.Is(model.Read) && v.Step.Selector() == selector
 	}
 	for step := range test.Steps() {
-		if loop.Holds(step) || step.Is(model.Read, model.Locate, model.Script) {
+		if loop.Holds(step) || step == read || step.Is(model.Read, model.Locate, model.Script) {
 			continue
 		}
 		if readsLocator && step.ShowsElement() && strings.HasPrefix(step.Selector(), selector) && step.Strength() >= model.Presence {

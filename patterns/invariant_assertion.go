@@ -20,78 +20,127 @@ var invariantAssertion = &scanner.Pattern{
 		Checks: []string{"V2"},
 	},
 	Explains: true,
+	Spares:   true,
 	On:       []model.StepKind{model.Assertion, model.Wait},
 	Step: func(pass *scanner.Pass, step *model.Step) {
 		hit := hits.AtAssertion(step)
 		switch {
 		case step.WaitsForPromise():
 			hit.Message = "`waitForFunction` does not await its predicate. An async one gives a promise, which is truthy, so the wait ends whatever it resolves to."
+			hit.Fix = "Make the predicate synchronous, or use `expect.poll` around `page.evaluate`."
 		case step.Kind == model.Wait, assertsObject(step), allowsNoMatch(step), repeatsHelper(step):
 			return
 		case step.Outcome() == model.Yes:
-			hit.Message = fmt.Sprintf("`%s` cannot fail: %s.", hits.AssertionSnippet(step.Node), whyInvariant(step))
-			hit.Question = questionOnHarm(step)
+			why, fix := explainInvariant(step)
+			hit.Message, hit.Fix = fmt.Sprintf("`%s` cannot fail: %s.", hits.AssertionSnippet(step.Node), why), fix
+			if provingHelperOf(step) != nil {
+				hit.Question = "Is this only a check of the test's own data, beside the real ones?"
+			}
 		case step.RepeatedCondition() != nil:
 			hit.Message = fmt.Sprintf("The condition %s has just seen this element visible, so the assertion repeats it.", hits.Where(step.RepeatedCondition().Node, step.Node))
-			hit.Question = questionOnHarm(step)
+			hit.Fix = dropCondition
+			if step.Frame().Kind == model.Call && !step.Frame().Holds(step.RepeatedCondition()) {
+				hit.Question = "Is it only redundant for this caller of the helper?"
+			}
 		case acceptsBothStatuses(step):
 			hit.Message = "The accepted statuses include both success and failure, so the assertion passes either way."
 			hit.Question = "Are both outcomes really right for this request?"
+			hit.Fix = "Assert the one status that this request should get."
 		case checksOwnStub(step):
 			hit.Message = "The test's only assertion checks the response that the test itself has stubbed."
 			hit.Question = "Is it enough for this title that the request is sent?"
+			hit.Fix = "Assert the request that the app sent, or what the page makes of the response."
 		case isGeneratedInBrowser(step.Subject):
 			hit.Message = "The test's own script makes this value without reading anything of the app."
 			hit.Question = "Can the app influence this value at all?"
 		default:
 			return
 		}
+		if hit = hits.Graded(hit); hit.Severity == "" && len(step.ChecksBesideRepeat()) > 0 {
+			hit.Question = "The branch's other way has a check that works. Are both outcomes right?"
+		}
 		pass.Report(hit)
 	},
 }
 
-func whyInvariant(step *model.Step) string {
+const (
+	dropCondition = "Remove the condition, and let the assertion decide."
+	actFirst      = "Let the app act on the value first, with a reload or a gesture, and assert what it shows then."
+)
+
+// explainInvariant says why an assertion cannot fail, and how to mend it.
+func explainInvariant(step *model.Step) (why, fix string) {
 	subject := step.Subject
 	switch {
 	case followsFromCondition(step):
-		return "the condition around it has already established this"
+		return "the condition around it has already established this", dropCondition
 	case step.LateListener() != nil:
-		return "the listener that fills this list starts " + hits.Where(step.LateListener().Node, step.Node) + ", and nothing happens after that"
+		return "the listener that fills this list starts " + hits.Where(step.LateListener().Node, step.Node) + ", and nothing happens after that",
+			"Start the listener before the navigation or action that it should watch."
 	case step.ComparesNewObjects():
-		return "it compares two objects by identity, and they are never the same one"
+		return "it compares two objects by identity, and they are never the same one", "Compare their contents, with `toEqual` or in Chai `deep.equal`."
 	case subject.ScriptConstant() != nil:
-		return "the test's own script returns this constant"
+		return "the test's own script returns this constant", "Have the script return what it finds in the page."
 	case subject.Text == "status":
-		return "every response has such a status"
+		return "every response has such a status", "Assert the one status that this request should get."
 	case step.ReadsBack() != nil:
-		return "the test itself has just stored this value, " + hits.Where(step.ReadsBack().Node, step.Node)
+		return "the test itself has just stored this value, " + hits.Where(step.ReadsBack().Node, step.Node), actFirst
 	case step.RereadsElement() != nil:
-		return "the expected value has just been read from the same element, " + hits.Where(step.RereadsElement().Node, step.Node)
+		return "the expected value has just been read from the same element, " + hits.Where(step.RereadsElement().Node, step.Node),
+			"Write out the expected value, or read it before the action that should keep it."
 	case step.ChecksOwnWrite() != nil:
-		return "the test itself has just written this value into the page, " + hits.Where(step.ChecksOwnWrite().Node, step.Node)
+		return "the test itself has just written this value into the page, " + hits.Where(step.ChecksOwnWrite().Node, step.Node), actFirst
 	case step.In(model.InHandler) && subject.Text == "error":
-		return "a caught error always exists, and the test also passes when nothing is thrown"
-	case subject.Known || step.ChecksOwnData() || subject.Origin == 0 && subject.Kind != model.Unknown:
+		return "a caught error always exists, and the test also passes when nothing is thrown",
+			"Require the failure, as in `await expect(promise).rejects.toThrow(message)`."
+	case isConstant(step):
+		why = "it checks a constant"
 		if subject.Node.Exists() && !step.Node.Contains(subject.Node) {
-			return "the value is fixed " + hits.Where(subject.Node, step.Node) + ", and the app has no say in it"
+			why = "the value is fixed " + hits.Where(subject.Node, step.Node) + ", and the app has no say in it"
 		}
-		return "it checks a constant"
+		return why, "Replace the constant with something that the page shows after the action."
 	case subject == step.Arg(0) && subject.Is(model.Array):
-		return "both sides are the same array, since `sort()` and `reverse()` work in place and assignment makes no copy"
+		return "both sides are the same array, since `sort()` and `reverse()` work in place and assignment makes no copy",
+			"Compare with a copy, as in `[...items].sort()`."
 	case subject == step.Arg(0):
-		return "it compares a value with itself"
+		return "it compares a value with itself", "Compare it with the value that you expect, or with one read before the action."
 	case comparesCount(step), subject.Op == model.Binary && subject.Operands[0].IsCount() && subject.Truthy() == model.Yes:
-		return "a count is never negative"
+		return "a count is never negative", "Assert the count that you expect, or at least that it is above 0."
 	case subject.IsOp(model.Binary, "||") && subject.Truthy() == model.Yes:
-		return "one side of the `||` is always true"
+		return "one side of the `||` is always true", fixForAlternatives(subject)
 	case step.Arg(0).MatchesAnything():
-		return "every text matches"
+		return "every text matches", "Name the text that should be there."
 	case subject.IsURL() || subject.Is(model.Page) || subject.Receiver().IsURL():
-		return "a page always has a URL"
+		return "a page always has a URL", "Assert the path that the page should have reached."
 	case step.Negated && step.Check == model.Equals:
-		return "it compares an object with a plain value, and the two are never equal"
+		return "it compares an object with a plain value, and the two are never equal",
+			"Compare the element's text or value, as in `should('not.have.text', ...)` or `should('not.have.value', ...)`."
 	}
-	return "this call gives a value of that type on any page"
+	return "this call gives a value of that type on any page", fixForType(step)
+}
+
+func isConstant(step *model.Step) bool {
+	subject := step.Subject
+	return subject.Known || step.ChecksOwnData() || subject.Origin == 0 && subject.Kind != model.Unknown
+}
+
+func fixForAlternatives(either *model.Value) string {
+	terms := either.Terms("||")
+	always := slices.IndexFunc(terms, func(term *model.Value) bool { return term.Truthy() == model.Yes })
+	if always < 0 || !terms[always].Node.Exists() {
+		return "The sides are opposites: keep only the one that the feature should bring about."
+	}
+	return "Remove `" + hits.Snippet(terms[always].Node) + "` from the `||`, and set up the state in which the rest holds."
+}
+
+func fixForType(step *model.Step) string {
+	switch {
+	case step.Subject.Nullable && step.Check == model.IsDefined:
+		return "What is missing comes back as `null`, which is defined: assert the value itself, or `not.toBeNull()`."
+	case step.Subject.Is(model.Bool) || step.Subject.IsOp(model.Unary, "typeof") && step.Subject.Operands[0].Is(model.Bool):
+		return "Assert which of `true` and `false` it should be."
+	}
+	return "Assert the value itself, not its type or that there is one."
 }
 
 func comparesCount(step *model.Step) bool {
@@ -139,22 +188,6 @@ func canFail(call *model.Step) bool {
 // repeatsHelper reports whether an assertion checks the `true` of a helper that would have thrown instead.
 func repeatsHelper(step *model.Step) bool {
 	return step.Subject.IsTrue() && provingHelperOf(step) != nil
-}
-
-// questionOnHarm asks, of an assertion that cannot fail, whether it is only redundant beside one that can.
-func questionOnHarm(step *model.Step) string {
-	arm := step.Enclosing(model.Arm)
-	switch {
-	case step.Run.Kind == model.Setup || step.Run.Kind == model.Fixture:
-		return "Is this only a check of the set-up, beside the tests' real ones?"
-	case step.RepeatedCondition() != nil && !step.Frame().Holds(step.RepeatedCondition()) && step.Frame().Kind == model.Call:
-		return "Is it only redundant for this caller of the helper?"
-	case arm != nil && followsFromCondition(step) && (slices.ContainsFunc(arm.Inner(), (*model.Step).IsProof) || step.Frame().HoldsAny(model.Throw)):
-		return "Is it only redundant beside the other checks here?"
-	case !step.Subject.FromApp() && step.Subject == step.Arg(0) && step.SubjectNode().Text() != step.Node.Argument(0).Text(), provingHelperOf(step) != nil:
-		return "Is this only a check of the test's own data, beside the real ones?"
-	}
-	return ""
 }
 
 // checksOwnStub reports whether a Cypress test asserts nothing but the response of an intercept that it answers itself.

@@ -1,6 +1,8 @@
 package patterns
 
 import (
+	"cmp"
+
 	"e2e-review/patterns/hits"
 	"e2e-review/patterns/repair"
 	"e2e-review/scanner"
@@ -17,15 +19,13 @@ var objectAsserted = &scanner.Pattern{
 	},
 	Repair:   repair.ObjectAsserted,
 	Explains: true,
+	Spares:   true,
 	On:       []model.StepKind{model.Assertion},
 	Step: func(pass *scanner.Pass, step *model.Step) {
 		if assertsObject(step) {
 			hit := hits.AtAssertion(step)
-			hit.Message = alwaysTruthy[step.Subject.Kind]
-			if source := step.Subject.Plain().Step; source.Is(model.Wait) && step.Subject.Is(model.Page) {
-				hit.Question = "Is the wait for this page all the proof that the test needs?"
-			}
-			pass.Report(hit)
+			hit.Message, hit.Fix = alwaysTruthy[step.Subject.Kind], fixForObject(step)
+			pass.Report(hits.Graded(hit))
 		}
 	},
 }
@@ -35,6 +35,19 @@ var alwaysTruthy = map[model.Kind]string{
 	model.Page:    "A Page is an object whatever it shows, so this always passes.",
 	model.Chain:   "A `cy` command gives a chain, not its result. The chain always exists, so this assertion always passes.",
 	model.Promise: "The promise is not awaited, and a promise is truthy whatever it resolves to, so this always passes.",
+}
+
+func fixForObject(step *model.Step) string {
+	subject := cmp.Or(hits.Snippet(step.SubjectNode()), model.Hole)
+	switch step.Subject.Kind {
+	case model.Locator:
+		return "Assert its state: `await expect(" + subject + ").toBeVisible()`."
+	case model.Page:
+		return "Assert what the page shows, as in `await expect(" + subject + ").toHaveURL(...)`."
+	case model.Chain:
+		return "Chain `.should(...)` to the command, or assert its result inside `.then(...)`."
+	}
+	return "Await the promise, so that its result is asserted: `expect(await " + subject + ")`."
 }
 
 func assertsObject(step *model.Step) bool {

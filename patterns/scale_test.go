@@ -102,7 +102,7 @@ var growing = []struct {
 		return project{"a.cy.ts": "it('finds', () => { cy.get('a')" + times(n, ".find('.b@')") + ".should('be.visible') })"}
 	}, "", ""},
 	{"helpers to a proof", 250, func(n int) project { return spec(helpers(n, "await h@@(page);", proof), testOf("await h0(page);")) }, "", "200 deep"},
-	{"helpers to a defect", 250, func(n int) project { return spec(helpers(n, "await h@@(page);", defect), testOf("await h0(page);")) }, "#4f", "200 deep"},
+	{"helpers to a defect", 250, func(n int) project { return spec(helpers(n, "await h@@(page);", defect), testOf("await h0(page);")) }, "", "200 deep"},
 	{"diamond", 30, func(n int) project { return spec(helpers(n, diamond, defect), testOf("await h0(page);")) }, "#4f", "repeat their calls"},
 	{"diamond in many tests", 20, func(n int) project { return spec(helpers(30, diamond, proof), times(n, testOf("await h0(page);"))) }, "", "repeat their calls"},
 	{"doubling text", 15, doubling("await page.title()", "`"+strings.Repeat("${s@}", 40)+"`", "await page.getByText(s@).click();"), "#4f", ""},

@@ -1,8 +1,10 @@
 package patterns
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"e2e-review/patterns/hits"
 	"e2e-review/scanner"
@@ -18,6 +20,7 @@ var swallowedError = &scanner.Pattern{
 		Checks: []string{"V2"},
 	},
 	Explains: true,
+	Spares:   true,
 	On:       []model.StepKind{model.Assertion, model.Wait, model.Action, model.Throw, model.Listen},
 	Step: func(pass *scanner.Pass, step *model.Step) {
 		// A helper's callers decide whether it is clean-up, so only they report it.
@@ -41,31 +44,58 @@ func checkSwallowed(pass *scanner.Pass, step, handler *model.Step) {
 	hit := scanner.Hit{
 		Step: step, Around: handler.Subject.Node, Notes: []scanner.Note{{At: handler.Node, Text: "the failure ends here"}},
 		Message: fmt.Sprintf("If `%s` fails, the `%s` %s takes the failure, and the test goes on as if it had passed.", hits.Snippet(step.Node), handler.Name, hits.Where(handler.Node, step.Node)),
-	}
-	switch test := step.Run.Test(); {
-	case step.Kind == model.Assertion:
-		if dismissesOptional(step, handler) {
-			return
-		}
-		if handler.HoldsAny(model.Action, model.Navigation) {
-			if handler.HasProofAfter() {
-				return // it asks whether a recovery is needed, and the outcome is proven afterwards
-			}
-			hit.Question = "Does the handler's fallback make up for the failed check?"
-		}
-	case test == nil || step.HasProofAfter() || holdsAssertion(handler) || step.In(model.InEvent):
-		return
-	case step.Kind == model.Action && len(test.Proofs()) > 0 && !slices.Contains(test.PromisedActions(), step):
-		return
-	default:
-		hit.Question = "No later check covers it. Is this step optional?"
+		Fix:     fixForHandler(step, handler),
 	}
 	if slices.ContainsFunc(handler.Inner(), model.OfKind(model.Opaque)) {
 		hit.Question = "Does the code that the handler calls rethrow the error?"
-	} else if hit.Question == "" && !step.Run.Function.Contains(step.Node) && handler.HasProofAfter() && step.Run.Kind != model.Standalone {
-		hit.Question = "Is this only a wait for the page to settle, which the callers' own checks cover?"
+	}
+	if step.Kind == model.Assertion {
+		checkSwallowedAssertion(pass, hit, handler)
+	} else if mayBeLastProof(step, handler) {
+		hit.Question = cmp.Or(hit.Question, "No later check covers it. Is this step optional?")
+		pass.Report(hit)
+	}
+}
+
+func checkSwallowedAssertion(pass *scanner.Pass, hit scanner.Hit, handler *model.Step) {
+	step, recovers := hit.Step, handler.HoldsAny(model.Action, model.Navigation)
+	if isOptionalStep(step, handler) || closesOptional(step) || recovers && handler.HasProofAfter() {
+		return
+	}
+	if recovers {
+		hit.Question = cmp.Or(hit.Question, "Does the handler's fallback make up for the failed check?")
+	}
+	hit = hits.Graded(hit)
+	if isBlocking := hit.Severity == "" && hit.Question == ""; isBlocking && handler.HasProofAfter() {
+		if !step.Run.Function.Contains(step.Node) {
+			hit.Question = "Is this only a wait for the page to settle, which the callers' own checks cover?"
+		} else if proof := cmp.Or(step.ProofNext(), step.Run.Test().ProofWithout(step)); proof != nil && proof.After(step) {
+			hit.Question, hit.Excused = "Is this check optional, beside the one "+hits.Where(proof.Node, step.Node)+" that works?", true
+		}
 	}
 	pass.Report(hit)
+}
+
+// mayBeLastProof reports whether a swallowed wait or action is one that nothing later makes up for.
+func mayBeLastProof(step, handler *model.Step) bool {
+	test := step.Run.Test()
+	if test == nil || step.HasProofAfter() || holdsAssertion(handler) || step.In(model.InEvent) {
+		return false
+	}
+	return step.Kind != model.Action || len(test.Proofs()) == 0 || slices.Contains(test.PromisedActions(), step)
+}
+
+func fixForHandler(step, handler *model.Step) string {
+	where := hits.Where(handler.Node, step.Node)
+	switch {
+	case strings.Contains(handler.Name, "finally"):
+		return "Remove the `return` from the `finally` block " + where + "."
+	case strings.Contains(handler.Name, "allSettled"):
+		return "Use `Promise.all` " + where + ", or assert that every result is fulfilled."
+	case handler.Subject.Step.Is(model.Try):
+		return "Move this step out of the `try`, or end the `catch` " + where + " with `throw`."
+	}
+	return "Remove the `.catch(...)` " + where + "; if the step needs longer, give it a `timeout`."
 }
 
 // holdsAssertion reports whether a handler also swallows an assertion, which is then the one to report.
@@ -75,28 +105,47 @@ func holdsAssertion(handler *model.Step) bool {
 
 var assertions = model.NewFilter(model.OfKind(model.Assertion))
 
-// dismissesOptional reports whether an assertion only looks for something to close, before the test's real checks.
-func dismissesOptional(step, handler *model.Step) bool {
+// isOptionalStep reports whether a look at an element only goes with an action that the title is not about, such as
+// closing a banner, before the test's real checks.
+func isOptionalStep(step, handler *model.Step) bool {
 	if step.Check != model.IsVisible || !handler.HasProofAfter() {
 		return false
 	}
-	last := dismissals.Last(handler.Subject.Step.Inner())
-	return last != nil && (last.Index > step.Index || step.Negated)
+	last := model.Gestures.Last(handler.Subject.Step.Inner())
+	if last == nil || last.Index < step.Index && !step.Negated {
+		return false
+	}
+	test := step.Run.Test()
+	return test == nil || !slices.ContainsFunc(test.PromisedActions(), handler.Subject.Step.Holds)
 }
 
-var dismissals = model.NewFilter(func(s *model.Step) bool { return s.Kind == model.Action && s.OwnWords().HasAny(dismissing) })
-
-var dismissing = model.StemsOf("close dismiss accept agree allow skip ok okay got later cookie consent escape continue cancel")
+// closesOptional reports whether a helper waits for something to go that it has first had to look for.
+func closesOptional(step *model.Step) bool {
+	arm := step.Enclosing(model.Arm)
+	if arm == nil || !step.IsAbsence() || step.Run.Test() != nil && step.Run.Function.Contains(step.Node) {
+		return false
+	}
+	seen := visibilityReadOn(arm)
+	return seen != nil && model.SameElement(seen.Element(), step.Element())
+}
 
 func checkFailListener(pass *scanner.Pass, listener *model.Step) {
-	if listener.Queued && listener.Arg(0).Constant() == "fail" && !listener.HoldsAny(model.Throw, model.Assertion, model.Opaque, model.Skip) {
-		pass.Report(scanner.Hit{Step: listener, At: listener.Node.Callee(), Message: "This `fail` listener never throws, so Cypress passes the test at its first failure."})
+	if !listener.Queued || listener.Arg(0).Constant() != "fail" || listener.HoldsAny(model.Throw, model.Assertion, model.Opaque, model.Skip) {
+		return
 	}
+	pass.Report(scanner.Hit{
+		Step: listener, At: listener.Node.Callee(), SwallowsAll: true,
+		Message: "This `fail` listener never throws, so Cypress passes the test at its first failure.",
+		Fix:     "End the listener with `throw error`, or remove it.",
+	})
 }
 
 func checkPassCallback(pass *scanner.Pass, step *model.Step) {
 	if step.Subject.Is(model.Bool) && !slices.ContainsFunc(step.Inner(), (*model.Step).IsProof) {
-		pass.Report(scanner.Hit{Step: step, Message: "`toPass` retries only on a throw. This callback returns a boolean, so it passes on `false` too."})
+		pass.Report(hits.Graded(scanner.Hit{
+			Step: step, Message: "`toPass` retries only on a throw. This callback returns a boolean, so it passes on `false` too.",
+			Fix: "Use `expect.poll(callback).toBe(true)`, or assert inside the callback.",
+		}))
 	} else if handler := step.SwallowedBy(); handler != nil && !slices.ContainsFunc(step.Inner(), model.OfKind(model.Assertion)) {
 		checkSwallowed(pass, step, handler)
 	}

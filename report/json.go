@@ -61,10 +61,7 @@ func (r *Report) findingDocument(f finding.Finding) finding.Finding {
 	f.File = r.Path(f.File)
 	f.Also = append([]string{}, f.Also...)
 	f.Evidence = each(f.Evidence, r.evidenceDocument)
-	f.Tests = each(f.Tests, func(test finding.TestRef) finding.TestRef {
-		test.File = r.Path(test.File)
-		return test
-	})
+	f.Tests, f.StillProven = each(f.Tests, r.testDocument), each(f.StillProven, r.testDocument)
 	if f.Repair != nil {
 		repair := *f.Repair
 		repair.Edits = each(repair.Edits, func(edit finding.Edit) finding.Edit {
@@ -74,6 +71,11 @@ func (r *Report) findingDocument(f finding.Finding) finding.Finding {
 		f.Repair = &repair
 	}
 	return f
+}
+
+func (r *Report) testDocument(test finding.TestRef) finding.TestRef {
+	test.File = r.Path(test.File)
+	return test
 }
 
 func (r *Report) evidenceDocument(e finding.Evidence) finding.Evidence {

@@ -20,8 +20,8 @@ type Summary struct {
 	TurnedOff   int `json:"turnedOff"`
 	Files       int `json:"files"`
 	Tests       int `json:"tests"`
-	// FalseGreen counts the tests in scope that a confirmed P0 affects, FalseGreenCandidates those that only a
-	// P0 candidate does. The next two count further tests, whose confirmed P0 is left out of the totals.
+	// FalseGreen counts the tests in scope that a confirmed P0 leaves with no proof of their outcome, FalseGreenCandidates
+	// those that only a P0 candidate does. The next two count further tests, whose confirmed P0 is left out of the totals.
 	FalseGreen            int    `json:"falseGreenTests"`
 	FalseGreenCandidates  int    `json:"falseGreenCandidateTests"`
 	FalseGreenBaselined   int    `json:"falseGreenBaselinedTests"`
@@ -61,7 +61,7 @@ func Summarize(review *finding.Review) Summary {
 	return s
 }
 
-// falseGreen counts the tests in scope that the P0s among some findings affect.
+// falseGreen counts the tests in scope that some findings leave with no working proof of their outcome.
 func falseGreen(review *finding.Review, findings []finding.Finding) int {
 	inScope := map[string]bool{}
 	for _, file := range review.Files {
@@ -69,8 +69,8 @@ func falseGreen(review *finding.Review, findings []finding.Finding) int {
 	}
 	tests := map[finding.TestRef]bool{}
 	for _, f := range findings {
-		for _, test := range f.Tests {
-			if f.Severity == finding.P0 && inScope[test.File] {
+		for _, test := range f.FalseGreen() {
+			if inScope[test.File] {
 				tests[test] = true
 			}
 		}

@@ -1,12 +1,14 @@
 package scanner
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/finish"
 	"e2e-review/scanner/source"
+	"e2e-review/scanner/suite"
 )
 
 // assemble joins the results of the files in scope, and of the callers of its helpers, into one review.
@@ -33,6 +35,11 @@ func (s *Session) assemble(callers []string) *finding.Review {
 			review.Limitations = append(review.Limitations, failures(result.Limitations)...)
 		}
 	}
+	for _, r := range reports {
+		if r.Global {
+			r.Tests = append(r.Tests, s.testsLoading(r.File)...)
+		}
+	}
 	addTotals(review, results)
 	review.Limitations = append(review.Limitations, otherLanguages(s.otherSpecs, results)...)
 	if s.request.Unwanted != nil {
@@ -51,6 +58,19 @@ func (s *Session) assemble(callers []string) *finding.Review {
 	}
 	finish.Add(review, batch)
 	return review
+}
+
+// testsLoading gives the tests in scope of a Cypress spec, or of the specs that a support file is loaded for.
+func (s *Session) testsLoading(file string) (tests []finding.TestRef) {
+	isSupport := len(s.result(file).Tests) == 0
+	isBeside := func(entry string) bool { return strings.HasPrefix(file, path.Dir(entry)+"/") || file == entry }
+	for _, spec := range s.scope {
+		isServed := isSupport && s.Suite.Framework(spec) == suite.Cypress && slices.ContainsFunc(s.Suite.SupportFiles(spec), isBeside)
+		if spec == file || isServed {
+			tests = append(tests, s.result(spec).Tests...)
+		}
+	}
+	return tests
 }
 
 // belongsToCaller reports whether a finding outside the scope is shown with the tests that it affects. That holds for a

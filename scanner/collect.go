@@ -17,6 +17,8 @@ import (
 type report struct {
 	finish.Draft
 	Affects []int // indexes into the result's Tests
+	Spares  []int // those of Affects that still prove their outcome
+	Global  bool  // it affects each test that loads its file
 	Unless  Condition
 	Query   Query
 }
@@ -83,16 +85,29 @@ func (c *collector) add(pattern *Pattern, hit Hit, proposed finish.Proposal) {
 	if known.Severity == severity && known.Verdict == verdict {
 		for _, test := range tests {
 			known.Affects = append(known.Affects, c.places[test])
+			if severity == finding.P0 && hit.spares(pattern, test) {
+				known.Spares = append(known.Spares, c.places[test])
+			}
 		}
 	}
-	if severity == finding.P0 {
+	if severity == finding.P0 || pattern.Explains && areSkipped(tests) {
 		c.hits = append(c.hits, placedHit{hit, pattern, known})
 	}
 }
 
+// spares reports whether a test keeps a working proof of its outcome in spite of a hit.
+func (h Hit) spares(pattern *Pattern, test *model.Test) bool {
+	return pattern.Spares && !h.SwallowsAll && test.ProofWithout(h.Step) != nil
+}
+
 // complete gives a copy of a report with its tests and the texts of its rule.
 func (r report) complete(patterns []*Pattern, tests []finding.TestRef) *report {
+	ownFix := r.Fix
 	r.SetRule(patterns[slices.IndexFunc(patterns, func(p *Pattern) bool { return p.ID == r.ID })].Rule)
+	r.Fix = cmp.Or(ownFix, r.Fix)
+	for _, index := range r.Spares {
+		r.StillProven = append(r.StillProven, tests[index])
+	}
 	r.Tests = slices.Grow(r.Tests, len(r.Affects))
 	for _, index := range r.Affects {
 		r.Tests = append(r.Tests, tests[index])
@@ -114,8 +129,11 @@ func propose(pass *Pass, hit Hit) finish.Proposal {
 
 // neverRuns reports whether a hit lies in dead code, or in tests that are all skipped.
 func neverRuns(hit Hit, tests []*model.Test) bool {
-	return hit.Step != nil && hit.Step.In(model.Dead) ||
-		len(tests) > 0 && !slices.ContainsFunc(tests, func(test *model.Test) bool { return !test.Skipped })
+	return hit.Step != nil && hit.Step.In(model.Dead) || areSkipped(tests)
+}
+
+func areSkipped(tests []*model.Test) bool {
+	return len(tests) > 0 && !slices.ContainsFunc(tests, func(test *model.Test) bool { return !test.Skipped })
 }
 
 func (c *collector) newReport(pattern *Pattern, hit Hit, severity finding.Severity, verdict finding.Verdict) report {
@@ -128,10 +146,11 @@ func (c *collector) newReport(pattern *Pattern, hit Hit, severity finding.Severi
 		code = hit.At.Callee()
 		span.End = max(code.Span().End, hit.At.Argument(0).Span().End)
 	}
-	r := report{Unless: hit.Unless, Query: hit.Ask}
+	r := report{Unless: hit.Unless, Query: hit.Ask, Global: hit.SwallowsAll && hit.Step.Run.Kind == model.TopLevel}
 	r.Anchor, r.Finding = hit.At.Span(), finding.Finding{
 		ID: pattern.ID, Severity: severity, Verdict: verdict, Also: slices.Clone(hit.Also),
 		Location: Locate(file, span), Message: hit.Message, Question: hit.Question, Code: code.Normalized(),
+		Fix: hit.Fix, Excused: hit.Excused,
 	}
 	r.Source = file.Shown(r.Line)
 	if tests := hit.tests(); len(tests) > 0 && tests[0].Node.Contains(hit.At) {

@@ -28,6 +28,8 @@ type Pattern struct {
 	Asks  []any     // an example of each type that its hits have as Unless or Ask, so that they can be cached
 	// Explains means that a P0 of this pattern takes a proof away, and so explains a finding of a MissingProof rule.
 	Explains bool
+	// Spares means that a P0 of this pattern breaks one step, so a test that has another proof is not false-green.
+	Spares bool
 	// WholeTests means that it judges all that a test does, and so cannot judge one BDD step.
 	WholeTests bool
 }
@@ -45,8 +47,12 @@ type Hit struct {
 	Message  string
 	Question string           // the fact that the source leaves open; it makes the hit a candidate
 	Severity finding.Severity // if not the pattern's
-	Also     []string
-	Notes    []Note
+	Fix      string           // if not the pattern's
+	Excused  bool             // it would be a confirmed P0, but for what else the test does
+	// SwallowsAll means that no proof works under it. Outside any test or hook, that holds for each test that loads its file.
+	SwallowsAll bool
+	Also        []string
+	Notes       []Note
 	// Unless, if set, withdraws the hit if it holds once the whole scope is analysed.
 	Unless Condition
 	// Ask, if set, is answered at that time too. Its answer gives the Message, or withdraws the hit.

@@ -31,6 +31,9 @@ func Dropped(pass *scanner.Pass, hit scanner.Hit) *fix.Plan {
 	return awaiting(plan, step, expression)
 }
 
+// StateMatcher gives the matcher that asserts what a yes-or-no read asks, or "".
+func StateMatcher(read string) string { return stateMatchers[read][0] }
+
 // assertionFor gives what follows `expect` in the assertion for a dropped value, or "".
 func assertionFor(discard *model.Step, expression syntax.Node) string {
 	code := withoutAwait(expression)

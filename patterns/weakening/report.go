@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"e2e-review/scanner"
 	"e2e-review/scanner/attribute"
@@ -160,11 +161,14 @@ func (r *report) absorb(review *finding.Review) {
 			return false
 		}
 		r.Also = slices.Concat(r.Also, []string{f.ID}, f.Also)
+		if f.Excused { // the check worked at the base, and the test relied on it
+			f.Severity, f.Verdict, f.Question, f.Message = finding.P0, finding.Confirmed, "", ""
+		}
 		if r.takesGradeOf(f) {
 			r.Severity, r.Verdict, r.Question = f.Severity, f.Verdict, cmp.Or(r.Question, f.Question)
 			if r.Verdict == finding.Confirmed {
 				r.Question = ""
-				r.Message += " " + f.Message
+				r.Message = strings.TrimSpace(r.Message + " " + f.Message)
 			}
 		}
 		r.Justification = cmp.Or(r.Justification, f.Justification)

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 	"strconv"
 )
 
@@ -97,8 +98,9 @@ type Finding struct {
 	Verdict  Verdict  `json:"verdict"`
 	Also     []string `json:"also"` // other patterns that describe the same defect
 	Location
-	Test          string      `json:"test"`            // title of the test that holds the anchor; empty in a helper
-	Tests         []TestRef   `json:"tests,omitempty"` // every test that the defect affects
+	Test          string      `json:"test"`                  // title of the test that holds the anchor; empty in a helper
+	Tests         []TestRef   `json:"tests,omitempty"`       // every test that the defect affects
+	StillProven   []TestRef   `json:"stillProven,omitempty"` // those of Tests that keep a working proof of their outcome
 	Message       string      `json:"message"`
 	Question      string      `json:"question,omitempty"`      // for a candidate: the fact that the source leaves open
 	Justification string      `json:"justification,omitempty"` // the JUSTIFIED reason that made a P0 a candidate
@@ -110,6 +112,8 @@ type Finding struct {
 	Evidence      []Evidence  `json:"evidence"`
 	Attribution   Attribution `json:"attribution,omitempty"`
 	Traits        `json:"-"`
+	// Excused means that it would be a confirmed P0, but for what else its tests do. That excuses no weakening.
+	Excused bool `json:"-"`
 
 	// Masking sets these: how far it has moved the columns in Source, and the title to hash if that is not Test.
 	ColumnShift, EndColumnShift int    `json:"-"`
@@ -125,6 +129,18 @@ func (f Finding) Identity(file string) string {
 func Fingerprint(identity string, number int) string {
 	sum := sha256.Sum256([]byte(identity + strconv.Itoa(number)))
 	return hex.EncodeToString(sum[:10])
+}
+
+// FalseGreen gives the tests that the finding leaves with no working proof of their outcome.
+func (f Finding) FalseGreen() []TestRef {
+	if f.Severity != P0 {
+		return nil
+	}
+	proven := make(map[TestRef]bool, len(f.StillProven))
+	for _, test := range f.StillProven {
+		proven[test] = true
+	}
+	return slices.DeleteFunc(slices.Clone(f.Tests), func(test TestRef) bool { return proven[test] })
 }
 
 // Compare orders findings by their place.

@@ -52,7 +52,7 @@ func memoized(mask func(string) string) func(string) string {
 }
 
 func maskTexts(f *finding.Finding, mask func(string) string) {
-	for _, text := range []*string{&f.Source, &f.Message, &f.Question, &f.Justification, &f.Test} {
+	for _, text := range []*string{&f.Source, &f.Message, &f.Fix, &f.Question, &f.Justification, &f.Test} {
 		*text = mask(*text)
 	}
 	if f.Repair != nil {
@@ -64,8 +64,10 @@ func maskTexts(f *finding.Finding, mask func(string) string) {
 	for i := range f.Evidence {
 		f.Evidence[i].Note = mask(f.Evidence[i].Note)
 	}
-	for i := range f.Tests {
-		f.Tests[i].Title = mask(f.Tests[i].Title)
+	for _, tests := range [][]finding.TestRef{f.Tests, f.StillProven} {
+		for i := range tests {
+			tests[i].Title = mask(tests[i].Title)
+		}
 	}
 }
 

@@ -50,14 +50,18 @@ func (d *Draft) absorb(other *Draft) {
 	d.Proposal = d.Proposal.With(other.Proposal)
 	d.Also = append(append(d.Also, other.ID), other.Also...)
 	if finding.Graver(&d.Finding, &other.Finding) == 0 {
-		d.Tests = append(d.Tests, other.Tests...)
+		d.Tests, d.StillProven = append(d.Tests, other.Tests...), append(d.StillProven, other.StillProven...)
 	}
 }
 
 func (d *Draft) removeRepeats() {
 	d.Also = slices.DeleteFunc(source.SortedSet(d.Also), func(id string) bool { return id == d.ID })
-	slices.SortFunc(d.Tests, func(a, b finding.TestRef) int {
+	d.Tests, d.StillProven = sortedTests(d.Tests), sortedTests(d.StillProven)
+}
+
+func sortedTests(tests []finding.TestRef) []finding.TestRef {
+	slices.SortFunc(tests, func(a, b finding.TestRef) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Title, b.Title))
 	})
-	d.Tests = slices.Compact(d.Tests)
+	return slices.Compact(tests)
 }

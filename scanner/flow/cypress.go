@@ -203,7 +203,9 @@ func (m *machine) cypressCall(path string, c call) *value {
 		result.Origin = model.Environment
 	case "Commands.add", "Commands.addAll", "Commands.addQuery", "Commands.overwrite", "Commands.overwriteQuery", "log":
 	default:
-		return m.pureCall(path, c)
+		if result = m.pureCall(path, c); !strings.HasPrefix(path, "_.") { // plugins hang their own state on Cypress
+			result.Origin |= model.Outside
+		}
 	}
 	return result
 }

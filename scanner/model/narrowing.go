@@ -4,7 +4,7 @@ import "slices"
 
 // IsNarrowing reports whether an earlier assertion, throw or skip has already required what a branch's condition asks.
 func (s *Step) IsNarrowing() bool {
-	if s.asksForSureItem() {
+	if s.asksForSureItem() || s.asksForDownloadedFile() {
 		return true
 	}
 	var asked []*Value
@@ -16,6 +16,15 @@ func (s *Step) IsNarrowing() bool {
 	return !slices.ContainsFunc(asked, func(value *Value) bool {
 		return value.FromApp() && !isActedOnAnyway(value, s) && !slices.ContainsFunc(s.Preceding(), func(earlier *Step) bool { return requires(earlier, value, s) })
 	})
+}
+
+// asksForDownloadedFile reports whether a branch asks only for the path of a download, which is given or else throws.
+func (s *Step) asksForDownloadedFile() bool {
+	file := s.Subject.Plain()
+	if file.IsOp(Unary, "!") {
+		file = file.Operands[0].Plain()
+	}
+	return file.IsOp(Invoke, "path") && file.Receiver().Is(Response)
 }
 
 // asksForSureItem reports whether a branch asks only that an item exists, of a list that is known to have some.

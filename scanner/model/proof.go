@@ -71,6 +71,8 @@ func (s *Step) checkIntent() Strength {
 		return NoProof // the assertion on it, or the steps in it, count instead
 	case s.Element().IsWholePage() && (s.Kind != Assertion || slices.Contains([]Check{IsVisible, Exists, IsEmpty}, s.Check)):
 		return Trivial
+	case s.Kind == Query && s.Next.Is(Assertion) && s.Next.acceptsAnyText():
+		return Proves
 	case s.Kind == Query && s.Next != nil && s.Next.Kind != Command && !passive[s.Next.Name]:
 		return Presence // what is chained to it says more
 	}

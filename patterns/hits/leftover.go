@@ -1,0 +1,45 @@
+package hits
+
+import (
+	"e2e-review/scanner"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
+)
+
+// Graded makes the hit of a check that does not work a leftover, if it costs its test no proof.
+func Graded(hit scanner.Hit) scanner.Hit { return CoveredBy(hit, hit.Step.Cover()) }
+
+// CoveredBy is Graded for a cover that the pattern has found itself.
+func CoveredBy(hit scanner.Hit, cover model.Cover) scanner.Hit {
+	if cover.Reason == model.Uncovered {
+		return hit
+	}
+	hit.Excused = hit.Question == "" && cover.Reason != model.NeverRuns
+	hit.Severity, hit.Question = finding.P2, ""
+	hit.Message += " " + whyHarmless(cover, hit.Step)
+	if cover.By != nil {
+		hit.Notes = append(hit.Notes, scanner.Note{At: cover.By.Node, Text: "can fail"})
+	}
+	if cover.Reason == model.Neighbour {
+		hit.Fix = "Remove this check, or make it ask for more than the step " + Where(cover.By.Node, hit.Step.Node) + " does."
+	}
+	return hit
+}
+
+func whyHarmless(cover model.Cover, step *model.Step) string {
+	switch cover.Reason {
+	case model.NeverRuns:
+		return "It hides nothing while it never runs."
+	case model.NoCaller:
+		return "No test was seen to rely on it."
+	case model.CleanUp:
+		return "It hides nothing, since it only cleans up."
+	case model.Preparation:
+		return "It hides nothing, since it only gets a test ready."
+	case model.OtherWay:
+		return "It hides nothing, since the check " + Where(cover.By.Node, step.Node) + " does the work."
+	case model.NotAboutApp:
+		return "It hides nothing, since the step " + Where(cover.By.Node, step.Node) + " proves the outcome."
+	}
+	return "It hides nothing, since the step " + Where(cover.By.Node, step.Node) + " would fail in its place."
+}

@@ -1,0 +1,335 @@
+package model
+
+import (
+	"slices"
+
+	"e2e-review/scanner/syntax"
+)
+
+// Reason says why a check that does not work costs its test no proof.
+type Reason uint8
+
+// The reasons.
+const (
+	Uncovered   Reason = iota // there is none
+	NeverRuns                 // it is dead code, or its tests are skipped
+	NoCaller                  // no test of the unit leads to it
+	Neighbour                 // a step on the same subject fails in its place
+	OtherWay                  // it repeats a condition, and the branch has a check that works
+	NotAboutApp               // it is about the test's own data, and the outcome is proven otherwise
+	Preparation               // it only gets the test ready
+	CleanUp
+)
+
+// Cover is what makes up for a check that does not work.
+type Cover struct {
+	Reason Reason
+	By     *Step // the step that fails instead; may be nil
+}
+
+// reach is how many steps on each side of a check count as its neighbours, which keeps a long test linear.
+const reach = 120
+
+// Cover says what makes up for a check that cannot fail, is swallowed or is dropped.
+func (s *Step) Cover() Cover {
+	switch {
+	case s.neverRuns():
+		return Cover{Reason: NeverRuns}
+	case s.IsCleanUp():
+		return Cover{Reason: CleanUp}
+	}
+	if by := s.coveringNeighbour(s); by != nil {
+		return Cover{Neighbour, by}
+	} else if by := s.checkBesideRepeat(); by != nil {
+		return Cover{OtherWay, by}
+	}
+	switch s.Run.Kind {
+	case Setup, Fixture:
+		return Cover{Reason: Preparation}
+	case Standalone, TopLevel:
+		return Cover{Reason: NoCaller}
+	case Teardown:
+		return Cover{Reason: CleanUp}
+	}
+	if by := s.proofAfterPreparation(); by != nil {
+		return Cover{Preparation, by}
+	} else if by := s.proofBesideOwnData(); by != nil {
+		return Cover{NotAboutApp, by}
+	}
+	return Cover{}
+}
+
+// CoverOf says what makes up for the checks that a branch or a loop may skip.
+func (s *Step) CoverOf(skipped []*Step) Cover {
+	if s.neverRuns() {
+		return Cover{Reason: NeverRuns}
+	}
+	var cover Cover
+	for _, check := range skipped {
+		if cover = (Cover{Neighbour, check.coveringNeighbour(s)}); cover.By == nil {
+			return Cover{}
+		}
+	}
+	return cover
+}
+
+func (s *Step) neverRuns() bool {
+	return s.In(Dead) || len(s.Run.Tests) > 0 && !slices.ContainsFunc(s.Run.Tests, (*Test).runsAtAll)
+}
+
+func (t *Test) runsAtAll() bool { return !t.Skipped }
+
+// coveringNeighbour gives a step nearby that fails when what s is about goes wrong, or nil. It must run whenever
+// the way to place is taken.
+func (s *Step) coveringNeighbour(place *Step) *Step {
+	if source := s.awaitedSource(); source != nil {
+		return source
+	}
+	wanted, value, asksLittle := s.aspects(), s.checkedValue(), s.asksOnlyForExistence()
+	for i := range wanted {
+		if asksLittle && wanted[i].element != nil && wanted[i].property != attribute {
+			wanted[i].property = presence
+		}
+	}
+	failsInstead := func(other *Step) bool {
+		switch {
+		case other.Kind == Branch:
+			return other.rejects(value)
+		case other.Strength() < Presence, other.Kind == Read && !s.mayRelyOn(other), !asksLittle && !other.isAsStrictAs(s):
+			return false
+		}
+		return slices.ContainsFunc(wanted, other.isAbout) || other.checks(value) || asksLittle && other.needs(value)
+	}
+	for _, other := range s.neighbours() {
+		isInTime := place == s || other.Index >= place.End // only what follows a branch shows the result of each way
+		if isInTime && failsInstead(other) && other.runsWhenever(place) {
+			return other
+		}
+	}
+	return nil
+}
+
+// mayRelyOn reports whether a read, which fails only on a missing element, is enough for a check that a real one follows.
+// A box is null for an element that is there but hidden.
+func (s *Step) mayRelyOn(read *Step) bool {
+	return read.Name != "boundingBox" && s.firstSureProof(s.Following()) != nil
+}
+
+// isAsStrictAs reports whether a step may ask for as much as a check that was to compare values.
+func (s *Step) isAsStrictAs(broken *Step) bool {
+	if broken.Check != Equals || broken.Subject.Is(Bool) {
+		return true
+	}
+	return s.Check == Equals || s.Element() != nil && !broken.Subject.Is(Array)
+}
+
+// neighbours gives the steps that see the page as s does, and those that later need one of its elements.
+func (s *Step) neighbours() []*Step {
+	var found []*Step
+	hasMoved := false
+	for _, later := range s.Following()[:min(reach, len(s.Following()))] {
+		if later.Kind == Navigation && later.InFlow() {
+			break
+		}
+		if !hasMoved || later.Is(Action, Read) {
+			found = append(found, later)
+		}
+		hasMoved = hasMoved || Moves.matches(later)
+	}
+	written := s.ChecksOwnWrite()
+	for _, earlier := range slices.Backward(s.Preceding()[max(0, s.Index-reach):]) {
+		mayChangePage := Moves.matches(earlier) || earlier.Is(Sleep, Command) && !earlier.Queued
+		if mayChangePage || earlier == written {
+			break
+		}
+		if !earlier.Holds(s) {
+			found = append(found, earlier)
+		}
+	}
+	return found
+}
+
+// runsWhenever reports whether a step runs on every way that another does, as far as the app has a say.
+func (s *Step) runsWhenever(other *Step) bool {
+	for block := range s.Ancestors() {
+		mayNotRun := block.Is(Arm, Handler) || block.Kind == Loop && !block.Queued && block.Subject.FromApp()
+		if mayNotRun && !block.Holds(other) {
+			return false
+		}
+	}
+	return !s.HasCondition(func(branch *Step) bool { return branch.Subject.FromApp() && !other.DependsOn(branch) })
+}
+
+// awaitedSource gives the awaited wait whose promise or page an assertion checks, or nil.
+func (s *Step) awaitedSource() *Step {
+	if s.Kind != Assertion || !s.Subject.Is(Promise) && !s.Subject.Is(Page) {
+		return nil
+	}
+	source := s.Subject.Plain().Step
+	isAwaitedWait := source.Is(Wait) && source.Fate == Awaited
+	if isAwaitedWait && s.Check != HasURL && source.Strength() == Proves {
+		return source
+	}
+	return nil
+}
+
+// checks reports whether a step is a working assertion of a value.
+func (s *Step) checks(value *Value) bool {
+	isPlainData := value.FromApp() && !value.Is(Page) && !value.isElement()
+	return isPlainData && s.Kind == Assertion && s.Strength() == Proves && Same(s.checkedValue(), value)
+}
+
+// needs reports whether a step asserts on a value or uses a part of it, and so fails if there is no such value.
+func (s *Step) needs(value *Value) bool {
+	if !value.FromApp() || value.Is(Page) || !s.Is(Assertion, Action) {
+		return false
+	}
+	isUse := func(v *Value) bool { return v.Receiver().Plain() == value || v == value && s.Kind == Assertion }
+	return s.Subject.HasSource(isUse) || slices.ContainsFunc(s.Args, func(arg *Value) bool { return arg.HasSource(isUse) })
+}
+
+// rejects reports whether a branch throws on what it finds in a value.
+func (s *Step) rejects(value *Value) bool {
+	return value.FromApp() && throws.Any(s.Inner()) && s.Subject.HasSource(func(v *Value) bool { return v == value })
+}
+
+// ChecksBesideRepeat gives the working checks in the branch whose condition an assertion only repeats.
+func (s *Step) ChecksBesideRepeat() []*Step {
+	if s.Kind != Assertion || s.SubjectNode().Unwrap().Is(syntax.Binary) { // `shown || condition` asks for something more
+		return nil
+	}
+	branch := s.RepeatedCondition()
+	if branch == nil && s.GivenConditions() != Maybe {
+		branch = s.Enclosing(Branch)
+	}
+	if branch == nil {
+		return nil
+	}
+	// An early return leaves the rest of the function as the other way.
+	end := branch.End
+	if leaves.Any(branch.Inner()) {
+		end = max(end, branch.Frame().End)
+	}
+	return workingProofs.In(s.Run.Steps[branch.Index:end])
+}
+
+// checkBesideRepeat gives one of the ChecksBesideRepeat that is on the same way or about the same element, or nil.
+func (s *Step) checkBesideRepeat() *Step {
+	for _, check := range s.ChecksBesideRepeat() {
+		isOnSameElement := func(own aspect) bool { return check.isAbout(aspect{own.element, presence}) }
+		if check.runsWhenever(s) || slices.ContainsFunc(s.aspects(), isOnSameElement) {
+			return check
+		}
+	}
+	return nil
+}
+
+var workingProofs = NewFilter(func(s *Step) bool { return s.Kind < Call && s.Strength() == Proves })
+
+// proofAfterPreparation gives the proof that follows a helper which holds s and only gets the test ready, or nil.
+func (s *Step) proofAfterPreparation() *Step {
+	helper := s.Site()
+	if helper == s || s.isInCheckingHelper() {
+		return nil
+	}
+	comesFirst := !Gestures.Any(helper.Preceding()) && Moves.Any(helper.Following())
+	if !comesFirst && !Moves.Any(helper.Inner()) {
+		return nil
+	}
+	return s.firstSureProof(helper.Following())
+}
+
+// Gestures finds the actions of a user.
+var Gestures = NewFilter(OfKind(Action))
+
+func (s *Step) isInCheckingHelper() bool {
+	for helper := range s.Ancestors() {
+		if helper.Kind == Call && helper.nameWords().HasAny(CheckVerbs) {
+			return true
+		}
+	}
+	return false
+}
+
+// firstSureProof gives the first of some adjacent steps that is a working proof and runs whenever s does, or nil.
+func (s *Step) firstSureProof(steps []*Step) *Step {
+	proofs := workingProofs.In(steps)
+	for _, proof := range proofs[:min(reach, len(proofs))] {
+		if !s.Holds(proof) && !proof.IsCleanUp() && proof.runsWhenever(s) {
+			return proof
+		}
+	}
+	return nil
+}
+
+// ProofNext gives a working check of some content that follows a step before the next gesture, or nil.
+func (s *Step) ProofNext() *Step {
+	steps := s.Following()
+	if next := Moves.First(steps); next != nil {
+		steps = steps[:next.Index-s.End]
+	}
+	if proof := s.firstSureProof(steps); proof != nil && !proof.IsMerePresence() {
+		return proof
+	}
+	return nil
+}
+
+// proofBesideOwnData gives the proof of the outcome, if s checks only what the test itself has supplied, or nil.
+func (s *Step) proofBesideOwnData() *Step {
+	if s.Kind != Assertion || s.SwallowedBy() != nil {
+		return nil
+	}
+	if s.ReadsBack() != nil || s.ChecksOwnWrite() != nil { // it arranges the state for an action
+		if next := Moves.First(s.Following()); next != nil {
+			return s.firstSureProof(next.Following())
+		}
+		return s.firstSureProof(s.Following())
+	}
+	test := s.Run.Test()
+	isFiller := s.Subject != nil && s.Subject.Known && s.Node.Contains(s.Subject.Node)
+	if isFiller && len(test.PromisedActions()) == 0 { // with no one action in the title, the result of any will do
+		if first := Gestures.First(s.Preceding()); first != nil {
+			return s.firstSureProof(first.Following())
+		}
+	}
+	if isFiller || s.checksOwnInput() {
+		return test.ProofWithout(s)
+	}
+	return nil
+}
+
+// checksOwnInput reports whether an assertion is about data that the test holds. A flag, or what a helper gives after
+// it has used the page, was meant to tell something of the app.
+func (s *Step) checksOwnInput() bool {
+	if s.Subject == nil || s.Subject.FromApp() || s.Subject.Is(Bool) {
+		return false
+	}
+	isFromHelper := func(call *Step) bool { return call.Kind == Call && call.gives(s.Subject) }
+	return (s.Subject == s.Arg(0) || s.ChecksOwnData()) && !slices.ContainsFunc(s.Preceding(), isFromHelper)
+}
+
+// ProofWithout gives a working proof of the test's outcome that does not rest on a broken step, or nil. The broken
+// step may be in a hook.
+func (t *Test) ProofWithout(broken *Step) *Step {
+	if t.Body == nil {
+		return nil
+	}
+	steps := t.Body.Steps
+	if action := t.outcomeAction(); action != nil {
+		steps = action.Following()
+	}
+	candidates := workingProofs.In(steps)
+	kept := Select(candidates[max(0, len(candidates)-reach):], func(proof *Step) bool {
+		return !broken.Holds(proof) && !proof.IsCleanUp() && proof.runsWhenever(broken) && !t.isPreparation(proof)
+	})
+	specific := slices.IndexFunc(kept, func(proof *Step) bool { return !t.IsGeneric(proof) })
+	if specific < 0 || broken.Run == t.Body && t.Promise().LosesTopic(broken.Words(), WordsOf(kept)) {
+		return nil
+	}
+	return kept[specific]
+}
+
+func (t *Test) outcomeAction() *Step {
+	type key struct{}
+	return Once(t.Body, key{}, func(*Run) *Step { return t.TitleAction() })
+}
