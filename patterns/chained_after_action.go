@@ -32,7 +32,8 @@ var chainedAfterAction = &scanner.Pattern{
 		}
 		pass.Report(scanner.Hit{
 			Step: step, At: at, From: at.NameNode(),
-			Message: fmt.Sprintf("`%s` may make the app render the element anew, and the rest of the chain then works on the old one.", action.Name),
+			Message:  fmt.Sprintf("`%s` may make the app render the element anew, and the rest of the chain then works on the old one.", action.Name),
+			Question: fmt.Sprintf("Does the app replace this element on `%s`?", action.Name),
 		})
 	},
 }

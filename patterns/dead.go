@@ -34,9 +34,14 @@ var deadTest = &scanner.Pattern{
 		case !strings.HasSuffix(step.Name, "skip") && !strings.HasSuffix(step.Name, "fixme"), step.IsConditional(), step.DeclaresForCaller():
 			return
 		}
-		if !hasCommentBeside(at) && !citesReason(step) {
-			pass.Report(scanner.Hit{At: at.Callee(), Message: "This is always skipped, and nothing says why or until when."})
+		if hasCommentBeside(at) || citesReason(step) {
+			return
 		}
+		hit := scanner.Hit{At: at.Callee(), Message: "This is always skipped, and nothing says why or until when."}
+		if body := at.Find(syntax.Node.IsFunction).Field(syntax.FieldBody); body.Is(syntax.Block) && !body.First().Exists() {
+			hit.Question = "Is this empty test still planned?"
+		}
+		pass.Report(hit)
 	},
 }
 

@@ -2,11 +2,13 @@ package patterns
 
 import (
 	"fmt"
+	"strings"
 
 	"e2e-review/patterns/hits"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/syntax"
 )
 
 var forcedAction = &scanner.Pattern{
@@ -19,11 +21,31 @@ var forcedAction = &scanner.Pattern{
 	},
 	On: []model.StepKind{model.Action},
 	Step: func(pass *scanner.Pass, step *model.Step) {
-		if at := hits.OptionNode(step, "force", (*model.Value).IsTrue); at.Exists() {
-			pass.Report(scanner.Hit{
-				Step: step, At: at,
-				Message: fmt.Sprintf("`force: true` lets `%s` succeed on an element that a user could not reach.", step.Name),
-			})
+		at := hits.OptionNode(step, "force", (*model.Value).IsTrue)
+		if !at.Exists() {
+			return
 		}
+		hit := scanner.Hit{Step: step, At: at, Message: fmt.Sprintf("`force: true` lets `%s` succeed on an element that a user could not reach.", step.Name)}
+		if mayBeHiddenByDesign(step) || isExplained(at) {
+			hit.Question = "Is this element hidden or covered by design?"
+		}
+		pass.Report(hit)
 	},
+}
+
+// mayBeHiddenByDesign reports whether forcing may be the only way. Styled inputs, menus and icons are often out of
+// reach on purpose, but a button is there to be clicked, unless it shows on hover or only at times.
+func mayBeHiddenByDesign(action *model.Step) bool {
+	if action.Name != "click" || !action.TargetWords().Has("button") {
+		return true
+	}
+	earlier := action.LastMove()
+	followsHover := earlier != nil && strings.EqualFold(strings.TrimPrefix(earlier.Name, "real"), "hover")
+	return followsHover || action.In(model.InHandler) || action.HasCondition(func(branch *model.Step) bool { return branch.Subject.FromApp() })
+}
+
+// isExplained reports whether a comment stands above an option's statement, or on its line.
+func isExplained(option syntax.Node) bool {
+	tree := option.Tree()
+	return len(tree.CommentsAbove(option.Statement().Line())) > 0 || len(tree.CommentsIn(tree.File.LineSpan(option.Line()))) > 0
 }

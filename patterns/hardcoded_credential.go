@@ -9,6 +9,7 @@ import (
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/secret"
 )
 
 var hardcodedCredential = &scanner.Pattern{
@@ -25,16 +26,53 @@ var hardcodedCredential = &scanner.Pattern{
 		}
 		secrets := credential.In(step)
 		credential.Mask(pass, step, secrets)
-		for _, secret := range secrets {
-			for _, each := range secret.Plain().Alternatives() {
-				if literal := literalOf(each); literal == each && step.Kind != model.Call && signsIn(step) && !isMeantToFail(step, literal) {
-					credential.MaskLiteral(pass, literal)
-					pass.Report(scanner.Hit{Step: step, At: literal.Node, Message: "This literal is used to sign in, so anyone who can read the repository has the credential."})
+		for _, value := range secrets {
+			for _, each := range value.Plain().Alternatives() {
+				if literalOf(each) == each && step.Kind != model.Call {
+					checkCredential(pass, step, each)
 				}
 			}
 		}
 	},
 }
+
+func checkCredential(pass *scanner.Pass, step *model.Step, literal *model.Value) {
+	if !signsIn(step) || isMeantToFail(step, literal) {
+		return
+	}
+	credential.MaskLiteral(pass, literal)
+	if registers(step) || isNeverSent(step) {
+		return
+	}
+	hit := scanner.Hit{Step: step, At: literal.Node, Message: "This literal is used to sign in, so anyone who can read the repository has the credential."}
+	// A password that someone made up is nearly always that of a seeded account.
+	const shortestKey = 20
+	if len(literal.Text) < shortestKey || !secret.LooksRandom(literal.Text) {
+		hit.Question = "Does this account exist anywhere but in disposable test data?"
+	}
+	pass.Report(hit)
+}
+
+// registers reports whether a request makes or changes an account.
+func registers(step *model.Step) bool {
+	if step.Kind != model.Request {
+		return false
+	}
+	_, url, _ := step.MethodAndURL()
+	return model.StemsOf(model.PathOf(url.Pattern())).HasAny(otherForms)
+}
+
+// isNeverSent reports whether a test types a secret, and then does nothing that could send the form.
+func isNeverSent(step *model.Step) bool {
+	if step.Kind != model.Action || step.Run.Kind != model.Body {
+		return false
+	}
+	return !strings.Contains(step.Typed().Pattern(), "{enter}") && !maySendForm.Any(step.Following())
+}
+
+var maySendForm = model.NewFilter(func(s *model.Step) bool {
+	return s.Is(model.Action, model.Script, model.Opaque) && s.Name != "fill"
+})
 
 var (
 	otherForms = model.StemsOf("signup register registration confirm repeat new change reset create strength")

@@ -40,14 +40,29 @@ var moduleState = &scanner.Pattern{
 				reset[step.Target] = isCleanUpList(pass.Unit.Module, afterHooks, step.Target)
 			}
 			if !reset[step.Target] && (step.Name == "inherit" || !isResetFirst(step)) {
-				pass.Report(scanner.Hit{
-					Step: step, At: step.Target.NameNode(), Notes: []scanner.Note{{At: step.Node, Text: "a test relies on or changes it here"}},
-					Message: fmt.Sprintf("`%s` keeps its value from one test to the next, so a test behaves differently alone, on a retry or in another worker.", step.Target.Name()),
-				})
+				pass.Report(sharedState(step))
 			}
 		}
 	},
 }
+
+func sharedState(step *model.Step) scanner.Hit {
+	hit := scanner.Hit{
+		Step: step, At: step.Target.NameNode(), Notes: []scanner.Note{{At: step.Node, Text: "a test relies here on what another has set"}},
+		Message: fmt.Sprintf("`%s` keeps its value from one test to the next, so a test behaves differently alone, on a retry or in another worker.", step.Target.Name()),
+	}
+	// Counters, logs and caches carry over too, and harm nothing.
+	if step.Name != "inherit" || step.Run.Function.Tree() != step.Target.Tree() || addsTo(step.Run, step.Target) {
+		hit.Notes[0].Text, hit.Question = "a test relies on or changes it here", "Does a test's result depend on what an earlier test left in it?"
+	}
+	return hit
+}
+
+func addsTo(run *model.Run, declarator syntax.Node) bool {
+	return slices.ContainsFunc(additions.In(run.Steps), func(s *model.Step) bool { return s.Target == declarator })
+}
+
+var additions = model.NewFilter(func(s *model.Step) bool { return s.Kind == model.Mutation && s.Name == "change" })
 
 // isResetFirst reports whether a test gives the state a fresh value before it changes it.
 func isResetFirst(change *model.Step) bool {

@@ -17,9 +17,21 @@ var networkIdle = &scanner.Pattern{
 	},
 	On: []model.StepKind{model.Settle, model.Navigation, model.Wait},
 	Step: func(pass *scanner.Pass, step *model.Step) {
-		until, _ := step.Option("waitUntil")
-		if step.Kind == model.Settle && step.Arg(0).Constant() == "networkidle" || until != nil && until.Value.Constant() == "networkidle" {
-			pass.Report(hits.AtCall(step, "A quiet network does not mean that the page is ready, and a page that polls never goes quiet."))
+		state := step.Arg(0)
+		if step.Kind != model.Settle {
+			until, _ := step.Option("waitUntil")
+			if until == nil {
+				return
+			}
+			state = until.Value
 		}
+		if state.Constant() != "networkidle" {
+			return
+		}
+		hit := hits.AtCall(step, "A quiet network does not mean that the page is ready, and a page that polls never goes quiet.")
+		if isRaced(step) || step.SwallowedBy() != nil || mayNeedTimeToPass(step) {
+			hit.Question = "Is there an element or a response that shows the page to be ready?"
+		}
+		pass.Report(hit)
 	},
 }

@@ -54,16 +54,43 @@ var oneShotContent = &scanner.Pattern{
 func oneShot(reads map[string]bool) func(*scanner.Pass, *model.Step) {
 	return func(pass *scanner.Pass, step *model.Step) {
 		read := step.SampledRead()
-		if read == nil || !reads[read.Name] || read.Subject.Is(model.Handle) || isComparedOverTime(step, read) {
+		if read == nil || !reads[read.Name] || read.Subject.Is(model.Handle) {
+			return
+		}
+		if mayBeRetried(step) || isComparedOverTime(step, read) {
 			return
 		}
 		hit := hits.AtAssertion(step)
 		hit.Message = fmt.Sprintf("`%s()` is read once, with no retry, so the result depends on how fast the page is.", read.Name)
+		hit.Question = unlessRacing(read)
 		if !step.Node.Contains(read.Node) {
 			hit.Notes = []scanner.Note{{At: read.Node, Text: "read here"}}
 		}
 		pass.Report(hit)
 	}
+}
+
+// mayBeRetried reports whether an assertion is in a callback that another package runs, perhaps until it passes.
+func mayBeRetried(assertion *model.Step) bool { return assertion.In(model.InForeign) }
+
+// unlessRacing gives the question for a read, or none if it surely races the app.
+func unlessRacing(read *model.Step) string {
+	if racesApp(read) {
+		return ""
+	}
+	return "Can this still change after the steps before it?"
+}
+
+// racesApp reports whether nothing has waited between a read and the move that it depends on.
+func racesApp(read *model.Step) bool {
+	move := read.LastMove()
+	switch {
+	case move == nil || read.FollowsWait():
+		return false
+	case move.Kind == model.Navigation: // the other reads at least wait for their element
+		return model.SightReads[read.Name] || read.Result.IsCount() || read.Result.Is(model.Array)
+	}
+	return !model.SameElement(move.Element(), read.Element()) || move.Typed() == nil // a field holds what is typed at once
 }
 
 // isComparedOverTime reports whether a read is one side of a before-and-after comparison.
@@ -96,9 +123,13 @@ var oneShotURL = &scanner.Pattern{
 	Repair: repair.OneShot,
 	On:     []model.StepKind{model.Assertion},
 	Step: func(pass *scanner.Pass, step *model.Step) {
-		if read := step.SampledRead(); read != nil && read.Result.IsURL() && !followsURLWait(read) && !isComparedOverTime(step, read) {
+		read := step.SampledRead()
+		if read == nil || !read.Result.IsURL() || mayBeRetried(step) {
+			return
+		}
+		if !followsURLWait(read) && !isComparedOverTime(step, read) {
 			hit := hits.AtAssertion(step)
-			hit.Message = "`page.url()` is read once, so the assertion can run before the navigation has happened."
+			hit.Message, hit.Question = "`page.url()` is read once, so the assertion can run before the navigation has happened.", unlessRacing(read)
 			pass.Report(hit)
 		}
 	},

@@ -39,7 +39,8 @@ func checkBypass(pass *scanner.Pass, test *model.Test) {
 			if same := scanner.Derived(pass, class, locatorsOf)[searchKey(links[0].Node)]; same.Exists() {
 				pass.Report(scanner.Hit{
 					Step: action, From: action.Node.Callee(), Notes: []scanner.Note{{At: same, Text: "the same element"}},
-					Message: fmt.Sprintf("This test uses `%s`, whose `%s` already finds this element.", class.Name(), memberAround(same)),
+					Message:  fmt.Sprintf("This test uses `%s`, whose `%s` already finds this element.", class.Name(), memberAround(same)),
+					Question: "Is this the same element, on the page that the object stands for?",
 				})
 			}
 		}

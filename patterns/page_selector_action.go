@@ -19,7 +19,9 @@ var pageSelectorAction = &scanner.Pattern{
 	On: []model.StepKind{model.Action, model.Read},
 	Step: func(pass *scanner.Pass, step *model.Step) {
 		if step.Subject.Is(model.Page) && model.SelectorMethods[step.Name] {
-			pass.Report(hits.AtCall(step, fmt.Sprintf("`%s(selector)` on a Page takes the first of any number of matches, where a locator would report the ambiguity.", step.Name)))
+			hit := hits.AtCall(step, fmt.Sprintf("`%s(selector)` on a Page takes the first of any number of matches, where a locator would report the ambiguity.", step.Name))
+			hit.Question = "Can this selector match more than one element?"
+			pass.Report(hit)
 		}
 	},
 }

@@ -45,6 +45,7 @@ var All = []*scanner.Pattern{
 	hardcodedCredential,
 	unawaitedAssertion,
 	unawaitedAction,
+	lateWait,
 	pageSelectorAction,
 	softPrerequisite,
 	moduleState,

@@ -3,6 +3,7 @@ package patterns
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"e2e-review/patterns/hits"
 	"e2e-review/scanner"
@@ -21,9 +22,17 @@ var positionalLocator = &scanner.Pattern{
 	},
 	On: []model.StepKind{model.Locate, model.Query},
 	Step: func(pass *scanner.Pass, step *model.Step) {
-		if model.Positions[step.Name] && step.Subject != nil && !isPositionMeant(step) && !asksForAnyVisible(step) {
-			pass.Report(hits.AtCall(step, fmt.Sprintf("`%s` takes whichever element is in that place, and hides it when the locator matches others than the one meant.", step.Name)))
+		if !model.Positions[step.Name] || step.Subject == nil {
+			return
 		}
+		if picksAnyMatch(step) || isPositionMeant(step) {
+			return
+		}
+		hit := hits.AtCall(step, fmt.Sprintf("`%s` takes whichever element is in that place, and hides it when the locator matches others than the one meant.", step.Name))
+		if !countsThroughPage(step) {
+			hit.Question = "Can the matches change their order, or be joined by others?"
+		}
+		pass.Report(hit)
 	},
 }
 
@@ -32,13 +41,51 @@ var (
 	orderWords   = slices.Concat(ordinalWords, model.StemsOf("sort order reorder ascending descending"))
 )
 
-// asksForAnyVisible reports whether a first() only lets an assertion accept one of several visible matches.
-func asksForAnyVisible(step *model.Step) bool {
-	if step.Name != "first" || !step.Subject.Argument(0).Get("visible").IsTrue() {
+// picksAnyMatch reports whether any match will do for a first(): the text has already said which element is meant, or
+// the test only asks whether there is one.
+func picksAnyMatch(step *model.Step) bool {
+	if step.Name != "first" {
+		return false
+	} else if step.Subject.SeeksText() {
+		return true
+	}
+	users := locatorUsers.Under(step.Result, step.Following())
+	if len(users) == 0 {
+		return step.Run.Kind == model.Standalone // its callers show what it is for
+	}
+	return !slices.ContainsFunc(users, func(user *model.Step) bool { return user.Subject.Plain() != step.Result || !asksIfPresent(user) })
+}
+
+func asksIfPresent(step *model.Step) bool {
+	if step.Kind == model.Read {
+		return model.SightReads[step.Name] || step.Name == "count"
+	}
+	return step.Kind == model.Wait || step.Check == model.IsVisible || step.Check == model.Exists
+}
+
+// locatorUsers finds the steps that work on a locator, or on one made from it.
+var locatorUsers = model.IndexBy(func(s *model.Step, file func(*model.Value)) {
+	if s.Kind <= model.Opaque {
+		for _, link := range s.Subject.Links() {
+			file(link)
+		}
+	}
+})
+
+// countsThroughPage reports whether a step picks the element to act on by counting past the first of all the page's
+// elements of one tag or role, so that any new one above takes its place.
+func countsThroughPage(step *model.Step) bool {
+	links := step.Subject.Links()
+	if index := step.Arg(0); len(links) != 1 || !index.Is(model.Number) || index.Number < 1 {
 		return false
 	}
-	arguments := step.Node.Parent()
-	return arguments.Is(syntax.Arguments) && arguments.Parent().Parent().Name() == "toBeVisible"
+	parts := model.ParseSelector(links[0].Argument(0).Pattern())
+	isBareName := len(parts) == 1 && parts[0].Kind == model.TagPart
+	isSelector := links[0].IsOp(model.Invoke, "locator", "get") || strings.HasSuffix(links[0].Text, "ByRole")
+	isActedOn := slices.ContainsFunc(locatorUsers.Under(step.Result, step.Following()), func(user *model.Step) bool {
+		return user.Kind == model.Action && user.Subject.Plain() == step.Result
+	})
+	return isBareName && isSelector && isActedOn && !step.Subject.SeeksText()
 }
 
 func isPositionMeant(step *model.Step) bool {

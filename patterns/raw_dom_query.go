@@ -28,12 +28,17 @@ var rawDOMQuery = &scanner.Pattern{
 		if script.Kind != model.Callback || !uses.Is(syntax.ExpressionStatement) {
 			uses = script.Node.Field(syntax.FieldArguments)
 		}
-		if step.Subject.Is(model.Window) && script.Name != "addInitScript" && !uses.Find(needsDOM).Exists() && !isOptionalProbe(step) {
-			pass.Report(scanner.Hit{
-				Step: step, From: step.Node.Callee(),
-				Message: fmt.Sprintf("A locator can say what this `%s` does, and when it fails it says what it looked for and what it found.", step.Name),
-			})
+		if !step.Subject.Is(model.Window) || script.Name == "addInitScript" {
+			return
 		}
+		if uses.Find(needsDOM).Exists() || isOptionalProbe(step) {
+			return
+		}
+		pass.Report(scanner.Hit{
+			Step: step, From: step.Node.Callee(),
+			Message:  fmt.Sprintf("A locator can say what this `%s` does, and when it fails it says what it looked for and what it found.", step.Name),
+			Question: "Would a locator and one assertion say all that this script does?",
+		})
 	},
 }
 

@@ -36,11 +36,19 @@ var selfSkippingTest = &scanner.Pattern{
 			if deciding := cmp.Or(step.Subject, step.Parent.Subject); deciding != nil && isAssertedByEarlierTest(deciding.Tested(), step) {
 				return // the run has already failed
 			}
+			if !readsPage(step.Subject) && !step.HasCondition(func(branch *model.Step) bool { return readsPage(branch.Subject) }) {
+				hit.Question = "Does this tell how the server is set up, or whether the feature works?"
+			}
 		default:
 			return
 		}
 		pass.Report(hit)
 	},
+}
+
+// readsPage reports whether a value is made from the page's elements or address, and not only from a server's answer.
+func readsPage(value *model.Value) bool {
+	return value.HasSource(func(v *model.Value) bool { return v.Step.Is(model.Read, model.Query) || v.Is(model.Locator) })
 }
 
 // isAssertedByEarlierTest reports whether a value is one that another test has read from the app and checked.

@@ -20,7 +20,8 @@ var serialSuite = &scanner.Pattern{
 		if strings.Contains(step.Name, "serial") || step.Name == "describe.configure" && step.Arg(0).Get("mode").Constant() == "serial" {
 			pass.Report(scanner.Hit{
 				Step: step, At: step.Node.Callee(),
-				Message: "In a serial suite one failure skips all the tests after it, and no test can run alone.",
+				Message:  "In a serial suite one failure skips all the tests after it, and no test can run alone.",
+				Question: "Could these tests have data of their own, or do they share something that there is only one of?",
 			})
 		}
 	},

@@ -50,9 +50,43 @@ func checkSleep(queued bool) func(*scanner.Pass, *model.Step) {
 		if step.Arg(0).Is(model.Number) && step.Arg(0).Known && step.Node.Contains(step.Arg(0).Node) {
 			duration = fmt.Sprintf("A fixed wait of %s ms", step.Arg(0).Pattern())
 		}
-		pass.Report(hits.AtCall(step, duration+" is too short on a slow run and wasted on a fast one."))
+		hit := hits.AtCall(step, duration+" is too short on a slow run and wasted on a fast one.")
+		if step.Arg(0).IsNumber(0) || mayNeedTimeToPass(step) {
+			hit.Question = "Is there anything to wait for here but the passing of time?"
+		}
+		pass.Report(hit)
 	}
 }
+
+// mayNeedTimeToPass reports whether the step after a pause has no event to wait for: it shows that nothing happens,
+// goes on with a gesture, or measures what may be animated.
+func mayNeedTimeToPass(pause *model.Step) bool {
+	next := pause.NextContact()
+	switch {
+	case next == nil:
+		return pause.Run.Kind == model.Standalone // its callers show what it is for
+	case next.Kind == model.Assertion:
+		return showsNoChange(next, pause) || next.Check == model.LooksSame
+	case next.Kind == model.Action:
+		return next.Subject.Is(model.Device) || next.Name == "trigger"
+	}
+	return next.Is(model.Script, model.Command, model.Opaque) || next.Name == "boundingBox"
+}
+
+// showsNoChange reports whether an assertion could hold before a pause too: it is a denial, a repeat, or about the
+// test's own records.
+func showsNoChange(check, pause *model.Step) bool {
+	if check.Negated || check.IsAbsence() || !check.WaitsForApp() {
+		return true
+	}
+	return len(assertionsByKey.Under(check.Key(), pause.Preceding())) > 0
+}
+
+var assertionsByKey = model.IndexBy(func(s *model.Step, file func(string)) {
+	if s.Kind == model.Assertion {
+		file(s.Key())
+	}
+})
 
 // isRaced reports whether a sleep is raced against what the test really waits for.
 func isRaced(step *model.Step) bool { return step.Raced || step.Parent.Raced }
@@ -64,12 +98,13 @@ func isPollingPause(step *model.Step) bool {
 			leaves := slices.ContainsFunc(exits.In(block.Inner()), func(s *model.Step) bool {
 				return s.Name == "break" || s.Kind == model.Return && s.Frame() == block.Frame()
 			})
-			return leaves || block.Name == "while" && block.Subject.FromApp() && block.Subject.Op == model.Binary
+			watchesApp := block.Name == "while" && block.Subject.FromApp() && block.Subject.Op == model.Binary
+			return leaves || watchesApp || step.In(model.InHandler)
 		} else if block.Kind == model.Call && isRecursive(block) {
 			return true
 		}
 	}
-	return false
+	return len(calls.Under(step.Run.Function, step.Run.Steps)) > 0 // a helper that is run by itself
 }
 
 var (

@@ -46,7 +46,11 @@ var unawaitedAction = &scanner.Pattern{
 	On:     []model.StepKind{model.Action, model.Navigation, model.Wait, model.Settle, model.Sleep, model.Call, model.Callback},
 	Step: func(pass *scanner.Pass, step *model.Step) {
 		for _, floating := range floatingIn(step, model.Action, model.Navigation, model.Wait, model.Settle, model.Sleep) {
-			pass.Report(scanner.Hit{Step: floating, Message: fmt.Sprintf("Nothing waits for `%s`, so the next step can run before it.", floating.Name)})
+			hit := scanner.Hit{Step: floating, Message: fmt.Sprintf("Nothing waits for `%s`, so the next step can run before it.", floating.Name)}
+			if floating.Handler != nil || floating.Run.Kind == model.TopLevel {
+				hit.Question = "Is this meant to run in the background?"
+			}
+			pass.Report(hit)
 		}
 	},
 }

@@ -9,6 +9,7 @@ import (
 
 	"e2e-review/patterns/hits"
 	"e2e-review/scanner"
+	"e2e-review/scanner/app"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/syntax"
@@ -49,20 +50,43 @@ func checkAbsences(pass *scanner.Pass, test *model.Test) {
 			continue
 		}
 		target, beside := element.Target(), positivesBeside(step)
-		if len(beside) > 0 && (target.By != model.ByTestID || emptyStates.Any(test.Body.Steps[beside[0].Index:beside[len(beside)-1].Index+1])) {
+		if len(beside) > 0 && emptyStates.Any(test.Body.Steps[beside[0].Index:beside[len(beside)-1].Index+1]) {
 			continue
 		}
+		early := step.LastMove().Is(model.Action) && !step.FollowsWait()
+		hasPositive := len(beside) > 0 && !early
 		names := element.Names()
-		if len(names) == 0 || typedIn(test, names[0]) || slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, model.Hole) }) {
+		if hasPositive && target.By != model.ByTestID || !areWhole(names) {
+			continue
+		}
+		awaitsSearch := early && step.LastMove().Typed().Constant() == names[0]
+		if !awaitsSearch && typedIn(test, names[0]) {
 			continue
 		}
 		hit := hits.AtAssertion(step)
 		hit.Ask = absentElement{
 			File: pass.Unit.Module.Path(), Name: names[0], Builders: builderNames(element), Locator: hits.Shorten(element.Describe()),
-			Target: target, HasPositive: len(beside) > 0, Peers: peers(), Mounted: mounted(),
+			Target: target, Containers: containersOf(element), HasPositive: hasPositive, Early: awaitsSearch || early && len(beside) > 0,
+			Peers: peers(), Mounted: mounted(),
 		}
 		pass.Report(hit)
 	}
+}
+
+// areWhole reports whether there are names, and the source gives all of each.
+func areWhole(names []string) bool {
+	return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, model.Hole) })
+}
+
+// containersOf gives what finds each of the elements that a locator searches within.
+func containersOf(element *model.Value) (containers []model.Target) {
+	own := element.Target()
+	for _, link := range element.Links() {
+		if target := link.Target(); target != own {
+			containers = append(containers, target)
+		}
+	}
+	return containers
 }
 
 var emptyStateWords = model.StemsOf("no empty nothing none")
@@ -72,12 +96,29 @@ type absentElement struct {
 	File, Name, Locator string
 	Builders            []string
 	Target              model.Target
+	Containers          []model.Target
+	Early               bool     // nothing has waited for the result of the action before it
 	Peers               []string // test ids that the test does find
 	HasPositive         bool     // so only an id that the app surely lacks is worth a finding
 	Mounted             bool     // the test brings its own markup, so the app's source proves no id missing
 }
 
-func (q absentElement) SearchTerms() []string { return append([]string{q.Target.Text}, q.Peers...) }
+func (q absentElement) SearchTerms() []string {
+	terms := append([]string{q.Target.Text}, q.Peers...)
+	for _, container := range q.Containers {
+		terms = append(terms, container.Text)
+	}
+	return terms
+}
+
+// isAppsOwn reports whether the app's source, and no library or test, would have to set the element's test id. If the
+// source lacks an element around it, or an id that the test does find, part of the page comes from elsewhere.
+func (q absentElement) isAppsOwn(source *app.App) bool {
+	isForeign := func(container model.Target) bool {
+		return container.By != model.ByTestID || !source.HasTestID(container.Text)
+	}
+	return !q.Mounted && !slices.ContainsFunc(q.Containers, isForeign) && !slices.ContainsFunc(q.Peers, source.LacksTestID)
+}
 
 func (q absentElement) Answer(session *scanner.Session) scanner.Answer {
 	for _, matched := range matchedLocators.Across(session, q.File, q.Name, append(slices.Clip(q.Builders), q.Name)...) {
@@ -86,12 +127,16 @@ func (q absentElement) Answer(session *scanner.Session) scanner.Answer {
 		}
 	}
 	source, isTestID := session.App(), q.Target.By == model.ByTestID
-	// If an id that the test does find is missing too, part of the app is elsewhere.
 	switch {
-	case isTestID && !q.Mounted && source.LacksTestID(q.Target.Text) && !slices.ContainsFunc(q.Peers, source.LacksTestID):
+	case isTestID && source.LacksTestID(q.Target.Text) && q.isAppsOwn(source):
 		return scanner.Answer{Message: fmt.Sprintf("The test id `%s` is nowhere in the app's source, so this passes whatever the page shows.", q.Target.Text)}
 	case q.HasPositive, isTestID && source.HasTestID(q.Target.Text), !isTestID && source.HasText(q.Target.Text):
 		return scanner.Answer{}
+	case q.Early:
+		return scanner.Answer{
+			Message:  fmt.Sprintf("Nothing shows that the action's result has arrived, so `%s` may be absent only for the moment.", q.Locator),
+			Question: "Could the element appear after this check has passed?",
+		}
 	}
 	return scanner.Answer{
 		Message:  fmt.Sprintf("Nothing in the suite shows that `%s` can match anything, so a wrong or outdated locator passes too.", q.Locator),

@@ -101,16 +101,14 @@ func subscriptsIn(file syntax.Node) map[string]bool {
 	return keys
 }
 
-// mayBeUsed asks whether any other file of the suite, or any that depends on this one, holds a name.
+// mayBeUsed asks whether a name stands in another E2E file of any package. Imports are not followed: those between
+// packages may go through a build.
 type mayBeUsed struct{ File, Name string }
 
 func (q mayBeUsed) Holds(session *scanner.Session) bool {
-	if q.countFilesWithName(session, session.Suite.Around(q.File)) > 1 { // the nearby files usually answer, without a search of the whole project
-		return true
-	}
 	type key struct{}
-	return q.countFilesWithName(session, scanner.Shared(session, key{}, session.Suite.All)) > 1 &&
-		slices.ContainsFunc(session.Suite.Dependents([]string{q.File}), func(user string) bool { return session.HoldsWord(user, q.Name) })
+	return q.countFilesWithName(session, session.Suite.Around(q.File)) > 1 || // these usually answer, without a search of the whole project
+		q.countFilesWithName(session, scanner.Shared(session, key{}, session.Suite.All)) > 1
 }
 
 // countFilesWithName counts those of some files that hold the name.
@@ -122,8 +120,8 @@ func (q mayBeUsed) countFilesWithName(session *scanner.Session, files []string) 
 	holders := scanner.Shared(session, key{&files[0]}, func() map[uint64]int32 {
 		work.Each(len(files), func(i int) { session.Words(files[i]) })
 		holders := map[uint64]int32{}
-		for _, path := range files {
-			for _, word := range session.Words(path) {
+		for _, file := range files {
+			for _, word := range session.Words(file) {
 				holders[word]++
 			}
 		}

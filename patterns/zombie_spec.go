@@ -57,7 +57,11 @@ func (q containingSpec) Answer(session *scanner.Session) scanner.Answer {
 	for other, scripts := range testScripts.Where(session, q.File, first.key(last), holdsTerms) {
 		// Of two identical specs, the later is the copy.
 		if other != q.File && containsAll(scripts, q.Scripts) && (other < q.File || !containsAll(q.Scripts, scripts)) {
-			return scanner.Answer{Message: "`" + other + "` already does and checks everything that each test in this spec does."}
+			answer := scanner.Answer{Message: "`" + other + "` already does and checks everything that each test in this spec does."}
+			if path.Dir(other) != path.Dir(q.File) {
+				answer.Question = "Do the two folders run against the same app?"
+			}
+			return answer
 		}
 	}
 	return scanner.Answer{}

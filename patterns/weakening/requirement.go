@@ -96,7 +96,6 @@ func requirementOf(step *model.Step) *requirement {
 	}
 	switch element := step.Element(); {
 	case step.Kind == model.Assertion:
-		s.negated = s.negated != isNegatedByOption(step)
 	case step.Name == "waitForURL":
 		s.check = model.HasURL
 	case element != nil:
@@ -107,11 +106,6 @@ func requirementOf(step *model.Step) *requirement {
 		}
 	}
 	return read(step, s)
-}
-
-// isNegatedByOption reports whether a matcher is turned round by the option of its own name: `toBeChecked({ checked: false })`.
-func isNegatedByOption(step *model.Step) bool {
-	return step.Subject.Is(model.Locator) && step.Arg(0).Get(plainName(step.Name)).IsFalse()
 }
 
 func read(step *model.Step, s spelling) *requirement {

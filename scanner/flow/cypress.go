@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/resolve"
 	"e2e-review/scanner/syntax"
 )
 
@@ -212,14 +213,7 @@ func (m *machine) cypressCall(path string, c call) *value {
 
 // noteStored records a chain that starts at cy and is put in a variable.
 func (m *machine) noteStored(declaration, expression syntax.Node, held *value) {
-	if !held.Is(model.Chain) || held.Step == nil {
-		return
-	}
-	root := expression.Unwrap()
-	for root.Is(syntax.Call) {
-		root = root.Receiver()
-	}
-	if root.Text() == "cy" {
-		m.emit(model.Store, declaration, held.Step.Name).Subject = held
+	if held.Is(model.Chain) && resolve.Mentions(expression, "cy").Exists() {
+		m.emit(model.Store, declaration, "").Subject = held
 	}
 }

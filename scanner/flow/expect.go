@@ -125,6 +125,9 @@ func (m *machine) callMatcher(c call) *value {
 		m.setFate(e.subject, model.Handed)
 		e.subject = m.awaited(e.subject)
 	}
+	if state, isState := strings.CutPrefix(c.name, "toBe"); isState && matcher.Async && c.arg(0).Get(strings.ToLower(state)).IsFalse() {
+		e.negated = !e.negated // as in toBeVisible({ visible: false })
+	}
 	s := m.assert(e, matcher, c)
 	if s.Polled = e.polled || matcher.Check == model.Passes; s.Polled || matcher.Check == model.Throws && e.subject.Is(model.Function) {
 		m.runSubject(s, c)

@@ -86,7 +86,13 @@ func (p *Project) digest(path string) string {
 func (p *Project) isPublished(file string) bool {
 	root, config := p.Resolver.PackageRoot(file), p.Suite.Config(file)
 	manifest := p.Resolver.Manifest(root)
-	return manifest != nil && manifest.IsLibrary() && (config == "" || p.Resolver.PackageRoot(config) != root)
+	if manifest == nil || !manifest.IsLibrary() {
+		return false
+	}
+	// npm init gives every package a main, also one that only holds a suite.
+	choosesAPI := manifest.Exports != nil || manifest.Files != nil
+	holdsSuite := config != "" && p.Resolver.PackageRoot(config) == root
+	return !holdsSuite || choosesAPI && !p.Suite.IsAmongTests(file)
 }
 
 // NewReader gives a reader that has been asked nothing. It is not safe for concurrent use.
