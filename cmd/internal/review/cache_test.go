@@ -1,7 +1,9 @@
 package review
 
 import (
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"math/rand/v2"
 	"os"
@@ -103,7 +105,12 @@ type stamped struct {
 	reads  atomic.Int64
 }
 
-func (s *stamped) Stamp(path string) source.Stamp { return source.Stamp{Blob: string(s.Changed[path])} }
+func (s *stamped) Stamp(path string) source.Stamp {
+	if s.Changed[path] == nil {
+		return source.Stamp{}
+	}
+	return source.Stamp{Blob: fmt.Sprintf("%x", sha256.Sum256(s.Changed[path]))}
+}
 
 func (s *stamped) List() ([]string, error) {
 	if s.listed != nil {
