@@ -83,6 +83,7 @@ func (a *App) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.scanCommand(),
 		a.explainCommand(),
+		a.stepsCommand(),
 		a.lspCommand(),
 		a.mcpCommand(),
 		a.verifyCommand(),

@@ -72,16 +72,21 @@ Exit status: 0 passed, 1 failed (a fault went unnoticed), 2 blocked (neither cou
 
 var specWithLine = source.Regexp(`^(.+?):([1-9]\d{0,8})(:\d+)?$`) // a column, as reports print it, is accepted and ignored
 
-// completeVerifyRequest adds the arguments to the flags, and checks both.
-func completeVerifyRequest(request *review.VerifyRequest, specs []string) (err error) {
+func targetsOf(specs []string) (targets []review.Target) {
 	for _, spec := range specs {
 		target := review.Target{Path: spec}
 		if match := specWithLine().FindStringSubmatch(spec); match != nil {
 			target.Path = match[1]
 			target.Line, _ = strconv.Atoi(match[2]) // the pattern admits only numbers that fit
 		}
-		request.Targets = append(request.Targets, target)
+		targets = append(targets, target)
 	}
+	return targets
+}
+
+// completeVerifyRequest adds the arguments to the flags, and checks both.
+func completeVerifyRequest(request *review.VerifyRequest, specs []string) (err error) {
+	request.Targets = targetsOf(specs)
 	for i, check := range request.Checks {
 		if request.Checks[i] = strings.ToUpper(strings.TrimSpace(check)); !slices.Contains(verify.CheckIDs(), request.Checks[i]) {
 			return fmt.Errorf("unknown check %q; --checks takes %s", check, strings.Join(verify.CheckIDs(), ", "))

@@ -26,7 +26,7 @@ const ids = ({ findings }) => findings.flatMap((f) => [f.id, ...(f.also ?? [])])
 
 test('offers four read-only tools', async (t) => {
   const { tools, call } = await startAgent(t);
-  assert.deepEqual(tools.map((tool) => tool.name), ['compare', 'explain', 'review', 'review_diff']);
+  assert.deepEqual(tools.map((tool) => tool.name), ['compare', 'explain', 'review', 'review_diff', 'steps']);
   assert.ok(tools.every((tool) => tool.annotations.readOnlyHint && tool.outputSchema));
   assert.ok((await call('explain')).patterns.some((pattern) => pattern.id === 'W1'));
   assert.match((await call('explain', { id: '4F' })).patterns[0].explanation, /toBeVisible/);
@@ -106,5 +106,14 @@ test('reads only inside the project', async (t) => {
     await assert.rejects(call('review', { paths: [path] }), /outside the project/);
     await assert.rejects(call('review_diff', { paths: [path] }), /outside the project/);
     await assert.rejects(call('compare', { path, text: spec }), /outside the project/);
+    await assert.rejects(call('steps', { path }), /outside the project/);
   }
+});
+
+test('lists the steps of a test through its helpers', async (t) => {
+  const { call } = await startAgent(t);
+  const { tests } = await call('steps', { path: note });
+  const check = tests[0].body.at(-1);
+  assert.deepEqual([check.kind, check.file], ['check', 'tests/helper.ts']);
+  await assert.rejects(call('steps', { path: note, line: 999 }), /no Playwright or Cypress test at line 999/);
 });
