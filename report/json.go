@@ -19,6 +19,7 @@ type Document struct {
 	Systemic     []finding.Systemic   `json:"systemic"`
 	Limitations  []finding.Limitation `json:"limitations"`
 	Verification *Runtime             `json:"verification,omitempty"`
+	Model        *ModelDocument       `json:"model,omitempty"`
 }
 
 // DiffDocument describes the change under review.
@@ -34,7 +35,7 @@ func JSON(w io.Writer, r *Report) error { return writeJSON(w, r.Document()) }
 // Document gives the data of the JSON format.
 func (r *Report) Document() Document {
 	document := Document{
-		Schema: 1, Version: r.Version, Summary: Summarize(r.Review), Verification: r.runtimeDocument(),
+		Schema: 1, Version: r.Version, Summary: Summarize(r.Review), Verification: r.runtimeDocument(), Model: r.modelDocument(),
 		Findings: each(waiversFirst(r.Findings), r.findingDocument),
 		Systemic: each(r.Systemic, func(issue finding.Systemic) finding.Systemic {
 			issue.Evidence = each(issue.Evidence, r.evidenceDocument)

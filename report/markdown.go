@@ -17,7 +17,7 @@ func Markdown(w io.Writer, r *Report) error {
 		_, err := io.WriteString(w, head+noDiff+"\n")
 		return err
 	}
-	body := slices.Concat(r.confirmedBlocks(), r.candidateBlocks(), r.preExistingBlocks())
+	body := slices.Concat(r.confirmedBlocks(), r.candidateBlocks(), r.preExistingBlocks(), r.dismissedBlocks())
 	tail := r.systemicBlock() + strings.Join(r.reviewSummary(), "\n") + "\n"
 	if r.MaxBytes > 0 {
 		var fits bool
@@ -124,6 +124,9 @@ func (r *Report) FindingMarkdown(f finding.Finding) string {
 	lines = append(lines, nested(r.support(f))...)
 	if f.Question != "" {
 		lines = append(lines, field("Question", Prose(f.Question)))
+	}
+	if f.Opinion != nil {
+		lines = append(lines, field("Model", Prose(opinion(f))))
 	}
 	if f.Justification != "" {
 		lines = append(lines, field("Justification", Prose(f.Justification)))

@@ -35,6 +35,9 @@ func (r *Report) scopeAndEvidence() []string {
 		field("Independent verification", cmp.Or(r.independentVerification(), recommended(source.SortedSet(checks)))),
 		field("Limitations/exclusions", r.exclusions()),
 	}
+	if r.Model != nil { // before the last field, which the limitations are nested in
+		lines = slices.Insert(lines, len(lines)-1, field("Model evidence", Prose(r.modelNote())))
+	}
 	shown := r.limitationsShown()
 	if r.MaxBytes > 0 { // the header is never cut, so it must fit
 		shown = min(shown, max(listShown, r.MaxBytes/(2*sentenceLimit)))

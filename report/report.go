@@ -210,6 +210,7 @@ func plainLines(f finding.Finding) []string {
 		add(fmt.Sprintf("%s:%d", e.File, e.Line), e.Note)
 	}
 	add("To settle", f.Question)
+	add("Model", opinion(f))
 	add("Justified", f.Justification)
 	add("Attribution", string(f.Attribution))
 	add("Fix", f.Fix)

@@ -44,6 +44,7 @@ func Text(w io.Writer, r *Report) error {
 		t.group(group)
 	}
 	t.preExisting()
+	t.dismissed()
 	t.systemic()
 	t.limitationList()
 	t.summary()
@@ -106,6 +107,7 @@ func (t *text) hit(f finding.Finding) {
 		t.more(indent+"  ", more)
 	}
 	t.Paragraph(indent, "To settle: ", f.Question)
+	t.Paragraph(indent, "Model: ", opinion(f))
 	t.Paragraph(indent, "Justified: ", f.Justification)
 	t.Paragraph(indent, "Also: ", strings.Join(f.Also, ", "))
 	t.Paragraph(indent, "Fix: ", f.Fix)
@@ -215,6 +217,7 @@ func (t *text) summary() {
 	for _, note := range t.notes(s) {
 		t.Paragraph("", "", note)
 	}
+	t.Paragraph("", "Model: ", t.modelNote())
 	shown := t.ranked(t.shows)
 	if left := s.Total - len(shown); left > 0 {
 		t.Line(t.Paint("Not shown: "+plural(left, "P1 or P2 candidate")+" (--all shows them).", color.Faint))

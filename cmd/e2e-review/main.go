@@ -24,7 +24,7 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 	service := review.New(currentVersion())
-	service.Cache = cache.ForUser(service.Version)
+	service.Cache, service.Answers = cache.ForUser(service.Version), cache.ForAnswers()
 	app := cli.App{Service: service, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
 	os.Exit(app.Run(ctx, os.Args[1:]))
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(ownCache{m}, map[string]func(){"e2e-review": main})
+	testscript.Main(ownCache{m}, map[string]func(){"e2e-review": main, "fake-model": fakeModel})
 }
 
 // cacheVariables give the user's cache folder on each system.
@@ -52,7 +52,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return setUpGitHub(env)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "github": github},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "github": github, "provider": provider},
 	})
 }
 

@@ -104,6 +104,7 @@ type Finding struct {
 	Message       string      `json:"message"`
 	Question      string      `json:"question,omitempty"`      // for a candidate: the fact that the source leaves open
 	Justification string      `json:"justification,omitempty"` // the JUSTIFIED reason that made a P0 a candidate
+	Opinion       *Opinion    `json:"model,omitempty"`         // what a language model says of a candidate
 	Fix           string      `json:"fix"`
 	Repair        *Repair     `json:"repair,omitempty"`
 	Source        string      `json:"source"` // the anchor's first line

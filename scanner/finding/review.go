@@ -18,13 +18,15 @@ type Review struct {
 	Diff        *Diff    // nil in full mode
 
 	// The review service fills in the rest.
-	Scope      []string  // the files and folders asked for
-	Runners    []string  // the Playwright and Cypress configs that run the files in scope
-	Exclusions []string  // what flags and configs leave out, in words
-	TurnedOff  int       // how many findings a config turns off, without those of skipped checks
-	Baselined  []Finding // those that the baseline hides
-	Unlisted   []Finding // pre-existing ones in files that the change leaves alone
-	FailedOn   []string  // the IDs of the findings that fail the run
+	Scope      []string     // the files and folders asked for
+	Runners    []string     // the Playwright and Cypress configs that run the files in scope
+	Exclusions []string     // what flags and configs leave out, in words
+	TurnedOff  int          // how many findings a config turns off, without those of skipped checks
+	Baselined  []Finding    // those that the baseline hides
+	Unlisted   []Finding    // pre-existing ones in files that the change leaves alone
+	Model      *ModelReview // nil unless a language model was asked
+	Dismissed  []Finding    // the candidates that it dismisses
+	FailedOn   []string     // the IDs of the findings that fail the run
 }
 
 // Incomplete reports whether part of the review could not be done.

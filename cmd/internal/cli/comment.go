@@ -18,6 +18,7 @@ import (
 // commentOptions holds the flags of comment.
 type commentOptions struct {
 	requestFlags
+	modelFlags
 	pull   github.PullRequest
 	apiURL string
 	dryRun bool
@@ -48,13 +49,17 @@ In GitHub Actions it needs no flags. The token comes from GITHUB_TOKEN or GH_TOK
 	flags.StringVar(&options.pull.Head, "head", "", "the `REF` of its last commit")
 	flags.StringVar(&options.apiURL, "api-url", "", "the REST API's `URL`, for GitHub Enterprise")
 	flags.BoolVar(&options.dryRun, "dry-run", false, "print what would be posted, and post nothing")
-	options.declare(a, cmd)
+	options.requestFlags.declare(a, cmd)
+	options.modelFlags.declare(cmd)
 	return cmd
 }
 
 func (a *App) comment(ctx context.Context, options *commentOptions, paths []string) error {
 	request, err := options.request(a, paths)
 	if err != nil {
+		return err
+	}
+	if request.Model, err = options.judging(a.logProgress()); err != nil {
 		return err
 	}
 	client, pull, err := options.connect(ctx, a.Stderr)
@@ -72,6 +77,7 @@ func (a *App) comment(ctx context.Context, options *commentOptions, paths []stri
 	}
 	defer change.Close()
 	result, err := project.ReviewChange(ctx, change)
+	a.tellUsage(request.Model)
 	if err != nil {
 		return err
 	}

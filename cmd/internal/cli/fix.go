@@ -28,6 +28,9 @@ func (a *App) fix(ctx context.Context, options *scanOptions, request review.Requ
 	if options.writeBaseline != "" {
 		return errors.New("--write-baseline cannot go with --fix or --dry-run; fix first, then record what is left")
 	}
+	if len(options.models) > 0 {
+		return errors.New("--model cannot go with --fix or --dry-run; fix first, then ask about what is left")
+	}
 	if options.dryRun && out.file == "" && out.format.Name != report.Formats[0].Name {
 		return errors.New("--dry-run prints a patch; add --output FILE to get a report as well")
 	}

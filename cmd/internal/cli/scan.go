@@ -18,6 +18,7 @@ type scanOptions struct {
 	fixFlags
 	changeFlags
 	baselineFlags
+	modelFlags
 }
 
 func (a *App) scanCommand() *cobra.Command {
@@ -30,6 +31,7 @@ func (a *App) scanCommand() *cobra.Command {
 Exit status: 0 nothing reaches the threshold, 1 a finding does, 2 the review could not be done.`,
 		Example: `  e2e-review scan tests/
   e2e-review scan --diff origin/main
+  e2e-review scan --diff origin/main --model anthropic:NAME
   e2e-review scan --only 4,15 --all
   e2e-review scan --format sarif --output e2e-review.sarif`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -45,6 +47,7 @@ Exit status: 0 nothing reaches the threshold, 1 a finding does, 2 the review cou
 	options.fixFlags.declare(cmd)
 	options.changeFlags.declare(cmd)
 	options.baselineFlags.declare(cmd)
+	options.modelFlags.declare(cmd)
 	return cmd
 }
 
@@ -68,8 +71,13 @@ func (a *App) scan(ctx context.Context, options *scanOptions, paths []string) er
 	}
 	progress := a.startProgress()
 	request.Progress = progress.update
+	if request.Model, err = options.judging(progress); err != nil {
+		progress.stop()
+		return err
+	}
 	result, err := a.review(ctx, options, request)
 	progress.stop()
+	a.tellUsage(request.Model)
 	if err != nil {
 		return err
 	}
@@ -126,7 +134,7 @@ func (f *requestFlags) declare(a *App, cmd *cobra.Command) {
 	flags.StringArrayVar(&f.ignore, "ignore", nil, "leave out the patterns with these `IDS`")
 	flags.StringVar(&f.baseline, "baseline", "", "hide the findings recorded in `FILE`")
 	flags.BoolVar(&f.noBaseline, "no-baseline", false, "show the findings that the config's baseline hides")
-	flags.BoolVar(&f.noCache, "no-cache", false, "analyse every file afresh, and store nothing")
+	flags.BoolVar(&f.noCache, "no-cache", false, "analyse every file and ask a model afresh, and store nothing")
 	completeFlag(cmd, "fail-on", a.completeThreshold)
 	completeFlag(cmd, "only", a.completeIDs)
 	completeFlag(cmd, "ignore", a.completeIDs)

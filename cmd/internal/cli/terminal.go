@@ -32,40 +32,42 @@ func terminalFor(w io.Writer) report.Terminal {
 	return report.Terminal{Color: color && os.Getenv("NO_COLOR") == "", Width: width}
 }
 
-// progress keeps one line up to date during a slow scan.
+// progress keeps one line up to date during a slow scan. Where it cannot draw, it only logs the wait for a model.
 type progress struct {
-	mutex       sync.Mutex
-	done, total int
-	stop        func() // wipes the line
+	out      io.Writer
+	isDrawn  bool
+	stop     func() // wipes the line
+	mutex    sync.Mutex
+	line     string
+	width    int // of what is on the screen
+	reported int // how many judged tests the log has told of
 }
 
 func (a *App) startProgress() *progress {
 	if _, isScreen := screenWidth(a.Stderr); !isScreen {
-		return &progress{stop: func() {}}
+		return a.logProgress()
 	}
 	return showProgress(a.Stderr)
 }
+
+func (a *App) logProgress() *progress { return &progress{out: a.Stderr, stop: func() {}} }
 
 // showProgress starts to draw after a second.
 func showProgress(w io.Writer) *progress {
 	stopped := make(chan struct{})
 	var drawing sync.WaitGroup
-	p := &progress{stop: func() {
+	p := &progress{out: w, isDrawn: true, line: "Reading the project..."}
+	p.stop = func() {
 		close(stopped)
 		drawing.Wait()
-	}}
+		p.locked(p.wipe)
+	}
 	drawing.Go(func() {
-		widest := 0
 		for wait := time.Second; ; wait = time.Second / 10 {
 			select {
 			case <-time.After(wait):
-				line := p.line()
-				widest = max(widest, len(line))
-				_, _ = fmt.Fprintf(w, "\r%-*s", widest, line) // a scan does not fail for its progress
+				p.locked(p.draw)
 			case <-stopped:
-				if widest > 0 {
-					_, _ = io.WriteString(w, "\r"+strings.Repeat(" ", widest)+"\r")
-				}
 				return
 			}
 		}
@@ -73,17 +75,46 @@ func showProgress(w io.Writer) *progress {
 	return p
 }
 
-func (p *progress) update(done, total int) {
+func (p *progress) locked(do func()) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	p.done, p.total = done, total
+	do()
 }
 
-func (p *progress) line() string {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	if p.total == 0 {
-		return "Reading the project..."
+func (p *progress) print(format string, args ...any) {
+	_, _ = fmt.Fprintf(p.out, format, args...) // a scan does not fail for its progress
+}
+
+func (p *progress) draw() {
+	p.width = max(p.width, len(p.line))
+	p.print("\r%-*s", p.width, p.line)
+}
+
+func (p *progress) wipe() {
+	if p.width > 0 {
+		p.print("\r%s\r", strings.Repeat(" ", p.width))
+		p.width = 0
 	}
-	return fmt.Sprintf("Reviewing: %d of %d files", p.done, p.total)
+}
+
+func (p *progress) update(done, total int) {
+	p.locked(func() { p.line = fmt.Sprintf("Reviewing: %d of %d files", done, total) })
+}
+
+func (p *progress) updateJudged(done, total int) {
+	const logEvery = 100
+	p.locked(func() {
+		if p.line = fmt.Sprintf("Judging: %d of %d tests", done, total); !p.isDrawn && done >= p.reported+logEvery {
+			p.print("%s\n", p.line)
+			p.reported = done
+		}
+	})
+}
+
+// tell writes a line that stays.
+func (p *progress) tell(sentence string) {
+	p.locked(func() {
+		p.wipe()
+		p.print("%s\n", report.Plain(sentence))
+	})
 }

@@ -38,6 +38,9 @@ func (s *Service) WriteBaseline(ctx context.Context, request Request, file strin
 	if err != nil {
 		return nil, err
 	}
+	if err := state.askAboutAll(ctx, scan); err != nil {
+		return nil, err
+	}
 	if gap, incomplete := state.Judge(scan).FirstGap(); incomplete {
 		return nil, fmt.Errorf("%s is not written, because the review is incomplete: %s", file, gap)
 	}
@@ -48,7 +51,8 @@ func (s *Service) WriteBaseline(ctx context.Context, request Request, file strin
 	if err := state.widen(ctx, scan, paths); err != nil {
 		return nil, err
 	}
-	present := state.Judge(scan).Findings
+	unrecorded := state.Judge(scan)
+	present := slices.Concat(unrecorded.Findings, unrecorded.Dismissed) // a scan without a model shows both
 	state.Baseline = old
 	matches := state.match(scan.Findings)
 	update := old.Shrink(matches, project.covers)
@@ -168,7 +172,8 @@ func (s *State) widen(ctx context.Context, scan *finding.Review, paths []string)
 	if err != nil {
 		return err
 	}
-	s.wider = wider.Findings
+	foundByModel := slices.DeleteFunc(slices.Clone(scan.Findings), func(f finding.Finding) bool { return f.Opinion == nil || f.Opinion.Ruling != finding.Found })
+	s.wider = append(wider.Findings, foundByModel...)
 	fingerprints := map[finding.Location]string{}
 	for _, f := range s.wider {
 		fingerprints[f.Location] = f.Fingerprint

@@ -78,6 +78,9 @@ func (s *State) reviewChange(ctx context.Context, change *git.Change) (*Result, 
 		}
 		review.Findings = gravestOf(review.Findings, other.Findings)
 	}
+	if err := s.askAboutChange(ctx, comparison, review); err != nil {
+		return nil, nil, err
+	}
 	s.base.accept(comparison, review)
 	review.Unlisted = s.unlisted(comparison)
 	result := s.Judge(review)

@@ -43,6 +43,8 @@ func (s *State) judgeWith(recorded baseline.Matches, review *finding.Review, fin
 			review.TurnedOff++
 		case entries.Hides(f):
 			review.Baselined = append(review.Baselined, f)
+		case f.IsDismissed():
+			review.Dismissed = append(review.Dismissed, f)
 		default:
 			if review.Findings = append(review.Findings, f); ruling == fails && !slices.Contains(review.FailedOn, f.ID) {
 				review.FailedOn = append(review.FailedOn, f.ID)

@@ -9,6 +9,7 @@ package review
 import (
 	"context"
 
+	"e2e-review/llm/judge"
 	"e2e-review/patterns"
 	"e2e-review/patterns/manual"
 	"e2e-review/patterns/weakening"
@@ -27,6 +28,7 @@ type Service struct {
 	Patterns   []*scanner.Pattern
 	Weakenings []finding.Rule // the rules of diff mode
 	Cache      *cache.Store   // may be nil
+	Answers    *cache.Store   // for those of language models; may be nil
 }
 
 // New gives the service with every pattern.
@@ -49,6 +51,8 @@ type Request struct {
 	Diff   string // "BASE..HEAD", "BASE...HEAD", or "BASE" for the working tree
 	Staged bool   // the index against HEAD
 	Patch  *Patch
+
+	Model *judge.Options // whom to ask about each test, and whom to tell; nil sends nothing anywhere
 
 	NoCache  bool
 	Progress func(done, total int) // may be nil; called from any goroutine

@@ -22,6 +22,9 @@ func (p *Project) reviewTree(ctx context.Context, tree source.Snapshot) (_ *Resu
 	if err != nil {
 		return nil, err
 	}
+	if err := state.askAboutAll(ctx, review); err != nil {
+		return nil, err
+	}
 	if err := state.widen(ctx, review, state.pathsSharingEntries(review)); err != nil {
 		return nil, err
 	}

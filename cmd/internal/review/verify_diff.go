@@ -3,6 +3,7 @@ package review
 import (
 	"context"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 
@@ -22,17 +23,27 @@ type changedTests struct {
 
 func changedTestsOf(comparison *attribute.Comparison) *changedTests {
 	changed := &changedTests{digests: map[string][]string{}, diff: comparison.Review().Diff}
-	for pairs := range comparison.Pairs {
-		for _, pair := range pairs {
-			if pair.After == nil || !comparison.InScope(pair.After.Spec) {
-				continue
-			}
-			if digest := verify.Digest(pair.After.Test); pair.Before == nil || verify.Digest(pair.Before.Test) != digest {
-				changed.digests[pair.After.Spec] = append(changed.digests[pair.After.Spec], digest)
+	for pair := range changedPairs(comparison) {
+		changed.digests[pair.After.Spec] = append(changed.digests[pair.After.Spec], verify.Digest(pair.After.Test))
+	}
+	return changed
+}
+
+// changedPairs yields the tests in scope that a change adds or alters.
+func changedPairs(comparison *attribute.Comparison) iter.Seq[*attribute.Pair] {
+	return func(yield func(*attribute.Pair) bool) {
+		for pairs := range comparison.Pairs {
+			for _, pair := range pairs {
+				if pair.After == nil || !comparison.InScope(pair.After.Spec) {
+					continue
+				}
+				isChanged := pair.Before == nil || verify.Digest(pair.Before.Test) != verify.Digest(pair.After.Test)
+				if isChanged && !yield(pair) {
+					return
+				}
 			}
 		}
 	}
-	return changed
 }
 
 func (s *State) changedBy(ctx context.Context, revisions string) (*changedTests, error) {
