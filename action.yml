@@ -7,6 +7,9 @@ inputs:
   fail-on:
     description: "What fails the job: a list of IDs and p0, p0-candidate, p1, p2 or none. By default the config's, or p0,W3"
     default: ""
+  model:
+    description: "A language model to judge the changed tests, such as anthropic:NAME, with any fallbacks on further lines. Give its key in env"
+    default: ""
   token:
     description: A token that may read the repository and write to its pull requests
     default: ${{ github.token }}
@@ -58,6 +61,15 @@ runs:
         path: ${{ runner.temp }}/e2e-review-bin
         key: ${{ steps.cache.outputs.cache-primary-key }}
 
+    # With the answers of the earlier runs, a push costs only the tests that it changes, and the comments stay as they are.
+    - if: inputs.model != ''
+      id: answers
+      uses: actions/cache/restore@v4
+      with:
+        path: ~/.cache/e2e-review/answers
+        key: e2e-review-answers-${{ github.job }}-${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: e2e-review-answers-${{ github.job }}-
+
     - name: Review
       shell: bash
       env:
@@ -66,5 +78,13 @@ runs:
         HEAD: ${{ github.sha }}
         PATHS: ${{ inputs.paths }}
         FAIL_ON: ${{ inputs.fail-on }}
+        MODELS: ${{ inputs.model }}
+        HAS_NO_SECRETS: ${{ github.event_name == 'pull_request' && (github.event.pull_request.head.repo.full_name != github.repository || github.actor == 'dependabot[bot]') }}
         GITHUB_TOKEN: ${{ inputs.token }}
       run: bash "$GITHUB_ACTION_PATH/packaging/action/comment.sh"
+
+    - if: ${{ !cancelled() && steps.answers.outcome == 'success' }}
+      uses: actions/cache/save@v4
+      with:
+        path: ~/.cache/e2e-review/answers
+        key: ${{ steps.answers.outputs.cache-primary-key }}
