@@ -64,7 +64,7 @@ func (p *printer) isHiddenInPlace(literal syntax.Node) bool {
 
 // holder gives the code around an expression, past what only awaits, casts or guards it.
 func holder(node syntax.Node) syntax.Node {
-	for parent := node.Parent(); ; node, parent = parent, parent.Parent() {
+	for parent := node.Parent(); ; parent = parent.Parent() {
 		switch {
 		case parent.Is(syntax.Await), parent.Unwrap() != parent:
 		case parent.Is(syntax.Member) && parent.Name() == "catch":

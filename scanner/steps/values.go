@@ -260,11 +260,12 @@ func (p *printer) withOwner(text string, call syntax.Node) string {
 // call leaves out the usual page, which would start nearly every line.
 func (p *printer) call(receiver *model.Value, name string, args []*model.Value, isCypress bool) string {
 	owner := ""
-	if receiver != nil && !receiver.Is(model.Window) {
+	switch {
+	case receiver != nil && !receiver.Is(model.Window):
 		owner = p.owner(receiver) + "."
-	} else if isCypress {
+	case isCypress:
 		owner = "cy."
-	} else if receiver != nil {
+	case receiver != nil:
 		owner = "window."
 	}
 	if owner == "page." && model.Finders[name] {

@@ -173,7 +173,7 @@ func (s *State) widen(ctx context.Context, scan *finding.Review, paths []string)
 		return err
 	}
 	foundByModel := slices.DeleteFunc(slices.Clone(scan.Findings), func(f finding.Finding) bool { return f.Opinion == nil || f.Opinion.Ruling != finding.Found })
-	s.wider = append(wider.Findings, foundByModel...)
+	s.wider = slices.Concat(wider.Findings, foundByModel)
 	fingerprints := map[finding.Location]string{}
 	for _, f := range s.wider {
 		fingerprints[f.Location] = f.Fingerprint
