@@ -159,7 +159,7 @@ func reportFlags(pass *scanner.Pass, test *model.Test, intercept *model.Step, it
 	if len(steps) == 0 {
 		return
 	}
-	question := hiddenSeed{Seed: app.Seed{Endpoint: endpointOf(intercept), Item: item.values, Touched: sought.touched}}
+	question := hiddenSeed{Seed: app.Seed{Endpoint: endpointOf(intercept), Item: item.encoded(), Touched: sought.touched}}
 	for _, step := range steps {
 		question.Shown = append(question.Shown, item.fieldsIn(sought.texts[step])...)
 		for _, target := range step.Element().Targets() {

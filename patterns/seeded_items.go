@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"e2e-review/scanner"
 	"e2e-review/scanner/app"
@@ -17,11 +18,13 @@ import (
 type seededItem struct {
 	values    map[string]app.Constant
 	places    map[string]syntax.Node
-	holdsList bool // as a page of results does
+	encoded   func() app.Item // its values
+	holdsList bool            // as a page of results does
 }
 
 func newSeededItem() seededItem {
-	return seededItem{values: map[string]app.Constant{}, places: map[string]syntax.Node{}}
+	values := map[string]app.Constant{}
+	return seededItem{values: values, places: map[string]syntax.Node{}, encoded: sync.OnceValue(func() app.Item { return app.ItemOf(values) })}
 }
 
 // seededItems gives the objects in an answer, which may be or name a JSON file.

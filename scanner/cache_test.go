@@ -64,7 +64,7 @@ test('hides it', async ({ page }) => { await page.goto('/'); await expect(page.g
 		if fresh, cached := scan(), scan(); !bytes.Equal(fresh, cached) || analysed.Load() > 0 {
 			t.Errorf("%s: the second scan analysed %d files:\n got %s\nwant %s", sought, analysed.Load(), cached, fresh)
 		}
-		if !bytes.Contains(written, []byte("e2e/a.spec.ts")) || sought == "nothing" && !bytes.Contains(written, []byte(sought)) {
+		if !bytes.Contains(written, []byte("e2e/a.spec.ts")) || !bytes.Contains(written, []byte("src/App.tsx")) {
 			t.Errorf("%s: the cache lacks its results or its index", sought)
 		}
 		if at := bytes.Index(bytes.ToUpper(bytes.ToValidUTF8(written, nil)), []byte("LEAK")); at >= 0 {

@@ -8,38 +8,31 @@ import (
 
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/secret"
+	"e2e-review/scanner/source"
 )
 
-// credentials is those that a session has met. The cache's index holds texts that tests look for, and is not kept
-// if one of them is a credential.
+// credentials is those that a session has met. The cache's index holds what the application's source says about the
+// texts that tests look for, and is not kept if a credential stands in it.
 type credentials struct {
-	values sync.Map // a set of finding.Secret
+	mutex  sync.Mutex
+	values []finding.Secret
+	sought []string // the texts that tests look for, of which some may show themselves to be credentials
 }
 
-func (c *credentials) add(values []finding.Secret) {
-	for _, value := range values {
-		c.values.LoadOrStore(value, nil)
-	}
-}
-
-var maskShapes = secret.Masker(nil)
-
-// addShaped adds those of some texts that show themselves to hold a credential.
-func (c *credentials) addShaped(texts []string) {
-	for _, text := range texts {
-		if maskShapes(text) != text {
-			c.add([]finding.Secret{{Text: text, Hidden: finding.FromReports}})
-		}
-	}
+func (c *credentials) add(values []finding.Secret, sought []string) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.values, c.sought = append(c.values, values...), append(c.sought, sought...)
 }
 
 func (c *credentials) areIn(data []byte) bool {
-	var values []finding.Secret
-	for key := range c.values.Range {
-		value, _ := key.(finding.Secret)
-		values = append(values, value)
+	mask, values := secret.Masker(nil), slices.Clone(c.values)
+	for _, text := range source.SortedSet(c.sought) {
+		if mask(text) != text {
+			values = append(values, finding.Secret{Text: text, Hidden: finding.FromReports})
+		}
 	}
-	return slices.ContainsFunc(secret.Distinctive(values), func(credential string) bool {
+	return slices.ContainsFunc(secret.Distinctive(secret.Sorted(values)), func(credential string) bool {
 		return bytes.Contains(data, []byte(credential)) || bytes.Contains(data, []byte(strings.ToLower(credential)))
 	})
 }

@@ -112,7 +112,7 @@ func answerQueries(s *Session, review *finding.Review, reports []*report) {
 		work.Guard(&review.Limitations, r.File, r.ID, func() {
 			terms := r.Query.SearchTerms()
 			s.App().Expect(terms...)
-			s.credentials.addShaped(terms)
+			s.credentials.add(nil, terms)
 		})
 	}
 	answers, faults := make([]Answer, len(asking)), make([][]finding.Limitation, len(asking))

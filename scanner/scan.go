@@ -26,7 +26,7 @@ type Request struct {
 	Cache            *cache.Store          // may be nil
 	Saved            *Saved                // only for Scan, which loads it itself if it has to
 	Progress         func(done, total int) // may be nil; called from any goroutine
-	Inspect          func(*model.Unit)     // may be nil; is shown each analysed file, from any goroutine
+	Inspect          func(*model.Unit)     // may be nil; is shown each analysed file in scope, from any goroutine
 	// Unwanted reports whether a pattern's findings in a file will not be shown, and so need not be worked out. May be nil.
 	Unwanted func(id, file string) bool
 }

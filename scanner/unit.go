@@ -52,7 +52,7 @@ func (s *Session) savedResult(path string) *result {
 		}
 		s.Release(path)
 	}
-	s.credentials.add(found.Secrets)
+	s.credentials.add(found.Secrets, nil)
 	return found
 }
 
@@ -76,7 +76,7 @@ func (s *Session) analyze(path string, reader *flow.Reader) *result {
 }
 
 func (s *Session) withUnit(path string, reader *flow.Reader, use func(*model.Unit)) error {
-	if s.request.Inspect == nil {
+	if s.request.Inspect == nil || !s.inScope(path) {
 		return reader.AnalyzeBriefly(path, use)
 	}
 	unit, err := reader.Analyze(path)

@@ -1,7 +1,8 @@
 package app
 
 import (
-	"fmt"
+	"crypto/sha256"
+	"encoding/json"
 	"maps"
 	"slices"
 
@@ -22,8 +23,11 @@ type answer struct {
 }
 
 // ask computes the answer to a question once. It hands compute an App of its own, to learn which files it consults.
+// Only a question's hash is kept, since a test may look for a credential.
 func (a *App) ask(question []any, compute func(*App) answer) answer {
-	found := a.answers.Get(fmt.Sprintf("%q", question), func() answer {
+	encoded, _ := json.Marshal(question) // it is plain data
+	hash := sha256.Sum256(encoded)
+	found := a.answers.Get(string(hash[:16]), func() answer {
 		inner := &App{shared: a.shared}
 		result := compute(inner)
 		result.Consulted = inner.Consulted()

@@ -35,6 +35,7 @@ type shared struct {
 	routers   source.Memo[string, []string]
 	summaries source.Memo[string, summary]
 	reaches   source.Memo[reach, bool]
+	items     source.Memo[Item, map[string]Constant]
 }
 
 // Place is a range in one of the app's files.

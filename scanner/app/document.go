@@ -28,7 +28,7 @@ func (a *App) open(file string) *document {
 	d := a.documents.Get(file, func() *document {
 		a.noteRead(file)
 		opened, err := a.project.Files.Open(file)
-		if err != nil || len(opened.Text) > maxParsed {
+		if err != nil || len(opened.Text) > maxParsed || source.IsScript(file) && source.IsMinified(opened.Text) {
 			return unreadable
 		}
 		return a.newDocument(file, opened.Text)

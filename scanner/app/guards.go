@@ -14,13 +14,14 @@ import (
 type seedCheck struct {
 	evaluator
 	seed         Seed
-	ignoresField bool    // the seed's field is taken as unknown
-	owners       []value // what that field was read from
+	fields       map[string]Constant // of its item
+	ignoresField bool                // the seed's field is taken as unknown
+	owners       []value             // what that field was read from
 	usesState    bool
 }
 
-func (a *App) newSeedCheck(seed Seed) *seedCheck {
-	s := &seedCheck{seed: seed}
+func (a *App) newSeedCheck(seed Seed, fields map[string]Constant) *seedCheck {
+	s := &seedCheck{seed: seed, fields: fields}
 	s.evaluator = evaluator{a.newReader(), func(syntax.Node) Constant { return Constant{} }, s.asReached}
 	return s
 }
@@ -34,7 +35,7 @@ func (s *seedCheck) asReached(v value) Constant {
 	case name == s.seed.Field:
 		s.owners = append(s.owners, value{v.node, v.frame, v.path[:len(v.path)-1]})
 	}
-	return s.seed.Item[v.name()]
+	return s.fields[v.name()]
 }
 
 // untouchedState gives the first value of a state that only a user can change, if the test does not seem to.

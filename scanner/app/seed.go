@@ -1,6 +1,7 @@
 package app
 
 import (
+	"encoding/json"
 	"math"
 	"slices"
 	"strings"
@@ -12,11 +13,26 @@ import (
 // Seed is one field of an item that a test's stub gives to the app.
 type Seed struct {
 	Endpoint string // the fixed part of the stubbed path
-	Item     map[string]Constant
+	Item     Item
 	Field    string
 	Shown    []string // the fields whose text the test looks for
 	TestIDs  []string // of the elements that it looks for
 	Touched  []string // the stems of the words of its actions
+}
+
+// Item is the constant fields of an object, as JSON. A test asks about many fields of one item, and a text is far
+// cheaper than a map to compare and to cache with each question.
+type Item string
+
+// ItemOf encodes some fields.
+func ItemOf(fields map[string]Constant) Item {
+	encoded, _ := json.Marshal(fields) // it is plain data
+	return Item(encoded)
+}
+
+func (i Item) fields() (fields map[string]Constant) {
+	_ = json.Unmarshal([]byte(i), &fields) // ItemOf has made it
+	return fields
 }
 
 // Guard is a condition that keeps a seeded item off the screen.
@@ -43,8 +59,8 @@ func (a *App) GuardOf(seed Seed) Guard {
 }
 
 func (a *App) guardOf(seed Seed) Guard {
-	use := asCompared
-	if value := seed.Item[seed.Field]; value.Kind == model.Bool || value.truth() == model.No || IsTimestamp(seed.Field) {
+	use, fields := asCompared, a.items.Get(seed.Item, seed.Item.fields)
+	if value := fields[seed.Field]; value.Kind == model.Bool || value.truth() == model.No || IsTimestamp(seed.Field) {
 		use |= asTested
 	}
 	candidates := a.views.search(math.MaxInt, term{fold(seed.Field), use})
@@ -58,7 +74,7 @@ func (a *App) guardOf(seed Seed) Guard {
 		if !isLinked(file) && !slices.ContainsFunc(a.summaryOf(file).imports(), isLinked) && !a.isNear(reach{file, seed.Endpoint, maxHops}) {
 			continue
 		}
-		guard, isShown := a.newSeedCheck(seed).guardIn(file)
+		guard, isShown := a.newSeedCheck(seed, fields).guardIn(file)
 		if isShown {
 			return Guard{}
 		} else if guard.At.Exists() && !found.Sure {

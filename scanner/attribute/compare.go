@@ -64,7 +64,7 @@ func (c *Comparison) open() (err error) {
 	if c.Head, err = openSide(request); err != nil {
 		return err
 	}
-	request.Progress, request.Snapshot = nil, c.baseOver(c.request.Change.Head)
+	request.Progress, request.Snapshot = nil, c.request.Change.Base
 	if c.Base, err = openSide(request); err != nil {
 		return err
 	}

@@ -2,8 +2,6 @@ package attribute
 
 import (
 	"context"
-	"slices"
-	"sync"
 
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
@@ -44,34 +42,4 @@ func (s *Side) Findings(yield func(*finding.Finding) bool) {
 			return
 		}
 	}
-}
-
-// baseSnapshot takes its list and its unchanged files from the head, which saves asking git.
-type baseSnapshot struct {
-	source.Snapshot // the head
-	edits           *Edits
-	list            func() ([]string, error)
-}
-
-func (e *Edits) baseOver(head source.Snapshot) baseSnapshot {
-	return baseSnapshot{head, e, sync.OnceValues(func() ([]string, error) {
-		listed, err := head.List()
-		listed = slices.DeleteFunc(slices.Clone(listed), e.Touches)
-		for old := range e.byOld {
-			at, _ := slices.BinarySearch(listed, old)
-			listed = slices.Insert(listed, at, old)
-		}
-		return listed, err
-	})}
-}
-
-func (b baseSnapshot) List() ([]string, error) { return b.list() }
-
-func (b baseSnapshot) Read(path string) ([]byte, error) { return b.ReadInto(nil, path) }
-
-func (b baseSnapshot) ReadInto(buffer []byte, path string) ([]byte, error) {
-	if b.edits.Touches(path) {
-		return b.edits.change.Base.Read(path)
-	}
-	return source.ReadInto(buffer, b.Snapshot, path)
 }

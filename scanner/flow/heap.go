@@ -1,7 +1,7 @@
 package flow
 
 // heap is the memory of a unit's most numerous objects. Handing it from one unit to the next spares the garbage
-// collector most of a scan's work. The zero heap leaves everything to the collector.
+// collector most of a scan's work.
 type heap struct {
 	values    slab[value]
 	derived   slab[derivedValue]
@@ -31,9 +31,7 @@ func (s spareHeaps) take() *heap {
 	case spare := <-s:
 		return spare
 	default:
-		fresh := &heap{}
-		fresh.reset()
-		return fresh
+		return &heap{}
 	}
 }
 
@@ -69,13 +67,13 @@ func (h *heap) reset() {
 const chunkSize, maxChunks = 128, 64
 
 type slab[T any] struct {
-	chunks     []*[chunkSize]T
-	used, room int
+	chunks []*[chunkSize]T
+	used   int
 }
 
 // take gives a zero T.
 func (s *slab[T]) take() *T {
-	if s.used == s.room {
+	if s.used == chunkSize*maxChunks {
 		return new(T)
 	} else if s.used == len(s.chunks)*chunkSize {
 		s.chunks = append(s.chunks, new([chunkSize]T))
@@ -88,5 +86,5 @@ func (s *slab[T]) reset() {
 	for i := 0; i*chunkSize < s.used; i++ {
 		clear(s.chunks[i][:min(chunkSize, s.used-i*chunkSize)])
 	}
-	s.used, s.room = 0, chunkSize*maxChunks
+	s.used = 0
 }

@@ -39,19 +39,12 @@ func ownersBeyond(v *value, passed map[*value]*step) []*step {
 	if v.Op != model.Either && !v.Is(model.Promise) && !v.Is(model.Array) || v.NoPromise {
 		return nil
 	}
-	const few = 64 // parts that may be visited twice; more could be shared many times over
 	var steps []*step
-	var seen map[*value]bool
 	queue := append(make([]*value, 0, 8), v)
 	add := func(parts ...*value) {
 		for _, part := range parts {
-			if !mayHoldPromise(part) || seen[part] {
-				continue
-			}
-			if queue = append(queue, part); len(queue) == few {
-				seen = map[*value]bool{}
-			} else if seen != nil {
-				seen[part] = true
+			if mayHoldPromise(part) && !part.Visited {
+				queue, part.Visited = append(queue, part), true
 			}
 		}
 	}
@@ -68,6 +61,9 @@ func ownersBeyond(v *value, passed map[*value]*step) []*step {
 				add(each.Members.Items...)
 			}
 		}
+	}
+	for _, each := range queue {
+		each.Visited = false
 	}
 	return steps
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -65,7 +64,7 @@ func Staged(ctx context.Context, workTree source.Snapshot) (*Change, error) {
 			return err
 		}
 		change.Range = "the staged change, against HEAD"
-		change.setSides(index, deltas)
+		change.setSides(index, r.oldTree("HEAD", deltas), changedFiles(deltas))
 		return nil
 	})
 }
@@ -87,30 +86,8 @@ func (r *repository) compareCommits(change *Change, base, head string) error {
 	after := r.commitTree(head)
 	source.ListSoon(after)
 	deltas, err := r.deltas(base, head)
-	change.setSides(after, deltas)
+	change.setSides(after, r.oldTree(base, deltas), changedFiles(deltas))
 	return err
-}
-
-// setSides derives the base from the head by undoing the deltas, which saves listing a second tree.
-func (c *Change) setSides(head *tree, deltas []delta) {
-	c.Head = head
-	c.Base = head.repository.tree(func() (map[string]entry, error) {
-		entries, err := head.entries()
-		if err != nil {
-			return nil, err
-		}
-		entries = maps.Clone(entries)
-		for _, d := range deltas {
-			delete(entries, d.New)
-		}
-		for _, d := range deltas {
-			if d.Old != "" {
-				entries[d.Old] = d.before
-			}
-		}
-		return entries, nil
-	}).withOldFilesOf(deltas)
-	c.setFiles(changedFiles(deltas))
 }
 
 // withoutMerged keeps what the author of a merge wrote: files that differ from the other parent and from git's own result.

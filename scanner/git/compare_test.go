@@ -227,8 +227,8 @@ func TestSubmodule(t *testing.T) {
 	r.Commit()
 	change := wantChange(t, r, "HEAD~1..HEAD")
 	wantList(t, change.Head, ".gitmodules")
-	wantContent(t, change.Base, "shared/helper.ts", "one\n")
 	wantContent(t, change.Head, "shared/helper.ts", "two\n")
+	wantContent(t, wantChange(t, r, "HEAD~1..HEAD~1").Head, "shared/helper.ts", "one\n")
 	wantChange(t, r.In("shared"), "HEAD~1", "helper.ts>helper.ts")
 	wantContent(t, wantChange(t, r.Clone(), "HEAD~1..HEAD").Head, "shared/helper.ts", "")
 }

@@ -44,8 +44,9 @@ func (r *repository) commitTree(id string) *tree {
 	return r.tree(func() (map[string]entry, error) { return r.entries(2, "ls-tree", "-r", "-z", id) })
 }
 
-// withOldFilesOf records the object IDs that deltas give for their old files, so that reading those needs no listing.
-func (t *tree) withOldFilesOf(deltas []delta) *tree {
+// oldTree gives a commit with the object IDs that deltas have for its files, so that reading those needs no listing.
+func (r *repository) oldTree(commit string, deltas []delta) *tree {
+	t := r.commitTree(commit)
 	t.known = map[string]entry{}
 	for _, d := range deltas {
 		if d.before.isPlainFile() {

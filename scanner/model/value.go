@@ -90,7 +90,7 @@ type Value struct {
 	Known     bool // a constant, held in Text or Number (1 for true)
 	Nullable  bool // it may be null, undefined or of another kind
 	NoPromise bool // a choice none of whose alternatives holds a promise, so that they need not be searched for one
-	isListed  bool // by the call of Sources that is under way
+	Visited   bool // by the walk over values that is under way, which must clear it
 	Text      string
 	Number    float64
 	Operands  []*Value
@@ -305,18 +305,18 @@ func (v *Value) HasSource(matches func(*Value) bool) bool {
 
 // listSources stops at the first that matches.
 func (v *Value) listSources(sources []*Value, matches func(*Value) bool) (_ []*Value, found bool) {
-	sources, v.isListed, found = append(sources, v), true, matches(v)
+	sources, v.Visited, found = append(sources, v), true, matches(v)
 	for i := 0; i < len(sources) && len(sources) < maxSources && !found; i++ {
 		for part := range sources[i].Parts {
-			if !part.isListed {
-				if sources, part.isListed, found = append(sources, part), true, matches(part); found || len(sources) == maxSources {
+			if !part.Visited {
+				if sources, part.Visited, found = append(sources, part), true, matches(part); found || len(sources) == maxSources {
 					break
 				}
 			}
 		}
 	}
 	for _, listed := range sources {
-		listed.isListed = false
+		listed.Visited = false
 	}
 	return sources, found
 }

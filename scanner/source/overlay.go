@@ -3,7 +3,6 @@ package source
 import (
 	"fmt"
 	"io/fs"
-	"slices"
 )
 
 // Overlay is a snapshot with some files replaced, as by editor buffers or a patch.
@@ -21,24 +20,15 @@ func (o Overlay) Root() string {
 }
 
 // List gives the base's files with the changes applied.
-func (o Overlay) List() ([]string, error) {
-	var paths []string
+func (o Overlay) List() (listed []string, err error) {
 	if o.Base != nil {
-		below, err := o.Base.List()
-		if err != nil {
-			return nil, err
-		}
-		paths = slices.Clone(below)
+		listed, err = o.Base.List()
 	}
+	isPresent := map[string]bool{}
 	for path, content := range o.Changed {
-		if content != nil {
-			paths = append(paths, path)
-		}
+		isPresent[path] = content != nil
 	}
-	return slices.DeleteFunc(SortedSet(paths), func(path string) bool {
-		content, changed := o.Changed[path]
-		return changed && content == nil
-	}), nil
+	return Amended(listed, isPresent), err
 }
 
 // Read prefers the changed content.

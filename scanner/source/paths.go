@@ -63,3 +63,27 @@ func InDependencies(file string) bool {
 }
 
 const dependencies = "node_modules"
+
+// Amended gives a sorted list with some files added and removed, or the list itself if that changes nothing.
+func Amended(sorted []string, isPresent map[string]bool) []string {
+	var differing []string
+	for file, present := range isPresent {
+		if present != Listed(sorted, file) {
+			differing = append(differing, file)
+		}
+	}
+	if len(differing) == 0 {
+		return sorted
+	}
+	slices.Sort(differing)
+	amended := make([]string, 0, len(sorted)+len(differing))
+	for _, file := range differing {
+		at, isListed := slices.BinarySearch(sorted, file)
+		if amended, sorted = append(amended, sorted[:at]...), sorted[at:]; isListed {
+			sorted = sorted[1:]
+		} else {
+			amended = append(amended, file)
+		}
+	}
+	return append(amended, sorted...)
+}

@@ -27,3 +27,10 @@ func SplitLines(text string) []string {
 	}
 	return lines
 }
+
+// IsMinified reports whether text is a bundle: long lines, with hardly a space in them.
+func IsMinified(text string) bool {
+	const leastSize, lineLength, wordLength = 2000, 300, 15
+	return len(text) > leastSize && strings.Count(text, "\n") < len(text)/lineLength &&
+		strings.Count(text, " ") < len(text)/wordLength && strings.Count(text, "(") > len(text)/lineLength
+}

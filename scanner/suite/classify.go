@@ -19,7 +19,7 @@ func (s *Suite) traitsOf(file string) *traits {
 		opened, err := s.files.Open(file)
 		if err != nil {
 			return &traits{Unreadable: true, Absent: source.IsAbsent(err), Barred: errors.Is(err, fs.ErrNotExist)}
-		} else if isMinified(opened.Text) && (!isSpecName(file) || s.placeOf(file).application) {
+		} else if source.IsMinified(opened.Text) && (!isSpecName(file) || s.placeOf(file).application) {
 			return &traits{Minified: true, Signs: signsIn(opened.Text)}
 		}
 		t := readTraits(opened.Text)

@@ -92,10 +92,3 @@ func endsInName(text []byte, head string) bool {
 	rest, found := bytes.CutSuffix(text, []byte(head))
 	return found && (len(rest) == 0 || rest[len(rest)-1] >= 0x80 || !syntax.IsWordByte(rest[len(rest)-1]))
 }
-
-// isMinified reports whether text is a bundle: long lines, with hardly a space in them.
-func isMinified(text string) bool {
-	const leastSize, lineLength, wordLength = 2000, 300, 15
-	return len(text) > leastSize && strings.Count(text, "\n") < len(text)/lineLength &&
-		strings.Count(text, " ") < len(text)/wordLength && strings.Count(text, "(") > len(text)/lineLength
-}

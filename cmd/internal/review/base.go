@@ -2,7 +2,6 @@ package review
 
 import (
 	"maps"
-	"path"
 	"path/filepath"
 	"slices"
 
@@ -24,22 +23,12 @@ type base struct {
 // before gives the settings at the base of a change, or the defaults where it has none that can be read.
 func (s *State) before(change *git.Change) *base {
 	b := &base{oldPaths: map[string]string{}}
-	listed, _ := s.Snapshot.List() // its configs were found in this list
-	var configs []string
-	for _, file := range listed {
-		if path.Base(file) == config.FileName {
-			configs = append(configs, file)
-		}
-	}
 	for _, file := range change.Files {
 		if file.Old != "" && file.New != "" {
 			b.oldPaths[file.New] = file.Old
 		}
-		if path.Base(file.Old) == config.FileName {
-			configs = append(configs, file.Old)
-		}
 	}
-	tree, _ := config.Load(withList{change.Base, configs}, s.Scope, s.service.Rules())
+	tree, _ := config.Load(change.Base, s.Scope, s.service.Rules())
 	b.State = &State{Project: s.Project, Snapshot: change.Base, Config: tree, Baseline: baseline.Baseline{}}
 	for _, file := range b.baselineFiles() {
 		saved, found := readInside(change.Base, file)
@@ -64,14 +53,6 @@ func readInside(snapshot source.Snapshot, file string) (saved []byte, found bool
 func touches(change *git.Change, name string) bool {
 	return slices.ContainsFunc(change.Files, func(file git.FileChange) bool { return file.Old == name || file.New == name })
 }
-
-// withList lists only some files of a snapshot, which saves asking git for all of them.
-type withList struct {
-	source.Snapshot
-	files []string
-}
-
-func (w withList) List() ([]string, error) { return slices.Sorted(slices.Values(w.files)), nil }
 
 // oldPath gives the path that a file had, so that moving it to an excluded folder hides no finding.
 func (b *base) oldPath(file string) string {
