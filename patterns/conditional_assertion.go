@@ -131,6 +131,9 @@ func judgeArm(pass *scanner.Pass, test *model.Test, weak *model.Step, ways map[*
 	if len(skipped) == 0 || branch.IsNarrowing() || isPolling(branch) || filtersItems(branch) {
 		return nil
 	}
+	if every(skipped, (*model.Step).IsVacuous) || branch.Subject.HasSource(readsAddress) && every(skipped, (*model.Step).RulesOut) {
+		return nil // the checks are at fault, or to be elsewhere rules the thing out as well
+	}
 	kept := keptBy(test, weak, skipped, stillProves)
 	title, keptWords := test.Promise(), model.WordsOf(kept)
 	losesTopic := title.LosesTopic(model.WordsOf(skipped), keptWords)
@@ -227,7 +230,8 @@ func hasWeakerFallback(test *model.Test, weak *model.Step, skipped, kept []*mode
 	case !slices.ContainsFunc(remaining, isSpecific):
 		return slices.ContainsFunc(skipped, isSpecific) || losesTopic
 	}
-	return losesTopic && inArm && weak.Parent.HoldsAny(model.Action)
+	isFallback := weak.Subject.IsOp(model.Unary, "!") || weak.Parent.HoldsAny(model.Action)
+	return losesTopic && inArm && isFallback
 }
 
 // isPolling reports whether a branch ends a loop that waits for something, in a function that throws if it never comes.
@@ -318,7 +322,7 @@ func questionOnCondition(test *model.Test, weak *model.Step, skipped []*model.St
 		return "Is the service that answers this part of the app under test?"
 	case !branch.Subject.HasSource(readsPage):
 		return "Does the app decide this, or only the browser?"
-	case visibilityReadOn(weak) == nil && !slices.ContainsFunc(skipped, func(s *model.Step) bool { return !s.Negated && !s.IsAbsence() && !s.Arg(0).IsFalse() }):
+	case visibilityReadOn(weak) == nil && every(skipped, (*model.Step).RulesOut):
 		return "The skipped checks only rule something out. Is it also ruled out on that way?"
 	}
 	return ""
@@ -330,10 +334,11 @@ func dependsOnDeployment(test *model.Test, branch *model.Step) bool {
 	if branch.Subject.Origin&model.Environment != 0 && branch.Subject.Op == model.Binary && model.IsComparison(branch.Subject.Text) {
 		return true
 	}
-	readsAddress := func(v *model.Value) bool {
-		return v.Step.Is(model.Read) && (v.Step.Name == "url" || v.Step.Name == "location")
-	}
 	return test.Unit.DefinesSteps && !model.Moves.Any(branch.Preceding()) && branch.Subject.HasSource(readsAddress)
+}
+
+func readsAddress(v *model.Value) bool {
+	return v.Step.Is(model.Read) && (v.Step.Name == "url" || v.Step.Name == "location")
 }
 
 // statementsOf gives one step for each statement of the test that holds or calls some proofs.

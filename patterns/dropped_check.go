@@ -140,7 +140,8 @@ var (
 func droppedCheck(step *model.Step, element *model.Value, fact string) scanner.Hit {
 	hit := scanner.Hit{Step: step, Message: fact + ", so this statement does nothing.", Fix: fixForDropped(step)}
 	test := step.Run.Test()
-	if test == nil || !step.InFlow() || !replacesProof(test, step, element) {
+	isSpareVariable := step.Node.Is(syntax.Variables) && model.Moves.Any(step.Following())
+	if test == nil || !step.InFlow() || isSpareVariable || !replacesProof(test, step, element) {
 		hit.Severity = finding.P2
 		return hit
 	}

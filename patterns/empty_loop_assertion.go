@@ -85,6 +85,9 @@ func judgeOtherChecks(test *model.Test, step, read *model.Step, inside []*model.
 			question = "Does one of the test's other checks fail when the collection is empty?"
 		}
 	}
+	if question == "" && seesContainer(test, read) {
+		question = "Does what the test has seen before always hold such items?"
+	}
 	if test.Unit.DefinesSteps {
 		question = "Does an earlier step of the scenario show that there are items?"
 	}
@@ -95,6 +98,18 @@ func judgeOtherChecks(test *model.Test, step, read *model.Step, inside []*model.
 		question = "Does the test's set-up make sure that the response has items?"
 	}
 	return question, false
+}
+
+// seesContainer reports whether a test or its set-up proves an element that a read's locator searches by or within.
+func seesContainer(test *model.Test, read *model.Step) bool {
+	names := strings.Join(read.Element().Names(), " ")
+	return test.HasStep(func(s *model.Step) bool {
+		if s == read || s.Element() == nil || s.Strength() != model.Proves {
+			return false
+		}
+		seen := s.Element().Target().Text
+		return seen != "" && s.ShowsElement() && strings.Contains(names, seen)
+	})
 }
 
 // loopedOver gives the collection of a loop that asserts, or of an asserted every(), with the assertions.

@@ -42,7 +42,7 @@ var invariantAssertion = &scanner.Pattern{
 			if step.Frame().Kind == model.Call && !step.Frame().Holds(step.RepeatedCondition()) {
 				hit.Question = "Is it only redundant for this caller of the helper?"
 			}
-		case acceptsBothStatuses(step):
+		case acceptsBothStatuses(step) && step.ProofNext() == nil:
 			hit.Message = "The accepted statuses include both success and failure, so the assertion passes either way."
 			hit.Question = "Are both outcomes really right for this request?"
 			hit.Fix = "Assert the one status that this request should get."
@@ -58,9 +58,22 @@ var invariantAssertion = &scanner.Pattern{
 		}
 		if hit = hits.Graded(hit); hit.Severity == "" && len(step.ChecksBesideRepeat()) > 0 {
 			hit.Question = "The branch's other way has a check that works. Are both outcomes right?"
+		} else if hit.Severity == "" && step.IsVacuous() {
+			hit.Also = otherWaysToLose(step)
 		}
 		pass.Report(hit)
 	},
+}
+
+// otherWaysToLose gives the patterns that would describe an assertion too, if it could fail.
+func otherWaysToLose(step *model.Step) (ids []string) {
+	if step.SwallowedBy() != nil {
+		ids = append(ids, swallowedError.ID)
+	}
+	if step.HasCondition(isAppBranch) {
+		ids = append(ids, conditionalAssertion.ID)
+	}
+	return ids
 }
 
 const (
@@ -72,7 +85,7 @@ const (
 func explainInvariant(step *model.Step) (why, fix string) {
 	subject := step.Subject
 	switch {
-	case followsFromCondition(step):
+	case step.RepeatsCondition():
 		return "the condition around it has already established this", dropCondition
 	case step.LateListener() != nil:
 		return "the listener that fills this list starts " + hits.Where(step.LateListener().Node, step.Node) + ", and nothing happens after that",
@@ -93,6 +106,8 @@ func explainInvariant(step *model.Step) (why, fix string) {
 	case step.In(model.InHandler) && subject.Text == "error":
 		return "a caught error always exists, and the test also passes when nothing is thrown",
 			"Require the failure, as in `await expect(promise).rejects.toThrow(message)`."
+	case step.Check == model.ContainsText && step.Arg(0).IsEmptyList():
+		return "any elements contain an empty list of texts", "To require that there are none, write `toHaveCount(0)`."
 	case isConstant(step):
 		why = "it checks a constant"
 		if subject.Node.Exists() && !step.Node.Contains(subject.Node) {
@@ -153,7 +168,12 @@ func acceptsBothStatuses(step *model.Step) bool {
 	within := func(low, high float64) bool {
 		return slices.ContainsFunc(list, func(status *model.Value) bool { return status.Known && status.Number >= low && status.Number < high })
 	}
-	return !step.Negated && within(200, 300) && within(400, 600) && strings.Contains(strings.ToLower(item.Plain().Text), "status")
+	if step.Negated || !within(200, 300) || !within(400, 600) {
+		return false
+	}
+	test := step.Run.Test()
+	isUnpromised := func(status *model.Value) bool { return test == nil || !strings.Contains(test.Title, status.Pattern()) }
+	return slices.ContainsFunc(list, isUnpromised) && strings.Contains(strings.ToLower(item.Plain().Text), "status")
 }
 
 func isGeneratedInBrowser(subject *model.Value) bool {
@@ -207,8 +227,4 @@ func checksOwnStub(step *model.Step) bool {
 		}
 	}
 	return false
-}
-
-func followsFromCondition(step *model.Step) bool {
-	return step.RepeatedCondition() != nil || step.GivenConditions() != model.Maybe
 }

@@ -45,9 +45,11 @@ func missingThenOf(test *model.Test) *scanner.Hit {
 	} else if isPromised {
 		hit = hitForNoProof(test, actions)
 	} else {
-		hit = hitForLastAction(test, action)
+		if hit = hitForLastAction(test, action); endsTitle(test, action) {
+			actions = model.Select(actions, func(each *model.Step) bool { return endsTitle(test, each) })
+		}
 	}
-	if hit == nil || promisesNoCheck(test) || isProvenEarlier(test, actions) {
+	if hit == nil || promisesNoCheck(test) || isProvenEarlier(test, actions) || endsOnOutcome(test, action) {
 		return nil
 	}
 	if hit.Step = action.Site(); hit.Step != action {
@@ -57,6 +59,11 @@ func missingThenOf(test *model.Test) *scanner.Hit {
 		hit.Also = []string{"#1"}
 	}
 	return hit
+}
+
+// endsOnOutcome reports whether an action, or one after it, needs what the test has brought about.
+func endsOnOutcome(test *model.Test, action *model.Step) bool {
+	return slices.ContainsFunc(model.Gestures.In(action.Run.Steps[action.Index:]), test.LooksAtOutcome)
 }
 
 // hitForIdleProofs gives the hit for an action after which every proof would pass if it did nothing, or nil.
@@ -171,16 +178,30 @@ func hitForNoProof(test *model.Test, promised []*model.Step) *scanner.Hit {
 		return nil
 	}
 	hit, site := nothingAfter(action), action.Site()
+	later := model.Select(action.Following(), func(s *model.Step) bool { return s.Strength() == model.Presence && !site.Holds(s) })
 	switch {
-	case slices.ContainsFunc(action.Following(), func(s *model.Step) bool { return s.Strength() == model.Presence && !site.Holds(s) }):
+	case slices.ContainsFunc(later, needsNewElement):
+		return nil
+	case len(later) > 0:
 		hit.Question = "Does a later action need an element that only this action's success brings?"
 	case len(afterEach) > 0:
 		hit.Question = "Does the check in the after hook or fixture show this action's effect?"
-	case title.Steady || title.PromisesSight() && len(test.Proofs()) > 0,
+	case title.Steady, title.PromisesSight() && len(test.Proofs()) > 0, wasJustSeen(test, action),
 		slices.ContainsFunc(promised, func(earlier *model.Step) bool { return earlier.Site() != site && isSeparate(earlier, action) }):
 		hit.Question = "Is this action what the title is about, or only clean-up?"
 	}
 	return hit
+}
+
+// needsNewElement reports whether a step goes on with something that the action before it may have brought.
+func needsNewElement(step *model.Step) bool {
+	return step.Kind == model.Action && step.IsFirstSight() && !step.IsClosing() && !step.IsConditional()
+}
+
+// wasJustSeen reports whether the test's last proof is of the control that a closing action then uses.
+func wasJustSeen(test *model.Test, action *model.Step) bool {
+	proofs := test.Proofs()
+	return len(proofs) > 0 && action.IsClosing() && model.SameElement(proofs[len(proofs)-1].Element(), action.Element())
 }
 
 // hitForLastAction gives the hit for a test that ends by acting on something that its title names, having checked only
@@ -191,12 +212,18 @@ func hitForLastAction(test *model.Test, action *model.Step) *scanner.Hit {
 		return nil
 	}
 	isGettingReady := func(proof *model.Step) bool { return proof.IsMerePresence() || proof.Next != nil }
-	if !isNamedByTitle(test, action) || !every(test.OutcomeProofs(), isGettingReady) {
+	if !isNamedByTitle(test, action) || !endsTitle(test, action) && !every(test.OutcomeProofs(), isGettingReady) {
 		return nil
 	}
 	hit := nothingAfter(action)
 	hit.Question = "Is this action what the title is about, or only clean-up?"
 	return hit
+}
+
+// endsTitle reports whether an action is the "Y" of a title that says "X and Y".
+func endsTitle(test *model.Test, action *model.Step) bool {
+	title := test.Promise()
+	return len(title.Parts) > 1 && slices.ContainsFunc(title.Object(), action.TargetWords().Has)
 }
 
 // closesAfterProof reports whether an action only puts something away, after the test has asserted what it came for:

@@ -130,9 +130,17 @@ var oneShotURL = &scanner.Pattern{
 		if !followsURLWait(read) && !isComparedOverTime(step, read) {
 			hit := hits.AtAssertion(step)
 			hit.Message, hit.Question = "`page.url()` is read once, so the assertion can run before the navigation has happened.", unlessRacing(read)
+			if hit.Question == "" && expectsSameURL(step, read.LastMove()) {
+				hit.Question = "The address from before passes too. Is the page meant to stay where it is?"
+			}
 			pass.Report(hit)
 		}
 	},
+}
+
+func expectsSameURL(check, move *model.Step) bool {
+	test := check.Run.Test()
+	return check.Negated || test != nil && test.PageBefore(move).MatchesURL(check)
 }
 
 func followsURLWait(read *model.Step) bool {

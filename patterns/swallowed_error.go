@@ -33,8 +33,39 @@ var swallowedError = &scanner.Pattern{
 			checkPassCallback(pass, step)
 		} else if handler := step.SwallowedBy(); handler != nil {
 			checkSwallowed(pass, step, handler)
+		} else if step.Kind == model.Assertion {
+			checkFallback(pass, step)
 		}
 	},
+}
+
+// checkFallback reports a test's own assertion whose failure is answered by a check that says less about the title.
+func checkFallback(pass *scanner.Pass, step *model.Step) {
+	test := step.Run.Test()
+	for guarded, handler := range step.CaughtBy {
+		if test == nil || !test.Node.Contains(handler.Node) || assertions.First(step.Run.Steps[guarded.Index:]) != step {
+			return
+		}
+		fallback := assertions.In(handler.Inner())
+		if len(fallback) == 0 || handler.HoldsAny(model.Throw, model.Skip, model.Action, model.Navigation) || checks.Any(handler.Following()) {
+			return
+		}
+		tried := assertions.In(step.Run.Steps[guarded.Index:guarded.End])
+		if !every(fallback, isAboutError(handler)) && test.Promise().LosesTopic(model.WordsOf(tried), model.WordsOf(fallback)) {
+			pass.Report(scanner.Hit{
+				Step: step, Around: handler.Subject.Node, Notes: hits.Notes(fallback, "checked instead"),
+				Message:  fmt.Sprintf("If this fails, the `%s` %s checks something else, and the test passes on that.", handler.Name, hits.Where(handler.Node, step.Node)),
+				Question: "Does the handler's check show the outcome in the title too?", Fix: fixForHandler(step, handler),
+			})
+		}
+		return
+	}
+}
+
+func isAboutError(handler *model.Step) func(*model.Step) bool {
+	return func(check *model.Step) bool {
+		return check.Subject.HasSource(func(v *model.Value) bool { return v == handler.Subject })
+	}
 }
 
 func checkSwallowed(pass *scanner.Pass, step, handler *model.Step) {
@@ -59,7 +90,8 @@ func checkSwallowed(pass *scanner.Pass, step, handler *model.Step) {
 
 func checkSwallowedAssertion(pass *scanner.Pass, hit scanner.Hit, handler *model.Step) {
 	step, recovers := hit.Step, handler.HoldsAny(model.Action, model.Navigation)
-	if isOptionalStep(step, handler) || closesOptional(step) || recovers && handler.HasProofAfter() {
+	isOptional := isOptionalStep(step, handler) || closesOptional(step)
+	if isOptional || step.IsVacuous() || recovers && handler.HasProofAfter() {
 		return
 	}
 	if recovers {
@@ -82,7 +114,10 @@ func mayBeLastProof(step, handler *model.Step) bool {
 	if test == nil || step.HasProofAfter() || holdsAssertion(handler) || step.In(model.InEvent) {
 		return false
 	}
-	return step.Kind != model.Action || len(test.Proofs()) == 0 || slices.Contains(test.PromisedActions(), step)
+	if step.Kind != model.Action { // a wait for a state that a gesture follows only gets the test ready
+		return waitsForEvent(step) || !model.Moves.Any(handler.Following())
+	}
+	return !handler.HoldsAny(model.Action) && (len(test.Proofs()) == 0 || slices.Contains(test.PromisedActions(), step))
 }
 
 func fixForHandler(step, handler *model.Step) string {

@@ -61,7 +61,9 @@ func (c *collector) add(pattern *Pattern, hit Hit, proposed finish.Proposal) {
 		hit.At = hit.Test.Node
 	}
 	tests := hit.tests()
-	if hit.Question == "" && neverRuns(hit, tests) {
+	if hit.Question != "" && pattern.MissingProof && areSkipped(tests) {
+		return // a doubt about a test that does not run is not worth reading
+	} else if hit.Question == "" && neverRuns(hit, tests) {
 		hit.Question = "This code does not run at present. Is it meant to run again?"
 	}
 	verdict := finding.Confirmed

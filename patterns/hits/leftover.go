@@ -16,6 +16,10 @@ func CoveredBy(hit scanner.Hit, cover model.Cover) scanner.Hit {
 	}
 	hit.Excused = hit.Question == "" && cover.Reason != model.NeverRuns
 	hit.Severity, hit.Question = finding.P2, ""
+	if cover.By != nil && hit.Step.RepeatsCondition() {
+		hit.Message += " Beside the check " + Where(cover.By.Node, hit.Step.Node) + " it adds nothing: what can hide a failure is the condition."
+		return hit
+	}
 	hit.Message += " " + whyHarmless(cover, hit.Step)
 	if cover.By != nil {
 		hit.Notes = append(hit.Notes, scanner.Note{At: cover.By.Node, Text: "can fail"})

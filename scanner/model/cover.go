@@ -176,7 +176,11 @@ func (s *Step) awaitedSource() *Step {
 // checks reports whether a step is a working assertion of a value.
 func (s *Step) checks(value *Value) bool {
 	isPlainData := value.FromApp() && !value.Is(Page) && !value.isElement()
-	return isPlainData && s.Kind == Assertion && s.Strength() == Proves && Same(s.checkedValue(), value)
+	if !isPlainData || s.Kind != Assertion || s.Strength() != Proves {
+		return false
+	}
+	isOfSameResponse := func(v *Value) bool { return v == value.Receiver() }
+	return Same(s.checkedValue(), value) || value.isParsedBody() && s.Subject.HasSource(isOfSameResponse)
 }
 
 // needs reports whether a step asserts on a value or uses a part of it, and so fails if there is no such value.
@@ -286,7 +290,10 @@ func (s *Step) proofBesideOwnData() *Step {
 		return s.firstSureProof(s.Following())
 	}
 	test := s.Run.Test()
-	isFiller := s.Subject != nil && s.Subject.Known && s.Node.Contains(s.Subject.Node)
+	isFiller := s.Subject.Is(Page) || s.Subject != nil && s.Subject.Known && s.Node.Contains(s.Subject.Node)
+	if isFiller && s.endsUncheckedLook() {
+		return nil
+	}
 	if isFiller && len(test.PromisedActions()) == 0 { // with no one action in the title, the result of any will do
 		if first := Gestures.First(s.Preceding()); first != nil {
 			return s.firstSureProof(first.Following())
@@ -296,6 +303,15 @@ func (s *Step) proofBesideOwnData() *Step {
 		return test.ProofWithout(s)
 	}
 	return nil
+}
+
+// endsUncheckedLook reports whether the test has read the page since its last proof, and checks nothing after s.
+func (s *Step) endsUncheckedLook() bool {
+	since := s.Preceding()
+	if proof := workingProofs.Last(since); proof != nil {
+		since = since[min(proof.End, len(since)):]
+	}
+	return !s.HasProofAfter() && slices.ContainsFunc(since, OfKind(Read, Script))
 }
 
 // checksOwnInput reports whether an assertion is about data that the test holds. A flag, or what a helper gives after

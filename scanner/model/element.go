@@ -105,12 +105,15 @@ func (v *Value) IsSemantic() bool {
 // IsPageWide reports whether a locator's last call searches the whole page.
 func (v *Value) IsPageWide() bool { return v.Receiver().Is(Page) }
 
-var layoutSelector = source.Regexp(`(?i)^(body|html|main|nav|navigation|header|banner|footer|contentinfo|aside|section|div|table|form|h1|iframe|canvas|` +
+var layoutSelector = source.Regexp(`(?i)^(body|html|main|nav|navigation|header|banner|footer|contentinfo|aside|section|div|table|form|h[1-3]|heading|button|a|link|p|span|iframe|canvas|` +
 	`[#.]_*(root|app|next|main|content|container|layout|wrapper)|\[role=.?(main|navigation|banner).?\]|\[class\*=.*\])$`)
 
 // IsLayout reports whether a locator finds only part of a page's frame, which is there in nearly any state.
 func (v *Value) IsLayout() bool {
 	links := slices.DeleteFunc(v.Links(), func(link *Value) bool { return Positions[link.Text] })
+	if len(links) > 0 && links[0].IsCallOf("or") {
+		return links[0].Receiver().IsLayout() || links[0].Argument(0).IsLayout()
+	}
 	if len(links) != 1 || links[0].hasTextOption() || !links[0].IsCallOf("locator", "get", "getByRole") {
 		return false
 	}

@@ -129,6 +129,8 @@ func equal(left, right *Value, loosely bool, depth int) Truth {
 	switch {
 	case left.IsNullish() && right.IsNullish():
 		return TruthOf(loosely || left.Kind == right.Kind)
+	case right.IsNullish() && left.neverEquals(right, loosely):
+		return No
 	case left.Known && right.Known && left.Kind == right.Kind && left.Kind != Regexp:
 		return TruthOf(left.Text == right.Text && left.Number == right.Number)
 	case left.Known && !right.Known:
@@ -141,6 +143,12 @@ func equal(left, right *Value, loosely bool, depth int) Truth {
 		}
 	}
 	return Maybe
+}
+
+// neverEquals reports whether v's type rules out null or undefined. A read that finds nothing gives null, never undefined.
+func (v *Value) neverEquals(nullish *Value, loosely bool) bool {
+	rulesOutNull := !v.Nullable && v.Kind != Element
+	return v.HasFixedType() && (rulesOutNull || nullish.Is(Undefined) && !loosely && v.madeBy(Read))
 }
 
 // IsCount reports whether v is a number of things, and so never negative.

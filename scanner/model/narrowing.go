@@ -1,6 +1,10 @@
 package model
 
-import "slices"
+import (
+	"slices"
+
+	"e2e-review/scanner/syntax"
+)
 
 // IsNarrowing reports whether an earlier assertion, throw or skip has already required what a branch's condition asks.
 func (s *Step) IsNarrowing() bool {
@@ -8,7 +12,11 @@ func (s *Step) IsNarrowing() bool {
 		return true
 	}
 	var asked []*Value
-	for _, term := range s.Subject.Conjuncts() {
+	terms := s.Subject.Conjuncts()
+	if both := s.Subject; both.Op == Either && s.Node.Field(syntax.FieldCondition).Unwrap().Operator() == "&&" && both.Guard != nil {
+		terms = append(both.Guard.Conjuncts(), both.Operands[len(both.Operands)-1]) // `a && b` of objects is a choice
+	}
+	for _, term := range terms {
 		for _, each := range term.Terms("||") {
 			asked = append(asked, each.Tested())
 		}

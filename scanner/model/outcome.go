@@ -52,7 +52,7 @@ func (s *Step) matches() Truth {
 			return subject.Truthy()
 		}
 	case IsDefined:
-		if subject.HasFixedType() || subject.isObject() || subject.isCaughtError() {
+		if subject.isNeverUndefined() {
 			return Yes
 		}
 	case IsNull, Exists:
@@ -86,6 +86,8 @@ func (s *Step) matchesExpected(subject, expected *Value) Truth {
 		switch {
 		case subject.AlwaysHolds(expected) && (partial || expected.Is(Regexp)), partial && subject == expected:
 			return Yes
+		case s.Check == ContainsText && expected.IsEmptyList():
+			return Yes
 		case s.Check == Contains && subject.isKnownText() && expected.isKnownText():
 			return TruthOf(strings.Contains(subject.Text, expected.Text))
 		}
@@ -105,6 +107,12 @@ func comparesObjectWithPrimitive(subject, expected *Value) bool {
 func (v *Value) isNeverNull() bool {
 	return v.HasFixedType() && !v.Nullable && !v.IsNullish() || v.isObject()
 }
+
+func (v *Value) isNeverUndefined() bool {
+	return v.HasFixedType() || v.isObject() || v.isCaughtError() || v.isParsedBody()
+}
+
+func (v *Value) isParsedBody() bool { return v.IsCallOf("json") && v.Receiver().Is(Response) }
 
 func (v *Value) isKnownText() bool { return v.Is(String) && v.Known }
 
@@ -237,6 +245,16 @@ func (v *Value) Conjuncts() []*Value {
 		v = v.Operands[0].Operands[0]
 	}
 	return v.Terms("&&")
+}
+
+// RepeatsCondition reports whether a step is an assertion that the conditions on the way to it have settled.
+func (s *Step) RepeatsCondition() bool {
+	return s.Kind == Assertion && (s.RepeatedCondition() != nil || s.GivenConditions() != Maybe)
+}
+
+// IsVacuous reports whether an assertion would hold with no condition around it too.
+func (s *Step) IsVacuous() bool {
+	return s.Kind == Assertion && s.Outcome() == Yes && !s.RepeatsCondition()
 }
 
 // RepeatedCondition gives the branch whose condition has just seen what a visibility assertion asks for, or nil.

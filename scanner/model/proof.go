@@ -47,6 +47,8 @@ func (s *Step) Intent() Strength {
 	case Script:
 		if slices.ContainsFunc(s.Inner(), func(inner *Step) bool { return inner.Kind == Throw }) {
 			return Proves
+		} else if s.Subject.Is(Locator) && s.Name != "evaluateAll" {
+			return Presence
 		}
 	case Throw:
 		return Proves
@@ -107,9 +109,15 @@ func (s *Step) IsAbsence() bool {
 		return !s.Negated && s.Arg(0).IsNumber(0)
 	case HasText, ContainsText:
 		list := s.Arg(0)
-		return list.Is(Array) && s.Negated || list.IsEmptyList()
+		return list.Is(Array) && s.Negated || list.IsEmptyList() && s.Check == HasText
 	}
 	return false
+}
+
+// RulesOut reports whether an assertion only says that something is not so.
+func (s *Step) RulesOut() bool {
+	countsNone := s.Check == Equals && s.Arg(0).IsNumber(0) && s.Subject.IsCount()
+	return s.Negated || s.IsAbsence() || s.Arg(0).IsFalse() || countsNone
 }
 
 // IsMerePresence reports whether a proof shows only that an element is there.

@@ -49,7 +49,7 @@ var (
 	showing = StemsOf("show display see visible appear contain include present exist list render")
 	loading = StemsOf("load open visit render reach accessible access smoke navigate go launch start boot mount crash " +
 		"screenshot capture setup seed prepare cleanup teardown warm debug generate record")
-	steady        = StemsOf("not no never keep remain still stay persist preserve retain maintain prevent without unchanged cannot don doesn same survive")
+	steady        = StemsOf("not no never keep remain still stay persist preserve retain maintain prevent block refuse without unchanged cannot don doesn same survive")
 	circumstances = set("when while if after before until for with without from in on via by as during even unless upon")
 	titleTag      = source.Regexp(`[@#][\w-]+|\[[^\]]*\]|\b[A-Z]+[-_]?\d+\b`)
 )

@@ -1,0 +1,60 @@
+package model
+
+import (
+	"slices"
+	"strings"
+)
+
+// LooksAtOutcome reports whether an action needs an element that only the success of an earlier one brings. Many suites
+// click on a text to check that it is there.
+func (t *Test) LooksAtOutcome(action *Step) bool {
+	earlier := Gestures.In(action.Preceding())
+	element := action.Element()
+	if element == nil || len(earlier) == 0 || action.Strength() != Presence {
+		return false
+	}
+	const shortestPhrase = 3 // words; a label is seldom that long
+	isPhrase := action.ClicksText() && len(strings.Fields(element.Target().Text)) >= shortestPhrase
+	if isPhrase && !Gestures.Any(action.Following()) {
+		return true
+	}
+	texts := action.SoughtTexts()
+	return slices.ContainsFunc(earlier[max(0, len(earlier)-reach):], func(typing *Step) bool {
+		typed := typing.Typed().Constant()
+		return typed != "" && SharesText(texts, typed) && !SameElement(typing.Element(), element)
+	})
+}
+
+// ClicksText reports whether a step clicks on a text, and says nothing of a control that shows it.
+func (s *Step) ClicksText() bool {
+	links := s.Element().Links()
+	if s.Name != "click" || len(links) == 0 {
+		return false
+	}
+	return links[0].IsCallOf("getByText") || strings.HasPrefix(links[0].Argument(0).Pattern(), "text=")
+}
+
+// LeadsNowhere reports whether a step reads an element, and no later check, action or unknown code rests on the result.
+func (s *Step) LeadsNowhere() bool {
+	if s.Element() == nil || s.IsCleanUp() || s.Result.Use&(Asserted|Escaped) != 0 {
+		return false
+	}
+	isResult := func(v *Value) bool { return v == s.Result }
+	return !slices.ContainsFunc(s.Following()[:min(reach, len(s.Following()))], func(later *Step) bool {
+		if s.Result.Use&Tested != 0 {
+			return later.IsProof() || Moves.matches(later)
+		}
+		return later.Kind < Call && slices.ContainsFunc(later.Args, func(arg *Value) bool { return arg.HasSource(isResult) })
+	})
+}
+
+// IsFirstSight reports whether a step needs an element that its run has not met before.
+func (s *Step) IsFirstSight() bool {
+	return s.Element() != nil && len(bySelector.Under(s.Selector(), s.Site().Preceding())) == 0
+}
+
+var bySelector = IndexBy(func(s *Step, add func(string)) {
+	if s.Is(Action, Assertion, Wait) && s.Element() != nil {
+		add(s.Selector())
+	}
+})
