@@ -65,7 +65,7 @@ func replaces(test *model.Test, later, earlier *scanner.Hit) bool {
 
 // hasSeen reports whether the condition of an arm has itself seen the element that a check only asks to see.
 func hasSeen(arm, check *model.Step) bool {
-	seen := visibilityReadOn(arm)
+	seen := model.SeenBy(arm.Subject)
 	return seen != nil && check.IsMerePresence() && model.SameElement(seen.Element(), check.Element())
 }
 
@@ -128,11 +128,8 @@ func judgeArm(pass *scanner.Pass, test *model.Test, weak *model.Step, ways map[*
 	skipped := slices.DeleteFunc(skippedBy(test, branch, weak), func(check *model.Step) bool {
 		return weak.FollowsSuccessOf(check) || hasSeen(weak, check)
 	})
-	if len(skipped) == 0 || branch.IsNarrowing() || isPolling(branch) || filtersItems(branch) {
+	if len(skipped) == 0 || isHarmless(test, weak, skipped) {
 		return nil
-	}
-	if every(skipped, (*model.Step).IsVacuous) || branch.Subject.HasSource(readsAddress) && every(skipped, (*model.Step).RulesOut) {
-		return nil // the checks are at fault, or to be elsewhere rules the thing out as well
 	}
 	kept := keptBy(test, weak, skipped, stillProves)
 	title, keptWords := test.Promise(), model.WordsOf(kept)
@@ -140,7 +137,7 @@ func judgeArm(pass *scanner.Pass, test *model.Test, weak *model.Step, ways map[*
 	losesAllTopics := losesTopic && !title.IsMetBy(keptWords)
 	hit := conditionHit(test, weak, skipped)
 	inTest := test.Body.Function.Contains(hit.At)
-	switch seen := visibilityReadOn(weak); {
+	switch seen := model.SeenBy(weak.Subject); {
 	case seen != nil && !weak.HoldsAny(model.Return) && !slices.ContainsFunc(weak.Inner(), model.OfKind(model.Action)):
 		// `if (!shown) expect(alternative)` is an either-or check.
 		if stillProves || title.IsMetBy(model.StemsOf(seen.Key())) {
@@ -153,11 +150,37 @@ func judgeArm(pass *scanner.Pass, test *model.Test, weak *model.Step, ways map[*
 	case len(kept) == 0, losesAllTopics && inTest && !slices.ContainsFunc(kept, showsAnything):
 		hit.Question = questionOnCondition(test, weak, skipped)
 		return new(hits.CoveredBy(*hit, branch.CoverOf(skipped)))
-	case !losesTopic && (!inTest || coversTitle(test, branch, kept)):
+	case !inTest && (!losesTopic || weak.HoldsAny(model.Action)), isSetupProject(test):
+		return nil
+	case !losesTopic && (!readsPage(branch.Subject) || coversTitle(test, branch, kept)):
 		return nil
 	}
 	hit.Question = "Do the checks that remain on that path show the outcome in the title?"
 	return new(hits.CoveredBy(*hit, branch.CoverOf(skipped)))
+}
+
+// isHarmless reports whether a way through a branch loses nothing by the checks that it skips.
+func isHarmless(test *model.Test, weak *model.Step, skipped []*model.Step) bool {
+	branch := weak.Parent
+	holdsAnyway := func(check *model.Step) bool {
+		isElsewhere := check.RulesOut() && branch.Subject.HasSource(readsAddress)
+		return isElsewhere || check.IsVacuous() || check.RulesOutPartOf(branch.Subject)
+	}
+	switch {
+	case branch.IsNarrowing(), isPolling(branch), filtersItems(branch), branch.TriesAgain():
+		return true
+	case every(skipped, holdsAnyway), branch.FindsWorkDone(weak.Subject):
+		return true
+	}
+	return seesOutcome(test, weak)
+}
+
+// seesOutcome reports whether an arm is taken because the page shows what the title names, and asserts just that.
+func seesOutcome(test *model.Test, arm *model.Step) bool {
+	if arm.Subject == nil || arm.Subject.IsOp(model.Unary, "!") || !slices.ContainsFunc(arm.Inner(), (*model.Step).RepeatsCondition) {
+		return false
+	}
+	return test.Promise().IsMetBy(model.StemsOf(arm.Parent.Node.Field(syntax.FieldCondition).Text()))
 }
 
 // keptBy gives the proofs of the outcome that still run when a branch takes one arm.
@@ -187,22 +210,9 @@ func coversTitle(test *model.Test, branch *model.Step, kept []*model.Step) bool 
 	return test.Promise().IsMetBy(model.WordsOf(kept)) && slices.ContainsFunc(kept, func(s *model.Step) bool { return !test.IsGeneric(s) && s.Check != model.Exists })
 }
 
-// visibilityReadOn gives the read that has seen an element on the way through an arm, or nil.
-func visibilityReadOn(arm *model.Step) *model.Step {
-	if arm.Subject == nil {
-		return nil
-	}
-	for _, known := range arm.Subject.Conjuncts() {
-		if read := known.Sample(); read != nil && read.Name == "isVisible" {
-			return read
-		}
-	}
-	return nil
-}
-
 // skippedBy gives the proofs, as they are meant, that do not run when a branch takes one arm.
 func skippedBy(test *model.Test, branch, taken *model.Step) []*model.Step {
-	leaves := slices.ContainsFunc(taken.Inner(), model.OfKind(model.Return, model.Jump))
+	leaves := taken.LeavesGreen()
 	skipped := model.Select(test.Body.Steps[branch.Index:], func(s *model.Step) bool {
 		if s.Intent() != model.Proves || taken.Holds(s) || s.IsCleanUp() {
 			return false
@@ -304,7 +314,7 @@ var optionalInTitle = source.Regexp(`(?i)\b(if|when|where) (\w+ ){0,2}(present|a
 // questionOnCondition asks, of a way with no proof at all, whether the app is really broken when the test takes it.
 func questionOnCondition(test *model.Test, weak *model.Step, skipped []*model.Step) string {
 	branch, loop := weak.Parent, weak.Enclosing(model.Loop)
-	readsPage := func(v *model.Value) bool {
+	isFromFramework := func(v *model.Value) bool {
 		return v.Step != nil && v.Step.Kind != model.Script && v.Step.Kind < model.Call
 	}
 	switch {
@@ -320,9 +330,9 @@ func questionOnCondition(test *model.Test, weak *model.Step, skipped []*model.St
 		return "Does the app decide this, or the place where it is deployed?"
 	case asksAnotherService(test, branch):
 		return "Is the service that answers this part of the app under test?"
-	case !branch.Subject.HasSource(readsPage):
+	case !branch.Subject.HasSource(isFromFramework):
 		return "Does the app decide this, or only the browser?"
-	case visibilityReadOn(weak) == nil && every(skipped, (*model.Step).RulesOut):
+	case model.SeenBy(weak.Subject) == nil && every(skipped, (*model.Step).RulesOut):
 		return "The skipped checks only rule something out. Is it also ruled out on that way?"
 	}
 	return ""

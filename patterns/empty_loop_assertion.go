@@ -46,7 +46,8 @@ func checkLoops(pass *scanner.Pass, test *model.Test) {
 		if step.Kind == model.Loop && step.Node.Field(syntax.FieldBody).Exists() {
 			hit.Around, hit.At = step.Node, cmp.Or(step.Node.Field(syntax.FieldRight), step.Node.Field(syntax.FieldCondition))
 		}
-		if question, isCovered := judgeOtherChecks(test, step, read, inside, at); !isCovered {
+		question, isCovered := judgeOtherChecks(test, step, read, inside, at)
+		if isHelpersDetail := question != "" && !test.Body.Function.Contains(at); !isCovered && !isHelpersDetail {
 			hit.Question, reported = question, step
 			pass.Report(hits.CoveredBy(hit, step.CoverOf(inside)))
 		}
@@ -108,7 +109,7 @@ func seesContainer(test *model.Test, read *model.Step) bool {
 			return false
 		}
 		seen := s.Element().Target().Text
-		return seen != "" && s.ShowsElement() && strings.Contains(names, seen)
+		return seen != "" && s.ShowsElement() && s.Enclosing(model.Loop) == nil && strings.Contains(names, seen)
 	})
 }
 

@@ -235,7 +235,7 @@ func (q hiddenSeed) Answer(session *scanner.Session) scanner.Answer {
 		Message:  fmt.Sprintf("With this `%s`, the app's `%s` leaves the item out, so %s.", q.Field, hits.Shorten(strings.Join(strings.Fields(guard.Code), " ")), outcome),
 		Evidence: session.Cite(guard.At, "leaves the item out"),
 	}
-	if !guard.Sure {
+	if !guard.Sure || !q.IsAbsent { // a test that needs the item would be red, if this guard were in its way
 		answer.Question = "Is this the component that shows the seeded data in this test?"
 	}
 	return answer

@@ -26,7 +26,7 @@ var forcedAction = &scanner.Pattern{
 			return
 		}
 		hit := scanner.Hit{Step: step, At: at, Message: fmt.Sprintf("`force: true` lets `%s` succeed on an element that a user could not reach.", step.Name)}
-		if mayBeHiddenByDesign(step) || isExplained(at) {
+		if mayBeHiddenByDesign(step) || isExplained(at) || !leadsToProof(step) {
 			hit.Question = "Is this element hidden or covered by design?"
 		}
 		pass.Report(hit)
@@ -42,6 +42,11 @@ func mayBeHiddenByDesign(action *model.Step) bool {
 	earlier := action.LastMove()
 	followsHover := earlier != nil && strings.EqualFold(strings.TrimPrefix(earlier.Name, "real"), "hover")
 	return followsHover || action.In(model.InHandler) || action.HasCondition(func(branch *model.Step) bool { return branch.Subject.FromApp() })
+}
+
+// leadsToProof reports whether a test's own check rests on an action, which is then no mere set-up or clean-up.
+func leadsToProof(action *model.Step) bool {
+	return action.Run.Kind == model.Body && action.HasProofAfter()
 }
 
 // isExplained reports whether a comment stands above an option's statement, or on its line.

@@ -49,7 +49,9 @@ func missingThenOf(test *model.Test) *scanner.Hit {
 			actions = model.Select(actions, func(each *model.Step) bool { return endsTitle(test, each) })
 		}
 	}
-	if hit == nil || promisesNoCheck(test) || isProvenEarlier(test, actions) || endsOnOutcome(test, action) {
+	if hit == nil || promisesNoCheck(test) || promisesOnlyGesture(test, action) {
+		return nil
+	} else if isProvenEarlier(test, actions) || endsOnOutcome(test, action) {
 		return nil
 	}
 	if hit.Step = action.Site(); hit.Step != action {
@@ -59,6 +61,11 @@ func missingThenOf(test *model.Test) *scanner.Hit {
 		hit.Also = []string{"#1"}
 	}
 	return hit
+}
+
+// promisesOnlyGesture reports whether a title says no more of an action than that it can be done, as "clickable" does.
+func promisesOnlyGesture(test *model.Test, action *model.Step) bool {
+	return slices.Contains(test.Promise().Words, model.Stem(action.Name+"able"))
 }
 
 // endsOnOutcome reports whether an action, or one after it, needs what the test has brought about.
@@ -103,6 +110,8 @@ func whyHeldBefore(test *model.Test, before model.Before, action, proof *model.S
 	case isNamed && proof.FindsAnyContent():
 		return "holds on any page"
 	case laterMoves.Any(between(action, proof)):
+	case before.HeldText(proof):
+		return "the text from before holds this one"
 	case before.MatchesURL(proof):
 		acceptsSeveral := strings.Contains(proof.Arg(0).Pattern(), "|")
 		if proof.Subject.IsOp(model.Binary, "||") || expectsChange && (isNamed || acceptsSeveral) {

@@ -52,17 +52,19 @@ func sharedState(step *model.Step) scanner.Hit {
 		Message: fmt.Sprintf("`%s` keeps its value from one test to the next, so a test behaves differently alone, on a retry or in another worker.", step.Target.Name()),
 	}
 	// Counters, logs and caches carry over too, and harm nothing.
-	if step.Name != "inherit" || step.Run.Function.Tree() != step.Target.Tree() || addsTo(step.Run, step.Target) {
+	if step.Name != "inherit" || step.Run.Function.Tree() != step.Target.Tree() || writes(step.Run, step.Target) {
 		hit.Notes[0].Text, hit.Question = "a test relies on or changes it here", "Does a test's result depend on what an earlier test left in it?"
+	} else if runsInOrder(step.Run.Test()) {
+		hit.Question = "The suite is serial. Is it meant to be one scenario?"
 	}
 	return hit
 }
 
-func addsTo(run *model.Run, declarator syntax.Node) bool {
-	return slices.ContainsFunc(additions.In(run.Steps), func(s *model.Step) bool { return s.Target == declarator })
+func writes(run *model.Run, declarator syntax.Node) bool {
+	return slices.ContainsFunc(stateWrites.In(run.Steps), func(s *model.Step) bool { return s.Target == declarator })
 }
 
-var additions = model.NewFilter(func(s *model.Step) bool { return s.Kind == model.Mutation && s.Name == "change" })
+var stateWrites = model.NewFilter(func(s *model.Step) bool { return s.Kind == model.Mutation && s.Name != "inherit" })
 
 // isResetFirst reports whether a test gives the state a fresh value before it changes it.
 func isResetFirst(change *model.Step) bool {

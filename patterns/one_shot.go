@@ -140,7 +140,7 @@ var oneShotURL = &scanner.Pattern{
 
 func expectsSameURL(check, move *model.Step) bool {
 	test := check.Run.Test()
-	return check.Negated || test != nil && test.PageBefore(move).MatchesURL(check)
+	return test != nil && test.PageBefore(move).MatchesURL(check)
 }
 
 func followsURLWait(read *model.Step) bool {

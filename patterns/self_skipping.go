@@ -33,8 +33,9 @@ var selfSkippingTest = &scanner.Pattern{
 			hit.Message = "A failure becomes a skip here, so a broken feature reads as a skipped test."
 		case step.Subject.FromApp() || step.HasCondition(func(branch *model.Step) bool { return branch.Holds(step) && branch.Subject.FromApp() }):
 			hit.Message = "The test skips itself on what the app shows, so a broken feature reads as a skipped test."
-			if deciding := cmp.Or(step.Subject, step.Parent.Subject); deciding != nil && isAssertedByEarlierTest(deciding.Tested(), step) {
-				return // the run has already failed
+			deciding := cmp.Or(step.Subject, step.Parent.Subject)
+			if deciding != nil && isAssertedByEarlierTest(deciding.Tested(), step) || step.FindsWorkDone(deciding) {
+				return // the run has already failed, or has already passed
 			}
 			if !readsPage(step.Subject) && !step.HasCondition(func(branch *model.Step) bool { return readsPage(branch.Subject) }) {
 				hit.Question = "Does this tell how the server is set up, or whether the feature works?"

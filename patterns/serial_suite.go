@@ -1,6 +1,7 @@
 package patterns
 
 import (
+	"slices"
 	"strings"
 
 	"e2e-review/scanner"
@@ -17,7 +18,7 @@ var serialSuite = &scanner.Pattern{
 	},
 	On: []model.StepKind{model.Declare},
 	Step: func(pass *scanner.Pass, step *model.Step) {
-		if strings.Contains(step.Name, "serial") || step.Name == "describe.configure" && step.Arg(0).Get("mode").Constant() == "serial" {
+		if makesSerial(step) {
 			pass.Report(scanner.Hit{
 				Step: step, At: step.Node.Callee(),
 				Message:  "In a serial suite one failure skips all the tests after it, and no test can run alone.",
@@ -25,4 +26,17 @@ var serialSuite = &scanner.Pattern{
 			})
 		}
 	},
+}
+
+func makesSerial(step *model.Step) bool {
+	return step != nil && (strings.Contains(step.Name, "serial") || step.Name == "describe.configure" && step.Arg(0).Get("mode").Constant() == "serial")
+}
+
+func runsInOrder(test *model.Test) bool {
+	for group := range test.Groups() {
+		if makesSerial(group.Declaration) || slices.ContainsFunc(group.Settings, makesSerial) {
+			return true
+		}
+	}
+	return false
 }

@@ -47,11 +47,13 @@ func checkFallback(pass *scanner.Pass, step *model.Step) {
 			return
 		}
 		fallback := assertions.In(handler.Inner())
-		if len(fallback) == 0 || handler.HoldsAny(model.Throw, model.Skip, model.Action, model.Navigation) || checks.Any(handler.Following()) {
+		if handler.HoldsAny(model.Throw, model.Skip, model.Action, model.Navigation) || every(fallback, isAboutError(handler)) {
 			return
 		}
 		tried := assertions.In(step.Run.Steps[guarded.Index:guarded.End])
-		if !every(fallback, isAboutError(handler)) && test.Promise().LosesTopic(model.WordsOf(tried), model.WordsOf(fallback)) {
+		passedBefore := func(check *model.Step) bool { return len(assertionsByKey.Under(check.Key(), guarded.Preceding())) > 0 }
+		losesTopic := !checks.Any(handler.Following()) && test.Promise().LosesTopic(model.WordsOf(tried), model.WordsOf(fallback))
+		if losesTopic || every(fallback, passedBefore) {
 			pass.Report(scanner.Hit{
 				Step: step, Around: handler.Subject.Node, Notes: hits.Notes(fallback, "checked instead"),
 				Message:  fmt.Sprintf("If this fails, the `%s` %s checks something else, and the test passes on that.", handler.Name, hits.Where(handler.Node, step.Node)),
@@ -160,7 +162,7 @@ func closesOptional(step *model.Step) bool {
 	if arm == nil || !step.IsAbsence() || step.Run.Test() != nil && step.Run.Function.Contains(step.Node) {
 		return false
 	}
-	seen := visibilityReadOn(arm)
+	seen := model.SeenBy(arm.Subject)
 	return seen != nil && model.SameElement(seen.Element(), step.Element())
 }
 

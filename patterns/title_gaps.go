@@ -44,7 +44,9 @@ func acceptedAnyway(test *model.Test, proof *model.Step) *model.Step {
 	}
 	for _, term := range proof.Subject.Terms("||") {
 		read := term.Tested().Sample()
-		if term.Op != model.Unary && read != nil && read.Element() != nil && isUnrelatedToTitle(test, read) {
+		if term.Op == model.Unary || read == nil || read.Element() == nil {
+			continue
+		} else if asksIfPresent(read) && isUnrelatedToTitle(test, read) {
 			return read
 		}
 	}
@@ -67,7 +69,7 @@ func every[T any](items []T, matches func(T) bool) bool {
 	return !slices.ContainsFunc(items, func(item T) bool { return !matches(item) })
 }
 
-var statusInTitle = source.Regexp(`\b[2-5]\d\d\b`)
+var statusInTitle = source.Regexp(`\b[2-5]\d\d\b%?`)
 
 func extraStatus(test *model.Test, proofs []*model.Step) string {
 	named := statusInTitle().FindAllString(test.Title, -1)
@@ -166,7 +168,7 @@ func uncheckedRead(test *model.Test, proofs []*model.Step) string {
 	return ""
 }
 
-var countInTitle = source.Regexp(`[a-z] ([2-9]|[1-9]\d) [a-z]+( [a-z]+)?s\b`)
+var countInTitle = source.Regexp(`^(?:[A-Za-z]+ ){1,4}([2-9]|[1-9]\d) [a-z]+( [a-z]+)?s\b`)
 
 // tooFewChecks finds a title that promises several things, in a test that only sees one element.
 func tooFewChecks(test *model.Test, proofs []*model.Step) string {

@@ -126,7 +126,8 @@ func hitWithoutProof(test *model.Test) *scanner.Hit {
 		hit.Question = "Is this test there only to take screenshots?"
 	case len(actions) > 0:
 		hit.Message = "The test acts but checks nothing, so it passes as long as the elements that it acts on exist."
-		mayLook := actions[len(actions)-1].ClicksText() || len(title.Met(model.WordsOf(actions))) == len(title.Topics)
+		last := actions[len(actions)-1]
+		mayLook := last.ClicksText() || promisesOnlyGesture(test, last) || len(title.Met(model.WordsOf(actions))) == len(title.Topics)
 		if mayLook || !title.PromisesSight() {
 			hit.Question = "Is being able to perform these actions all that the title promises?"
 		}

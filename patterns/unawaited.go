@@ -1,6 +1,7 @@
 package patterns
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -27,7 +28,10 @@ var unawaitedAssertion = &scanner.Pattern{
 			if floating.Polled {
 				hit.Severity, hit.Message = finding.P0, "Nothing waits for this retrying assertion, so the test ends first and passes whatever it would have found."
 			} else if floating.Kind != model.Assertion {
-				hit.Message = fmt.Sprintf("`%s` asserts, and nothing waits for it, so it races the next steps and may fail after the test has ended.", floating.Name)
+				hit.Message = fmt.Sprintf("`%s` asserts, and nothing waits for it, so it races the next steps and may fail after the test has ended.", nameOf(floating))
+			}
+			if floating.Kind != model.Assertion && floating.Handler != nil {
+				hit.Question = inBackground
 			}
 			pass.Report(hit)
 		}
@@ -46,19 +50,24 @@ var unawaitedAction = &scanner.Pattern{
 	On:     []model.StepKind{model.Action, model.Navigation, model.Wait, model.Settle, model.Sleep, model.Call, model.Callback},
 	Step: func(pass *scanner.Pass, step *model.Step) {
 		for _, floating := range floatingIn(step, model.Action, model.Navigation, model.Wait, model.Settle, model.Sleep) {
-			hit := scanner.Hit{Step: floating, Message: fmt.Sprintf("Nothing waits for `%s`, so the next step can run before it.", floating.Name)}
+			hit := scanner.Hit{Step: floating, Message: fmt.Sprintf("Nothing waits for `%s`, so the next step can run before it.", nameOf(floating))}
 			if floating.Handler != nil || floating.Run.Kind == model.TopLevel {
-				hit.Question = "Is this meant to run in the background?"
+				hit.Question = inBackground
 			}
 			pass.Report(hit)
 		}
 	},
 }
 
+const inBackground = "Is this meant to run in the background?"
+
+func nameOf(call *model.Step) string { return cmp.Or(call.Name, "async () => "+model.Hole) }
+
 // floatingIn gives the steps to report when nothing waits for a step that is, or holds, one of some kinds: the step
 // itself, or for the callback of a forEach or a map, the steps in it.
 func floatingIn(step *model.Step, kinds ...model.StepKind) []*model.Step {
-	if step.Fate != model.Floating || step.In(model.InBrowser) {
+	settlesPromise := step.Kind == model.Call && step.Name == "" && step.In(model.InForeign) // new Promise(() => { (async () => …)() })
+	if step.Fate != model.Floating || step.In(model.InBrowser) || settlesPromise {
 		return nil
 	}
 	if step.Kind < model.Call {

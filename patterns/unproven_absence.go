@@ -129,7 +129,11 @@ func (q absentElement) Answer(session *scanner.Session) scanner.Answer {
 	source, isTestID := session.App(), q.Target.By == model.ByTestID
 	switch {
 	case isTestID && source.LacksTestID(q.Target.Text) && q.isAppsOwn(source):
-		return scanner.Answer{Message: fmt.Sprintf("The test id `%s` is nowhere in the app's source, so this passes whatever the page shows.", q.Target.Text)}
+		answer := scanner.Answer{Message: fmt.Sprintf("The test id `%s` is nowhere in the app's source, so this passes whatever the page shows.", q.Target.Text)}
+		if q.HasPositive {
+			answer.Question = "Is this check there to keep something removed from coming back?"
+		}
+		return answer
 	case q.HasPositive, isTestID && source.HasTestID(q.Target.Text), !isTestID && source.HasText(q.Target.Text):
 		return scanner.Answer{}
 	case q.Early:

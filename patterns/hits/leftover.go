@@ -16,7 +16,7 @@ func CoveredBy(hit scanner.Hit, cover model.Cover) scanner.Hit {
 	}
 	hit.Excused = hit.Question == "" && cover.Reason != model.NeverRuns
 	hit.Severity, hit.Question = finding.P2, ""
-	if cover.By != nil && hit.Step.RepeatsCondition() {
+	if cover.By != nil && hit.Step.RepeatsCondition() && hit.Step.Parent.Holds(cover.By) {
 		hit.Message += " Beside the check " + Where(cover.By.Node, hit.Step.Node) + " it adds nothing: what can hide a failure is the condition."
 		return hit
 	}

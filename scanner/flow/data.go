@@ -66,7 +66,7 @@ func (m *machine) unknownCall(c call) *value {
 	case m.unit.Framework == suite.Playwright && model.Finders[c.name] && c.receiver != nil && !m.comesFromLibrary(owner):
 		// Only a Page or a Locator has these methods, and both give a Locator.
 		return m.perform(model.Method{Step: model.Locate, Returns: model.Locator}, c)
-	case c.name == "setItem" && owner.FromApp():
+	case (c.name == "setItem" || c.name == "removeItem") && owner.FromApp():
 		m.emitCall(model.Command, c)
 		return m.undefined()
 	case owner.Origin&model.Outside == 0 && owner.Origin != 0 || m.context&model.InBrowser != 0:

@@ -7,6 +7,7 @@ import (
 
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/resolve"
+	"e2e-review/scanner/source"
 	"e2e-review/scanner/suite"
 	"e2e-review/scanner/syntax"
 )
@@ -95,6 +96,9 @@ func (m *machine) gap(node syntax.Node, message string) {
 	m.unit.Gaps = append(m.unit.Gaps, model.Gap{Node: node, Message: message})
 }
 
+// mountAdapter matches the parts of Cypress's package. Under a tsconfig's baseUrl, the rest of cypress/ is the project's.
+var mountAdapter = source.Regexp(`^cypress/(react|vue|angular|svelte|mount-utils)[\w-]*$`)
+
 // packageValue gives the packages whose behaviour is known.
 func packageValue(specifier string) *value {
 	name := strings.TrimPrefix(specifier, "node:")
@@ -105,7 +109,7 @@ func packageValue(specifier string) *value {
 		return builtin("assert")
 	case name == "cypress" || name == "chai" || name == "timers/promises" || model.QuietPackages[name]:
 		return builtin(name)
-	case suite.PackageFramework(specifier) == suite.Cypress:
+	case mountAdapter().MatchString(specifier):
 		return builtin("component")
 	}
 	return nil

@@ -36,7 +36,8 @@ func (t *Test) PageBefore(action *Step) Before {
 
 // changesPage reports whether a step may replace what the page shows. To fill in a form does not.
 func (s *Step) changesPage() bool {
-	return s.Is(Navigation, Opaque) || s.Kind == Action && !typing[s.Name] && !passive[s.Name]
+	pressesKey := s.Queued && strings.Contains(s.Typed().Constant(), "{")
+	return s.Is(Navigation, Opaque) || pressesKey || s.Kind == Action && !typing[s.Name] && !passive[s.Name]
 }
 
 // urlOf completes an address that is relative to the base URL.
@@ -165,6 +166,21 @@ func (b Before) Repeats(proof *Step) bool {
 	})
 }
 
+// HeldText reports whether a check asks for a part of the longer text that its element was seen to have.
+func (b Before) HeldText(proof *Step) bool {
+	part := proof.Arg(0).Constant()
+	if proof.Check != ContainsText || proof.Negated || part == "" {
+		return false
+	}
+	for _, earlier := range b.steps {
+		if checkedProperties[earlier.Check] == "text" && !earlier.Negated && earlier.Selector() == proof.Selector() {
+			whole := earlier.Arg(0).Constant()
+			return whole != part && strings.Contains(whole, part)
+		}
+	}
+	return false
+}
+
 // Shows reports whether an element was on the page already: the action needs it, or the test has just seen it.
 func (b Before) Shows(element *Value) bool {
 	if element == nil {
@@ -197,6 +213,9 @@ func (s *Step) seenElement(later *Step) *Value {
 func (s *Step) suggestsPresence() bool {
 	if s.Kind == Read {
 		return !SightReads[s.Name] && s.Result.Use&Tested == 0
+	}
+	if s.Handler != nil { // a probe
+		return false
 	}
 	return s.Kind == Arm || s.IsMerePresence() || s.ShowsElement() && !s.Negated
 }

@@ -98,7 +98,7 @@ func (s *Step) coveringNeighbour(place *Step) *Step {
 		case other.Strength() < Presence, other.Kind == Read && !s.mayRelyOn(other), !asksLittle && !other.isAsStrictAs(s):
 			return false
 		}
-		return slices.ContainsFunc(wanted, other.isAbout) || other.checks(value) || asksLittle && other.needs(value)
+		return slices.ContainsFunc(wanted, other.isAbout) || other.checks(value) || asksLittle && other.needs(value.withoutLength())
 	}
 	for _, other := range s.neighbours() {
 		isInTime := place == s || other.Index >= place.End // only what follows a branch shows the result of each way
@@ -139,6 +139,9 @@ func (s *Step) neighbours() []*Step {
 	written := s.ChecksOwnWrite()
 	for _, earlier := range slices.Backward(s.Preceding()[max(0, s.Index-reach):]) {
 		mayChangePage := Moves.matches(earlier) || earlier.Is(Sleep, Command) && !earlier.Queued
+		if earlier.Kind == Action && s.asksOnlyForExistence() {
+			found = append(found, earlier)
+		}
 		if mayChangePage || earlier == written {
 			break
 		}
@@ -190,6 +193,14 @@ func (s *Step) needs(value *Value) bool {
 	}
 	isUse := func(v *Value) bool { return v.Receiver().Plain() == value || v == value && s.Kind == Assertion }
 	return s.Subject.HasSource(isUse) || slices.ContainsFunc(s.Args, func(arg *Value) bool { return arg.HasSource(isUse) })
+}
+
+// withoutLength gives the list whose length v is, or else v, which may be nil.
+func (v *Value) withoutLength() *Value {
+	if v.IsOp(Access, "length") && !v.Receiver().isElement() {
+		return v.Receiver().Plain()
+	}
+	return v
 }
 
 // rejects reports whether a branch throws on what it finds in a value.
@@ -280,18 +291,20 @@ func (s *Step) ProofNext() *Step {
 
 // proofBesideOwnData gives the proof of the outcome, if s checks only what the test itself has supplied, or nil.
 func (s *Step) proofBesideOwnData() *Step {
-	if s.Kind != Assertion || s.SwallowedBy() != nil {
-		return nil
-	}
-	if s.ReadsBack() != nil || s.ChecksOwnWrite() != nil { // it arranges the state for an action
+	if s.echoesOwnInput() { // it arranges the state for an action, or cleans up
 		if next := Moves.First(s.Following()); next != nil {
 			return s.firstSureProof(next.Following())
+		} else if s.Kind == Discard {
+			return s.Run.Test().ProofWithout(s)
 		}
 		return s.firstSureProof(s.Following())
 	}
+	if s.Kind != Assertion || s.SwallowedBy() != nil {
+		return nil
+	}
 	test := s.Run.Test()
 	isFiller := s.Subject.Is(Page) || s.Subject != nil && s.Subject.Known && s.Node.Contains(s.Subject.Node)
-	if isFiller && s.endsUncheckedLook() {
+	if isFiller && s.endsUncheckedLook(test) {
 		return nil
 	}
 	if isFiller && len(test.PromisedActions()) == 0 { // with no one action in the title, the result of any will do
@@ -305,13 +318,13 @@ func (s *Step) proofBesideOwnData() *Step {
 	return nil
 }
 
-// endsUncheckedLook reports whether the test has read the page since its last proof, and checks nothing after s.
-func (s *Step) endsUncheckedLook() bool {
+// endsUncheckedLook reports whether, since its last proof, the test has read something of the title's that none checks.
+func (s *Step) endsUncheckedLook(test *Test) bool {
 	since := s.Preceding()
 	if proof := workingProofs.Last(since); proof != nil {
 		since = since[min(proof.End, len(since)):]
 	}
-	return !s.HasProofAfter() && slices.ContainsFunc(since, OfKind(Read, Script))
+	return !s.HasProofAfter() && test.Promise().LosesTopic(WordsOf(Select(since, OfKind(Read, Script))), test.ProofWords())
 }
 
 // checksOwnInput reports whether an assertion is about data that the test holds. A flag, or what a helper gives after

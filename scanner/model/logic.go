@@ -237,11 +237,19 @@ func denies(a, b *Value) bool {
 	if a.Op == Unary && a.Text == "!" {
 		return Same(a.Operands[0], b)
 	}
-	if !a.isComparison() || b.Op != Binary || !Same(a.Operands[0], b.Operands[0]) || !Same(a.Operands[1], b.Operands[1]) {
+	if !a.isComparison() || b.Op != Binary || !Same(a.Operands[0], b.Operands[0]) {
 		return false
 	}
-	isZeroTest := a.Operands[0].IsCount() && a.Operands[1].IsNumber(0) && a.Text == ">" && strings.HasPrefix(b.Text, "==")
-	return isZeroTest || negatedOperator[a.Text] == b.Text
+	if a.asksForSome() && b.Operands[1].IsNumber(0) {
+		return strings.HasPrefix(b.Text, "==") || b.Text == "<="
+	}
+	return Same(a.Operands[1], b.Operands[1]) && negatedOperator[a.Text] == b.Text
+}
+
+// asksForSome reports whether a comparison holds exactly when a count is not zero.
+func (v *Value) asksForSome() bool {
+	bound := v.Operands[1]
+	return v.Operands[0].IsCount() && (v.Text == ">" && bound.IsNumber(0) || v.Text == ">=" && bound.IsNumber(1))
 }
 
 var matchAnything = source.Regexp(`^/\^?(\(?(\.|\[\\s\\S\]|\\[dswDSW])\*\??\)?|\(\?:\))/[a-z]*$|^/\^?\.\*\$/[a-z]*$`)

@@ -41,7 +41,7 @@ func (s *Step) LeadsNowhere() bool {
 	}
 	isResult := func(v *Value) bool { return v == s.Result }
 	return !slices.ContainsFunc(s.Following()[:min(reach, len(s.Following()))], func(later *Step) bool {
-		if s.Result.Use&Tested != 0 {
+		if s.Result.Use&Tested != 0 || SightReads[s.Name] { // it may only stand for a wait
 			return later.IsProof() || Moves.matches(later)
 		}
 		return later.Kind < Call && slices.ContainsFunc(later.Args, func(arg *Value) bool { return arg.HasSource(isResult) })

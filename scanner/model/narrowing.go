@@ -8,7 +8,8 @@ import (
 
 // IsNarrowing reports whether an earlier assertion, throw or skip has already required what a branch's condition asks.
 func (s *Step) IsNarrowing() bool {
-	if s.asksForSureItem() || s.asksForDownloadedFile() {
+	isImplied := func(known *Value) bool { return follows(s.Subject, known) }
+	if s.asksForSureItem() || s.asksForDownloadedFile() || slices.ContainsFunc(s.knownToHold(), isImplied) {
 		return true
 	}
 	var asked []*Value

@@ -34,7 +34,27 @@ func (s *Step) isForeign(v *Value) bool {
 
 // ReadsBack gives the step that has just stored what an assertion reads from the browser's storage, or nil.
 func (s *Step) ReadsBack() *Step {
-	read := s.Subject.Plain()
+	if s.Negated != (s.Check == IsNull) {
+		return nil
+	}
+	return s.storageWrite("setItem")
+}
+
+// echoesOwnInput reports whether a check, finished or not, is about what the test has just typed, stored or removed.
+func (s *Step) echoesOwnInput() bool {
+	if s.ReadsBack() != nil || s.ChecksOwnWrite() != nil || s.storageWrite("removeItem") != nil {
+		return true
+	}
+	move := s.LastMove()
+	if s.Kind != Discard || move == nil || move.Typed() == nil {
+		return false
+	}
+	return s.checkedValue().HasSource(func(v *Value) bool { return SameText(v.Plain(), move.Typed().Plain()) })
+}
+
+// storageWrite gives the call of a storage method that has just changed the item which a step checks, or nil.
+func (s *Step) storageWrite(method string) *Step {
+	read := s.checkedValue()
 	for read != nil && read.Text != "getItem" {
 		switch {
 		case read.Step != nil && read.Step.Kind == Script:
@@ -45,11 +65,11 @@ func (s *Step) ReadsBack() *Step {
 			return nil
 		}
 	}
-	if read == nil || s.Negated != (s.Check == IsNull) {
+	if read == nil {
 		return nil
 	}
 	for _, earlier := range slices.Backward(s.Preceding()) {
-		if earlier.Name == "setItem" && SameText(earlier.Arg(0), read.Argument(0)) && earlier.Subject.Text == read.Receiver().Text {
+		if earlier.Name == method && SameText(earlier.Arg(0), read.Argument(0)) && earlier.Subject.Text == read.Receiver().Text {
 			if !earlier.IsConditional() && earlier.Enclosing(Try) == nil && !earlier.Arg(1).FromApp() && !isDeferred(earlier) {
 				return earlier
 			}

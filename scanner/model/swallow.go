@@ -69,11 +69,21 @@ func isRetried(guarded *Step) bool {
 	if !leaves.Any(guarded.Inner()) && !inLoopOf(guarded, frame) {
 		return false
 	}
-	return slices.ContainsFunc(lastResorts.In(guarded.Run.Steps[guarded.End:max(frame.End, guarded.End)]), func(later *Step) bool {
+	return isAlsoUnguarded(guarded) || slices.ContainsFunc(lastResorts.In(guarded.Run.Steps[guarded.End:max(frame.End, guarded.End)]), func(later *Step) bool {
 		return later.Kind == Throw || guarded.Holds(later.SkippedBy) && later.Outcome() != Yes &&
 			slices.ContainsFunc(guarded.Inner(), func(s *Step) bool { return s.Kind == Assertion && s.Key() == later.Key() || s.Kind == Wait })
 	})
 }
+
+// isAlsoUnguarded reports whether a loop calls outside a try the helper that it calls inside, as a last attempt.
+func isAlsoUnguarded(try *Step) bool {
+	tried, frame := helperCalls.First(try.Inner()), try.Frame()
+	return tried != nil && inLoopOf(try, frame) && slices.ContainsFunc(helperCalls.In(frame.Inner()), func(call *Step) bool {
+		return call.Target == tried.Target && call.Frame() == frame && call.Enclosing(Try) == try.Enclosing(Try)
+	})
+}
+
+var helperCalls = NewFilter(OfKind(Call))
 
 func inLoopOf(s, frame *Step) bool {
 	loop := s.Enclosing(Loop)

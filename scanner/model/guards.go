@@ -1,0 +1,67 @@
+package model
+
+import "slices"
+
+// SeenBy gives the read that has found an element whenever a condition holds, or nil. The condition may be nil.
+func SeenBy(condition *Value) *Step {
+	if condition == nil {
+		return nil
+	}
+	for _, known := range condition.Conjuncts() {
+		if read := known.Sample(); read != nil && read.Name == "isVisible" {
+			return read
+		}
+	}
+	return nil
+}
+
+// FindsWorkDone reports whether a condition at a step has seen what the rest of the test would make. A broken feature
+// leaves that absent, so the test goes on and fails.
+func (s *Step) FindsWorkDone(condition *Value) bool {
+	seen := SeenBy(condition)
+	if seen == nil || len(seen.Element().Links()) == 0 {
+		return false
+	}
+	sought := seen.Element().Links()[0].Argument(0)
+	later := s.Following()[:min(reach, len(s.Following()))]
+	return slices.ContainsFunc(later, func(each *Step) bool {
+		if typed := each.Typed(); typed != nil && sought != nil {
+			return SameText(typed, sought) || typed.Node.Exists() && typed.Node.Text() == sought.Node.Text()
+		}
+		isAfterWork := func() bool { return Gestures.Any(s.Run.Steps[s.End:each.Index]) }
+		return each.Strength() == Proves && each.ShowsElement() && SameElement(each.Element(), seen.Element()) && isAfterWork()
+	})
+}
+
+// TriesAgain reports whether a branch calls a helper that it is itself a part of.
+func (s *Step) TriesAgain() bool {
+	for helper := range s.Ancestors() {
+		isSameHelper := func(inner *Step) bool { return inner.Is(Call, Opaque) && inner.Name == helper.Name }
+		if helper.Kind == Call && slices.ContainsFunc(s.Inner(), isSameHelper) {
+			return true
+		}
+	}
+	return false
+}
+
+// LeavesGreen reports whether an Arm may leave its function or loop, without having thrown or skipped the test.
+func (s *Step) LeavesGreen() bool {
+	return slices.ContainsFunc(leaves.In(s.Inner()), func(exit *Step) bool {
+		return !slices.ContainsFunc(s.Run.Steps[exit.Parent.Index:exit.Index], func(earlier *Step) bool {
+			return earlier.Parent == exit.Parent && earlier.EndsTest()
+		})
+	})
+}
+
+// RulesOutPartOf reports whether an assertion only denies something inside what a condition asks for. Where that is
+// missing, the denial holds too.
+func (s *Step) RulesOutPartOf(condition *Value) bool {
+	if !s.RulesOut() {
+		return false
+	}
+	whole := condition.Tested()
+	if read := whole.Sample(); read != nil {
+		return s.Observed().liesIn(read.Element()) && !SameElement(s.Observed(), read.Element())
+	}
+	return s.Subject.Receiver() != nil && Same(s.Subject.Receiver(), whole)
+}
