@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"e2e-review/patterns/hits"
+	"e2e-review/patterns/repair"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -20,6 +21,7 @@ var conditionalAssertion = &scanner.Pattern{
 		Fix:    "Set up the state that the test needs, and assert without the condition.",
 		Checks: []string{"V2"},
 	},
+	Repair:   repair.Conditional,
 	Explains: true,
 	Test:     checkConditions,
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"e2e-review/patterns/hits"
+	"e2e-review/patterns/repair"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -19,6 +20,7 @@ var emptyLoopAssertion = &scanner.Pattern{
 		Fix:    "Assert the count first, for example with `await expect(locator).not.toHaveCount(0)`.",
 		Checks: []string{"V2"},
 	},
+	Repair:   repair.EmptyLoop,
 	Explains: true,
 	Spares:   true,
 	Test:     checkLoops,

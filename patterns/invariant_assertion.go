@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"e2e-review/patterns/hits"
+	"e2e-review/patterns/repair"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -19,6 +20,7 @@ var invariantAssertion = &scanner.Pattern{
 		Fix:    "Assert the value that the feature should produce.",
 		Checks: []string{"V2"},
 	},
+	Repair:   repair.Invariant,
 	Explains: true,
 	Spares:   true,
 	On:       []model.StepKind{model.Assertion, model.Wait},

@@ -3,6 +3,7 @@ package patterns
 import (
 	"cmp"
 
+	"e2e-review/patterns/repair"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -16,7 +17,8 @@ var selfSkippingTest = &scanner.Pattern{
 		Checks: []string{"V2"},
 		ESLint: []string{"playwright/no-skipped-test"},
 	},
-	On: []model.StepKind{model.Skip},
+	Repair: repair.SelfSkip,
+	On:     []model.StepKind{model.Skip},
 	Step: func(pass *scanner.Pass, step *model.Step) {
 		hit := scanner.Hit{Step: step}
 		switch {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"e2e-review/patterns/hits"
+	"e2e-review/patterns/repair"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -19,6 +20,7 @@ var swallowedError = &scanner.Pattern{
 		Fix:    "Remove the catch, or rethrow; if another outcome is acceptable too, assert that one in the handler.",
 		Checks: []string{"V2"},
 	},
+	Repair:   repair.Swallowed,
 	Explains: true,
 	Spares:   true,
 	On:       []model.StepKind{model.Assertion, model.Wait, model.Action, model.Throw, model.Listen},

@@ -104,9 +104,7 @@ func addImport(plan *fix.Plan, module *resolve.Module) {
 	if !root.ChildOfKind(syntax.Import).Exists() && !root.ChildOfKind(syntax.Export).Exists() && !strings.HasSuffix(module.Path(), ".mjs") {
 		line = "const { expect } = require(" + quote + playwrightTest + quote + ")"
 	}
-	if strings.Contains(root.Text(), ";"+fix.LineEnd(root.Text())) {
-		line += ";"
-	}
+	line += semicolon(root)
 	at := first.Span().Start
 	// A comment directly above a declaration belongs to it. One that starts the file may be a pragma, and stays first.
 	if above := module.Tree.CommentsAbove(first.Line()); len(above) > 0 && above[0].Start > 0 {

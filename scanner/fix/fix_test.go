@@ -115,7 +115,7 @@ func TestRepairs(t *testing.T) {
 	}
 }
 
-// FuzzRepairs requires that repairs, suggestions too, come to an end, and leave a file that parses and has its comments.
+// FuzzRepairs requires that repairs, suggestions too, come to an end, and leave a file that parses. Safe ones keep its comments.
 func FuzzRepairs(f *testing.F) {
 	projects(f, func(_ string, before, _ map[string][]byte) {
 		for _, text := range before {
@@ -133,7 +133,8 @@ func FuzzRepairs(f *testing.F) {
 			return len(tree.Comments)
 		}
 		before := comments(saved)
-		mended := mend(t, map[string][]byte{path: saved}, isAny)[path]
+		mend(t, map[string][]byte{path: saved}, isAny)
+		mended := mend(t, map[string][]byte{path: saved}, isSafe)[path]
 		if after := comments(mended); after < before {
 			t.Errorf("%d comments became %d:\n%s", before, after, mended)
 		}

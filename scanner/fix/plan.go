@@ -18,6 +18,7 @@ type Plan struct {
 
 	tree    *syntax.Tree
 	changes []finding.Change
+	dropped []source.Span
 }
 
 // NewPlan starts a safe plan in the file of a node.
@@ -35,6 +36,11 @@ func (p *Plan) Replace(start, end int, text string) {
 
 // ReplaceNode puts text in the place of a node.
 func (p *Plan) ReplaceNode(n syntax.Node, text string) { p.Replace(n.Span().Start, n.Span().End, text) }
+
+// DropCommentsIn lets the plan lose the comments of code that it takes away, such as a catch block's excuse.
+func (p *Plan) DropCommentsIn(n syntax.Node) {
+	p.dropped = append(p.dropped, p.tree.CommentsIn(n.Span())...)
+}
 
 // Insert adds text at an offset.
 func (p *Plan) Insert(at int, text string) { p.Replace(at, at, text) }
@@ -57,6 +63,18 @@ func (p *Plan) Remove(statement syntax.Node) {
 	p.Replace(start, end, "")
 }
 
+// Indent gives the white space that starts a node's first line.
+func Indent(n syntax.Node) string {
+	file := n.Tree().File
+	line := file.Slice(file.LineSpan(n.Line()))
+	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+}
+
+// NextLine gives what separates a statement from one that is put beside it.
+func NextLine(statement syntax.Node) string {
+	return LineEnd(statement.Tree().File.Text) + Indent(statement)
+}
+
 // LineEnd gives the first line end of a text, or "\n".
 func LineEnd(text string) string {
 	if line, _, found := strings.Cut(text, "\n"); found && strings.HasSuffix(line, "\r") {
@@ -77,6 +95,11 @@ func (p *Plan) Draft() *Draft {
 		return nil
 	}
 	return &Draft{File: p.tree.File.Path, Title: p.Title, Changes: sorted(p.changes)}
+}
+
+// Apply gives the text of the draft's file with its changes made.
+func (d *Draft) Apply(text string) string {
+	return splice(text, source.Span{End: len(text)}, d.Changes)
 }
 
 // Same reports whether two drafts make the same changes.
@@ -105,7 +128,8 @@ func (p *Plan) losesComment() bool {
 	for _, change := range p.changes {
 		for _, comment := range p.tree.CommentsIn(source.Span{Start: change.Start, End: change.End}) {
 			text := p.tree.File.Slice(comment)
-			if !slices.ContainsFunc(p.changes, func(other finding.Change) bool { return strings.Contains(other.Text, text) }) {
+			isKept := slices.ContainsFunc(p.changes, func(other finding.Change) bool { return strings.Contains(other.Text, text) })
+			if !isKept && !slices.Contains(p.dropped, comment) {
 				return true
 			}
 		}
