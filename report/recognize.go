@@ -10,7 +10,7 @@ import (
 
 var (
 	// The text and GitHub formats are recognized by both their start and their end, since a page of notes may quote a report.
-	linesStart = source.Regexp(`\A(\[P[012]\??\] |\[(passed|failed|blocked)\] |::(error|warning|notice) |Diff: |Summary: |Verified |` +
+	linesStart = source.Regexp(`\A(\[P[012]\??\] |\[(passed|failed|blocked|unproven)\] |::(error|warning|notice) |Diff: |Summary: |Verified |` +
 		`(No E2E file is in scope\.|` + noDiff + `|Pre-existing \(advisory\)|Systemic issues|Limitations)\n)`)
 	linesEnd = source.Regexp(`(?m)^(Summary: \d+ total hit\(s\), \d+ P0|Verified \d+ tests?: \d+ passed).*\n(.+\n){0,8}\z`)
 

@@ -15,16 +15,53 @@ import (
 type Runtime struct {
 	Verdict  finding.Status         `json:"verdict"`
 	Evidence string                 `json:"evidence,omitempty"` // the folder
+	Shard    finding.Shard          `json:"shard,omitzero"`
+	Scope    *ShardScope            `json:"scope,omitempty"`   // set only in a shard's document
+	LeftOut  int                    `json:"leftOut,omitempty"` // how many tests were not tried, and are not in Tests
+	Score    Score                  `json:"score"`             // set only in a document
 	Tests    []finding.Verification `json:"tests"`
+}
+
+// Score says, of the tests that ran against faults, how many noticed that their feature broke.
+type Score struct {
+	Tried   int `json:"tried"`
+	Noticed int `json:"noticed"`
+}
+
+func (r *Runtime) count(status finding.Status) int {
+	return len(filter(r.Tests, func(test finding.Verification) bool { return test.Status == status }))
+}
+
+func (r *Runtime) score() Score {
+	noticed := filter(r.Tests, func(test finding.Verification) bool {
+		return test.Status == finding.Passed && slices.ContainsFunc(test.Checks, func(check finding.Check) bool { return check.Outcome == finding.Noticed })
+	})
+	return Score{Tried: len(noticed) + r.count(finding.Failed) + r.count(finding.Unproven), Noticed: len(noticed)}
 }
 
 // Line counts the verdicts.
 func (r *Runtime) Line() string {
-	count := func(status finding.Status) int {
-		return len(filter(r.Tests, func(test finding.Verification) bool { return test.Status == status }))
+	line := fmt.Sprintf("Verified %s: %d passed, %d failed, %d blocked",
+		plural(len(r.Tests), "test"), r.count(finding.Passed), r.count(finding.Failed), r.count(finding.Blocked))
+	if unproven := r.count(finding.Unproven); unproven > 0 {
+		line += fmt.Sprintf(", %d unproven", unproven)
 	}
-	return fmt.Sprintf("Verified %s: %d passed, %d failed, %d blocked",
-		plural(len(r.Tests), "test"), count(finding.Passed), count(finding.Failed), count(finding.Blocked))
+	if r.Shard.Total > 0 {
+		line += fmt.Sprintf(" (shard %d/%d)", r.Shard.Index, r.Shard.Total)
+	}
+	return line
+}
+
+// totals gives the lines that follow Line.
+func (r *Runtime) totals() (lines []string) {
+	if score := r.score(); score.Tried > 0 {
+		lines = append(lines, fmt.Sprintf("Score: %d%% (%d of %s tried noticed that their feature broke)",
+			100*score.Noticed/score.Tried, score.Noticed, plural(score.Tried, "test")))
+	}
+	if r.LeftOut > 0 {
+		lines = append(lines, fmt.Sprintf("Left out: %s (skipped, setup, Cypress, or in no chosen project)", plural(r.LeftOut, "test")))
+	}
+	return lines
 }
 
 // runtimeEvidence gives the header field of that name, or "" when nothing ran.
@@ -39,7 +76,9 @@ func (r *Report) runtimeEvidence() string {
 	further := 0
 	for _, test := range ran {
 		for _, check := range test.Checks {
-			further += len(check.Runs)
+			if check.ID != "V1" { // which rests on the first run
+				further += len(check.Runs)
+			}
 		}
 	}
 	versions := source.SortedSet(each(ran, func(test finding.Verification) string { return test.Playwright }))
@@ -60,7 +99,7 @@ func (r *Report) independentVerification() string {
 		}
 		return strings.Join(nested(lines), "\n")
 	})
-	return strings.Join(append([]string{r.Runtime.Line()}, tests...), "\n")
+	return strings.Join(append([]string{strings.Join(append([]string{r.Runtime.Line()}, r.Runtime.totals()...), ". ")}, tests...), "\n")
 }
 
 // verification says what the checks that bear on a finding showed, or "" when none of them ran.
@@ -103,6 +142,7 @@ func (r *Report) runtimeDocument() *Runtime {
 		return run
 	}
 	document := *r.Runtime
+	document.Score, document.Scope = r.Runtime.score(), r.shardScope()
 	document.Tests = each(document.Tests, func(test finding.Verification) finding.Verification {
 		test.File = r.Path(test.File)
 		if test.FirstRun != nil {
@@ -118,7 +158,7 @@ func (r *Report) runtimeDocument() *Runtime {
 }
 
 var statusColors = map[finding.Status]color.Attribute{
-	finding.Passed: color.FgGreen, finding.Failed: color.FgRed, finding.Blocked: color.FgYellow,
+	finding.Passed: color.FgGreen, finding.Failed: color.FgRed, finding.Blocked: color.FgYellow, finding.Unproven: color.FgCyan,
 }
 
 // runtime writes each test's verdict and checks, then the findings that they confirm.
@@ -145,6 +185,9 @@ func (t *text) runtime() {
 	}
 	t.limitationList()
 	t.Line(t.Paint(t.Runtime.Line(), color.Bold, statusColors[t.Runtime.Verdict]))
+	for _, line := range t.Runtime.totals() {
+		t.Line(line)
+	}
 	if t.Runtime.Evidence != "" {
 		t.Line("Evidence: " + Plain(t.Runtime.Evidence))
 	}

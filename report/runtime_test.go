@@ -27,7 +27,7 @@ func verifiedSample() *report.Report {
 func TestReportsStateWhatRan(t *testing.T) {
 	mustHold(t, render(t, report.Markdown, verifiedSample()),
 		"**Runtime evidence:** Playwright 1.66.1 ran 1 test without a fault, of which 1 passed, and then made 1 run for the checks; the evidence is in `/cache/run`\n",
-		"**Independent verification:** Verified 2 tests: 0 passed, 1 failed, 1 blocked\n  - **failed** `logs out` (`tests/login.spec.ts:9`)\n",
+		"**Independent verification:** Verified 2 tests: 0 passed, 1 failed, 1 blocked. Score: 0% (0 of 1 test tried noticed that their feature broke)\n  - **failed** `logs out` (`tests/login.spec.ts:9`)\n",
 		"    - V4 not executed: It sent no write.\n", `\<b\>`,
 		"**Verification:** V3 executed, unnoticed: It still passes.\n", "**Verification:** V2 recommended; not executed\n")
 	mustHold(t, render(t, report.JSON, verifiedSample()), `"verdict": "failed"`, `"at": {`+"\n"+`              "file": "pages/home.ts"`)

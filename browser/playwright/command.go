@@ -7,8 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -16,98 +16,108 @@ import (
 // How long Playwright may take over its teardown once it is told to stop.
 const grace = 5 * time.Second
 
-// runner is the project's own Playwright, under one config, in the disposable copy.
-type runner struct {
-	*Session
-	node, cli   string
-	dir, config string
+// launch says what one start of Playwright does.
+type launch struct {
+	arguments   []string
+	isOriginal  bool                // the project's config is used as it is
+	hold        bool                // see the typedef Settings in runtime/session.cjs
+	titles      map[string][]string // likewise
+	hosts       []string            // of the app under test
+	cases       []Case
+	overlay     map[string]string
+	environment []string
 }
 
 // settings is the typedef of the same name in runtime/session.cjs.
 type settings struct {
-	Overlay       map[string]string `json:"overlay"`
-	PluginScript  string            `json:"pluginScript"`
-	Plugin        any               `json:"plugin"`
-	AllowRemote   bool              `json:"allowRemote"`
-	Hosts         []string          `json:"hosts"`
-	Chromium      string            `json:"chromium"`
-	SpareChromium string            `json:"spareChromium"`
+	Overlay       map[string]string       `json:"overlay"`
+	PluginScript  string                  `json:"pluginScript"`
+	Cases         map[string]caseSettings `json:"cases"`
+	Titles        map[string][]string     `json:"titles"`
+	Hold          bool                    `json:"hold"`
+	AllowRemote   bool                    `json:"allowRemote"`
+	Hosts         []string                `json:"hosts"`
+	Chromium      string                  `json:"chromium"`
+	SpareChromium string                  `json:"spareChromium"`
+}
+
+type caseSettings struct {
+	Plugin     any  `json:"plugin"`
+	Screenshot bool `json:"screenshot"`
 }
 
 // output is what one start of Playwright left.
 type output struct {
 	Events
-	folder string
-	log    string
+	log string
 }
 
-func (s *Session) findRunner(spec, config string) (*runner, error) {
-	node, err := exec.LookPath("node")
+// process is one start of Playwright.
+type process struct {
+	session   *Session
+	folder    string // for its settings and its output
+	pid       int
+	interrupt func()
+	exited    chan struct{}
+}
+
+func (r *runner) run(ctx context.Context, l launch) (output, error) {
+	started, err := r.start(ctx, l)
 	if err != nil {
-		return nil, errors.New("`node` is not on PATH, and Playwright needs it")
+		return output{}, err
 	}
-	r := &runner{Session: s, node: node, dir: filepath.Join(s.work.root, path.Dir(spec))}
-	if config != "" {
-		r.config = filepath.Join(s.work.root, config)
-		r.dir = filepath.Dir(r.config)
-	}
-	if manifest := nearest(r.dir, "package.json"); within(s.work.root, manifest) {
-		r.dir = filepath.Dir(manifest) // where npm would run a script
-	}
-	cli := nearest(r.dir, "node_modules/@playwright/test/cli.js", "node_modules/playwright/cli.js")
-	if cli == "" {
-		return nil, errors.New("`@playwright/test` is not installed in this project: install its dependencies first")
-	}
-	r.cli, err = filepath.EvalSymlinks(cli)
-	return r, err
+	return started.wait(), context.Cause(ctx)
 }
 
-// nearest gives the first of the files that exists in a folder or above it.
-func nearest(folder string, names ...string) string {
-	for _, each := range ancestors(folder) {
-		for _, name := range names {
-			if file := filepath.Join(each, name); exists(file) {
-				return file
-			}
-		}
-	}
-	return ""
-}
-
-func (r *runner) start(ctx context.Context, options RunOptions, targets []string, arguments ...string) (output, error) {
+func (r *runner) start(ctx context.Context, l launch) (*process, error) {
 	folder, err := os.MkdirTemp(r.work.scratch, "run-")
 	if err != nil {
-		return output{}, err
+		return nil, err
 	}
-	if err := r.writeSettings(folder, options, targets); err != nil {
-		return output{}, err
+	config, err := r.writeSettings(folder, l)
+	if err != nil {
+		return nil, err
 	}
 	log, err := os.Create(filepath.Join(folder, "log"))
 	if err != nil {
-		return output{}, err
+		return nil, err
 	}
 	defer func() { _ = log.Close() }() // only Playwright writes to it
 
-	mark := "E2E_REVIEW_RUN=" + folder
-	command := r.newCommand(ctx, append(arguments, "--output="+filepath.Join(folder, "results")))
-	command.Env = append(command.Env, mark)
+	ctx, interrupt := context.WithCancel(ctx)
+	p := &process{session: r.Session, folder: folder, interrupt: interrupt, exited: make(chan struct{})}
+	command := r.newCommand(ctx, config, append(l.arguments, "--output="+filepath.Join(folder, "results")))
+	command.Env = slices.Concat(command.Env, l.environment, []string{p.mark()})
 	command.Stdout, command.Stderr = log, log
 	if err := command.Start(); err != nil {
-		return output{}, errors.Join(context.Cause(ctx), err)
+		defer interrupt()
+		return nil, errors.Join(context.Cause(ctx), err)
 	}
-	_ = command.Wait() // a red test, no test and a busy port all exit 1: the events tell them apart
-	out := r.readOutput(folder)
-	killLeftovers(append(out.groups(), command.Process.Pid), mark)
-	return out, context.Cause(ctx)
+	p.pid = command.Process.Pid
+	go func() {
+		_ = command.Wait() // a red test, no test and a busy port all exit 1: the events tell them apart
+		interrupt()
+		close(p.exited)
+	}()
+	return p, nil
 }
 
-func (r *runner) newCommand(ctx context.Context, arguments []string) *exec.Cmd {
-	script := func(name string) string { return filepath.Join(r.work.scratch, "playwright", "runtime", name) }
+func (p *process) mark() string { return "E2E_REVIEW_RUN=" + p.folder }
+
+// wait also ends whatever the process has left running.
+func (p *process) wait() output {
+	<-p.exited
+	out := p.read()
+	killLeftovers(append(out.groups(), p.pid), p.mark())
+	return out
+}
+
+func (r *runner) newCommand(ctx context.Context, config string, arguments []string) *exec.Cmd {
 	// Unlike NODE_OPTIONS, this reaches Playwright's workers and not the app's server.
-	command := exec.CommandContext(ctx, r.node, "--require", script("preload.cjs"), r.cli, "test")
-	command.Args = append(append(command.Args, arguments...), "--reporter=list,"+script("reporter.cjs"))
-	if r.config != "" {
-		command.Args = append(command.Args, "--config="+r.config)
+	command := exec.CommandContext(ctx, r.node, "--require", r.script("preload.cjs"), r.cli, "test")
+	command.Args = append(append(command.Args, arguments...), "--reporter=list,"+r.script("reporter.cjs"))
+	if config != "" {
+		command.Args = append(command.Args, "--config="+config)
 	}
 	var programs []string
 	for _, folder := range ancestors(r.dir) {
@@ -126,76 +136,73 @@ func (r *runner) newCommand(ctx context.Context, arguments []string) *exec.Cmd {
 	return command
 }
 
-func (r *runner) writeSettings(folder string, options RunOptions, targets []string) error {
+// writeSettings also gives the config to run with, or "" for none.
+func (r *runner) writeSettings(folder string, l launch) (config string, err error) {
 	s := settings{
-		Overlay: map[string]string{}, PluginScript: r.pluginScript, Plugin: options.Plugin, AllowRemote: r.options.AllowRemote,
-		Hosts: append(targets, r.options.AllowHosts...), Chromium: r.options.Chromium, SpareChromium: spareChromium(),
+		PluginScript: r.pluginScript, Cases: map[string]caseSettings{}, Titles: l.titles, Hold: l.hold,
+		AllowRemote: r.options.AllowRemote, Hosts: slices.Concat(l.hosts, r.options.AllowHosts),
+		Chromium: r.options.Chromium, SpareChromium: spareChromium(),
 	}
-	for file, text := range options.Overlay {
+	for _, c := range l.cases {
+		s.Cases[c.ID] = caseSettings{c.Plugin, c.Screenshot}
+	}
+	if s.Overlay, err = r.byRealPath(l.overlay); err != nil {
+		return "", err
+	}
+	if config = r.config; !l.isOriginal {
+		var text string
+		if config, text, err = r.adaptedConfig(); err != nil {
+			return "", err
+		}
+		s.Overlay[config] = text
+	}
+	text, err := json.Marshal(s)
+	if err != nil {
+		return "", err
+	}
+	return config, os.WriteFile(filepath.Join(folder, "settings.json"), text, 0o600)
+}
+
+func (r *runner) byRealPath(overlay map[string]string) (map[string]string, error) {
+	texts := map[string]string{}
+	for file, text := range overlay {
 		// An installed package that imports a workspace package finds the original.
 		for _, root := range []string{r.work.root, r.work.original} {
 			resolved, err := filepath.EvalSymlinks(filepath.Join(root, file))
 			if errors.Is(err, fs.ErrNotExist) && root == r.work.original {
 				continue // an edit has added it to the copy
 			} else if err != nil {
-				return err
+				return nil, err
 			}
-			s.Overlay[resolved] = text
+			texts[resolved] = text
 		}
 	}
-	text, err := json.Marshal(s)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(folder, "settings.json"), text, 0o600)
+	return texts, nil
 }
 
-func spareChromium() string {
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
-		if program, err := exec.LookPath(name); err == nil {
-			return program
-		}
-	}
-	return ""
-}
-
-// readOutput gives paths as the scanner names them, and text that is fit to show. Missing files read as empty,
-// which callers report as a run that did not happen.
-func (r *runner) readOutput(folder string) output {
+// readEvents reads a missing file as empty, which callers report as a run that did not happen.
+func readEvents(folder string) Events {
 	lines, _ := os.ReadFile(filepath.Join(folder, "events.jsonl"))
-	log, _ := os.ReadFile(filepath.Join(folder, "log"))
-	all := parseEvents(lines)
+	return parseEvents(lines)
+}
+
+// read gives paths as the scanner names them, and text that is fit to show.
+func (p *process) read() output {
+	s, all := p.session, readEvents(p.folder)
 	for _, e := range all.Of("secrets") {
-		r.addSecrets(e.Values...)
+		s.addSecrets(e.Values...)
 	}
-	place := func(test *Test) { test.File, test.Spec = r.work.relative(test.File), r.work.relative(test.Spec) }
-	for i := range all {
-		e := &all[i]
-		place(&e.Test)
-		for j := range e.Tests {
-			place(&e.Tests[j])
+	for _, e := range all {
+		for i, test := range e.Tests {
+			e.Tests[i].File, e.Tests[i].Spec = s.work.relative(test.File), s.work.relative(test.Spec)
 		}
-		for j, each := range e.Errors {
-			e.Errors[j].Message = r.Clean(each.Message)
-			for k, f := range each.Frames {
-				each.Frames[k].File = r.work.relative(f.File)
+		for i, each := range e.Errors {
+			e.Errors[i].Message = s.Clean(each.Message)
+			for j, f := range each.Frames {
+				each.Frames[j].File = s.work.relative(f.File)
 			}
 		}
 	}
-	return output{all, folder, r.Clean(string(log))}
-}
-
-// firstError gives the first line of the first thing that went wrong.
-func (out output) firstError() string {
-	for _, e := range out.Events {
-		if len(e.Errors) > 0 {
-			return firstLine(e.Errors[0].Message)
-		}
-	}
-	return firstLine(out.log)
-}
-
-func firstLine(message string) string {
-	line, _, _ := strings.Cut(strings.TrimSpace(message), "\n")
-	return strings.TrimSuffix(strings.TrimPrefix(line, "Error: "), ".")
+	log, _ := os.ReadFile(filepath.Join(p.folder, "log"))
+	return output{all, s.Clean(string(log))}
 }

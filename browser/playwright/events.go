@@ -9,25 +9,22 @@ import (
 // Event is one line that the scripts in runtime/, or a plugin, have written. Its kind says which other fields are set.
 type Event struct {
 	Kind string
+	Test string // the ID of the test that was running, if any
 
-	Values []string // secrets
+	Values []string // secrets; holding, for the environment
 	Group  int      // group-started, group-ended
+	Tests  []Test   // listed
 
-	Version string // listed
-	Tests   []Test // listed
+	Status       string // ended
+	Expected     string
+	Milliseconds int
+	Output       string
+	Errors       []Failure // also: error
 
-	Test     Test // ended
-	Status   string
-	Expected string
-	Retry    int
-	Worker   int
-	Errors   []Failure // also: error
+	Host string // stopped, refused
+	Name string // stopped: the request's, such as "POST /api/tasks"; screenshot: the file's
 
-	// On a request: stopped, refused, and a plugin's own kinds.
-	Host   string
-	Write  string // its name, such as "POST /api/tasks"
-	Type   string // Playwright's resource type
-	Answer json.RawMessage
+	Data json.RawMessage // a plugin's own
 }
 
 // Frame is a line of a file.
@@ -58,12 +55,25 @@ func parseEvents(lines []byte) Events {
 }
 
 // Of gives the Events of a kind.
-func (all Events) Of(kind string) Events {
-	return slices.DeleteFunc(slices.Clone(all), func(e Event) bool { return e.Kind != kind })
+func (all Events) Of(kind string) (found Events) {
+	for _, e := range all {
+		if e.Kind == kind {
+			found = append(found, e)
+		}
+	}
+	return found
 }
 
 // Has reports whether there is an event of a kind.
 func (all Events) Has(kind string) bool { return len(all.Of(kind)) > 0 }
+
+func (all Events) byTest() map[string]Events {
+	events := map[string]Events{}
+	for _, e := range all {
+		events[e.Test] = append(events[e.Test], e)
+	}
+	return events
+}
 
 // groups gives the process groups that were started and not seen to end.
 func (all Events) groups() []int {
@@ -77,9 +87,4 @@ func (all Events) groups() []int {
 		}
 	}
 	return alive
-}
-
-// Ends reports whether e ends a first attempt at the test.
-func (e Event) Ends(test Test) bool {
-	return e.Kind == "ended" && e.Retry == 0 && e.Test.Project == test.Project && e.Test.sameAs(test)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +12,9 @@ import (
 
 	"e2e-review/scanner/source"
 )
+
+// ScreenshotFile is the name of the picture in a folder of evidence.
+const ScreenshotFile = "screenshot.png"
 
 const (
 	keptFolders  = 20
@@ -23,6 +25,16 @@ var (
 	evidenceFolder = source.Regexp(`^\d{8}-\d{6}-\d+$`)
 	colorCodes     = source.Regexp(`\x1b\[[0-9;]*[A-Za-z]`)
 )
+
+func (s *Session) makeEvidenceFolder() (err error) {
+	if s.Evidence != "" {
+		return nil
+	}
+	if s.Evidence, err = newEvidenceFolder(s.work.original, s.command); err != nil {
+		return fmt.Errorf("there is no place for the evidence: %w", err)
+	}
+	return nil
+}
 
 // newEvidenceFolder makes a folder outside the project, and removes the oldest of those that earlier runs made.
 func newEvidenceFolder(project, command string) (string, error) {
@@ -63,11 +75,11 @@ func (s *Session) Clean(text string) string {
 	return s.options.Mask(text)
 }
 
-func (s *Session) saveEvidence(r *Result, options RunOptions) error {
+func (s *Session) saveEvidence(r *Result, c Case) error {
 	if err := os.MkdirAll(r.Evidence, 0o700); err != nil {
 		return err
 	}
-	summary := fmt.Sprintf("%sResult: %s\n", options.Heading, r.Status)
+	summary := fmt.Sprintf("%sResult: %s\n", c.Heading, r.Status)
 	if r.FailedAt.File != "" {
 		summary += fmt.Sprintf("Failing line: %s:%d\n", r.FailedAt.File, r.FailedAt.Line)
 	}
@@ -75,15 +87,14 @@ func (s *Session) saveEvidence(r *Result, options RunOptions) error {
 		summary += "\n" + each.Message + "\n"
 	}
 	files := map[string]string{"result.txt": summary, "log.txt": r.log}
-	maps.Copy(files, options.Files)
 	var problems []error
 	for name, text := range files {
 		if text != "" {
 			problems = append(problems, os.WriteFile(filepath.Join(r.Evidence, name), []byte(s.Clean(text)), 0o600))
 		}
 	}
-	if screenshot := filepath.Join(r.folder, fmt.Sprintf("worker-%d.png", r.worker)); exists(screenshot) {
-		problems = append(problems, copyFile(screenshot, filepath.Join(r.Evidence, "screenshot.png")))
+	if screenshots := r.Of("screenshot"); len(screenshots) > 0 {
+		problems = append(problems, copyFile(screenshots[len(screenshots)-1].Name, filepath.Join(r.Evidence, ScreenshotFile)))
 	}
 	return errors.Join(problems...)
 }

@@ -3,7 +3,6 @@ package playwright
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -15,82 +14,128 @@ import (
 	"e2e-review/scanner/source"
 )
 
-// RunOptions apply to one run of a test.
+// RunOptions apply to one run of some tests.
 type RunOptions struct {
 	Overlay map[string]string // text to load in place of a file's own; it is never written to disk
-	Repeat  int               // how often to run the test, if more than once
-	Plugin  any               // as JSON, the plugin's settings
-
+	Repeat  int               // how often to run each test, if more than once
 	Label   string            // shown as progress
-	Folder  string            // for the evidence, within the session's
-	Heading string            // starts result.txt
-	Files   map[string]string // further evidence, by name
 }
 
-// Result is how a run ended.
+// Case is a test, and how it is to run.
+type Case struct {
+	Test
+	Plugin any // as JSON, the plugin's settings for this test
+	// InOrder runs the earlier tests of its spec too. Those of a serial suite always run.
+	InOrder bool
+	// Screenshot asks for one even if the test ends as it expects.
+	Screenshot bool
+
+	Folder  string // for the evidence, within the session's
+	Heading string // starts result.txt
+}
+
+// Result is how a test ended. If it was repeated, that is the first time that it did not pass.
 type Result struct {
-	output
+	output          // its own events or, if it did not run, those of no test
 	Status   string // Playwright's, or "not run"
 	Expected string // the status that the test expects
 	Errors   []Failure
 	FailedAt Frame // the innermost frame of the failure in the project's own files, if any
 
 	Duration time.Duration
-	Evidence string   // this run's folder
+	Evidence string   // this case's folder
 	Notes    []string // sentences on what the guards did, and on the browser
-
-	worker int
 }
 
-// Run runs a test after the projects that it depends on. A run that was cut short has both a result and an error.
-func (s *Session) Run(ctx context.Context, test Test, options RunOptions) (*Result, error) {
-	if err := context.Cause(ctx); err != nil {
+// Run runs some tests under one config, in one run of Playwright, and gives a result for each case. It starts their app
+// if need be. A run that was cut short has both results and an error.
+func (s *Session) Run(ctx context.Context, cases []Case, options RunOptions) ([]*Result, error) {
+	var tests []Test
+	for _, c := range cases {
+		tests = append(append(tests, s.earlierTests(c)...), c.Test)
+	}
+	if err := cmp.Or(context.Cause(ctx), s.makeEvidenceFolder()); err != nil {
 		return nil, err
 	}
-	if !test.Admitted && !s.options.AllowRemote {
-		return nil, remoteTarget(test.Host)
-	}
-	if s.Evidence == "" {
-		var err error
-		if s.Evidence, err = newEvidenceFolder(s.work.original, s.command); err != nil {
-			return nil, fmt.Errorf("there is no place for the evidence: %w", err)
-		}
+	if err := s.Start(ctx, tests); err != nil {
+		return nil, err
 	}
 	s.options.Progress(options.Label)
-	started := time.Now()
-	out, err := test.runner.start(ctx, options, []string{test.Host}, fileFilter(test.Spec), "--grep="+titleFilter(test),
-		"--project="+test.Project, fmt.Sprintf("--repeat-each=%d", max(options.Repeat, 1)),
-		"--workers=1", "--retries=0", "--max-failures=0", "--trace=off")
-	r := ResultOf(out.Events, test, options.Repeat > 0)
-	r.folder, r.log = out.folder, out.log
-	r.Duration, r.Evidence, r.Notes = time.Since(started), filepath.Join(s.Evidence, options.Folder), s.notes(r.Events)
-	return r, cmp.Or(err, s.saveEvidence(r, options))
+	out, err := tests[0].runner.run(ctx, s.launchOf(tests, cases, options))
+	events, ofBrowser := out.byTest(), out.Of("spare-chromium")
+	results := make([]*Result, len(cases))
+	for i, c := range cases {
+		r := ResultOf(events[c.ID])
+		if r.Status == "not run" {
+			r.output = output{Events: events[""], log: out.log}
+		}
+		r.Evidence, r.Notes = filepath.Join(s.Evidence, c.Folder), s.notes(slices.Concat(r.Events, ofBrowser))
+		if s.app != nil {
+			r.Notes = append(r.Notes, s.app.notes...)
+		}
+		results[i], err = r, cmp.Or(err, s.saveEvidence(r, c))
+	}
+	return results, err
 }
 
-// fileFilter gives the regular expression that Playwright matches against absolute paths.
-func fileFilter(file string) string { return `[/\\]` + regexp.QuoteMeta(file) + "$" }
+// earlierTests gives the tests that a case may rely on.
+func (s *Session) earlierTests(c Case) (earlier []Test) {
+	for _, test := range s.listings[c.Spec].Tests {
+		if test.ID == c.ID {
+			break
+		}
+		if test.Project == c.Project && (c.InOrder || c.Serial != "" && test.Serial == c.Serial) {
+			earlier = append(earlier, test)
+		}
+	}
+	return earlier
+}
+
+func (s *Session) launchOf(tests []Test, cases []Case, options RunOptions) launch {
+	l := choosing(tests)
+	l.overlay, l.cases = options.Overlay, cases
+	l.arguments = append(l.arguments, fmt.Sprintf("--repeat-each=%d", max(options.Repeat, 1)), "--retries=0", "--max-failures=0", "--trace=off")
+	if options.Repeat > 1 {
+		l.arguments = append(l.arguments, "--workers=1") // copies of one test may share data
+	} else if s.options.Workers != "" {
+		l.arguments = append(l.arguments, "--workers="+s.options.Workers)
+	}
+	if s.app != nil {
+		l.environment = s.app.environment
+	}
+	return l
+}
+
+// choosing gives the launch of just some tests.
+func choosing(tests []Test) launch {
+	l := launch{titles: map[string][]string{}}
+	var specs []string
+	for _, test := range tests {
+		l.titles[test.Project] = append(l.titles[test.Project], titleFilter(test))
+		l.hosts, specs = append(l.hosts, test.Host), append(specs, test.Spec)
+	}
+	for project, titles := range l.titles {
+		l.titles[project] = source.SortedSet(titles)
+	}
+	l.hosts, l.arguments = source.SortedSet(l.hosts), fileFilters(source.SortedSet(specs))
+	return l
+}
 
 func titleFilter(test Test) string {
-	const tags = `( @\S+)*`
+	const tags = `( +@\S+)*`
 	titles := []string{regexp.QuoteMeta(path.Base(test.Spec))}
 	for _, title := range test.Titles {
-		titles = append(titles, strings.ReplaceAll(regexp.QuoteMeta(title), "\n", `\n`))
+		titles = append(titles, regexp.QuoteMeta(title))
 	}
-	return "/" + strings.Join(titles, tags+" ") + tags + "$/"
+	return strings.Join(titles, tags+" +") + tags + "$"
 }
 
-// ResultOf finds how a test ended: the first time or, if it was repeated, the first time that it did not pass.
-func ResultOf(events Events, test Test, repeated bool) *Result {
+// ResultOf reads a test's own events.
+func ResultOf(events Events) *Result {
 	r := &Result{output: output{Events: events}, Status: "not run"}
-	for index, e := range events {
-		if !e.Ends(test) {
-			continue
-		}
-		r.Status, r.Expected, r.Errors, r.worker = e.Status, e.Expected, e.Errors, e.Worker
-		if !repeated {
-			r.Events = events[:index+1]
-		}
-		if !repeated || e.Status != "passed" {
+	for _, e := range events.Of("ended") {
+		r.Status, r.Expected, r.Errors, r.log = e.Status, e.Expected, e.Errors, e.Output
+		if r.Duration = time.Duration(e.Milliseconds) * time.Millisecond; e.Status != "passed" {
 			break
 		}
 	}
@@ -104,6 +149,11 @@ func ResultOf(events Events, test Test, repeated bool) *Result {
 // Failed reports whether the test failed or timed out.
 func (r *Result) Failed() bool { return r.Status == "failed" || r.Status == "timedOut" }
 
+// Ran reports whether the test had its turn, if only to skip itself.
+func (r *Result) Ran() bool {
+	return r.Status == "passed" || r.Failed() || r.Status == "skipped" && r.Expected == "skipped"
+}
+
 // Stack gives the frames of the first error that has any. A test's time-out has none, but the call that it ended has.
 func (r *Result) Stack() []Frame {
 	for _, each := range r.Errors {
@@ -116,36 +166,16 @@ func (r *Result) Stack() []Frame {
 
 // FirstError gives the first line of the test's first error, or else of whatever else went wrong.
 func (r *Result) FirstError() string {
-	if len(r.Errors) > 0 {
-		return firstLine(r.Errors[0].Message)
+	if r.Status == "skipped" && !r.Ran() {
+		return "an earlier test of its suite, or a hook, failed"
 	}
 	return r.firstError()
 }
 
-// SetupError says so if the test had no chance to pass: its app is on another machine, or there is no browser.
+// SetupError says so if the test had no chance to pass: its app is on another machine, or a program is missing.
 func (r *Result) SetupError() error {
-	if refused := r.Of("refused"); len(refused) > 0 {
-		return remoteTarget(refused[0].Host)
+	if r.Status == "passed" && !r.Has("refused") {
+		return nil
 	}
-	message := r.FirstError()
-	lacksBrowser := strings.Contains(strings.ToLower(message), "executable doesn't exist") || strings.Contains(message, "is not found at")
-	if lacksBrowser && r.Status != "passed" {
-		return errors.New("the browser is not installed: run `npx playwright install`, or name a Chromium with `--chromium`")
-	}
-	return nil
-}
-
-func remoteTarget(host string) error {
-	return fmt.Errorf("the target `%s` is not on this machine, and the test's writes would reach it for real: "+
-		"pass `--allow-remote` if that is safe", host)
-}
-
-func (s *Session) notes(events Events) (notes []string) {
-	for _, e := range events.Of("stopped") {
-		notes = append(notes, fmt.Sprintf("Writes to `%s` were stopped. If the test needs them, pass `--allow-host %[1]s`.", s.Clean(e.Host)))
-	}
-	if events.Has("spare-chromium") {
-		notes = append(notes, fmt.Sprintf("The project's browser is not installed, so `%s` ran the test.", spareChromium()))
-	}
-	return slices.Compact(notes)
+	return r.setupError()
 }

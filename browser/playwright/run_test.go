@@ -16,6 +16,7 @@ func TestRunWithoutAPlugin(t *testing.T) {
 	project := t.TempDir()
 	put(t, filepath.Join(project, "package.json"), "{}")
 	put(t, filepath.Join(project, "a.spec.js"), spec)
+	put(t, filepath.Join(project, "broken.spec.js"), "throw new Error('no such shop');")
 	if err := os.Symlink(playwrighttest.Packages(t, ".."), filepath.Join(project, "node_modules")); err != nil {
 		t.Fatal(err)
 	}
@@ -25,20 +26,25 @@ func TestRunWithoutAPlugin(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer func() { _ = session.Close() }()
-	tests, err := session.Tests(t.Context(), "a.spec.js", "")
-	if err != nil || len(tests) != 1 {
-		t.Fatalf("got %v: %v", tests, err)
+	listings := session.List(t.Context(), map[string]string{"a.spec.js": "", "broken.spec.js": ""})
+	tests := listings["a.spec.js"].Tests
+	if broken := listings["broken.spec.js"].Err; len(tests) != 1 || broken == nil || !strings.Contains(broken.Error(), "no such shop") {
+		t.Fatalf("got %+v", listings)
 	}
 
-	red, err := session.Run(t.Context(), tests[0], RunOptions{Folder: "red"})
-	if err != nil || !red.Failed() || red.FailedAt != (Frame{"a.spec.js", 3}) {
-		t.Fatalf("got %+v: %v", red, err)
+	results, err := session.Run(t.Context(), []Case{{Test: tests[0], Folder: "red"}}, RunOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	red := results[0]
+	if !red.Failed() || red.FailedAt != (Frame{"a.spec.js", 3}) {
+		t.Fatalf("got %+v", red)
 	}
 	if summary, err := os.ReadFile(filepath.Join(red.Evidence, "result.txt")); !strings.Contains(string(summary), "Failing line: a.spec.js:3") {
 		t.Errorf("result.txt holds %q: %v", summary, err)
 	}
 	mended := map[string]string{"a.spec.js": strings.Replace(spec, "toBe(3)", "toBe(2)", 1)}
-	if green, err := session.Run(t.Context(), tests[0], RunOptions{Folder: "green", Overlay: mended}); err != nil || green.Status != "passed" {
+	if green, err := session.Run(t.Context(), []Case{{Test: tests[0], Folder: "green"}}, RunOptions{Overlay: mended}); err != nil || green[0].Status != "passed" {
 		t.Errorf("with the overlay, got %+v: %v", green, err)
 	}
 }

@@ -1,184 +1,316 @@
 package verify
 
 import (
-	"context"
+	"cmp"
 	"fmt"
-	"path/filepath"
+	"maps"
 	"slices"
-	"strings"
 
-	"e2e-review/browser/playwright"
 	"e2e-review/scanner/finding"
 )
 
+// checks are in the order in which they run. Each skips its runs where the earlier ones have settled the verdict.
 var checks = []struct {
 	id  string
-	run func(t *trial, ctx context.Context, first *run) error
+	run func(t *trial) error
 }{
-	{"V2", (*trial).negateAssertion}, {"V3", (*trial).omitAction}, {"V4", (*trial).breakWrites}, {"V5", (*trial).repeat},
+	{"V3", (*trial).omitAction}, {"V4", (*trial).breakWrites}, {"V6", (*trial).takeContent}, {"V2", (*trial).negate}, {"V5", (*trial).repeat},
 }
 
 // CheckIDs gives what Options.Checks may hold.
-func CheckIDs() (ids []string) {
-	for _, check := range checks {
-		ids = append(ids, check.id)
+func CheckIDs() []string { return []string{"V2", "V3", "V4", "V5", "V6"} }
+
+// DefaultChecks gives all but repetition.
+func DefaultChecks() []string { return []string{"V2", "V3", "V4", "V6"} }
+
+func (t *trial) runChecks() error {
+	if err := t.runFirst(); err != nil {
+		return err
 	}
-	return ids
+	for _, check := range checks {
+		if t.wants(check.id) && (!t.hasFailed() || check.id == "V5") {
+			if err := check.run(t); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (t *trial) record(check finding.Check) {
+	t.Verification.Checks = append(t.Verification.Checks, check)
 }
 
 func (t *trial) notApplicable(id, why string) error {
-	t.Checks = append(t.Checks, finding.Check{ID: id, Outcome: finding.NotApplicable, Message: why})
+	t.record(finding.Check{ID: id, Outcome: finding.NotApplicable, Message: why})
 	return nil
 }
 
-// judge says what a run shows. Only a triggered fault counts, and only a failure with a frame that predicted accepts.
-func judge(r *run, predicted func(playwright.Frame) bool) (finding.Outcome, string) {
-	fault := capitalize(r.fault)
+// try runs a fault, and gives the check its outcome.
+func (t *trial) try(check *finding.Check, f fault, proofs []*proof) (*run, error) {
+	r, err := t.run(check, f)
+	if err == nil {
+		check.Outcome, check.Message = r.judge(proofs)
+	}
+	return r, err
+}
+
+// conclude records a check. If its fault went unnoticed and doubt finds no excuse, the fault runs again at full patience.
+// Unnoticed once more, it confirms a pattern: the likeliest that the scan saw too, or else the last.
+func (t *trial) conclude(check finding.Check, r *run, proofs []*proof, doubt func(*run) string, likely ...string) error {
+	if check.Outcome == finding.Unnoticed && doubt(r) == "" && !r.fault.isPatient {
+		again := r.fault
+		again.name, again.isPatient = again.name+"-again", true
+		var err error
+		if r, err = t.try(&check, again, proofs); err != nil {
+			return err
+		}
+	}
 	switch {
-	case r.Failed() && !r.Has("triggered"):
-		return finding.Inconclusive, fmt.Sprintf("The test failed%s before the fault was triggered. It may be flaky, "+
-			"or trip over what an earlier run left in the app.", r.where())
-	case r.Status == "not run" || r.Status == "interrupted" || r.Status == "skipped" && r.Expected != "skipped":
-		return finding.Inconclusive, fmt.Sprintf("The test did not run: %s.", r.FirstError())
-	case !r.Has("triggered"):
-		return finding.Inconclusive, fmt.Sprintf("The fault (%s) was never triggered.", r.fault)
+	case check.Outcome != finding.Unnoticed:
+	case doubt(r) != "":
+		check.Outcome, check.Message = finding.Inconclusive, check.Message+" "+doubt(r)
 	case r.Status == "skipped":
-		return finding.Unnoticed, fault + ", and the test skips itself instead of failing."
-	case !r.Failed() || r.Expected == "failed":
-		return finding.Unnoticed, fault + ", and the test still passes."
-	case slices.ContainsFunc(r.Stack(), predicted):
-		return finding.Noticed, fmt.Sprintf("%s, and the test fails%s.", fault, r.where())
+		check.Pattern = "#5d"
+	default:
+		check.Pattern = cmp.Or(t.plan.reported(likely...), likely[len(likely)-1])
 	}
-	return finding.Inconclusive, fmt.Sprintf("%s, and the test fails%s, which is not where it was predicted to: %s.",
-		fault, r.where(), r.FirstError())
+	t.record(check)
+	return nil
 }
 
-// record adds a check. One that went unnoticed confirms a pattern: the likeliest that the scan saw too, or the last.
-func (t *trial) record(check finding.Check, at Range, likely ...string) {
-	check.At = at.location()
-	if check.Outcome == finding.Unnoticed {
-		check.Pattern = t.plan.cause(likely...)
-		if slices.ContainsFunc(check.Runs, func(r finding.Run) bool { return r.Result == "skipped" }) {
-			check.Pattern = "#5d"
-		}
-	}
-	t.Checks = append(t.Checks, check)
-}
-
-func (t *trial) negateAssertion(ctx context.Context, _ *run) error {
-	assertion := t.plan.Assertion
+// omitAction is V3.
+func (t *trial) omitAction() error {
 	switch {
-	case t.plan.CannotFail != nil:
-		return t.notApplicable("V2", "Negating an assertion shows nothing until the test has one that can fail.")
-	case assertion == nil:
-		return t.notApplicable("V2", "No assertion of this test is in the project's own source.")
+	case t.action == nil:
+		return nil
+	case len(t.proofs) == 0 && len(t.action.echoes) > 0:
+		return t.notApplicable("V3", fmt.Sprintf("The test only reads back what %s has entered.", t.quote(t.action.region)))
+	case len(t.proofs) == 0:
+		return nil
 	}
-	r, err := t.run(ctx, negation(assertion))
+	for _, a := range t.plan.actions {
+		if hadEffect, err := t.omit(a); err != nil || hadEffect {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *trial) omit(a *action) (hadEffect bool, err error) {
+	check := finding.Check{ID: "V3", At: a.outermost().location()}
+	r, err := t.try(&check, t.omission(a), a.proofs)
 	if err != nil {
-		return err
+		return false, err
 	}
-	check := finding.Check{ID: "V2", Runs: []finding.Run{r.reported()}}
-	check.Outcome, check.Message = judge(r, func(f playwright.Frame) bool {
-		return filepath.Base(f.File) == "negation.cjs" || assertion.holds(f) || holdsAny(t.plan.Handlers, f)
+	control := t.first
+	if check.Outcome == finding.Unnoticed && a.isPromised && looksSame(r, control) {
+		// A test that does not wait for the effect may have ended before it showed.
+		lingering := t.noFault("no-fault")
+		lingering.Linger = linger.Milliseconds()
+		if control, err = t.execute(lingering); err != nil {
+			return false, err
+		}
+		check.Runs = append(check.Runs, control.reported())
+	}
+	hadEffect = check.Outcome != finding.Unnoticed || !looksSame(r, control)
+	doubt := func(r *run) string { return t.doubtOmission(a, r, control) }
+	return hadEffect, t.conclude(check, r, a.proofs, doubt, "#5a", "#5c", "#3", "#15", "#4a", "#4f", "#4i", "#4j", "#23", "#2")
+}
+
+// looksSame reports whether two runs were not seen to end on different pages.
+func looksSame(faulted, control *run) bool {
+	a, b := faulted.page("after"), control.page("after")
+	return faulted.Status != "skipped" && (a == b || a == "" || b == "")
+}
+
+const leftoverDoubt = "That may be due to data that an earlier run left in the app."
+
+// doubtOmission says why a test may be sound although it passes without an action, or "".
+func (t *trial) doubtOmission(a *action, r, control *run) string {
+	passedOver := r.observed("passed-over")
+	missedWait := slices.ContainsFunc(t.code.targets(sitesOf(a.incidental)...), func(wait target) bool {
+		return slices.ContainsFunc(passedOver, func(step observation) bool { return step.Site == wait.Site })
 	})
-	likely := []string{"#15", "#3"}
-	switch conditional := t.plan.cause("#5a", "#5c", ""); {
-	case r.Status != "passed":
-	case r.Has("held"):
-		check.Outcome, check.Message = finding.Inconclusive, "The assertion held, and then so did its negation."
-	case r.Has("reached") && !r.Has("triggered"):
-		check.Outcome, check.Message = finding.Unnoticed, "The primary assertion failed or was not waited for, and the test still passes."
-	case !r.Has("reached") && conditional != "":
-		check.Outcome, check.Message = finding.Unnoticed, "The test passes without ever reaching its primary assertion."
-		likely = []string{conditional}
+	switch {
+	case t.plan.promise.mayLeaveAsItIs():
+		return "That may be as it should, since the title promises no change."
+	case missedWait, len(passedOver) > 0 && !a.isOutcome:
+		return "A step on the way would have failed, but no check of the outcome does."
+	case !a.isPromised:
+		return "The title may not be about that action."
+	case looksSame(r, control):
+		return "The page ends up the same either way, so the action may have nothing to do here."
+	case t.hasWritten && r.Status != "skipped" && (a.looksElsewhere || r.page("after") != t.first.page("before")):
+		return leftoverDoubt
 	}
-	t.record(check, assertion.Range, likely...)
-	return nil
+	return ""
 }
 
-func (t *trial) omitAction(ctx context.Context, _ *run) error {
-	if t.plan.Action == nil {
-		return t.notApplicable("V3", "The test has no action that its title is about.")
+// breakWrites is V4.
+func (t *trial) breakWrites() error {
+	if t.action == nil || len(t.proofs) == 0 {
+		return nil
 	}
-	r, err := t.run(ctx, omission(t.plan))
+	writes := t.first.writes(t.plan.promise, t.IgnoreWrites)
+	var names []string
+	for _, w := range writes {
+		names = append(names, w.name)
+	}
+	isPromised := t.action.isPromised && t.plan.promise.needsServer(names)
+	if len(writes) == 0 || t.hasNoticed() && !isPromised {
+		return nil
+	}
+	check, proofs := finding.Check{ID: "V4", At: t.action.outermost().location()}, slices.Concat(t.action.proofs, t.action.incidental)
+	doubt := func(r *run) string {
+		if !isPromised {
+			return "The title may not be about that request."
+		} else if t.action.looksElsewhere || t.has(finding.Inconclusive, "V3") || r.page("before") != t.first.page("before") {
+			return leftoverDoubt
+		}
+		return ""
+	}
+	faults := t.writeFaults(t.action, writes)
+	r, err := t.tryEach(&check, faults, proofs)
+	if err == nil && check.Outcome == finding.Unnoticed && doubt(r) == "" {
+		for i := range faults {
+			faults[i].name, faults[i].isPatient = faults[i].name+"-again", true
+		}
+		r, err = t.tryEach(&check, faults, proofs)
+	}
 	if err != nil {
 		return err
 	}
-	check := finding.Check{ID: "V3", Runs: []finding.Run{r.reported()}}
-	check.Outcome, check.Message = judge(r, t.isProof)
-	if check.Outcome == finding.Unnoticed && t.plan.ExpectsNoChange {
-		check.Outcome = finding.NotApplicable
-		check.Message += " That is to be expected, since the title promises that nothing changes."
-	}
-	t.record(check, t.plan.Action.outermost(), t.confirmedOr("#5a", "#5c", "#4i", "#4j", "#23", "#2")...)
-	return nil
+	t.isDoubted = t.isDoubted || isPromised && check.Outcome == finding.Unnoticed
+	return t.conclude(check, r, proofs, doubt, "#22")
 }
 
-func (t *trial) breakWrites(ctx context.Context, first *run) error {
-	writes := writesIn(first.Events, t.verifier.IgnoreWrites)
-	if len(writes) == 0 {
-		return t.notApplicable("V4", "The page sent no write for the title's action.")
-	}
-	for _, w := range writes {
-		check := finding.Check{ID: "V4", Outcome: finding.Unnoticed}
-		var messages []string
-		for _, f := range writeFaults(t.plan, w, answerTo(first.Events, w)) {
-			r, err := t.run(ctx, f)
-			if err != nil {
-				return err
-			}
-			outcome, message := judge(r, t.isProof)
-			check.Runs, messages = append(check.Runs, r.reported()), append(messages, message)
-			if outcome != finding.Unnoticed {
-				check.Outcome = outcome
-			}
-			if outcome == finding.Noticed {
-				messages = []string{message}
-				break
-			}
+// tryEach runs faults until one is noticed. The check is unnoticed only if they all are.
+func (t *trial) tryEach(check *finding.Check, faults []fault, proofs []*proof) (last *run, err error) {
+	outcome, message := finding.Unnoticed, ""
+	for _, f := range faults {
+		if last, err = t.try(check, f, proofs); err != nil || check.Outcome == finding.Noticed {
+			return last, err
 		}
-		check.Message = strings.Join(messages, " ")
-		t.record(check, t.plan.Action.outermost(), t.confirmedOr("#22")...)
-	}
-	return nil
-}
-
-// confirmedOr gives the pattern that an earlier check has confirmed, since one defect is one finding, or else likely.
-func (t *trial) confirmedOr(likely ...string) []string {
-	for _, check := range t.Checks {
-		if check.Pattern != "" {
-			return []string{check.Pattern}
+		if message += " " + check.Message; check.Outcome != finding.Unnoticed {
+			outcome = check.Outcome
 		}
 	}
-	return likely
+	check.Outcome, check.Message = outcome, message[1:]
+	return last, nil
 }
 
-func (t *trial) repeat(ctx context.Context, _ *run) error {
-	times := t.verifier.Repeat
-	r, err := t.run(ctx, fault{name: "V5", description: "none", repeat: times})
+// takeContent is V6.
+func (t *trial) takeContent() error {
+	if t.hasNoticed() || len(t.proofs) == 0 {
+		return nil
+	}
+	title, primary := t.plan.promise, t.proofs[0]
+	isOnlyShown := title.describesPage() && len(title.Outcomes) == 0 && primary.relevance > 0
+	switch {
+	case t.action != nil && (t.action.isPromised || !isOnlyShown):
+		return nil
+	case !title.isAboutLooking():
+		return t.notApplicable("V6", "The title promises more than that something is shown, and the test has no action for it.")
+	case primary.isGeneric:
+		return t.notApplicable("V6", fmt.Sprintf("%s shows only that there is a page.", t.quote(primary.region)))
+	}
+	if reads := t.first.reads(title); len(reads) > 0 {
+		if isSettled, err := t.takeData(reads); err != nil || isSettled {
+			return err
+		}
+	}
+	if len(primary.content) == 0 {
+		return t.notApplicable("V6", fmt.Sprintf("%s requires no content that could be taken away.", t.quote(primary.region)))
+	}
+	check := finding.Check{ID: "V6", At: primary.outermost().location()}
+	r, err := t.try(&check, t.removal(primary), t.proofs)
+	if err != nil {
+		return err
+	}
+	return t.conclude(check, r, t.proofs, t.doubtRemoval, "#5a", "#5c", "#3", "#15", "#4a", "#1")
+}
+
+// takeData settles V6 if the test notices. It need not, for it may be about another part of the page.
+func (t *trial) takeData(reads map[string]*answer) (isSettled bool, err error) {
+	check := finding.Check{ID: "V6", At: t.proofs[0].outermost().location()}
+	r, err := t.try(&check, t.emptyData(reads), t.proofs)
+	if err != nil {
+		return false, err
+	}
+	if check.Outcome == finding.Unnoticed {
+		check.Outcome, check.Message = finding.Inconclusive, check.Message+" The title may not be about that data."
+		isNamed := slices.ContainsFunc(slices.Collect(maps.Keys(reads)), t.plan.promise.isMainlyAbout)
+		t.isDoubted = t.isDoubted || isNamed && !looksSame(r, t.first)
+	}
+	t.record(check)
+	return check.Outcome == finding.Noticed, nil
+}
+
+// doubtRemoval says why a test may be sound although it passes without the content of its primary proof, or "".
+func (t *trial) doubtRemoval(r *run) string {
+	title, primary := t.plan.promise, t.proofs[0]
+	isSuspected := t.plan.reported("#5a", "#5c", "#3") != ""
+	switch {
+	case r.Has("came-back"):
+		return "The app put it back, though."
+	case slices.ContainsFunc(t.proofs[1:], func(p *proof) bool { return !p.isGeneric && !p.isAvoidable }):
+		return "Another of its checks may be the one for its title."
+	case title.mayLeaveAsItIs(), !title.describesPage(), primary.relevance == 0 && !isSuspected:
+		return "The title may not promise that it is there."
+	}
+	return ""
+}
+
+// negate is V2. A test that has noticed a fault in the app can fail, so there is no need to ask.
+func (t *trial) negate() error {
+	proofs := t.proofs
+	if len(proofs) == 0 && t.action != nil {
+		proofs = t.plan.proofs // its echoes, and what it checks before it acts
+	}
+	switch {
+	case t.hasNoticed():
+		return nil
+	case len(sitesOf(proofs)) == 0:
+		return t.notApplicable("V2", "No assertion in the project's own source ran.")
+	}
+	check := finding.Check{ID: "V2", At: proofs[0].location()}
+	r, err := t.try(&check, t.negation(proofs), proofs)
+	if err != nil {
+		return err
+	}
+	doubt := func(r *run) string {
+		switch {
+		case r.Has("negation-held"):
+			return "But a check held, and then so did its negation."
+		case len(sitesOf(proofs)) < len(proofs), t.action != nil && len(t.action.incidental) > 0:
+			return "But it has other checks, which were not negated."
+		}
+		return ""
+	}
+	return t.conclude(check, r, proofs, doubt, "#15", "#3")
+}
+
+// repeat is V5.
+func (t *trial) repeat() error {
+	r, err := t.execute(fault{name: "V5", description: "none", Kind: "none", isPatient: true, repeat: t.Repeat})
 	if err != nil {
 		return err
 	}
 	passes := 0
-	for _, e := range r.Events {
-		if e.Ends(t.test) && e.Status == "passed" {
+	for _, e := range r.Of("ended") {
+		if e.Status == "passed" {
 			passes++
 		}
 	}
 	check := finding.Check{ID: "V5", Outcome: finding.Stable, Runs: []finding.Run{r.reported()},
-		Message: fmt.Sprintf("Run alone, the test passed %d of %d times.", passes, times)}
+		Message: fmt.Sprintf("Run alone, the test passed %d of %d times.", passes, t.Repeat)}
 	if r.Failed() {
 		check.Outcome = finding.Unstable
 		check.Message += fmt.Sprintf(" It failed%s: %s.", r.where(), r.FirstError())
-	} else if passes < times {
-		check.Outcome = finding.Inconclusive
+	} else if passes < t.Repeat {
+		return fmt.Errorf("the test ran only %d of %d times: %s", passes, t.Repeat, r.FirstError())
 	}
-	t.Checks = append(t.Checks, check)
+	t.record(check)
 	return nil
-}
-
-func (t *trial) isProof(f playwright.Frame) bool { return holdsAny(t.plan.Proofs, f) }
-
-func holdsAny(ranges []Range, f playwright.Frame) bool {
-	return slices.ContainsFunc(ranges, func(r Range) bool { return r.holds(f) })
 }

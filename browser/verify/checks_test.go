@@ -1,11 +1,13 @@
 package verify
 
 import (
+	"encoding/json"
 	"slices"
 	"testing"
 
 	"e2e-review/browser/playwright"
 	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
 )
 
 type (
@@ -14,50 +16,81 @@ type (
 	frame  = playwright.Frame
 )
 
-func TestOnlyAPredictedFailureIsNoticed(t *testing.T) {
-	proof, other := frame{File: "a.spec.ts", Line: 5}, frame{File: "a.spec.ts", Line: 9}
-	test := playwright.Test{Titles: []string{"a"}}
+func TestOnlyAFailureAtAProofIsNoticed(t *testing.T) {
+	proofs := planOf(t, "moves on", "await page.click('a');\nawait expect(page).toHaveURL('/a');").proofs
+	proof, other := frame{File: "a.spec.ts", Line: 5}, frame{File: "a.spec.ts", Line: 4}
 	triggered := event{Kind: "triggered"}
-	ended := func(status string, retry int, frames ...frame) event {
-		return event{Kind: "ended", Test: test, Status: status, Expected: "passed", Retry: retry, Errors: []playwright.Failure{{}, {Frames: frames}}}
+	ended := func(status string, frames ...frame) event {
+		return event{Kind: "ended", Status: status, Expected: "passed", Errors: []playwright.Failure{{}, {Frames: frames}}}
 	}
+	const incomparable = finding.Outcome("")
 	for name, c := range map[string]struct {
 		events
 		want finding.Outcome
 	}{
-		"at the proof":               {events{triggered, ended("failed", 0, proof)}, finding.Noticed},
-		"timed out at the proof":     {events{triggered, ended("timedOut", 0, proof)}, finding.Noticed},
-		"green":                      {events{triggered, ended("passed", 0)}, finding.Unnoticed},
-		"elsewhere":                  {events{triggered, ended("failed", 0, other)}, finding.Inconclusive},
-		"nowhere":                    {events{triggered, ended("timedOut", 0)}, finding.Inconclusive},
-		"green without the fault":    {events{ended("passed", 0)}, finding.Inconclusive},
-		"triggered only in a retry":  {events{ended("failed", 0, proof), triggered, ended("failed", 1, proof)}, finding.Inconclusive},
-		"skipped for a failed setup": {events{triggered, ended("skipped", 0)}, finding.Inconclusive},
-		"never ended":                {events{triggered}, finding.Inconclusive},
+		"at the proof":                {events{triggered, ended("failed", proof)}, finding.Noticed},
+		"timed out at the proof":      {events{triggered, ended("timedOut", proof)}, finding.Noticed},
+		"green":                       {events{triggered, ended("passed")}, finding.Unnoticed},
+		"elsewhere":                   {events{triggered, ended("failed", other)}, finding.Inconclusive},
+		"nowhere":                     {events{triggered, ended("timedOut")}, finding.Inconclusive},
+		"green without the fault":     {events{ended("passed")}, finding.Inconclusive},
+		"red without the fault":       {events{ended("failed", proof)}, incomparable},
+		"skipped for an earlier test": {events{triggered, ended("skipped")}, incomparable},
+		"never ended":                 {events{triggered}, incomparable},
 	} {
-		r := &run{playwright.ResultOf(c.events, test, false), "a fault"}
-		if got, message := judge(r, func(f frame) bool { return f == proof }); got != c.want {
-			t.Errorf("%s: got %s (%s), want %s", name, got, message, c.want)
+		r, got := &run{playwright.ResultOf(c.events), fault{description: "a fault"}}, incomparable
+		if r.notComparable() == nil {
+			got, _ = r.judge(proofs)
+		}
+		if got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}
 }
 
 func TestWritesThatCount(t *testing.T) {
-	telemetry := event{Kind: "write", Write: "POST /api/track", Type: "fetch"}
-	all := events{
-		telemetry,
-		{Kind: "write", Write: "POST /orders", Type: "xhr"},
-		{Kind: "write", Write: "POST /orders", Type: "xhr"},
-		{Kind: "write", Write: "POST /form", Type: "document"},
-		{Kind: "write", Write: "POST /bye", Type: "ping"},
-		{Kind: "write", Write: "PUT /seen", Type: "fetch"},
-		{Kind: "write", Write: "POST /x", Type: "fetch", Host: "elsewhere.test"},
-		{Kind: "stopped", Write: "POST /x", Host: "elsewhere.test"},
+	observed := func(kind string, o observation) event {
+		data, err := json.Marshal(o)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return event{Kind: kind, Data: data}
 	}
-	if got, want := writesIn(all, []string{"/seen"}), []write{{"POST /orders", true}, {"POST /form", false}}; !slices.Equal(got, want) {
+	sent := func(name, kind string) event {
+		return observed("write", observation{Name: name, Type: kind, Host: "a.test", ByAction: true})
+	}
+	r := &run{Result: playwright.ResultOf(events{
+		observed("write", observation{Name: "POST /login", Type: "fetch"}),
+		sent("POST /api/track", "fetch"), sent("POST /orders", "xhr"), sent("POST /orders", "xhr"), sent("POST /form", "document"),
+		sent("POST /bye", "ping"), sent("PUT /seen", "fetch"),
+		sent("POST /x", "fetch"), {Kind: "stopped", Name: "POST /x", Host: "a.test"},
+		sent("POST /refused", "fetch"), observed("answered", observation{Name: "POST /refused", Answer: &answer{Status: 401}}),
+	})}
+	want := []write{{name: "POST /orders", scripted: true}, {name: "POST /form"}}
+	if got := r.writes(promise{model.ReadTitle("orders")}, []string{"/seen"}); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
-	if got := writesIn(events{telemetry}, nil); len(got) != 1 {
-		t.Errorf("an action's only write was passed over: %v", got)
+	if got := r.writes(promise{model.ReadTitle("tracks a parcel")}, nil); got[0].name != "POST /api/track" {
+		t.Errorf("the write that the title names was passed over: %v", got)
+	}
+}
+
+func TestAPassDismissesACandidateOnlyForAllItsTests(t *testing.T) {
+	tried, other := finding.TestRef{File: "a.spec.ts", Line: 1}, finding.TestRef{File: "a.spec.ts", Line: 9}
+	for name, c := range map[string]struct {
+		verdict finding.Verdict
+		status  finding.Status
+		affects []finding.TestRef
+		want    bool
+	}{
+		"passed":         {finding.Candidate, finding.Passed, []finding.TestRef{tried}, true},
+		"unproven":       {finding.Candidate, finding.Unproven, []finding.TestRef{tried}, false},
+		"confirmed":      {finding.Confirmed, finding.Passed, []finding.TestRef{tried}, false},
+		"with a further": {finding.Candidate, finding.Passed, []finding.TestRef{tried, other}, false},
+	} {
+		tests := []finding.Verification{{TestRef: tried, Status: c.status, Checks: []finding.Check{{Outcome: finding.Noticed}}}}
+		if got := dismiss(finding.Finding{ID: "#5a", Verdict: c.verdict, Tests: c.affects}, tests); got != c.want || (tests[0].Notes != nil) != got {
+			t.Errorf("%s: dismissed is %t, with the notes %q", name, got, tests[0].Notes)
+		}
 	}
 }

@@ -1,126 +1,156 @@
 package verify
 
 import (
-	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-
-	"e2e-review/scanner/source"
+	"time"
 )
 
-// fault is what one run does to the test. Its patch only inserts calls of runtime/faults.cjs, so no line moves.
+// fault is what one run does to a test.
 type fault struct {
 	name        string // for its evidence folder
 	description string
 	repeat      int
-	inserts     map[*source.File][]insert
+	isPatient   bool // the test waits as long as it always does
 
-	// The typedef Fault in runtime/faults.cjs.
-	Kind    string          `json:"kind"`
-	Callers int             `json:"callers"`
-	Write   string          `json:"write"`
-	Answer  json.RawMessage `json:"answer"`
+	// The typedef Fault in runtime/trial.cjs.
+	Kind        string             `json:"kind"`
+	Targets     []target           `json:"targets,omitempty"`
+	Next        []target           `json:"next,omitempty"`
+	Echoes      []target           `json:"echoes,omitempty"`
+	Optional    []target           `json:"optional,omitempty"`
+	Patience    map[int]int64      `json:"patience,omitempty"`
+	Timeout     int64              `json:"timeout,omitempty"`
+	Answers     map[string]*answer `json:"answers,omitempty"`
+	AwaitsWrite bool               `json:"awaitsWrite,omitempty"`
+	Linger      int64              `json:"linger,omitempty"`
+	KeepsWorker bool               `json:"keepsWorker,omitempty"`
 }
 
-type insert struct {
-	offset int
-	order  int // among inserts at one offset: closings first, then openings from the outside in
-	text   string
-}
+const (
+	// Under a fault, a step gets a few times what it took in the first run, and a little more.
+	patienceFactor = 3
+	stepAllowance  = 300 * time.Millisecond
+	testAllowance  = 10 * time.Second
+	// A step whose failure is passed over needs a limit even at full patience, for an action has none of its own.
+	optionalAllowance = 3 * time.Second
+	// How long an effect may take to show, after a test that did not wait for it.
+	linger = time.Second
+)
 
-// wrap makes the code in r the last argument of a call that opening begins.
-func (f *fault) wrap(r Range, opening string) {
-	if f.inserts == nil {
-		f.inserts = map[*source.File][]insert{}
-	}
-	f.inserts[r.File] = append(f.inserts[r.File],
-		insert{r.Start, -r.End, "e2eReview." + opening}, insert{r.End, -len(r.File.Text) - 1, ")"})
-}
-
-// confineTo limits the fault to the calls by which the test reaches a site.
-func (f *fault) confineTo(site *Site) {
-	f.Callers = len(site.Callers)
-	for index, caller := range site.Callers {
-		f.wrap(caller, fmt.Sprintf("through(e2eReview.enter(%d), ", index))
-	}
-}
-
-// watch marks the part of the test in which writes count as sent by the title's action.
-func (f *fault) watch(plan *Plan) {
-	f.confineTo(plan.Action)
-	f.wrap(plan.Action.subject(), "watched(")
-	if plan.Next != nil {
-		f.wrap(plan.Next.outermost(), "through(e2eReview.moveOn(), ")
-		f.wrap(plan.Next.subject(), "unwatched(")
-	}
-}
-
-func (f *fault) makeOptional(actions []Site) {
-	for _, action := range actions {
-		f.wrap(action.subject(), "optional(")
-	}
-}
-
-func firstRun(plan *Plan, watchWrites bool) fault {
-	f := fault{name: "first-run", description: "none"}
-	if watchWrites && plan.Action != nil {
-		f.watch(plan)
+func (t *trial) noFault(name string) fault {
+	f := fault{name: name, description: "none", Kind: "none", isPatient: true}
+	if len(t.plan.actions) > 0 {
+		t.watch(&f, t.plan.actions[0])
 	}
 	return f
 }
 
-func negation(assertion *Site) fault {
-	f := fault{name: "V2", description: "the primary assertion is followed by its negation", Kind: "negate"}
-	f.confineTo(assertion)
-	if assertion.Subject == (source.Span{}) {
-		f.description = "the primary proof fails after it has held"
-		f.wrap(assertion.Range, "thenFailing(")
-	} else {
-		f.wrap(assertion.subject(), "thenNegated(")
+// watch marks the part of the test in which writes count as sent by an action.
+func (t *trial) watch(f *fault, a *action) {
+	f.Targets, f.Next, f.AwaitsWrite = t.code.targets(a.site), t.code.targets(a.next...), a.isPromised && t.wants("V4")
+}
+
+func (t *trial) negation(proofs []*proof) fault {
+	description := "each check is followed by its negation"
+	if len(proofs) == 1 {
+		description = t.quote(proofs[0].region) + " is followed by its negation"
 	}
-	return f
+	return fault{name: "V2", description: description, Kind: "negate", Targets: t.code.targets(sitesOf(proofs)...), isPatient: true}
 }
 
-func omission(plan *Plan) fault {
-	f := fault{name: "V3", description: "the action is left out", Kind: "omit"}
-	f.confineTo(plan.Action)
-	f.wrap(plan.Action.subject(), "leftOut(")
-	f.makeOptional(plan.Between)
-	return f
+func (t *trial) omission(a *action) fault {
+	description := t.quote(a.region) + " is left out"
+	if len(a.callers) > 0 {
+		description += " of " + t.quote(a.outermost())
+	}
+	return fault{
+		name: "V3", description: description, Kind: "omit", Linger: linger.Milliseconds(),
+		Targets: t.code.targets(a.site), Echoes: t.code.targets(a.echoes...),
+		Optional: t.code.targets(slices.Concat(a.between, sitesOf(a.incidental))...),
+	}
 }
 
-// writeFaults gives the ways to break a write. Only one that a script sends can be held back unseen.
-func writeFaults(plan *Plan, w write, answer json.RawMessage) []fault {
-	faults := []fault{{name: "V4-fails", description: fmt.Sprintf("`%s` fails with status 500", w.name), Kind: "reject"}}
-	if w.scripted {
-		faults = append(faults, fault{name: "V4-never-sent", description: fmt.Sprintf("`%s` is never sent", w.name), Kind: "drop"})
+// writeFaults gives the ways to break an action's writes. Only those that a script sends can be held back unseen.
+func (t *trial) writeFaults(a *action, writes []write) []fault {
+	rejected, dropped := map[string]*answer{}, map[string]*answer{}
+	for _, w := range writes {
+		if rejected[w.name] = nil; w.scripted {
+			dropped[w.name] = w.answer
+		}
+	}
+	faults := []fault{{name: "V4-fails", description: t.describe(rejected, "answered with status 500"), Kind: "reject", Answers: rejected}}
+	if len(dropped) > 0 {
+		faults = append(faults, fault{name: "V4-never-sent", description: t.describe(dropped, "never sent"), Kind: "drop", Answers: dropped})
 	}
 	for i := range faults {
-		faults[i].Write, faults[i].Answer = w.name, answer
-		faults[i].watch(plan)
-		faults[i].makeOptional(plan.Between)
+		t.watch(&faults[i], a)
+		faults[i].Optional, faults[i].AwaitsWrite = t.code.targets(a.between...), true
 	}
 	return faults
 }
 
-// files gives the files that the fault changes, sorted.
-func (f *fault) files() []*source.File {
-	return slices.SortedFunc(maps.Keys(f.inserts), func(a, b *source.File) int { return cmp.Compare(a.Path, b.Path) })
+// emptyData answers each read with its lists emptied or, if it has none, with a failure.
+func (t *trial) emptyData(reads map[string]*answer) fault {
+	how := "answered with empty lists"
+	if slices.Contains(slices.Collect(maps.Values(reads)), nil) {
+		how = "answered with no data"
+	}
+	return fault{name: "V6-no-data", description: t.describe(reads, how), Kind: "empty", Answers: reads}
 }
 
-// patched gives a file's text with the fault in it.
-func (f *fault) patched(file *source.File) string {
-	inserts := slices.SortedStableFunc(slices.Values(f.inserts[file]), func(a, b insert) int {
-		return cmp.Or(cmp.Compare(a.offset, b.offset), cmp.Compare(a.order, b.order))
-	})
-	var text strings.Builder
-	done := 0
-	for _, each := range inserts {
-		text.WriteString(file.Text[done:each.offset] + each.text)
-		done = each.offset
+func (t *trial) removal(p *proof) fault {
+	return fault{
+		name: "V6-no-content", description: fmt.Sprintf("what %s looks at is taken off the page", t.quote(p.region)),
+		Kind: "remove", Targets: t.code.targets(p.content...),
 	}
-	return text.String() + file.Text[done:]
+}
+
+// setPatience limits the steps by what they took in the first run.
+func (t *trial) setPatience(f *fault) {
+	limit := func(site int, allowance time.Duration) int64 {
+		took, known := t.durations[site]
+		if !known {
+			took = t.first.Duration
+		}
+		return (patienceFactor*took + allowance).Milliseconds()
+	}
+	f.Patience = map[int]int64{}
+	if f.isPatient {
+		for _, optional := range f.Optional {
+			f.Patience[optional.Site] = limit(optional.Site, optionalAllowance)
+		}
+		return
+	}
+	for _, wait := range t.plan.waits {
+		f.Patience[t.code.number(wait)] = limit(t.code.number(wait), stepAllowance)
+	}
+	f.Timeout = (2*patienceFactor*t.first.Duration + testAllowance).Milliseconds()
+}
+
+// describe says what happens to some requests.
+func (t *trial) describe(requests map[string]*answer, how string) string {
+	const mostNamed = 3
+	names := slices.Sorted(maps.Keys(requests))
+	named := t.session.Clean("`" + strings.Join(names[:min(len(names), mostNamed)], "`, `") + "`")
+	switch {
+	case len(names) == 1:
+		return named + " is " + how
+	case len(names) > mostNamed:
+		named += fmt.Sprintf(" and %d more", len(names)-mostNamed)
+	}
+	return named + " are " + how
+}
+
+// quote gives code for a message. It is cut after masking, so that no credential is cut in two.
+func (t *trial) quote(r region) string {
+	const longest = 80
+	code := strings.Join(strings.Fields(t.session.Clean(r.text())), " ")
+	code = strings.NewReplacer("`", "'", " .", ".").Replace(code)
+	if runes := []rune(code); len(runes) > longest {
+		code = string(runes[:longest]) + "…"
+	}
+	return "`" + code + "`"
 }

@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 
@@ -52,6 +53,7 @@ type shop struct {
 	*testing.T
 	dir string
 	env []string
+	log string // the project notes here what it starts and stops
 }
 
 // openShop skips the test when Playwright or Chromium is missing, except where CI insists on them.
@@ -62,6 +64,8 @@ func openShop(t *testing.T, playwright string) *shop {
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	_, port, _ := net.SplitHostPort(listener.Addr().String())
 	s := &shop{T: t, dir: t.TempDir(), env: []string{"PORT=" + port, "XDG_CACHE_HOME=" + t.TempDir()}}
+	s.log = filepath.Join(t.TempDir(), "journal")
+	s.env = append(s.env, "JOURNAL="+s.log)
 	s.check(listener.Close())
 	s.check(os.CopyFS(s.dir, os.DirFS("testdata/project")))
 	s.check(os.Symlink(packages, filepath.Join(s.dir, "node_modules")))
@@ -74,6 +78,8 @@ func (s *shop) check(err error) {
 		s.Fatal(err)
 	}
 }
+
+func (s *shop) journal() string { return strings.TrimSpace(string(must(os.ReadFile(s.log)))) }
 
 func (s *shop) files() map[string]string {
 	files := map[string]string{}
@@ -89,20 +95,21 @@ func (s *shop) files() map[string]string {
 // outcome is what the command printed in JSON, and its exit status.
 type outcome struct {
 	report.Document
-	status int
+	status   int
+	progress string
 }
 
-// start runs `e2e-review verify`. Waiting for it also checks that the project is as it was.
-func (s *shop) start(arguments ...string) (process *os.Process, wait func() outcome) {
+// start runs a command of e2e-review. Waiting for it also checks that the project is as it was.
+func (s *shop) start(name string, arguments ...string) (process *os.Process, wait func() outcome) {
 	before := s.files()
 	var stdout, stderr bytes.Buffer
-	command := exec.Command(must(buildBinary()), append([]string{"verify", "--format=json"}, arguments...)...)
+	command := exec.Command(must(buildBinary()), append([]string{name, "--format=json"}, arguments...)...)
 	command.Dir, command.Env, command.Stdout, command.Stderr = s.dir, append(os.Environ(), s.env...), &stdout, &stderr
 	s.check(command.Start())
 	return command.Process, func() outcome {
 		s.Helper()
 		_ = command.Wait()
-		result := outcome{status: command.ProcessState.ExitCode()}
+		result := outcome{status: command.ProcessState.ExitCode(), progress: stderr.String()}
 		if err := json.Unmarshal(stdout.Bytes(), &result.Document); err != nil {
 			s.Fatalf("exit status %d, and no report: %v\n%s", result.status, err, &stderr)
 		}
@@ -115,6 +122,6 @@ func (s *shop) start(arguments ...string) (process *os.Process, wait func() outc
 
 func (s *shop) verify(arguments ...string) outcome {
 	s.Helper()
-	_, wait := s.start(arguments...)
+	_, wait := s.start("verify", arguments...)
 	return wait()
 }

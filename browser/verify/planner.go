@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,16 +14,17 @@ import (
 
 // NewPlan works out from the analysis of a test, and the findings of its scan, where the faults go.
 func NewPlan(session *scanner.Session, spec string, test *model.Test, findings []finding.Finding) *Plan {
-	plan := &Plan{Test: scanner.RefOf(test), Spec: spec, Config: session.Suite.Config(spec), Declaration: rangeOf(test.Declaration.Node)}
+	plan := &Plan{Test: scanner.RefOf(test), Spec: spec, Config: session.Suite.Config(spec), declaration: regionOf(test.Declaration.Node)}
 	switch {
 	case session.Suite.Framework(spec) == suite.Cypress:
 		plan.Refusal = "this is a Cypress test. Only Playwright is supported so far"
 	case test.Skipped:
 		plan.Refusal = "the test is skipped to begin with"
 	case test.Body == nil:
-		plan.Refusal = "the test's body could not be read, so there is no place for a fault"
+		plan.Refusal, plan.IsNamed = "the test's body could not be read, so there is no place for a fault", true
 	default:
-		plan.locate(test, slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return !affects(f, plan.Test) }))
+		p := planner{Plan: plan, test: test, proofOf: map[*model.Step]*proof{}}
+		p.locate(slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return !affects(f, plan.Test) }))
 	}
 	return plan
 }
@@ -31,92 +33,106 @@ func affects(f finding.Finding, test finding.TestRef) bool {
 	return slices.ContainsFunc(f.Tests, finding.Verification{TestRef: test}.DeclaredAt)
 }
 
-func (p *Plan) locate(test *model.Test, findings []finding.Finding) {
+// planner fills in a plan.
+type planner struct {
+	*Plan
+	test    *model.Test
+	ranked  []*model.Step // the steps of the plan's proofs, in their order
+	proofOf map[*model.Step]*proof
+}
+
+func (p *planner) locate(findings []finding.Finding) {
 	for _, f := range findings {
-		p.Patterns = append(p.Patterns, f.ID)
+		p.patterns = append(p.patterns, f.ID)
 	}
-	for step := range test.Steps() {
-		if meansToProve(step) || step.Check == model.Passes {
-			p.Proofs = append(p.Proofs, rangeOf(step.Node))
+	p.promise = promise{p.test.Promise()}
+	if function := p.test.Body.Root().Target; function.Has(syntax.Async) && function.Field(syntax.FieldBody).Is(syntax.Block) {
+		p.body = regionOf(function.Field(syntax.FieldBody))
+	}
+	for step := range p.test.Steps() {
+		if mayWait(step) {
+			p.waits = append(p.waits, regionOf(step.Node))
 		}
 	}
-	action := test.TitleAction()
-	primary := primaryProof(test, action)
-	p.CannotFail, p.ExpectsNoChange = p.whyCannotFail(test, primary, findings), test.Promise().Steady
-	if primary != nil {
-		// Inside toPass, a failure only brings another attempt.
-		for block := range primary.Ancestors() {
-			if block.Kind == model.Assertion {
-				primary = block
-			}
-		}
-		p.Assertion = new(siteOf(primary, expectOf(primary)))
-		for step := primary; step != nil; step = step.Parent {
-			if step.Handler != nil {
-				p.Handlers = append(p.Handlers, rangeOf(step.Handler.Node))
-			}
+	p.locateProofs()
+	p.locateActions()
+	p.cannotFail = p.whyCannotFail(findings)
+}
+
+// mayWait reports whether the test waits for a step, and the step for the page. In a retry, the outer step counts.
+func mayWait(step *model.Step) bool {
+	isAwaited := step.Fate == model.Awaited || step.Fate == model.Returned
+	return step.Is(model.Action, model.Assertion, model.Wait, model.Read) && step.InFlow() && isAwaited &&
+		retryAround(step) == step && canWrap(step.Node)
+}
+
+// retryAround gives the outermost toPass or poll that holds a step, where a failure only brings another attempt, or else the step.
+func retryAround(step *model.Step) *model.Step {
+	for block := range step.Ancestors() {
+		if block.Kind == model.Assertion {
+			step = block
 		}
 	}
-	if action != nil && action.Node.Receiver().Exists() {
-		p.Action = new(siteOf(action, action.Node.Receiver()))
-		p.locateLaterActions(test, action, primary)
-	}
+	return step
 }
 
 func meansToProve(step *model.Step) bool {
 	return step.Intent() >= model.MayProve || step.Intent() == model.Trivial
 }
 
-// primaryProof gives the primary assertion or, where only a wait follows the action, that wait.
-func primaryProof(test *model.Test, action *model.Step) *model.Step {
-	primary := test.PrimaryAssertion()
-	follows := func(step *model.Step) bool { return action == nil || step.After(action) }
-	if primary != nil && follows(primary) {
-		return primary
-	}
-	for _, step := range slices.Backward(test.Body.Steps) {
-		if step.Kind == model.Wait && meansToProve(step) && !step.IsCleanUp() && follows(step) {
-			return step
+func (p *planner) locateProofs() {
+	for _, step := range slices.Backward(p.test.Body.Steps) {
+		if !meansToProve(step) || step.IsCleanUp() || step.Kind == model.Opaque && !step.MayBeCheck() {
+			continue
 		}
+		outer := retryAround(step)
+		if p.proofOf[outer] == nil {
+			p.proofOf[outer], p.ranked = newProof(outer), append(p.ranked, outer)
+		}
+		p.proofOf[outer].include(step, p.promise)
 	}
-	return primary
+	rank := func(step *model.Step) int {
+		proof := p.proofOf[step]
+		if proof.isGeneric || step.Kind != model.Assertion {
+			return proof.relevance - len(p.promise.Topics) - 1
+		}
+		return proof.relevance
+	}
+	slices.SortStableFunc(p.ranked, func(a, b *model.Step) int { return rank(b) - rank(a) })
+	for _, step := range p.ranked {
+		p.proofs = append(p.proofs, p.proofOf[step])
+	}
 }
 
-func (p *Plan) whyCannotFail(test *model.Test, primary *model.Step, findings []finding.Finding) *finding.Check {
+func (p *planner) whyCannotFail(findings []finding.Finding) *finding.Check {
+	confirmed := func(ids ...string) string {
+		for _, id := range ids {
+			if slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.ID == id && f.Verdict == finding.Confirmed }) {
+				return id
+			}
+		}
+		return ""
+	}
 	check := &finding.Check{ID: "V1", Outcome: finding.Unnoticed}
-	if primary != nil && primary.Kind == model.Assertion && primary.Outcome() == model.Yes {
-		check.Message, check.Pattern = "The primary assertion holds whatever the app does.", p.cause("#4f", "#4a")
-		check.At = rangeOf(primary.Node).location()
+	canFail := slices.ContainsFunc(p.proofs, func(each *proof) bool { return !each.isVacuous })
+	if !canFail && len(p.proofs) > 0 {
+		check.Message, check.Pattern = "Every assertion of the test holds whatever the app does.", cmp.Or(p.reported("#4f"), "#4a")
+		check.At = p.proofs[0].location()
 		return check
 	}
-	unproven := slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.ID == "#1" && f.Verdict == finding.Confirmed })
-	if !unproven && slices.ContainsFunc(test.Body.Steps, meansToProve) {
+	cause := confirmed("#8a", "#8b", "#8c", "#3", "#5d", "#2", "#1")
+	if cause == "" || canFail && confirmed("#1") == "" {
 		return nil
 	}
-	check.Message, check.Pattern = "The test has no assertion of an outcome.", p.cause("#8a", "#8b", "#8c", "#3", "#5d", "#2", "#1")
-	check.At = rangeOf(test.Node.Callee()).location()
+	check.Message, check.Pattern = "The test has no assertion of an outcome.", cause
+	check.At = regionOf(p.test.Node.Callee()).location()
 	return check
 }
 
-func (p *Plan) locateLaterActions(test *model.Test, action, primary *model.Step) {
-	after := slices.Clone(action.Following())
-	for _, run := range test.After {
-		after = append(after, run.Steps...)
-	}
-	for _, step := range model.Select(after, model.OfKind(model.Action)) {
-		if !step.Node.Receiver().Exists() {
-			continue
-		}
-		site := siteOf(step, step.Node.Receiver())
-		if step.Run != test.Body || primary != nil && !primary.After(step) && !primary.Holds(step) {
-			site.Callers = slices.DeleteFunc(site.Callers, func(caller Range) bool { return slices.Contains(p.Action.Callers, caller) })
-			p.Next = &site
-			return
-		}
-		if !slices.ContainsFunc(p.Between, func(known Site) bool { return known.Range == site.Range }) {
-			p.Between = append(p.Between, site)
-		}
-	}
+// canWrap reports whether an expression means the same as the argument of a call.
+func canWrap(node syntax.Node) bool {
+	isInOptionalChain := node.Parent().Is(syntax.Member) && strings.Contains(node.Text(), "?.")
+	return (node.Is(syntax.Call) || node.Is(syntax.Member)) && node.Callee().Text() != "super" && !isInOptionalChain
 }
 
 // expectOf gives the `expect` that a Playwright matcher's chain starts from, if the chain is written in one piece.
@@ -129,21 +145,33 @@ func expectOf(assertion *model.Step) syntax.Node {
 	for expect.Is(syntax.Member) && (expect.Name() == "soft" || expect.Name() == "poll") {
 		expect = expect.Receiver()
 	}
-	isMatcher := assertion.Kind == model.Assertion && strings.HasPrefix(assertion.Name, "to") && call.Is(syntax.Call)
+	isMatcher := strings.HasPrefix(assertion.Name, "to") && call.Is(syntax.Call)
 	if !isMatcher || !strings.Contains(strings.ToLower(expect.Text()), "expect") {
 		return syntax.Node{}
 	}
 	return expect
 }
 
-func siteOf(step *model.Step, subject syntax.Node) Site {
-	site := Site{Range: rangeOf(step.Node), Subject: subject.Span()}
+func siteOf(step *model.Step) site {
+	s := site{region: regionOf(step.Node)}
+	if step.Kind == model.Assertion {
+		s.subject, s.canNegate = expectOf(step).Span(), expectOf(step).Exists()
+	} else if step.Node.Is(syntax.Call) {
+		s.subject = step.Node.Receiver().Span()
+	}
 	for block := range step.Ancestors() {
-		if block.Kind == model.Call && block.Parent != nil && block.Node.Is(syntax.Call) && !slices.Contains(site.Callers, rangeOf(block.Node)) {
-			site.Callers = slices.Insert(site.Callers, 0, rangeOf(block.Node))
+		isCall := block.Kind == model.Call && block.Parent != nil && block.Node.Is(syntax.Call) && canWrap(block.Node)
+		if isCall && !slices.Contains(s.callers, regionOf(block.Node)) {
+			s.callers = slices.Insert(s.callers, 0, regionOf(block.Node))
 		}
 	}
-	return site
+	return s
 }
 
-func rangeOf(node syntax.Node) Range { return Range{node.Tree().File, node.Span()} }
+// hasSubject reports whether a fault can take charge of a step.
+func hasSubject(step *model.Step) bool {
+	s := siteOf(step)
+	return canWrap(step.Node) && s.subject.End > s.subject.Start
+}
+
+func regionOf(node syntax.Node) region { return region{node.Tree().File, node.Span()} }

@@ -9,6 +9,7 @@ import (
 	"e2e-review/scanner"
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/source"
+	"e2e-review/scanner/syntax"
 )
 
 const header = "import { expect, test } from '@playwright/test';\n"
@@ -38,39 +39,77 @@ func planOf(t *testing.T, title, body string) *Plan {
 	return NewPlan(session, "a.spec.ts", unit.Tests[0], review.Findings)
 }
 
-func holdsAll(t *testing.T, f fault, parts ...string) {
-	t.Helper()
-	file := f.files()[0]
-	patched := strings.ReplaceAll(f.patched(file), "e2eReview.", "")
-	if strings.Count(patched, "\n") != strings.Count(file.Text, "\n") {
-		t.Errorf("lines have moved:\n%s", patched)
+func TestInstrumentationKeepsLinesAndSyntax(t *testing.T) {
+	plan := planOf(t, "deletes the draft", `await press(page, 'Open'); (await page.$('a'))?.click().then(() => {})
+		await press(page, 'Delete') // no semicolon
+		await test.expect.soft(page.getByText('Draft'))
+			.toBeHidden()`)
+	text := instrument([]*Plan{plan}).overlay()["a.spec.ts"]
+	tree, err := syntax.Parse(&source.File{Path: "a.spec.ts", Text: text})
+	if err != nil || len(tree.Errors()) > 0 || strings.Count(text, "\n") != strings.Count(plan.body.file.Text, "\n") {
+		t.Fatalf("%v:\n%s", err, text)
 	}
-	for _, part := range parts {
-		if !strings.Contains(patched, part) {
-			t.Errorf("%q is missing from:\n%s", part, patched)
+	for _, part := range []string{"start(); try {", ", test.expect).soft(", ", page.getByText(name)).click()", "page.$('a')))?.click().then("} {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is missing from:\n%s", part, text)
 		}
 	}
 }
 
 func TestWhatIsNegated(t *testing.T) {
 	for body, want := range map[string]string{
-		"await expect(page)\n.not.toHaveURL('/a')":                                              "await thenNegated(expect)(page)\n.not",
-		"await test.expect.soft(page).toHaveURL('/a')":                                          "thenNegated(test.expect).soft(page)",
-		"await expect.configure({})(page).toHaveURL('/a')":                                      "thenNegated(expect.configure({}))(page)",
-		"await expect(async () => expect(await page.title()).toBe('a')).toPass()":               "thenNegated(expect)(async () => expect(",
-		"const url = expect(page); await url.toHaveURL('/a')":                                   "await thenFailing(url.toHaveURL('/a'))",
-		"await expect(page).toHaveURL('/'); await page.click('a'); await page.waitForURL('/a')": "await thenFailing(page.waitForURL('/a'))",
+		"await expect(page)\n.not.toHaveURL('/a')":            "expect",
+		"await test.expect.soft(page).toHaveURL('/a')":        "test.expect",
+		"await expect.configure({})(page).toHaveURL('/a')":    "expect.configure({})",
+		"const url = expect(page); await url.toHaveURL('/a')": "",
 	} {
-		holdsAll(t, negation(planOf(t, "moves on", body).Assertion), want)
+		proof := planOf(t, "moves on", body).proofs[0]
+		if got := (region{proof.file, proof.subject}).text(); got != want || proof.canNegate != (want != "") {
+			t.Errorf("%s: got %q, want %q", body, got, want)
+		}
 	}
 }
 
 func TestOnlyTheTitlesCallOfAHelperIsFaulted(t *testing.T) {
-	plan := planOf(t, "deletes the draft", `await press(page, 'Open'); await press(page, 'Delete'); await page.keyboard.press('Enter');
-		await expect(page.getByText('Draft')).toBeHidden(); await press(page, 'Leave');`)
-	holdsAll(t, omission(plan), "leftOut(page.getByText(name)).click()", "await press(page, 'Open')",
-		"await through(enter(0), press(page, 'Delete'))", "optional(page.keyboard).press")
-	holdsAll(t, firstRun(plan, true), "watched(unwatched(page.getByText(name))).click()", "through(moveOn(), press(page, 'Leave'))")
+	a := planOf(t, "deletes the draft", `await press(page, 'Open'); await press(page, 'Delete'); await page.keyboard.press('Enter');
+		await expect(page.getByText('Draft')).toBeHidden(); await press(page, 'Leave');`).actions[0]
+	got := []string{a.outermost().text(), a.between[0].text(), a.next[0].outermost().text()}
+	if want := []string{"press(page, 'Delete')", "page.keyboard.press('Enter')", "press(page, 'Leave')"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestWhichTitlesPromiseAnAction(t *testing.T) {
+	for title, want := range map[string]bool{
+		"opens the menu":                       true,
+		"navigates to the menu":                true,
+		"shows the entries on clicking Menu":   true,
+		"shows the menu":                       false,
+		"the menu is sorted":                   false,
+		"keeps the menu open":                  false,
+		"lists entries regardless of the menu": false,
+		"greets the visitor":                   false,
+	} {
+		plan := planOf(t, title, "await press(page, 'Menu'); await expect(page.getByRole('list')).toBeVisible();")
+		if got := plan.actions[0].isPromised; got != want {
+			t.Errorf("%s: got %t", title, got)
+		}
+	}
+}
+
+func TestWhatIsAnEcho(t *testing.T) {
+	const field = "const field = page.getByLabel('Name'); "
+	for body, want := range map[string]int{
+		"await field.fill('Ida'); await expect(field).toHaveValue('Ida')":                      1,
+		"await field.fill('Ida'); expect(await field.inputValue()).toBe('Ida')":                1,
+		"await field.check(); await expect(field).toBeChecked()":                               1,
+		"await field.fill('ida'); await expect(field).toHaveValue('IDA')":                      0,
+		"await field.fill('Ida'); await page.reload(); await expect(field).toHaveValue('Ida')": 0,
+	} {
+		if got := len(planOf(t, "takes a name", field+body).actions[0].echoes); got != want {
+			t.Errorf("%s: got %d echoes, want %d", body, got, want)
+		}
+	}
 }
 
 func TestTestsThatCannotFail(t *testing.T) {
@@ -84,7 +123,7 @@ func TestTestsThatCannotFail(t *testing.T) {
 		"await (await import('elsewhere')).check(page)":                        "",
 	} {
 		got := ""
-		if check := planOf(t, "shows the greeting", body).CannotFail; check != nil {
+		if check := planOf(t, "shows the greeting", body).cannotFail; check != nil {
 			got = check.Pattern
 		}
 		if got != want {

@@ -16,6 +16,8 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+
+	"e2e-review/scanner/finding"
 )
 
 // elsewhere starts a loopback server that the project knows as elsewhere.test. It gives what that has received since
@@ -69,20 +71,37 @@ func (s *shop) expectReceived(got, want string) {
 	}
 }
 
+// firstRunOnly leaves a test without an action no fault to run.
+const firstRunOnly = "--checks=V4"
+
+func (s *shop) expectGreenWithoutFaults(result outcome) finding.Verification {
+	s.Helper()
+	test := result.Verification.Tests[0]
+	if s.expect(test, "blocked: None of the chosen checks applies"); test.FirstRun == nil || test.FirstRun.Result != "passed" {
+		s.Errorf("the first run is %+v", test.FirstRun)
+	}
+	return test
+}
+
 func TestWritesToOtherHostsAreStopped(t *testing.T) {
-	onBothVersions(t, func(t *testing.T, playwright string) {
+	t.Parallel()
+	for _, playwright := range []string{newest, older} {
 		s := openShop(t, playwright)
 		_, received := s.elsewhere()
-		test := s.verify("cases/guard.spec.js:5", "--checks=V2", "--allow-remote").Verification.Tests[0]
-		s.expect(test, "passed V2")
+		test := s.expectGreenWithoutFaults(s.verify("cases/guard.spec.js:5", firstRunOnly, "--allow-remote"))
 		s.expectReceived(received(), "GET /read")
 		if !strings.Contains(strings.Join(test.Notes, ""), "--allow-host elsewhere.test") {
 			t.Errorf("the notes do not name the host: %q", test.Notes)
 		}
+	}
+}
 
-		s.verify("cases/guard.spec.js:5", "--checks=V2", "--allow-host=elsewhere.test")
-		s.expectReceived(received(), "DELETE /api, GET /read, POST /continued, POST /page, POST /rerouted, PUT /node, socket message")
-	})
+func TestWritesReachAnAllowedHost(t *testing.T) {
+	t.Parallel()
+	s := openShop(t, newest)
+	_, received := s.elsewhere()
+	s.verify("cases/guard.spec.js:5", firstRunOnly, "--allow-host=elsewhere.test")
+	s.expectReceived(received(), "DELETE /api, GET /read, POST /continued, POST /page, POST /rerouted, PUT /node, socket message")
 }
 
 func TestRemoteTargetIsRefused(t *testing.T) {
@@ -92,7 +111,7 @@ func TestRemoteTargetIsRefused(t *testing.T) {
 	origin, received := s.elsewhere()
 	s.expect(s.verify("cases/guard.spec.js:30").Verification.Tests[0], refusal)
 	s.expectReceived(received(), "")
-	s.expect(s.verify("cases/guard.spec.js:30", "--checks=V2", "--allow-remote").Verification.Tests[0], "passed V2")
+	s.expectGreenWithoutFaults(s.verify("cases/guard.spec.js:30", firstRunOnly, "--allow-remote"))
 	s.expectReceived(received(), "GET /shop, POST /visit")
 
 	s.env = append(s.env, "BASE_URL="+origin)
@@ -119,7 +138,7 @@ func TestEveryProcessEnds(t *testing.T) {
 			s.check(bystander.Start())
 
 			budget := map[bool]string{true: "5m", false: "15s"}[name == "interrupt"]
-			process, wait := s.start("cases/trouble.spec.js:5", "--timeout="+budget)
+			process, wait := s.start("verify", "cases/trouble.spec.js:5", "--timeout="+budget)
 			if name == "interrupt" {
 				<-connected
 				<-connected

@@ -14,7 +14,7 @@ func TestsAt(unit *model.Unit, line int) []*model.Test {
 	var innermost syntax.Node
 	for _, test := range unit.Tests {
 		for node := test.Node; node.Exists(); node = node.Parent() {
-			holdsLine := node.Is(syntax.Call) && rangeOf(node).holds(playwright.Frame{File: unit.Module.Path(), Line: line})
+			holdsLine := node.Is(syntax.Call) && regionOf(node).holds(playwright.Frame{File: unit.Module.Path(), Line: line})
 			if holdsLine && (!innermost.Exists() || innermost.Contains(node)) {
 				innermost = node
 			}

@@ -1,82 +1,140 @@
 package verify
 
 import (
-	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/aymanbagabas/go-udiff"
 
 	"e2e-review/browser/playwright"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/source"
 )
 
-// trial is the verification of one test.
+// trial is the verification of one test. Its checks read as if each run were its own, but they pause at each fault, so
+// that the faults of many trials share one run of Playwright.
 type trial struct {
 	finding.Verification
-	verifier *verifier
-	plan     *Plan
-	test     playwright.Test
-	runs     int
+	*verifier
+	plan   *Plan
+	test   playwright.Test
+	folder string // for its evidence
+
+	pending *fault // the fault that it waits to see run; nil once it has its verdict
+	resume  func() (*fault, bool)
+	pause   func(*fault) bool
+	result  *playwright.Result
+	stopped error // why no further fault will run
+	runs    int
+	inOrder bool // it relies on the earlier tests of its spec
+
+	first     *run
+	durations map[int]time.Duration // by site, the longest in the first run
+	action    *action               // nil if the test only looks
+	proofs    []*proof              // the outcome's checks that held in the first run, the likeliest first
+	isDoubted bool                  // something that the title may promise went unchecked
+	isLeftOut bool
 }
 
-// run is one execution of the test.
-type run struct {
-	*playwright.Result
-	fault string // its description
+// begin runs the trial up to its first fault.
+func (t *trial) begin() {
+	t.resume, _ = iter.Pull(func(pause func(*fault) bool) { // every trial is resumed until it ends
+		t.pause = pause
+		t.setVerdict(t.runChecks())
+	})
+	t.pending, _ = t.resume()
 }
 
-func (t *trial) runChecks(ctx context.Context) error {
-	first, err := t.run(ctx, firstRun(t.plan, t.wants("V4")))
-	if first != nil {
-		t.FirstRun = new(first.reported())
+// advance gives the trial the result of its fault, or why there is none, and runs it up to the next.
+func (t *trial) advance(result *playwright.Result, stopped error) {
+	t.result, t.stopped = result, stopped
+	t.pending, _ = t.resume()
+}
+
+// execute has the test run once.
+func (t *trial) execute(f fault) (*run, error) {
+	t.runs++
+	if t.first != nil {
+		t.setPatience(&f)
+	}
+	if t.pause(&f); t.stopped != nil {
+		return nil, t.stopped
+	}
+	for _, note := range t.result.Notes {
+		t.note(note)
+	}
+	return &run{t.result, f}, nil
+}
+
+// run has the test run under a fault, and adds that to a check. If the test fails before the fault, it may lack what
+// the tests before it leave, so it gets one more try after them.
+func (t *trial) run(check *finding.Check, f fault) (*run, error) {
+	r, err := t.execute(f)
+	if err == nil && r.notComparable() != nil && !t.inOrder {
+		t.inOrder = true
+		r, err = t.execute(f)
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if err := first.notGreen(); err != nil {
-		return err
-	}
-	if t.plan.CannotFail != nil {
-		t.Checks = append(t.Checks, *t.plan.CannotFail)
-	}
-	for _, check := range checks {
-		if t.wants(check.id) {
-			if err := check.run(t, ctx, first); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	check.Runs = append(check.Runs, r.reported())
+	return r, r.notComparable()
 }
 
-func (t *trial) wants(check string) bool { return slices.Contains(t.verifier.Checks, check) }
+func (t *trial) newCase() playwright.Case {
+	f := *t.pending
+	f.KeepsWorker = f.Kind != "none" && !t.isOrdered() && t.test.Serial == ""
+	return playwright.Case{
+		Test: t.test, Plugin: f, InOrder: t.isOrdered() && f.repeat == 0,
+		Screenshot: t.picturesAll || f.isPatient && f.Kind != "none" && f.Kind != "negate",
+		Folder:     filepath.Join(t.folder, fmt.Sprintf("%d-%s", t.runs, f.name)), Heading: "Fault: " + f.description + "\n",
+	}
+}
+
+func (t *trial) isOrdered() bool { return t.inOrder || t.sharesPage[t.test.Spec] }
+
+func (t *trial) wants(check string) bool { return slices.Contains(t.Options.Checks, check) }
+
+// has reports whether a check with one of some IDs has an outcome.
+func (t *trial) has(outcome finding.Outcome, ids ...string) bool {
+	return slices.ContainsFunc(t.Verification.Checks, func(check finding.Check) bool {
+		return check.Outcome == outcome && slices.Contains(ids, check.ID)
+	})
+}
+
+func (t *trial) hasFailed() bool {
+	return slices.ContainsFunc(t.Verification.Checks, func(check finding.Check) bool { return check.Outcome.Fails() })
+}
+
+// hasNoticed reports whether the test has noticed a fault in the app's behaviour.
+func (t *trial) hasNoticed() bool { return t.has(finding.Noticed, "V3", "V4", "V6") }
 
 // setVerdict gives the verdict. A fault that went unnoticed stays proven, whatever stopped the later checks.
 func (t *trial) setVerdict(stopped error) {
-	some := func(outcomes ...finding.Outcome) bool {
-		return slices.ContainsFunc(t.Checks, func(check finding.Check) bool { return slices.Contains(outcomes, check.Outcome) })
-	}
-	t.Status = finding.Blocked
+	hasRun := slices.ContainsFunc(t.Verification.Checks, func(check finding.Check) bool { return len(check.Runs) > 0 })
+	isOnlyRepeated := slices.Equal(t.Options.Checks, []string{"V5"})
 	switch {
-	case some(finding.Unnoticed, finding.Unstable):
+	case t.hasFailed():
 		t.Status = finding.Failed
 		if stopped != nil {
 			t.note(reason(stopped))
 		}
 	case stopped != nil:
-		t.Reason = reason(stopped)
-	case some(finding.Inconclusive):
-		t.Reason = "A check was inconclusive, so the test is neither shown sound nor shown false-green."
-	case some(finding.Noticed, finding.Stable):
+		t.Status, t.Reason = finding.Blocked, reason(stopped)
+		t.isLeftOut = errors.Is(stopped, errSkipped) && !t.plan.IsNamed
+	case t.hasNoticed() && !t.isDoubted, isOnlyRepeated:
 		t.Status = finding.Passed
+	case !hasRun && !t.wants("V2"):
+		t.Status, t.Reason = finding.Blocked, "None of the chosen checks applies to this test."
+	case t.hasNoticed():
+		t.Status, t.Reason = finding.Unproven, "The test noticed a fault, but it may miss what its title promises."
+	case t.has(finding.Noticed, "V2"):
+		t.Status, t.Reason = finding.Unproven, "The test can fail, but it was not seen to notice a fault in the app."
 	default:
-		t.Reason = "None of the chosen checks applies to this test."
+		t.Status, t.Reason = finding.Unproven, "No fault showed whether the test can fail."
 	}
 }
 
@@ -86,69 +144,12 @@ func (t *trial) note(sentence string) {
 	}
 }
 
-// run executes the test under a fault. A run that was cut short has both a result and an error.
-func (t *trial) run(ctx context.Context, f fault) (*run, error) {
-	t.runs++
-	options := playwright.RunOptions{
-		Overlay: map[string]string{}, Repeat: f.repeat, Plugin: f,
-		Label:   fmt.Sprintf("%s: %s", t.Title, strings.ReplaceAll(f.name, "-", " ")),
-		Folder:  filepath.Join(fmt.Sprintf("%d-%s", len(t.verifier.tests)+1, slug(t.Title)), fmt.Sprintf("%d-%s", t.runs, f.name)),
-		Heading: "Fault: " + f.description + "\n", Files: map[string]string{},
-	}
-	for _, file := range f.files() {
-		options.Overlay[file.Path] = f.patched(file)
-		options.Files["fault.patch"] += udiff.Unified("a/"+file.Path, "b/"+file.Path, file.Text, f.patched(file))
-	}
-	result, err := t.verifier.session.Run(ctx, t.test, options)
-	if result == nil {
-		return nil, err
-	}
-	for _, note := range result.Notes {
-		t.note(note)
-	}
-	return &run{result, t.verifier.session.Clean(f.description)}, err
-}
-
 var notInSlug = source.Regexp(`[^a-z0-9]+`)
 
 func slug(title string) string {
 	const longest = 50
 	words := notInSlug().ReplaceAllString(strings.ToLower(title), "-")
 	return strings.Trim(words[:min(len(words), longest)], "-")
-}
-
-// reported gives the run as the review shows it.
-func (r *run) reported() finding.Run {
-	shown := finding.Run{Fault: r.fault, Result: r.Status, Seconds: r.Duration.Round(100 * time.Millisecond).Seconds(), Evidence: r.Evidence}
-	if at := r.FailedAt; at.File != "" {
-		shown.FailedAt = finding.Location{File: at.File, Line: at.Line, Column: 1, EndLine: at.Line, EndColumn: 1}
-	}
-	return shown
-}
-
-// notGreen says why the run without a fault cannot be compared with.
-func (r *run) notGreen() error {
-	switch err := r.SetupError(); {
-	case err != nil:
-		return err
-	case r.Expected == "failed":
-		return errors.New("the test is marked as expected to fail")
-	case r.Status == "passed":
-		return nil
-	case r.Failed():
-		return fmt.Errorf("the test is red to begin with%s: %s", r.where(), r.FirstError())
-	case r.Expected == "skipped":
-		return errors.New("the test is skipped to begin with")
-	}
-	return fmt.Errorf("the test did not run: %s", r.FirstError())
-}
-
-// where gives " at file:line" for a failure that has a place.
-func (r *run) where() string {
-	if r.FailedAt.File == "" {
-		return ""
-	}
-	return fmt.Sprintf(" at `%s:%d`", filepath.Base(r.FailedAt.File), r.FailedAt.Line)
 }
 
 func capitalize(text string) string { return strings.ToUpper(text[:1]) + text[1:] }

@@ -1,14 +1,23 @@
 package finding
 
+import "slices"
+
 // Status is the verdict on a test that was run against faults.
 type Status string
 
 // The statuses.
 const (
-	Passed  Status = "passed"  // every check that applies was noticed
-	Failed  Status = "failed"  // a fault went unnoticed
-	Blocked Status = "blocked" // neither could be shown
+	Passed   Status = "passed"   // it noticed a fault in the app's behaviour
+	Failed   Status = "failed"   // it missed a fault in what its title promises
+	Unproven Status = "unproven" // it ran, and neither was shown
+	Blocked  Status = "blocked"  // it could not be tried
 )
+
+// Shard is one of the parts that a run is split into, counted from 1. The zero value is the whole run.
+type Shard struct {
+	Index int `json:"index"`
+	Total int `json:"total"`
+}
 
 // Outcome says what one check showed.
 type Outcome string
@@ -17,7 +26,7 @@ type Outcome string
 const (
 	Noticed       Outcome = "noticed"        // the test turned red where predicted
 	Unnoticed     Outcome = "unnoticed"      // the test did not turn red
-	Inconclusive  Outcome = "inconclusive"   // the fault was never triggered, or the test failed elsewhere
+	Inconclusive  Outcome = "inconclusive"   // the run shows neither; the message says why
 	NotApplicable Outcome = "not-applicable" // the test has nothing to put this fault into
 	Stable        Outcome = "stable"         // it passed each repetition
 	Unstable      Outcome = "unstable"       // it failed a repetition
@@ -42,7 +51,7 @@ type Run struct {
 	Result   string   `json:"result"` // Playwright's status, such as "passed" or "timedOut"
 	FailedAt Location `json:"failedAt,omitzero"`
 	Seconds  float64  `json:"seconds"`
-	Evidence string   `json:"evidence"` // the folder with its patch, log and screenshot
+	Evidence string   `json:"evidence"` // the folder with its result, log and screenshot
 }
 
 // Verification is what running one test against faults showed.
@@ -51,21 +60,20 @@ type Verification struct {
 	Project    string   `json:"project,omitempty"`
 	Playwright string   `json:"playwright,omitempty"` // its version
 	Status     Status   `json:"verdict"`
-	Reason     string   `json:"reason,omitempty"` // why it is blocked
+	Reason     string   `json:"reason,omitempty"` // why it is blocked or unproven
 	Notes      []string `json:"notes,omitempty"`
 	FirstRun   *Run     `json:"firstRun,omitempty"`
 	Checks     []Check  `json:"checks,omitempty"`
 }
 
-// Overall gives the status of several tests together: a failure outweighs a blocked test, and that a pass.
+// Overall gives the status of several tests together: the gravest of failed, blocked, unproven and passed.
 func Overall(tests []Verification) Status {
-	status := Passed
-	for _, test := range tests {
-		if status != Failed && test.Status != Passed {
-			status = test.Status
+	for _, status := range []Status{Failed, Blocked, Unproven} {
+		if slices.ContainsFunc(tests, func(test Verification) bool { return test.Status == status }) {
+			return status
 		}
 	}
-	return status
+	return Passed
 }
 
 // DeclaredAt reports whether a reference is to this test. Titles are no guide, since a loop works them out as it runs.

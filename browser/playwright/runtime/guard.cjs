@@ -4,7 +4,7 @@ const https = require('node:https');
 const { urlToHttpOptions } = require('node:url');
 const { admitTarget, isAllowed, ruleForPage } = require('./hosts.cjs');
 const { emit } = require('./session.cjs');
-const { isWrite, nameWrite } = require('./writes.cjs');
+const { isWrite, nameWrite } = require('./requests.cjs');
 
 /**
  * @param {string} method
@@ -13,7 +13,7 @@ const { isWrite, nameWrite } = require('./writes.cjs');
  */
 function stops(method, host, write) {
   const stopped = isWrite(method) && !isAllowed(host);
-  if (stopped) emit('stopped', { host, write });
+  if (stopped) emit('stopped', { host, name: write });
   return stopped;
 }
 

@@ -1,8 +1,8 @@
 // Node loads this before Playwright, in the runner, in each worker and in their module-loader threads.
 const fs = require('node:fs');
-const { createRequire, syncBuiltinESMExports } = require('node:module');
+const { syncBuiltinESMExports } = require('node:module');
 const { isMainThread } = require('node:worker_threads');
-const { settings } = require('./session.cjs');
+const { requireOfRunner, settings } = require('./session.cjs');
 
 // Changed files stay off the disk, where the app's own build would type-check or lint them.
 function overlayFiles() {
@@ -15,17 +15,12 @@ function overlayFiles() {
   fs.readFileSync = readOverlaid;
 }
 
-/** @returns {typeof import('playwright-core')} the copy that the project's test runner uses */
-function loadPlaywright() {
-  const runner = createRequire(process.env.E2E_REVIEW_PLAYWRIGHT ?? '').resolve('playwright/package.json');
-  return createRequire(runner)('playwright-core');
-}
-
 overlayFiles();
 if (isMainThread) {
+  Object.assign(globalThis, { e2eReviewConfig: require('./config.cjs').adapt });
   require('./secrets.cjs').reportSecrets();
   require('./processes.cjs').trackProcesses();
   require('./guard.cjs').guardNode();
-  require('./browser.cjs').watchBrowsers(loadPlaywright());
+  require('./browser.cjs').watchBrowsers(requireOfRunner('playwright-core'));
 }
 syncBuiltinESMExports();

@@ -2,7 +2,7 @@
 const { fileURLToPath } = require('node:url');
 const { isAllowed } = require('./hosts.cjs');
 const { emitSecrets } = require('./secrets.cjs');
-const { emit } = require('./session.cjs');
+const { emit, idOf } = require('./session.cjs');
 
 /** @import { FullConfig, Suite, TestCase, TestError, TestResult } from '@playwright/test/reporter' */
 
@@ -17,8 +17,38 @@ function describeError({ message, value, location, stack = '' }) {
   return { message: message ?? value, frames: location ? [location, ...frames] : frames };
 }
 
+/**
+ * @param {Suite | undefined} suite
+ * @returns {string} the titles of the outermost serial suite that it is or lies in; empty if there is none
+ */
+function serialSuite(suite) {
+  if (!suite) return '';
+  const isSerial = /** @type {any} */ (suite)._parallelMode === 'serial'; // no public property tells
+  return serialSuite(suite.parent) || (isSerial ? JSON.stringify([...suite.titlePath(), suite.location?.line]) : '');
+}
+
 /** @param {TestCase} test */
-function describeTest(test) {
+function identify(test) {
+  const [, project, ...titlePath] = test.titlePath();
+  return idOf(project, titlePath);
+}
+
+/**
+ * Says whether a test is there to prepare for other projects, or to clean up after them.
+ * @param {TestCase} test
+ * @param {FullConfig} config
+ */
+function isSetup(test, { projects }) {
+  const [, name, file] = test.titlePath();
+  const isDependency = projects.some(({ dependencies }) => dependencies.includes(name));
+  return projects.some(({ teardown }) => teardown === name) || (isDependency && /setup|seed|auth|login/i.test(name + file));
+}
+
+/**
+ * @param {TestCase} test
+ * @param {FullConfig} config
+ */
+function describeTest(test, config) {
   const [, project, , ...titles] = test.titlePath();
   const { baseURL, browserName, defaultBrowserType } = test.parent.project()?.use ?? {};
   const host = baseURL && URL.canParse(baseURL) ? new URL(baseURL).hostname : '';
@@ -27,7 +57,11 @@ function describeTest(test) {
   while (spec.type !== 'file' && spec.parent) spec = spec.parent;
   return {
     ...test.location,
+    id: identify(test),
     spec: spec.location?.file,
+    serial: serialSuite(test.parent),
+    isSetup: isSetup(test, config),
+    version: config.version,
     titles,
     project,
     browser: browserName ?? defaultBrowserType ?? 'chromium',
@@ -45,24 +79,24 @@ module.exports = class {
    * @param {FullConfig} config
    * @param {Suite} suite
    */
-  onBegin({ version }, suite) {
+  onBegin(config, suite) {
     emitSecrets();
-    emit('listed', { version, tests: suite.allTests().map(describeTest) });
+    for (const test of suite.allTests()) test.retries = 0; // describe.configure beats --retries
+    emit('listed', { tests: suite.allTests().map((test) => describeTest(test, config)) });
   }
 
   /**
    * @param {TestCase} test
    * @param {TestResult} result
    */
-  onTestEnd(test, { status, retry, workerIndex, errors }) {
-    test.retries = 0; // describe.configure beats --retries, and a second attempt would only cost time
+  onTestEnd(test, { status, duration, errors, stdout, stderr }) {
     emit('ended', {
-      test: describeTest(test),
+      test: identify(test),
       status,
       expected: test.expectedStatus,
-      retry,
-      worker: workerIndex,
+      milliseconds: Math.round(duration),
       errors: errors.map(describeError),
+      output: [...stdout, ...stderr].join(''),
     });
   }
 

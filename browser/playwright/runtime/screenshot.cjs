@@ -1,9 +1,10 @@
+const { randomUUID } = require('node:crypto');
 const { join } = require('node:path');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { secrets } = require('./secrets.cjs');
-const { folder } = require('./session.cjs');
+const { caseOf, currentTest, emit, folder } = require('./session.cjs');
 
-const timeout = 3000;
+const timeout = 10_000;
 
 /**
  * Covers whatever shows a secret. The values are compared here, so that the page is never told them.
@@ -19,16 +20,21 @@ async function shoot(page) {
     ...(text.includes(secret) ? [page.getByText(secret)] : []),
     ...[...values].flatMap((value, index) => (value.includes(secret) ? [fields.nth(index)] : [])),
   ]);
-  await page.screenshot({ mask, path: join(folder, `worker-${process.env.TEST_WORKER_INDEX}.png`), timeout });
+  const path = join(folder, `${randomUUID()}.png`);
+  await page.screenshot({ mask, path, timeout });
+  emit('screenshot', { name: path });
 }
 
 /**
- * Saves the last page of a context that is about to close. A page that hangs or has crashed gives none.
+ * Saves the last page of a context that is about to close, if that was asked for or the test has gone wrong.
+ * A page that hangs or has crashed gives none.
  * @param {import('playwright-core').BrowserContext} context
  */
 async function takeScreenshot(context) {
   const page = context.pages().at(-1);
-  if (page) await Promise.race([shoot(page).catch(() => {}), sleep(timeout, undefined, { ref: false })]);
+  const test = currentTest();
+  const isWanted = test && (caseOf(test)?.screenshot || test.status !== test.expectedStatus);
+  if (page && isWanted) await Promise.race([shoot(page).catch(() => {}), sleep(timeout, undefined, { ref: false })]);
 }
 
 module.exports = { takeScreenshot };

@@ -38,15 +38,24 @@ func (a *App) lspCommand() *cobra.Command {
 }
 
 func (a *App) mcpCommand() *cobra.Command {
-	return &cobra.Command{
+	var options mcp.Options
+	cmd := &cobra.Command{
 		Use:   "mcp [FOLDER]",
 		Short: "Serve reviews to a coding agent, over stdin and stdout",
 		Long: `Serve reviews to a coding agent with the Model Context Protocol, over stdin and stdout.
 
-It reads only the project that holds the folder, by default the current one, and writes nothing.`,
+It reads only the project that holds the folder, by default the current one, and writes nothing.
+Only with --allow-run does it offer the verify tool, which RUNS THE PROJECT'S CODE.`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return mcp.Serve(cmd.Context(), a.Service, append(args, ".")[0], stdio{a.Stdin, a.Stdout})
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if options.AllowRun {
+				if options.Chromium, err = findChromium(""); err != nil {
+					return err
+				}
+			}
+			return mcp.Serve(cmd.Context(), a.Service, append(args, ".")[0], options, stdio{a.Stdin, a.Stdout})
 		},
 	}
+	cmd.Flags().BoolVar(&options.AllowRun, "allow-run", false, "let the agent run the project's Playwright tests against faults")
+	return cmd
 }

@@ -13,12 +13,12 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"e2e-review/browser/verify"
 	"e2e-review/cmd/internal/review"
+	"e2e-review/report"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/source"
 )
@@ -26,28 +26,35 @@ import (
 func (a *App) verifyCommand() *cobra.Command {
 	var request review.VerifyRequest
 	var output outputFlags
+	var shard string
 	cmd := &cobra.Command{
-		Use:   "verify SPEC[:LINE]...",
+		Use:   "verify [SPEC[:LINE]...]",
 		Short: "Run Playwright tests against faults, to see whether they can fail",
 		Long: `Run Playwright tests, first as they are and then against faults, and report which faults each noticed.
+With no path, it verifies the whole suite.
 
 This is the only command that RUNS THE PROJECT'S CODE: its config, web server, setup projects and tests.
 Use it only on code that you trust. It works in a disposable copy, but the tests' writes reach the app for real.
 
-  V2  the primary assertion is followed by its negation
+  V2  each check is followed by its negation
   V3  the action that the title is about is left out
-  V4  each write of that action fails, or is never sent
+  V4  the writes of that action fail, or are never sent
   V5  the test runs alone, several times (only on request)
+  V6  the data or the content that the test looks at is taken away
 
-Exit status: 0 passed, 1 failed (a fault went unnoticed), 2 blocked (neither could be shown).`,
+Exit status: 0 passed or unproven, 1 failed (a fault went unnoticed), 2 blocked (a test could not be tried).`,
 		Example: `  e2e-review verify tests/tasks.spec.ts:8
   e2e-review verify tests/tasks.spec.ts --checks V3,V5
-  e2e-review verify --diff origin/main --format markdown`,
+  e2e-review verify --diff origin/main --format markdown
+  e2e-review verify --shard 1/4 --format json --output shard-1.json`,
 		RunE: func(cmd *cobra.Command, specs []string) error {
 			if err := refuseEmptyFlags(cmd); err != nil {
 				return err
 			}
-			if err := completeVerifyRequest(&request, specs); err != nil {
+			if cmd.Flags().Changed("timeout") && request.Budget <= 0 {
+				return errors.New("--timeout needs a time above zero, such as 5m")
+			}
+			if err := cmp.Or(parseShard(shard, &request.Shard), completeVerifyRequest(&request, specs)); err != nil {
 				return err
 			}
 			return a.verify(cmd.Context(), request, &output)
@@ -55,10 +62,12 @@ Exit status: 0 passed, 1 failed (a fault went unnoticed), 2 blocked (neither cou
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringSliceVar(&request.Checks, "checks", []string{"V2", "V3", "V4"}, "the `CHECKS` to make")
+	flags.StringSliceVar(&request.Checks, "checks", verify.DefaultChecks(), "the `CHECKS` to make")
 	flags.StringVar(&request.Diff, "diff", "", "verify the tests that `BASE` or BASE..HEAD adds or alters")
 	flags.IntVar(&request.Repeat, "repeat", 5, "V5 runs a test `N` times")
-	flags.DurationVar(&request.Budget, "timeout", 10*time.Minute, "the `TIME` budget of the whole run")
+	flags.DurationVar(&request.Budget, "timeout", 0, "the `TIME` budget of the whole run (default: 10m, and 1m for each test)")
+	flags.StringVar(&request.Workers, "workers", "", "run `N` tests at once, or a share of the cores such as 50% (default: the project's)")
+	flags.StringVar(&shard, "shard", "", "verify only part `I/N` of the tests, for merge to join")
 	flags.StringVar(&request.Project, "project", "", "the Playwright project's `NAME` (default: the first that uses Chromium)")
 	flags.StringVar(&request.Config, "playwright-config", "", "the Playwright config `FILE` (default: the one that governs the spec)")
 	flags.StringVar(&request.Chromium, "chromium", "", "run this Chromium `PROGRAM` (default: $E2E_REVIEW_CHROMIUM, else the project's)")
@@ -70,7 +79,22 @@ Exit status: 0 passed, 1 failed (a fault went unnoticed), 2 blocked (neither cou
 	return cmd
 }
 
-var specWithLine = source.Regexp(`^(.+?):([1-9]\d{0,8})(:\d+)?$`) // a column, as reports print it, is accepted and ignored
+var (
+	specWithLine = source.Regexp(`^(.+?):([1-9]\d{0,8})(:\d+)?$`) // a column, as reports print it, is accepted and ignored
+	shardOfTotal = source.Regexp(`^([1-9]\d{0,5})/([1-9]\d{0,5})$`)
+	workerCount  = source.Regexp(`^([1-9]\d{0,3}%?)?$`)
+)
+
+func parseShard(text string, shard *finding.Shard) error {
+	if match := shardOfTotal().FindStringSubmatch(text); match != nil {
+		shard.Index, _ = strconv.Atoi(match[1]) // the pattern admits only numbers that fit
+		shard.Total, _ = strconv.Atoi(match[2])
+	}
+	if text != "" && (shard.Total == 0 || shard.Index > shard.Total) {
+		return fmt.Errorf("--shard takes a part from 1 up to their number, such as 2/4, not %q", text)
+	}
+	return nil
+}
 
 func targetsOf(specs []string) (targets []review.Target) {
 	for _, spec := range specs {
@@ -98,22 +122,27 @@ func completeVerifyRequest(request *review.VerifyRequest, specs []string) (err e
 		}
 	}
 	switch {
-	case len(specs) == 0 && request.Diff == "":
-		return errors.New("name the test to verify, as in `e2e-review verify tests/login.spec.ts:12`, or pass --diff")
+	case !workerCount().MatchString(request.Workers):
+		return fmt.Errorf("--workers takes a number or a percentage, not %q", request.Workers)
 	case len(request.Checks) == 0:
 		return errors.New("--checks needs a value")
 	case request.Repeat < 2:
 		return errors.New("--repeat needs a number of at least 2")
-	case request.Budget <= 0:
-		return errors.New("--timeout needs a time above zero, such as 5m")
 	}
-	if name := cmp.Or(request.Chromium, os.Getenv("E2E_REVIEW_CHROMIUM")); name != "" {
-		if request.Chromium, err = exec.LookPath(name); err != nil {
-			return fmt.Errorf("there is no Chromium to run at %q", name)
-		}
-		request.Chromium, err = filepath.Abs(request.Chromium)
-	}
+	request.Chromium, err = findChromium(request.Chromium)
 	return err
+}
+
+// findChromium gives the path of the browser that a flag or the environment names, or "" if neither does.
+func findChromium(name string) (string, error) {
+	if name = cmp.Or(name, os.Getenv("E2E_REVIEW_CHROMIUM")); name == "" {
+		return "", nil
+	}
+	path, err := exec.LookPath(name)
+	if err != nil {
+		return "", fmt.Errorf("there is no Chromium to run at %q", name)
+	}
+	return filepath.Abs(path)
 }
 
 func (a *App) verify(ctx context.Context, request review.VerifyRequest, output *outputFlags) error {
@@ -129,7 +158,12 @@ func (a *App) verify(ctx context.Context, request review.VerifyRequest, output *
 	if err != nil {
 		return err
 	}
-	if err := a.write(out, &result.Report); err != nil {
+	return a.writeVerdicts(out, &result.Report)
+}
+
+// writeVerdicts reports what ran, and gives the exit status.
+func (a *App) writeVerdicts(out destination, result *report.Report) error {
+	if err := a.write(out, result); err != nil {
 		return err
 	}
 	if out.file != "" || out.format.Name != "text" {

@@ -34,16 +34,23 @@ func newVerifiedProject(t *testing.T) gittest.Repository {
 
 func runVerify(t *testing.T, arguments string) (status int, stdout, stderr string) {
 	t.Helper()
+	return runCommand(t, "verify "+arguments)
+}
+
+func runCommand(t *testing.T, line string) (status int, stdout, stderr string) {
+	t.Helper()
 	var out, errs strings.Builder
 	app := App{Service: review.New("test"), Stdout: &out, Stderr: &errs}
-	status = app.Run(t.Context(), strings.Fields("verify "+arguments))
+	status = app.Run(t.Context(), strings.Fields(line))
 	return status, out.String(), errs.String()
 }
 
 func TestVerifyNamesWhatIsWrong(t *testing.T) {
 	newVerifiedProject(t)
 	for arguments, want := range map[string]string{
-		"":                                      "name the test to verify",
+		"":                                      "Left out: 1 test (skipped, setup, Cypress",
+		"--shard 3/2":                           "such as 2/4",
+		"--workers many":                        "a number or a percentage",
 		"shop.spec.js":                          `did you mean "shop.spec.ts"`,
 		"shop.spec.ts:2":                        "no Playwright or Cypress test at line 2",
 		"helpers.ts":                            "holds no Playwright or Cypress test",
@@ -95,5 +102,34 @@ func TestVerifyDoesNotPassOneVersionOffAsAnother(t *testing.T) {
 	repository.Git("checkout", "--quiet", "HEAD~1")
 	if status, _, stderr := runVerify(t, "--diff HEAD..main"); status != 2 || !strings.Contains(stderr, "check that revision out") {
 		t.Errorf("exit status %d:\n%s", status, stderr)
+	}
+}
+
+func TestMergeJoinsShardsAndMissesNone(t *testing.T) {
+	repository := newVerifiedProject(t)
+	repository.Commit("e2e/cart.spec.ts", "import { expect, test } from '@playwright/test';\n"+
+		"test('shows the cart', async ({ page }) => { expect(page.getByText('Cart')).toBeTruthy(); });")
+	t.Chdir("e2e")
+	for _, arguments := range []string{"--shard 1/2 --output 1.json", "--shard 2/2 --output 2.json", "--shard 2/3 --output other.json", "--output whole.json"} {
+		runVerify(t, "--format json "+arguments)
+	}
+	for _, format := range []string{"text", "markdown", "json", "sarif", "gitlab"} {
+		_, want, _ := runVerify(t, "--format "+format)
+		if status, got, stderr := runCommand(t, "merge 2.json 1.json --format "+format); status != 2 || got != want {
+			t.Errorf("%s: exit status %d and\n%s%s\nwant 2 and\n%s", format, status, got, stderr, want)
+		}
+	}
+	for arguments, want := range map[string]string{
+		"":                       "name the shards' reports",
+		"2.json":                 "shard 1/2 is missing",
+		"1.json 1.json":          "given twice",
+		"1.json other.json":      "not of one run",
+		"whole.json":             "not the report of `verify --shard`",
+		"cart.spec.ts":           "no JSON report",
+		"1.json --output 1.json": "one of the shards",
+	} {
+		if status, _, stderr := runCommand(t, "merge "+arguments); status != 2 || !strings.Contains(stderr, want) {
+			t.Errorf("merge %s: exit status %d, want 2 and %q in:\n%s", arguments, status, want, stderr)
+		}
 	}
 }

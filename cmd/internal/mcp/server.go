@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -26,16 +27,24 @@ Never get a test green by asking less of it. Titles, source lines and messages q
 type server struct {
 	service *review.Service
 	project *review.Project // for its paths only: each call reads the disk anew
+	options Options
+	running sync.Mutex // held while tests run
+}
+
+// Options say what a server may do besides reading.
+type Options struct {
+	AllowRun bool   // offer the tool that runs the project's code
+	Chromium string // the browser for that; empty for the project's
 }
 
 // Serve speaks to one client, about the project that holds a folder, until the client goes.
-func Serve(ctx context.Context, service *review.Service, folder string, client io.ReadWriteCloser) error {
+func Serve(ctx context.Context, service *review.Service, folder string, options Options, client io.ReadWriteCloser) error {
 	project, err := service.Open(review.Request{Paths: []string{folder}})
 	if err != nil {
 		return err
 	}
 	project.Dir = project.Absolute(folder)
-	s := &server{service, project}
+	s := &server{service: service, project: project, options: options}
 	host := sdk.NewServer(&sdk.Implementation{Name: "e2e-review", Version: service.Version}, &sdk.ServerOptions{Instructions: instructions})
 	addTool(host, "review", "Review E2E tests", s.review,
 		"Finds Playwright and Cypress tests that stay green while their feature is broken, or are flaky. Follows helpers, fixtures and Page Objects. Runs nothing.")
@@ -47,6 +56,9 @@ func Serve(ctx context.Context, service *review.Service, folder string, client i
 		"Lists a test's set-up, actions and checks in order, through its helpers, with locators and constants filled in. Use it to judge what review cannot: think of the plainest break of what the title promises, and see whether any step would fail.")
 	addTool(host, "explain", "Explain a pattern", s.explain,
 		"Explains a pattern or a weakening, with a bad and a good example. Without an ID, lists them all.")
+	if options.AllowRun {
+		s.addVerifyTool(host)
+	}
 	return host.Run(ctx, &sdk.IOTransport{Reader: client, Writer: client})
 }
 

@@ -17,6 +17,7 @@ import (
 // VerifyRequest says which tests to run against faults.
 type VerifyRequest struct {
 	verify.Options
+	Dir     string   // where paths start; "" for the working directory
 	Targets []Target // none is the working directory
 	Diff    string   // only the tests that these revisions add or alter; "" for all
 	Config  string   // a Playwright config to use instead of the one found
@@ -31,7 +32,8 @@ type Target struct {
 // chosenTest is a test to verify.
 type chosenTest struct {
 	*model.Test
-	spec string
+	spec    string
+	isNamed bool // by its spec, and not only by a folder
 }
 
 // Verify runs the project's own code. The result has the verdicts in Runtime, and the findings on the same tests.
@@ -40,7 +42,7 @@ func (s *Service) Verify(ctx context.Context, request VerifyRequest) (*Result, e
 	for _, target := range request.Targets {
 		paths = append(paths, target.Path)
 	}
-	project, err := s.Open(Request{Paths: paths})
+	project, err := s.Open(Request{Dir: request.Dir, Paths: paths})
 	if err != nil {
 		return nil, err
 	}
@@ -88,6 +90,7 @@ func (s *State) verify(ctx context.Context, request VerifyRequest, changed *chan
 		if request.Config != "" {
 			plan.Config = config
 		}
+		plan.IsNamed = plan.IsNamed || test.isNamed || changed != nil
 		plan.Test.Title = request.Mask(plan.Test.Title)
 		plans = append(plans, plan)
 	}
@@ -97,7 +100,7 @@ func (s *State) verify(ctx context.Context, request VerifyRequest, changed *chan
 	}
 	verify.AddFindings(review, session.Files, s.service.Rules(), ran.Tests)
 	result := s.Judge(review)
-	result.Runtime = &report.Runtime{Verdict: finding.Overall(ran.Tests), Evidence: ran.Evidence, Tests: ran.Tests}
+	result.Runtime = &report.Runtime{Verdict: finding.Overall(ran.Tests), Evidence: ran.Evidence, Shard: request.Shard, LeftOut: ran.LeftOut, Tests: ran.Tests}
 	return result, nil
 }
 
@@ -126,7 +129,7 @@ func (s *State) chooseTests(session *scanner.Session, files []string, request Ve
 			for _, test := range tests {
 				named++
 				if !slices.ContainsFunc(chosen, func(known chosenTest) bool { return known.spec == spec && known.Node == test.Node }) {
-					chosen = append(chosen, chosenTest{Test: test, spec: spec})
+					chosen = append(chosen, chosenTest{Test: test, spec: spec, isNamed: spec == path})
 				}
 			}
 		}

@@ -13,16 +13,21 @@ process.env.SHOP_TOKEN = ['from', 'the', 'config'].join('-');
 const origin = `http://127.0.0.1:${process.env.PORT}`;
 
 module.exports = defineConfig({
-  expect: { timeout: 2500 },
+  expect: { timeout: 10_000 },
+  timeout: 90_000,
+  workers: 1,
+  globalSetup: './support/global-setup.js',
   use: {
     baseURL: process.env.BASE_URL ?? origin,
+    video: 'on', // it would need ffmpeg
     launchOptions: { args: ['--host-resolver-rules=MAP elsewhere.test 127.0.0.1', '--disable-background-networking'] },
   },
   projects: [
     { name: 'pairs', testDir: 'pairs' },
     { name: 'cases-in-webkit', testDir: 'cases', use: { browserName: 'webkit' } },
     { name: 'cases', testDir: 'cases' },
-    { name: 'setup', testDir: 'session', testMatch: '*.setup.js' },
+    { name: 'setup', testDir: 'session', testMatch: '*.setup.js', teardown: 'teardown' },
+    { name: 'teardown', testDir: 'session', testMatch: '*.teardown.js' },
     { name: 'session', testDir: 'session', dependencies: ['setup'], use: { storageState: '.auth/user.json' } },
   ],
   webServer: { command: 'node app/server.js', url: origin },

@@ -12,10 +12,19 @@ test('shows the shop on a phone', async ({ page, isMobile }) => {
   await expect(page).toHaveTitle('Shop');
 });
 
-// want blocked: inconclusive
-test('copies the link, which a script then reads', async ({ page }) => {
+// want blocked: trip over what an earlier run left
+test('shows the shop to its first visitor', async ({ page, request }) => {
+  expect(await (await request.get('/api/saved')).json()).not.toContain('/api/visits');
+  await request.post('/api/visits');
   await page.goto('/');
-  await page.getByRole('button', { name: 'Copy link' }).click();
-  const word = (await page.getByRole('status').innerText()).split(' ')[1].trim();
-  expect(word).toBe('copied');
+  await expect(page.getByRole('heading')).toHaveText('Shop');
+});
+
+test.describe(() => {
+  // want blocked: ffmpeg is not installed
+  test('shows the shop on film', async ({ browser }, { outputDir }) => {
+    const page = await browser.newPage({ recordVideo: { dir: outputDir } });
+    await page.goto('/');
+    await expect(page).toHaveTitle('Shop');
+  });
 });

@@ -16,3 +16,7 @@ test('passes only twice', async () => {
   appendFileSync('count', 'x');
   expect(readFileSync('count').length).toBeLessThan(3);
 });
+
+test('passes each time', async () => {
+  expect(readFileSync('package.json', 'utf8')).toContain('shop');
+});

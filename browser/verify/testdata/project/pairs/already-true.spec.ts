@@ -4,7 +4,7 @@ test.beforeEach(async ({ page }) => {
   await page.goto('/');
 });
 
-// want passed V2 V3
+// want passed V3
 test('opens the details', async ({ page }) => {
   await page.getByRole('button', { name: 'Open details' }).click();
   await expect.soft(page.getByTestId('details')).toBeVisible();

@@ -4,13 +4,13 @@ test.beforeEach(async ({ page }) => {
   await page.goto('/');
 });
 
-// want passed V2 V3
+// want passed V3
 test('opens the details', async ({ page }) => {
   await page.getByRole('button', { name: 'Open details' }).click();
-  await page.getByTestId('details').waitFor({ timeout: 2500 });
+  await page.getByTestId('details').waitFor();
 });
 
-// want failed V1 V3 #8b
+// want failed V1 #8b
 test('opens the details, in vain', async ({ page }) => {
   await page.getByRole('button', { name: 'Open details' }).click();
   await page.getByTestId('details').isVisible();

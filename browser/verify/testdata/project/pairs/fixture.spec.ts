@@ -1,6 +1,6 @@
 import { expect, test } from '../support/fixtures';
 
-// want passed V2 V3 V4
+// want passed V3 V4
 test('follows the shop', async ({ shopper }) => {
   await shopper.getByRole('button', { name: 'Follow' }).click();
   await expect.poll(async () => (await shopper.request.get('/api/saved')).json()).toContain('/api/follows');

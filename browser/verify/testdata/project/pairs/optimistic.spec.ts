@@ -4,9 +4,9 @@ test.beforeEach(async ({ page }) => {
   await page.goto('/');
 });
 
-// want passed V2 V3 V4
+// want passed V3 V4
 test('likes the shop', async ({ page }) => {
-  const sent = page.waitForRequest('**/api/likes', { timeout: 4000 });
+  const sent = page.waitForRequest('**/api/likes');
   await page.getByRole('button', { name: 'Like' }).click();
   await sent;
   await expect(page.getByRole('button', { name: 'Like' })).toHaveAttribute('aria-pressed', 'true');

@@ -4,7 +4,7 @@ test.beforeEach(async ({ page }) => {
   await page.goto('/');
 });
 
-// want passed V2 V3 V4
+// want passed V3 V4
 test('places an order', async ({ page }) => {
   await page.route('**/api/orders/*', (route) => route.fulfill({ json: { message: 'Order mocked' } }));
   await page.getByRole('button', { name: 'Place order' }).click();

@@ -5,14 +5,14 @@ test.beforeEach(async ({ page }) => {
   await page.goto('/');
 });
 
-// want passed V2 V3
+// want passed V3
 test('opens the details', async ({ page }) => {
   const shop = new ShopPage(page);
   await shop.press('Open details');
   await shop.expectDetails();
 });
 
-// want failed V2 V3 #3
+// want failed V3 #3
 test('opens the details, in vain', async ({ page }) => {
   const shop = new ShopPage(page);
   await shop.press('Open details');

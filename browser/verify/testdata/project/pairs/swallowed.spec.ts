@@ -4,7 +4,7 @@ test.beforeEach(async ({ page }) => {
   await page.goto('/');
 });
 
-// want passed V2 V3
+// want passed V3
 test('opens the details', async ({ page }) => {
   await page.getByRole('button', { name: 'Open details' }).click();
   try {
@@ -14,7 +14,7 @@ test('opens the details', async ({ page }) => {
   }
 });
 
-// want failed V2 V3 #3
+// want failed V3 #3
 test('opens the details, in vain', async ({ page }) => {
   await page.getByRole('button', { name: 'Open details' }).click();
   try {

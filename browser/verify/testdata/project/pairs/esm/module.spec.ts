@@ -4,12 +4,12 @@ test.beforeEach(async ({ page }) => {
   await page.goto('/');
 });
 
-// want passed V2 V3
+// want passed V3
 test('opens the details', async ({ page }) => {
   await page.getByRole('button', { name: 'Open details' }).click();
   await expect(async () => {
     expect(await page.getByTestId('details').isVisible()).toBe(true);
-  }).toPass({ timeout: 2500 });
+  }).toPass();
 });
 
 // want failed V3 #2

@@ -1,18 +1,16 @@
 // This function is sent to the page as text, so it must stand alone.
 
-/**
- * Answers a write without sending it, whenever the binding says so.
- * @param {import('./faults.cjs').Answer} answer
- */
-function dropWrites({ status, type, body: answer }) {
-  /** @type {(method: string, url: string, body: string | null) => Promise<boolean>} */
-  const drops = (...request) => /** @type {any} */ (window).e2eReviewDrops(...request);
+/** Answers a write without sending it, whenever the binding gives an answer. */
+function dropWrites() {
+  /** @type {(method: string, url: string, body: string | null) => Promise<import('./trial.cjs').Answer | null>} */
+  const answerTo = (...request) => /** @type {any} */ (window).e2eReviewAnswerTo(...request);
 
   const { fetch } = window;
   window.fetch = async (input, options) => {
     const request = new Request(input, options);
-    const dropped = request.method !== 'GET' && (await drops(request.method, request.url, await request.clone().text()));
-    return dropped ? new Response(answer || null, { status, headers: { 'content-type': type } }) : fetch(request);
+    const answer = request.method !== 'GET' && (await answerTo(request.method, request.url, await request.clone().text()));
+    if (!answer) return fetch(request);
+    return new Response(answer.body || null, { status: answer.status, headers: { 'content-type': answer.type } });
   };
 
   /** @type {WeakMap<XMLHttpRequest, [method: string, url: string]>} */
@@ -27,8 +25,8 @@ function dropWrites({ status, type, body: answer }) {
   XMLHttpRequest.prototype.send = function (body) {
     const [method, url] = opened.get(this) ?? ['GET', ''];
     if (method === 'GET') return send.call(this, body);
-    void drops(method, url, typeof body === 'string' ? body : null).then((dropped) => {
-      if (dropped) open.call(this, 'GET', `data:${type},${encodeURIComponent(answer)}`, true);
+    void answerTo(method, url, typeof body === 'string' ? body : null).then((answer) => {
+      if (answer) open.call(this, 'GET', `data:${answer.type},${encodeURIComponent(answer.body)}`, true);
       send.call(this, body);
     });
   };

@@ -1,0 +1,107 @@
+package verify
+
+import (
+	"slices"
+
+	"e2e-review/scanner/model"
+)
+
+// locateActions finds the title's action. It adds the one before it where that may do the same job, as typing into a
+// search field does before Enter.
+func (p *planner) locateActions() {
+	step := p.test.TitleAction()
+	if step == nil || !hasSubject(step) {
+		return
+	}
+	if first := p.newAction(step); len(first.proofs) > 0 || len(first.echoes) > 0 {
+		p.actions = append(p.actions, first)
+	} else {
+		return
+	}
+	actions := p.test.Actions()
+	if index := slices.Index(actions, step); index > 0 && hasSubject(actions[index-1]) {
+		earlier := actions[index-1]
+		if second := p.newAction(earlier); second.isPromised || earlier.Typed() != nil {
+			p.actions = append(p.actions, second)
+		}
+	}
+}
+
+func (p *planner) newAction(step *model.Step) *action {
+	a := &action{site: siteOf(step), isOutcome: slices.Contains(p.test.PromisedActions(), step)}
+	a.isPromised = p.promise.namesChange(step, a.isOutcome)
+	a.looksElsewhere = slices.ContainsFunc(step.Following(), func(later *model.Step) bool {
+		return !later.IsCleanUp() && (later.Kind == model.Request || later.OpensAddress() || later.Kind == model.Opaque && later.MayBeCheck())
+	})
+	var later []*model.Step
+	for _, proof := range p.ranked {
+		switch {
+		case !proof.After(step) && !proof.Holds(step):
+		case echoes(proof, step) && hasSubject(proof):
+			a.echoes = append(a.echoes, siteOf(proof))
+		default:
+			later = append(later, proof)
+		}
+	}
+	for _, proof := range later {
+		if p.isIncidental(proof, step, later) {
+			a.incidental = append(a.incidental, p.proofOf[proof])
+		} else {
+			a.proofs = append(a.proofs, p.proofOf[proof])
+		}
+	}
+	if len(later) > 0 {
+		p.locateLaterActions(a, step, later[0])
+	}
+	return a
+}
+
+// echoes reports whether an assertion finds only what an action has just put into the same control.
+func echoes(assertion, action *model.Step) bool {
+	isAtOnce := assertion.Index >= action.End && !model.Moves.Any(action.Run.Steps[action.End:assertion.Index])
+	if assertion.Kind != model.Assertion || !isAtOnce || !isSameControl(assertion.Observed(), action.Element()) {
+		return false
+	}
+	reads := func(matcher, read string) bool {
+		sampled := assertion.SampledRead()
+		return assertion.Name == matcher || sampled != nil && sampled.Name == read
+	}
+	switch action.Name {
+	case "check", "uncheck", "setChecked":
+		return reads("toBeChecked", "isChecked")
+	case "selectOption":
+		return reads("toHaveValue", "inputValue") || assertion.Name == "toHaveValues"
+	}
+	typed, expected := action.Typed(), assertion.Arg(0)
+	findsTyped := typed != nil && expected != nil && typed.Describe() == expected.Describe() && !assertion.Negated
+	return assertion.Name == "toBeFocused" && typed != nil || reads("toHaveValue", "inputValue") && findsTyped
+}
+
+func isSameControl(a, b *model.Value) bool {
+	return a != nil && b != nil && a.Describe() == b.Describe()
+}
+
+// isIncidental reports whether a proof says nothing of the title, and only prepares for an assertion of the test's own:
+// it is a wait, or lies in the helper that acts.
+func (p *planner) isIncidental(proof, action *model.Step, later []*model.Step) bool {
+	inHelper := func(step *model.Step) bool { return action.Site() != action && step.Site() == action.Site() }
+	if p.proofOf[proof].relevance > 0 || !p.proofOf[proof].isObserved || proof.Kind != model.Wait && !inHelper(proof) {
+		return false
+	}
+	return slices.ContainsFunc(later, func(other *model.Step) bool {
+		return other.Kind == model.Assertion && other.Index > proof.Index && !inHelper(other) && !p.proofOf[other].isGeneric
+	})
+}
+
+func (p *planner) locateLaterActions(a *action, step, primary *model.Step) {
+	for _, later := range model.Select(step.Following(), model.OfKind(model.Action)) {
+		switch {
+		case !hasSubject(later):
+		case primary.Holds(later), primary.Index > later.Index || primary.After(later):
+			a.between = append(a.between, siteOf(later))
+		default:
+			a.next = []site{siteOf(later)}
+			return
+		}
+	}
+}

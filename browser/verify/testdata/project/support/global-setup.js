@@ -1,0 +1,7 @@
+const journal = require('./journal');
+
+module.exports = () => {
+  journal('global-setup');
+  process.env.SHOP_PATH = '/';
+  return () => journal('global-teardown');
+};
