@@ -64,7 +64,7 @@ func (h *heap) reset() {
 }
 
 // A slab is bounded, because it keeps alive even the objects that its unit no longer needs.
-const chunkSize, maxChunks = 128, 64
+const chunkSize, maxChunks = 128, 512
 
 type slab[T any] struct {
 	chunks []*[chunkSize]T
@@ -77,6 +77,7 @@ func (s *slab[T]) take() *T {
 		return new(T)
 	} else if s.used == len(s.chunks)*chunkSize {
 		s.chunks = append(s.chunks, new([chunkSize]T))
+		clear(s.chunks[len(s.chunks)-1][:]) // a fresh page that is read before it is written faults twice
 	}
 	s.used++
 	return &s.chunks[(s.used-1)/chunkSize][(s.used-1)%chunkSize]
