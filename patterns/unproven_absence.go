@@ -121,12 +121,20 @@ func (q absentElement) isAppsOwn(source *app.App) bool {
 }
 
 func (q absentElement) Answer(session *scanner.Session) scanner.Answer {
+	answer := q.answerFrom(session.App())
+	if answer.Message == "" { // the rest of the suite may cost an analysis of each file
+		return answer
+	}
 	for _, matched := range matchedLocators.Across(session, q.File, q.Name, append(slices.Clip(q.Builders), q.Name)...) {
 		if _, found := slices.BinarySearch(matched, q.Name); found {
 			return scanner.Answer{}
 		}
 	}
-	source, isTestID := session.App(), q.Target.By == model.ByTestID
+	return answer
+}
+
+func (q absentElement) answerFrom(source *app.App) scanner.Answer {
+	isTestID := q.Target.By == model.ByTestID
 	switch {
 	case isTestID && source.LacksTestID(q.Target.Text) && q.isAppsOwn(source):
 		answer := scanner.Answer{Message: fmt.Sprintf("The test id `%s` is nowhere in the app's source, so this passes whatever the page shows.", q.Target.Text)}

@@ -25,7 +25,8 @@ func (c *credentials) add(values []finding.Secret, sought []string) {
 	c.values, c.sought = append(c.values, values...), append(c.sought, sought...)
 }
 
-func (c *credentials) areIn(data []byte) bool {
+// areIn passes over a credential that is part of a file's path, such as "/admin", since that hides nothing.
+func (c *credentials) areIn(data []byte, listed []string) bool {
 	mask, values := secret.Masker(nil), slices.Clone(c.values)
 	for _, text := range source.SortedSet(c.sought) {
 		if mask(text) != text {
@@ -33,6 +34,8 @@ func (c *credentials) areIn(data []byte) bool {
 		}
 	}
 	return slices.ContainsFunc(secret.Distinctive(secret.Sorted(values)), func(credential string) bool {
-		return bytes.Contains(data, []byte(credential)) || bytes.Contains(data, []byte(strings.ToLower(credential)))
+		return slices.ContainsFunc([]string{credential, strings.ToLower(credential)}, func(spelling string) bool {
+			return bytes.Contains(data, []byte(spelling)) && !strings.Contains(strings.Join(listed, "\x00"), spelling)
+		})
 	})
 }

@@ -111,6 +111,7 @@ func (c *Saved) write(s *Session) {
 	if c != nil {
 		c.writing.Wait()
 		c.results.Save()
-		c.index().Save(s.request.Cache.Refusing(s.credentials.areIn), c.key, s.Files, s.memos())
+		listed, _ := s.Files.List() // the session could not have been opened without it
+		c.index().Save(s.request.Cache.Refusing(func(index []byte) bool { return s.credentials.areIn(index, listed) }), c.key, s.Files, s.memos())
 	}
 }

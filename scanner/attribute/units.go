@@ -13,11 +13,14 @@ import (
 // would take many times the memory of a full scan. Most changes stay below it, and so analyse no file twice.
 var keptSteps = 25_000
 
+// A change that affects at most fewFiles may keep four times as much, since that cannot grow with the suite.
+const fewFiles = 20
+
 // recentUnits is the units that were analysed last.
 type recentUnits struct {
-	mutex sync.Mutex
-	units []*model.Unit // oldest first
-	steps int
+	mutex        sync.Mutex
+	units        []*model.Unit // oldest first
+	steps, limit int
 }
 
 func stepsIn(unit *model.Unit) (count int) {
@@ -36,14 +39,14 @@ func (r *recentUnits) find(file string) *model.Unit {
 	return nil
 }
 
-// keep adds a unit to the side's recent ones, and drops the oldest, with their syntax trees, past keptSteps.
+// keep adds a unit to the side's recent ones, and drops the oldest, with their syntax trees, past the limit.
 func (s *Side) keep(unit *model.Unit) {
 	s.declared.Get(unit.Module.Path(), func() []*declaration { return declarationsIn(unit) })
 	r := &s.recent
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	r.units, r.steps = append(r.units, unit), r.steps+stepsIn(unit)
-	for r.steps > keptSteps && len(r.units) > 1 {
+	for r.steps > r.limit && len(r.units) > 1 {
 		s.Release(r.units[0].Module.Path())
 		r.steps -= stepsIn(r.units[0])
 		r.units = slices.Delete(r.units, 0, 1)

@@ -10,7 +10,7 @@ import (
 func (s *Suite) Memos() []reuse.Group {
 	return []reuse.Group{
 		{Basis: reuse.OwnFile, Memos: []reuse.Shareable{&s.sniffed, &s.traits, &s.settings, s.resolver.FileMemo()}},
-		{Basis: reuse.Layout, RestsOn: MayHoldSettings, Memos: append(s.resolver.LayoutMemos(), &s.places, &s.testPackages, reuse.Field(&s.configNames))},
+		{Basis: reuse.Layout, RestsOn: s.mayChangeSettings, Memos: append(s.resolver.LayoutMemos(), &s.places, &s.testPackages, reuse.Field(&s.configNames))},
 		{Basis: reuse.Layout, RestsOn: s.looksDifferent, Memos: []reuse.Shareable{
 			&s.imports, &s.owns, &s.helpers, &s.areas, &s.suites,
 			&s.configs, &s.nearConfigs, &s.strays, &s.supportFiles, &s.importerIndexes, reuse.Field(&s.namedConfigs),
@@ -24,6 +24,12 @@ func (s *Suite) Examine(file string) {
 		s.mayBeE2E(file)
 		s.traitsOf(file)
 	}
+}
+
+// mayChangeSettings is false for a spec that is only named like a config, such as config-page.spec.ts.
+func (s *Suite) mayChangeSettings(file string) bool {
+	before, known := s.traits.Earlier(file)
+	return MayHoldSettings(file) && (!known || !before.isSpec() || !s.traitsOf(file).isSpec())
 }
 
 // looksDifferent reports whether an edit has changed what the earlier project saw in a file. Most edits leave its
