@@ -27,9 +27,7 @@ func (s *Session) InheritForKeystroke(earlier *Session, changed []string, isOpen
 }
 
 func (s *Session) share(earlier *Session, changed []string, memosOf func(*Session) []reuse.Group) {
-	change := reuse.Change{Files: changed}
-	change.Before, _ = earlier.Files.List() // neither could have been opened without it
-	change.After, _ = s.Files.List()
+	change := reuse.Change{Before: earlier.Listed, After: s.Listed, Files: changed}
 	if slices.Equal(change.Before, change.After) {
 		work.Each(len(changed), func(i int) { earlier.Suite.Examine(changed[i]) })
 	}
@@ -78,8 +76,8 @@ func LoadSaved(request Request) *Saved {
 
 func (c *Saved) restore(s *Session) {
 	if c != nil {
-		c.results.Attach(reuse.Project[flow.Question]{Answer: s.Answer, Settings: s.AssertingHelpers})
-		c.index().Restore(s.Files, s.memos())
+		c.results.Attach(reuse.Project[flow.Question]{Answer: s.Answer, Listed: s.Listed, Settings: s.AssertingHelpers})
+		c.index().Restore(s.Files, s.Listed, s.memos())
 	}
 }
 
@@ -111,7 +109,6 @@ func (c *Saved) write(s *Session) {
 	if c != nil {
 		c.writing.Wait()
 		c.results.Save()
-		listed, _ := s.Files.List() // the session could not have been opened without it
-		c.index().Save(s.request.Cache.Refusing(func(index []byte) bool { return s.credentials.areIn(index, listed) }), c.key, s.Files, s.memos())
+		c.index().Save(s.request.Cache.Refusing(func(index []byte) bool { return s.credentials.areIn(index, s.Listed) }), c.key, s.Files, s.memos())
 	}
 }

@@ -132,9 +132,6 @@ func isUnitTest(file string) bool {
 
 // textOf gives "" for a file that is missing or cannot be read.
 func textOf(files *source.Files, file string) string {
-	if file == "" {
-		return ""
-	}
 	opened, err := files.Open(file)
 	if err != nil {
 		return ""

@@ -71,18 +71,8 @@ func (r *reviewer) commentWith(file string, title syntax.Node) int {
 		return 0
 	}
 	source := module.Tree.File
-	old, _ := r.Base.Module(title.Path())
-	inComments := func(tree *syntax.Tree) (lines []int) {
-		for _, comment := range tree.Comments {
-			if at := strings.Index(tree.File.Slice(comment), title.Text()); at >= 0 {
-				line, _ := tree.File.Position(comment.Start + at)
-				lines = append(lines, line)
-			}
-		}
-		return lines
-	}
-	lines := inComments(module.Tree)
-	if len(lines) <= len(inComments(old.Tree)) {
+	lines := linesInComments(module.Tree, title.Text())
+	if len(lines) <= len(linesInComments(title.Tree(), title.Text())) {
 		return 0
 	}
 	// A note that names the test is no test: code follows the title.
@@ -92,6 +82,14 @@ func (r *reviewer) commentWith(file string, title syntax.Node) int {
 		}
 	}
 	return 0
+}
+
+// linesInComments gives the line on which a text first stands in each comment that holds it.
+func linesInComments(tree *syntax.Tree, text string) (lines []int) {
+	for _, comment := range tree.CommentsWith(text) {
+		lines = append(lines, tree.File.Line(comment.Start+strings.Index(tree.File.Slice(comment), text)))
+	}
+	return lines
 }
 
 // reappears reports whether a deleted test lives on: merged, split, parameterised, ported or as a copy.

@@ -72,7 +72,7 @@ func (r *reviewer) disabled(pair *attribute.Pair) {
 	weak.at = titleOf(weak.at)
 	weak.hunks = r.Writing(weak.at.Path(), firstLine(weak.at))
 	if len(weak.hunks) == 0 && weak.step != nil {
-		weak.hunks = r.writingAny(sourceNodes(&tracedStep{Step: weak.step})[1:])
+		weak.hunks = r.writingAny(sourceNodes(weak.step)[1:])
 	}
 	switch {
 	case pair.Guessed && len(weak.hunks) == 0:

@@ -93,8 +93,7 @@ func (r *reviewer) otherConfigsFor(test candidate) []string {
 }
 
 func (r *reviewer) listHeadConfigs() []string {
-	files, _ := r.Head.Files.List() // the review has listed them already
-	return slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+	return slices.DeleteFunc(slices.Clone(r.Head.Listed), func(file string) bool {
 		return !strings.Contains(path.Base(file), "conf") || !suite.IsSource(file) || r.Head.Suite.Config(file) != file
 	})
 }

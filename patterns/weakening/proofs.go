@@ -192,7 +192,7 @@ func (t *trace) changesInput(old *tracedStep) bool {
 
 // edit places the edit of a check where the diff made it: in the check, or in a value or a call that leads to it.
 func (r *reviewer) edit(rule *finding.Rule, old, current *tracedStep) (found weakness, written bool) {
-	before, after := sourceNodes(old), sourceNodes(current)
+	before, after := sourceNodes(old.Step), sourceNodes(current.Step)
 	was := firstEdited(before, after, func(node syntax.Node) bool { return len(r.RemovingCode(node)) > 0 })
 	is := firstEdited(after, before, func(node syntax.Node) bool { return len(r.WritingCode(node)) > 0 })
 	if current.Raced && !old.Raced && len(r.WritingCode(current.Node)) > 0 {
@@ -207,7 +207,7 @@ func (r *reviewer) edit(rule *finding.Rule, old, current *tracedStep) (found wea
 }
 
 // sourceNodes gives the code that decides what a check does: itself, the sources of its values, and the calls to it.
-func sourceNodes(m *tracedStep) []syntax.Node {
+func sourceNodes(m *model.Step) []syntax.Node {
 	nodes := []syntax.Node{m.Node}
 	for _, operand := range append(slices.Clone(m.Args), m.Subject) {
 		for _, v := range operand.Sources() {

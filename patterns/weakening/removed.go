@@ -198,12 +198,9 @@ func (r *reviewer) commentedOut(node syntax.Node, hunks []attribute.Hunk) int {
 		return 0
 	}
 	first, _, _ := strings.Cut(node.Text(), "\n")
-	for _, comment := range module.Tree.Comments {
-		if at := strings.Index(module.Tree.File.Slice(comment), strings.TrimSpace(first)); at >= 0 {
-			line, _ := module.Tree.File.Position(comment.Start + at)
-			if slices.ContainsFunc(hunks, func(h attribute.Hunk) bool { return h.New.Start <= line && line < h.New.End }) {
-				return line
-			}
+	for _, line := range linesInComments(module.Tree, strings.TrimSpace(first)) {
+		if slices.ContainsFunc(hunks, func(h attribute.Hunk) bool { return h.New.Start <= line && line < h.New.End }) {
+			return line
 		}
 	}
 	return 0

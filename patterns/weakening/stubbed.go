@@ -26,7 +26,7 @@ func (r *reviewer) stubbed(t *trace) {
 			if !isKeptCheck || !comesAfter(old.twin.Step, stub) || !isSupplied(old.twin.requirement(), answer) {
 				continue
 			}
-			if hunks := r.writingAny(sourceNodes(&tracedStep{Step: stub})); len(hunks) > 0 {
+			if hunks := r.writingAny(sourceNodes(stub)); len(hunks) > 0 {
 				r.report(t.Pair, weakness{
 					rule: proofBroadened, severity: t.severityOf(old), at: stub.Node, hunks: hunks, step: old.twin.Step,
 					before: code(old.Node), after: code(stub.Node),

@@ -42,7 +42,7 @@ func stepsOf(test *attribute.Test) (steps []*tracedStep) {
 		for _, step := range run.Steps {
 			isMove := step.Kind >= model.Action && step.Kind <= model.Read || step.Kind == model.Opaque || step.Kind == model.Throw
 			if isMove && !step.In(model.Dead|model.InBrowser) && (step.Kind == model.Assertion || step.InFlow()) {
-				steps = append(steps, &tracedStep{Step: step, order: len(steps), edited: true})
+				steps = append(steps, &tracedStep{Step: step, order: len(steps), edited: true, key: step.Key() + awaitedBy(step)})
 			}
 		}
 	}
@@ -50,12 +50,7 @@ func stepsOf(test *attribute.Test) (steps []*tracedStep) {
 }
 
 // Key is the same for two steps that do or check the same thing.
-func (m *tracedStep) Key() string {
-	if m.key == "" {
-		m.key = m.Step.Key() + awaitedBy(m.Step)
-	}
-	return m.key
-}
+func (m *tracedStep) Key() string { return m.key }
 
 func (m *tracedStep) requirement() *requirement {
 	if m.known == nil {
@@ -106,12 +101,10 @@ func tracesOf(pairs []*attribute.Pair) []*trace {
 	work.Together(func() {
 		for _, t := range traces {
 			t.before = stepsOf(t.Before)
-			keysOf(t.before)
 		}
 	}, func() {
 		for _, t := range traces {
 			t.after = stepsOf(t.After)
-			keysOf(t.after)
 		}
 	})
 	for _, t := range traces {

@@ -51,10 +51,7 @@ func placeOf(n syntax.Node) Place { return Place{n.Path(), n.Span()} }
 
 // New reads nothing.
 func New(project *flow.Project) *App {
-	files := sync.OnceValue(func() inventory {
-		listed, _ := project.Files.List() // the project could not have been opened without it
-		return takeInventory(listed)
-	})
+	files := sync.OnceValue(func() inventory { return takeInventory(project.Listed) })
 	return &App{shared: &shared{
 		project: project, files: files,
 		views:  &index{files: project.Files, sought: map[string]bool{}, paths: func() []string { return files().views }},

@@ -52,7 +52,7 @@ func (s *seedCheck) untouchedState(useState syntax.Node) Constant {
 // usesOf gives the other places in its scope that mention a declared name.
 func usesOf(name syntax.Node) []syntax.Node {
 	scope := name.Enclosing(func(n syntax.Node) bool { return n.Is(syntax.Block) || n.Is(syntax.Program) })
-	return findAll(scope, func(n syntax.Node) bool {
+	return scope.FindAll(func(n syntax.Node) bool {
 		return (n.Is(syntax.Identifier) || n.Is(syntax.Shorthand)) && n != name && n.Text() == name.Text()
 	})
 }

@@ -100,16 +100,6 @@ func nameOf(function syntax.Node) string {
 // maxUsers is the number of files past which a component is too general for one of them to be meant.
 const maxUsers = 2
 
-func findAll(root syntax.Node, matches func(syntax.Node) bool) (all []syntax.Node) {
-	root.Walk(func(n syntax.Node) bool {
-		if matches(n) {
-			all = append(all, n)
-		}
-		return true
-	})
-	return all
-}
-
 // uses gives the JSX elements whose tag is a name, or starts with it.
 func (r *reader) uses(name string) []syntax.Node {
 	files := r.views.search(maxUsers, term{name, asFeature})
@@ -118,7 +108,7 @@ func (r *reader) uses(name string) []syntax.Node {
 	}
 	var uses []syntax.Node
 	for _, file := range files {
-		uses = append(uses, findAll(r.open(file).root(), func(n syntax.Node) bool {
+		uses = append(uses, r.open(file).root().FindAll(func(n syntax.Node) bool {
 			return isJSX(n) && strings.HasPrefix(tagOf(n)+".", name+".")
 		})...)
 	}

@@ -141,9 +141,7 @@ func (s *Side) reach(files []string) (own, users []string) {
 }
 
 // InScope reports whether the request asks about a file.
-func (c *Comparison) InScope(file string) bool {
-	return slices.ContainsFunc(c.request.Paths, func(scope string) bool { return source.Within(scope, file) })
-}
+func (c *Comparison) InScope(file string) bool { return source.WithinAny(c.request.Paths, file) }
 
 // Changed gives the files of a suite that the change touches.
 func (c *Comparison) Changed() []git.FileChange { return c.changed }

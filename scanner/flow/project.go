@@ -17,6 +17,7 @@ import (
 // Project holds what the analyses of all files share. It is safe for concurrent use.
 type Project struct {
 	Files    *source.Files
+	Listed   []string // the snapshot's list
 	Resolver *resolve.Resolver
 	Suite    *suite.Suite
 	// AssertingHelpers names functions and commands from outside packages that assert.
@@ -43,17 +44,15 @@ type parsed struct {
 
 // NewProject reads nothing but the snapshot's list.
 func NewProject(snapshot source.Snapshot) (*Project, error) {
+	listed, err := snapshot.List()
+	if err != nil {
+		return nil, err
+	}
 	files := source.NewFiles(snapshot)
-	resolver, err := resolve.NewResolver(files)
-	if err != nil {
-		return nil, err
-	}
-	e2e, err := suite.New(files, resolver)
-	if err != nil {
-		return nil, err
-	}
+	resolver := resolve.NewResolver(files, listed)
 	p := &Project{
-		Files: files, Resolver: resolver, Suite: e2e, heaps: make(spareHeaps, runtime.GOMAXPROCS(0)),
+		Files: files, Listed: listed, Resolver: resolver, Suite: suite.New(files, listed, resolver),
+		heaps: make(spareHeaps, runtime.GOMAXPROCS(0)),
 	}
 	resolver.TSConfigFor = func(file string) string { return p.Suite.TSConfig(file) }
 	return p, nil

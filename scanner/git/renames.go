@@ -91,6 +91,5 @@ func distinctLines(snapshot source.Snapshot, path string) []string {
 	for i, line := range lines {
 		lines[i] = strings.TrimSpace(line)
 	}
-	slices.Sort(lines)
-	return slices.DeleteFunc(slices.Compact(lines), func(line string) bool { return line == "" })
+	return slices.DeleteFunc(source.SortedSet(lines), func(line string) bool { return line == "" })
 }

@@ -10,28 +10,25 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"e2e-review/scanner/source"
 )
 
 // repository runs git in a snapshot's root, which may be a subfolder of the work tree.
 type repository struct {
-	ctx       context.Context // bounds every process, also those that snapshots start later
-	root      string
-	gitDir    string
-	commonDir string
-	shallow   bool
-	env       []string // added to the environment of each process
-	objects   objectReader
-	disk      source.Snapshot // the working tree, which has most objects already
-
-	submodulesLock sync.Mutex
-	submodules     map[string]*repository // nil for one that is not checked out
+	ctx        context.Context // bounds every process, also those that snapshots start later
+	root       string
+	gitDir     string
+	commonDir  string
+	shallow    bool
+	env        []string // added to the environment of each process
+	objects    objectReader
+	disk       source.Snapshot                  // the working tree, which has most objects already
+	submodules source.Memo[string, *repository] // nil for one that is not checked out
 }
 
 func openRepository(ctx context.Context, root string) (*repository, error) {
-	r := &repository{ctx: ctx, root: root, disk: source.NewDisk(root), submodules: map[string]*repository{}}
+	r := &repository{ctx: ctx, root: root, disk: source.NewDisk(root)}
 	r.objects.repository = r
 
 	answer, err := r.run("rev-parse", "--is-shallow-repository", "--absolute-git-dir", "--git-common-dir", "--show-toplevel")
@@ -123,23 +120,17 @@ func (r *repository) hasState(name string) bool {
 
 // submodule opens the repository that is checked out at a path, if there is one.
 func (r *repository) submodule(path string) *repository {
-	r.submodulesLock.Lock()
-	defer r.submodulesLock.Unlock()
-	opened, tried := r.submodules[path]
-	if folder := filepath.Join(r.root, path); !tried {
-		if _, err := os.Stat(filepath.Join(folder, ".git")); err == nil {
-			opened, _ = openRepository(r.ctx, folder)
+	return r.submodules.Get(path, func() (opened *repository) {
+		if _, err := os.Stat(filepath.Join(r.root, path, ".git")); err == nil {
+			opened, _ = openRepository(r.ctx, filepath.Join(r.root, path))
 		}
-		r.submodules[path] = opened
-	}
-	return opened
+		return opened
+	})
 }
 
 func (r *repository) close() {
 	r.objects.close()
-	r.submodulesLock.Lock()
-	defer r.submodulesLock.Unlock()
-	for _, submodule := range r.submodules {
+	for _, submodule := range r.submodules.All {
 		if submodule != nil {
 			submodule.close()
 		}

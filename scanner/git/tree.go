@@ -79,9 +79,7 @@ func (r *repository) entries(idField int, args ...string) (map[string]entry, err
 func (t *tree) Root() string { return t.repository.root }
 
 // List gives the files and links.
-func (t *tree) List() ([]string, error) {
-	return t.paths()
-}
+func (t *tree) List() ([]string, error) { return t.paths() }
 
 func (t *tree) list() ([]string, error) {
 	entries, err := t.entries()

@@ -38,14 +38,10 @@ type destination struct {
 }
 
 // NewResolver answers from the snapshot's list of files.
-func NewResolver(files *source.Files) (*Resolver, error) {
-	listed, err := files.List()
-	if err != nil {
-		return nil, err
-	}
+func NewResolver(files *source.Files, listed []string) *Resolver {
 	r := &Resolver{files: files, listed: listed}
 	r.workspaces = sync.OnceValue(r.indexPackages)
-	return r, nil
+	return r
 }
 
 // FileMemo gives the manifests, each of which rests on its own file.

@@ -1,6 +1,8 @@
 package resolve
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,10 +19,7 @@ func checkImports(t *testing.T, settings map[string]string, emptyFiles, imports 
 	for name := range strings.FieldsSeq(emptyFiles) {
 		saved[name] = []byte{}
 	}
-	resolver, err := NewResolver(source.NewFiles(source.Overlay{Changed: saved}))
-	if err != nil {
-		t.Fatal(err)
-	}
+	resolver := NewResolver(source.NewFiles(source.Overlay{Changed: saved}), slices.Sorted(maps.Keys(saved)))
 	for line := range strings.Lines(strings.TrimSpace(imports)) {
 		fields := strings.Fields(line)
 		got, ok := resolver.Resolve(fields[0], fields[1])

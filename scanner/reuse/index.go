@@ -58,9 +58,8 @@ func (x *Index) changedPaths() (paths []string) {
 }
 
 // Restore gives a new project's memos the answers that still hold. It must come before any use of the files.
-func (x *Index) Restore(files *source.Files, groups []Group) {
+func (x *Index) Restore(files *source.Files, listed []string, groups []Group) {
 	files.Watch()
-	listed, _ := files.List() // the project could not have been opened without it
 	listing := strings.Join(listed, "\x00")
 	change, isSameList := Change{Before: listed, After: listed, Files: x.changedPaths()}, listing == x.saved.Listing
 	if !isSameList {

@@ -35,6 +35,7 @@ type Stored[Q Question, R any] struct {
 // Project is what stored results are checked against.
 type Project[Q Question] struct {
 	Answer   func(Q) string
+	Listed   []string
 	Settings []string // whatever else all results rest on
 }
 
@@ -80,7 +81,7 @@ func (s *Stored[Q, R]) Preload(paths []string) {
 	work.Each(shardCount, func(number int) {
 		saved := s.load(number)
 		for file := range saved.Entries {
-			if slices.ContainsFunc(paths, func(scope string) bool { return source.Within(scope, file) }) {
+			if source.WithinAny(paths, file) {
 				s.open(saved, file)
 			}
 		}
@@ -168,10 +169,9 @@ func (s *Stored[Q, R]) Put(path string, result *R, answers map[Q]string) {
 
 // Save writes the shards that have new results. It may run beside Get and Put.
 func (s *Stored[Q, R]) Save() {
-	listed, _ := s.files.List() // the project could not have been opened without it
 	work.Each(shardCount, func(number int) {
 		if part, isUsed := s.shards.Known(number); isUsed {
-			if next, hasNew := part.updated(s.project.Settings, listed); hasNew {
+			if next, hasNew := part.updated(s.project.Settings, s.project.Listed); hasNew {
 				s.store.Put(s.keyOf(number), next)
 			}
 		}

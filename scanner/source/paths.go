@@ -12,6 +12,11 @@ func Within(folder, file string) bool {
 	return folder == "." || found && (rest == "" || rest[0] == '/')
 }
 
+// WithinAny is Within for any of some folders.
+func WithinAny(folders []string, file string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return Within(folder, file) })
+}
+
 // Below gives the part of a sorted list of files that lies in a folder, at any depth.
 func Below(sorted []string, folder string) []string {
 	if folder == "." {

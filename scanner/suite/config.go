@@ -114,7 +114,7 @@ func (s *Suite) TSConfig(file string) string {
 // configsAround gives the configs that may govern a file, nearest first: those in the folders around it, then those
 // elsewhere that point at it.
 func (s *Suite) configsAround(file string) []*config {
-	return s.nearConfigs.Get(folderKey(file), func() (around []*config) {
+	return s.nearConfigs.Get(source.FolderOf(file), func() (around []*config) {
 		for folder := range source.Folders(file) {
 			for _, name := range s.configNames()[folder] {
 				if found := s.configAt(name); found != nil {

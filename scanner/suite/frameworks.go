@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"slices"
 	"strings"
 
 	"e2e-review/scanner/source"
@@ -61,16 +60,12 @@ var unitTestTools = []string{"mocha", "@testing-library", "enzyme", "@vue/test-u
 // IsUnitTestPackage reports whether a specifier names another test runner, or a tool for unit tests.
 func IsUnitTestPackage(specifier string) bool {
 	return isOtherRunner(specifier) ||
-		inPackages(unitTestTools, specifier) && !source.Within("@testing-library/cypress", specifier)
+		source.WithinAny(unitTestTools, specifier) && !source.Within("@testing-library/cypress", specifier)
 }
 
 // isOtherRunner also knows the wrappers that are named after a runner, such as @scope/vitest.
 func isOtherRunner(specifier string) bool {
 	scope, name, _ := strings.Cut(specifier, "/")
 	isWrapper := len(scope) > 1 && scope[0] == '@' && (name == "vitest" || name == "jest")
-	return isWrapper || inPackages(otherRunners, specifier)
-}
-
-func inPackages(packages []string, specifier string) bool {
-	return slices.ContainsFunc(packages, func(name string) bool { return source.Within(name, specifier) })
+	return isWrapper || source.WithinAny(otherRunners, specifier)
 }

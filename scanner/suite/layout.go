@@ -17,7 +17,7 @@ type place struct {
 }
 
 func (s *Suite) placeOf(file string) place {
-	return s.places.Get(folderKey(file), func() place {
+	return s.places.Get(source.FolderOf(file), func() place {
 		found := place{root: s.resolver.PackageRoot(file)}
 		inPackage := relative(found.root, file)
 		found.top = topFolder(inPackage)

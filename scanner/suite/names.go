@@ -49,9 +49,6 @@ func isE2EName(file string) bool { return hasSuffixWord(file, e2eWords) }
 
 func isCypressName(file string) bool { return strings.Contains(path.Base(file), ".cy.") }
 
-// folderKey is the same for all the files of a folder, and cheaper than path.Dir.
-func folderKey(file string) string { return file[:strings.LastIndexByte(file, '/')+1] }
-
 func topFolder(file string) string {
 	top, _, _ := strings.Cut(path.Dir(file), "/")
 	return top

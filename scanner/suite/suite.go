@@ -62,16 +62,12 @@ type suiteKey struct {
 	Config    string
 }
 
-// New reads nothing but the snapshot's list.
-func New(files *source.Files, resolver *resolve.Resolver) (*Suite, error) {
-	listed, err := files.List()
-	if err != nil {
-		return nil, err
-	}
+// New takes the snapshot's list, and reads nothing.
+func New(files *source.Files, listed []string, resolver *resolve.Resolver) *Suite {
 	s := &Suite{files: files, resolver: resolver, listed: listed}
 	s.configNames = sync.OnceValue(s.indexConfigNames)
 	s.namedConfigs = sync.OnceValue(s.readNamedConfigs)
-	return s, nil
+	return s
 }
 
 // InScope gives the E2E files under the files and folders, sorted. It includes specs that cannot be read.

@@ -36,16 +36,8 @@ func (p project) open(t *testing.T) (*Suite, *watched) {
 		saved[strings.TrimPrefix(name, "+")] = append([]byte{}, text...)
 	}
 	snapshot := &watched{Snapshot: source.Overlay{Changed: saved}}
-	files := source.NewFiles(snapshot)
-	resolver, err := resolve.NewResolver(files)
-	if err != nil {
-		t.Fatal(err)
-	}
-	s, err := New(files, resolver)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return s, snapshot
+	files, listed := source.NewFiles(snapshot), slices.Sorted(maps.Keys(saved))
+	return New(files, listed, resolve.NewResolver(files, listed)), snapshot
 }
 
 // check asks about the whole project, and about each file without any other question before it.

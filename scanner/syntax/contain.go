@@ -34,14 +34,11 @@ func (p *parser) contain(d draft) draft {
 	if !slices.ContainsFunc(d.errors, mayHaveSwallowedCode) {
 		return d
 	}
-	errors := make([]source.Span, len(d.errors))
-	for i, region := range d.errors {
-		errors[i] = region.Span()
-	}
+	errors := spansOf(d.errors)
 	best, leastLost := d, len(d.text)
 	// Indentation inside a template means nothing. The tree's templates may come from an unclosed backtick, so a
 	// guess from the text is tried too.
-	for _, opaque := range [][]source.Span{slices.Concat(d.Comments, d.templates()), likelyTemplates(d.text)} {
+	for _, opaque := range [][]source.Span{slices.Concat(d.Comments, spansOf(d.outermost(Template))), likelyTemplates(d.text)} {
 		broken := p.brokenParts(surroundings{text: d.text}, codeLines(d.text, mergeSpans(opaque)))
 		lost := size(broken)
 		// Many more broken parts than errors, and larger ones, mean that the file is not indented.
@@ -64,16 +61,6 @@ func size(spans []source.Span) (total int) {
 
 func mayHaveSwallowedCode(region Node) bool {
 	return region.Text() == "" || strings.ContainsAny(region.Text(), "\n(){}[]'\"`")
-}
-
-func (d draft) templates() (spans []source.Span) {
-	d.Root().Walk(func(n Node) bool {
-		if n.Is(Template) {
-			spans = append(spans, n.Span())
-		}
-		return !n.Is(Template)
-	})
-	return spans
 }
 
 // likelyTemplates pairs backticks, but passes over one whose template would run on beyond the end of its block.

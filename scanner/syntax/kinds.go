@@ -258,7 +258,6 @@ const (
 	NoField Field = iota
 	FieldAlias
 	FieldAlternative
-	FieldArgument
 	FieldArguments
 	FieldBody
 	FieldCondition
@@ -273,7 +272,6 @@ const (
 	FieldInitializer
 	FieldKey
 	FieldLeft
-	FieldModule
 	FieldName
 	FieldObject
 	FieldParameter
@@ -291,7 +289,6 @@ const (
 var fieldNames = [...]string{
 	FieldAlias:         "alias",
 	FieldAlternative:   "alternative",
-	FieldArgument:      "argument",
 	FieldArguments:     "arguments",
 	FieldBody:          "body",
 	FieldCondition:     "condition",
@@ -306,7 +303,6 @@ var fieldNames = [...]string{
 	FieldInitializer:   "initializer",
 	FieldKey:           "key",
 	FieldLeft:          "left",
-	FieldModule:        "module",
 	FieldName:          "name",
 	FieldObject:        "object",
 	FieldParameter:     "parameter",

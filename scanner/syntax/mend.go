@@ -111,7 +111,7 @@ func (d draft) finish() *Tree {
 	d.records[0].start, d.records[0].end = 0, uint32(len(d.text))
 	add(d.Root(), 0)
 	d.records = records
-	d.broken = d.findErrors()
+	d.broken = d.outermost(Error)
 	return d.Tree
 }
 

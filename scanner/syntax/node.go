@@ -42,15 +42,23 @@ func (t *Tree) Root() Node { return Node{t, 0} }
 // Errors gives the regions that could not be parsed.
 func (t *Tree) Errors() []Node { return t.broken }
 
-func (t *Tree) findErrors() []Node {
-	var regions []Node
+// outermost gives the nodes of a kind that lie in no other of that kind.
+func (t *Tree) outermost(kind Kind) (found []Node) {
 	t.Root().Walk(func(n Node) bool {
-		if n.Is(Error) {
-			regions = append(regions, n)
+		if n.Is(kind) {
+			found = append(found, n)
 		}
-		return !n.Is(Error)
+		return !n.Is(kind)
 	})
-	return regions
+	return found
+}
+
+func spansOf(nodes []Node) []source.Span {
+	spans := make([]source.Span, len(nodes))
+	for i, n := range nodes {
+		spans[i] = n.Span()
+	}
+	return spans
 }
 
 func (n Node) record() *record {
@@ -216,6 +224,16 @@ func (n Node) Find(matches func(Node) bool) Node {
 		}
 	}
 	return Node{}
+}
+
+// FindAll gives those of n and its descendants that match.
+func (n Node) FindAll(matches func(Node) bool) (found []Node) {
+	for i, after := n.index, n.record().after; i < after; i++ {
+		if matches(Node{n.tree, i}) {
+			found = append(found, Node{n.tree, i})
+		}
+	}
+	return found
 }
 
 // Contains reports whether inner is n or lies below it.

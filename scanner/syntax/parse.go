@@ -115,7 +115,7 @@ func (p *parser) parseWhole(text string) (draft, bool) {
 	for _, comment := range slices.Backward(records[flat.nodes:]) {
 		tree.Comments = append(tree.Comments, comment.span())
 	}
-	d := draft{Tree: tree, text: text, depth: int(flat.depth), errors: tree.findErrors()}
+	d := draft{Tree: tree, text: text, depth: int(flat.depth), errors: tree.outermost(Error)}
 	if len(d.errors) == 0 && len(d.Comments) > 0 {
 		d.trimTrailingComments()
 	}

@@ -39,7 +39,7 @@ func Reparse(old *Tree, file *source.File) (*Tree, error) {
 	}
 	tree.Comments = slices.Concat(old.commentsBefore(region.Start), moved(part.Comments, region.Start),
 		moved(old.Comments[len(old.commentsBefore(region.End)):], growth))
-	tree.broken = tree.findErrors()
+	tree.broken = tree.outermost(Error)
 	return tree, nil
 }
 

@@ -186,9 +186,7 @@ func (s *State) widen(ctx context.Context, scan *finding.Review, paths []string)
 	return nil
 }
 
-func (p *Project) inScope(file string) bool {
-	return slices.ContainsFunc(p.Scope, func(scope string) bool { return source.Within(scope, file) })
-}
+func (p *Project) inScope(file string) bool { return source.WithinAny(p.Scope, file) }
 
 // covers reports whether the request would find an entry's finding, were it still there.
 func (p *Project) covers(entry baseline.Entry) bool {
