@@ -93,14 +93,6 @@ func (t *tree) list() ([]string, error) {
 	return paths, err
 }
 
-// Stamp gives a plain file's object ID.
-func (t *tree) Stamp(name string) source.Stamp {
-	if entries, _ := t.entries(); entries[name].isPlainFile() { // on an error there are none
-		return source.Stamp{Blob: entries[name].id}
-	}
-	return source.Stamp{}
-}
-
 // Read follows links and enters submodules, as reading from the disk does.
 func (t *tree) Read(name string) ([]byte, error) { return t.ReadInto(nil, name) }
 

@@ -4,7 +4,6 @@ package source
 type Stamp struct {
 	Inode                   uint64
 	Size, Modified, Changed int64
-	Blob                    string // instead, for a file in git
 }
 
 // Matches reports whether two stamps show the same content.

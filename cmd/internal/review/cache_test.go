@@ -1,9 +1,8 @@
 package review
 
 import (
-	"crypto/sha256"
 	"encoding/json"
-	"fmt"
+	"hash/crc32"
 	"maps"
 	"math/rand/v2"
 	"os"
@@ -109,7 +108,7 @@ func (s *stamped) Stamp(path string) source.Stamp {
 	if s.Changed[path] == nil {
 		return source.Stamp{}
 	}
-	return source.Stamp{Blob: fmt.Sprintf("%x", sha256.Sum256(s.Changed[path]))}
+	return source.Stamp{Inode: 1, Changed: int64(crc32.ChecksumIEEE(s.Changed[path]))}
 }
 
 func (s *stamped) List() ([]string, error) {
