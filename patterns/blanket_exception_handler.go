@@ -22,7 +22,8 @@ var blanketExceptionHandler = &scanner.Pattern{
 		if !step.Queued || step.Arg(0).Constant() != "uncaught:exception" || !alwaysFalse(step.Result) {
 			return
 		}
-		if isCheckedLater(step.Subject) || slices.ContainsFunc(step.Inner(), looksAtError) {
+		isForOtherSite := step.Frame().Name == "origin" && !isForAllTests(step)
+		if isForOtherSite || isCheckedLater(step.Subject) || slices.ContainsFunc(step.Inner(), looksAtError) {
 			return
 		}
 		hit := scanner.Hit{

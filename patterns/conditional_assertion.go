@@ -169,7 +169,7 @@ func isHarmless(test *model.Test, weak *model.Step, skipped []*model.Step) bool 
 		return isElsewhere || check.IsVacuous() || check.RulesOutPartOf(branch.Subject)
 	}
 	switch {
-	case branch.IsNarrowing(), isPolling(branch), filtersItems(branch), branch.TriesAgain():
+	case branch.IsNarrowing(), isPolling(branch), filtersItems(branch), inRecursion(branch):
 		return true
 	case every(skipped, holdsAnyway), branch.FindsWorkDone(weak.Subject):
 		return true
@@ -239,6 +239,8 @@ func hasWeakerFallback(test *model.Test, weak *model.Step, skipped, kept []*mode
 		return true // an arm that accepts the page's body passes on any page, whatever else it looks at
 	case slices.ContainsFunc(remaining, func(s *model.Step) bool { return !s.IsVague() }):
 		return false
+	case inArm && checksWhatItFound(weak, remaining):
+		return false
 	case !slices.ContainsFunc(remaining, isSpecific):
 		return slices.ContainsFunc(skipped, isSpecific) || losesTopic
 	}
@@ -246,10 +248,25 @@ func hasWeakerFallback(test *model.Test, weak *model.Step, skipped, kept []*mode
 	return losesTopic && inArm && isFallback
 }
 
+// checksWhatItFound reports whether an arm is taken for finding an element, and its checks are about that one.
+func checksWhatItFound(arm *model.Step, checks []*model.Step) bool {
+	if arm.Subject == nil || arm.Subject.IsOp(model.Unary, "!") || len(checks) == 0 {
+		return false
+	}
+	found := arm.Subject.Tested().Receiver().Names()
+	return len(found) > 0 && every(checks, func(check *model.Step) bool { return slices.Contains(check.Observed().Names(), found[0]) })
+}
+
 // isPolling reports whether a branch ends a loop that waits for something, in a function that throws if it never comes.
 func isPolling(branch *model.Step) bool {
 	loop := branch.Enclosing(model.Loop)
 	return loop != nil && (loop.Name == "while" || loop.Name == "for") && slices.ContainsFunc(branch.Frame().Inner(), model.OfKind(model.Throw))
+}
+
+// inRecursion reports whether a branch lies in a helper that calls itself, to try again or to go on to the next item.
+func inRecursion(branch *model.Step) bool {
+	helper := branch.Enclosing(model.Call)
+	return helper != nil && isRecursive(helper)
 }
 
 // filtersItems reports whether a branch picks among the items of a loop over the app's things, which #5c judges.
@@ -311,7 +328,7 @@ func isShortCircuitOr(branch *model.Step) bool {
 	return branch.Node.Is(syntax.Binary) && branch.Node.Operator() != "&&"
 }
 
-var optionalInTitle = source.Regexp(`(?i)\b(if|when|where) (\w+ ){0,2}(present|available|applicable|any|exists?|enabled|supported)\b`)
+var optionalInTitle = source.Regexp(`(?i)\b(if|when|where) (\w+ ){0,2}(present|available|applicable|any|exists?|enabled|supported)\b|\bif \w+\W*$`)
 
 // questionOnCondition asks, of a way with no proof at all, whether the app is really broken when the test takes it.
 func questionOnCondition(test *model.Test, weak *model.Step, skipped []*model.Step) string {
@@ -326,8 +343,8 @@ func questionOnCondition(test *model.Test, weak *model.Step, skipped []*model.St
 		return "Does the call that follows, which could not be read, check the outcome?"
 	case optionalInTitle().MatchString(test.Title):
 		return "The title allows for this. Is the thing ever there when the test runs?"
-	case branch.Subject.Tested().Text == "boundingBox":
-		return "Is this only a guard for the type, or can the element be hidden?"
+	case guardsType(branch.Subject.Conjuncts()[0]):
+		return "Is this only a guard for the type, or can the element be hidden or empty?"
 	case dependsOnDeployment(test, branch):
 		return "Does the app decide this, or the place where it is deployed?"
 	case asksAnotherService(test, branch):
@@ -338,6 +355,14 @@ func questionOnCondition(test *model.Test, weak *model.Step, skipped []*model.St
 		return "The skipped checks only rule something out. Is it also ruled out on that way?"
 	}
 	return ""
+}
+
+// guardsType reports whether a condition asks for a read that TypeScript calls nullable, though its element exists.
+func guardsType(condition *model.Value) bool {
+	for condition.IsOp(model.Unary, "!") {
+		condition = condition.Operands[0]
+	}
+	return condition.Tested().Text == "boundingBox" || condition.IsCallOf("textContent")
 }
 
 // dependsOnDeployment reports whether a condition compares with a setting, or is about an address that the test

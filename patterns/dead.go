@@ -40,6 +40,8 @@ var deadTest = &scanner.Pattern{
 		hit := scanner.Hit{At: at.Callee(), Message: "This is always skipped, and nothing says why or until when."}
 		if body := at.Find(syntax.Node.IsFunction).Field(syntax.FieldBody); body.Is(syntax.Block) && !body.First().Exists() {
 			hit.Question = "Is this empty test still planned?"
+		} else if hasNoteToSelf(at) {
+			hit.Question = "Does the note in this file give the reason?"
 		}
 		pass.Report(hit)
 	},
@@ -53,6 +55,15 @@ func hasCommentBeside(call syntax.Node) bool {
 	}
 	return slices.ContainsFunc(slices.Concat(tree.CommentsAbove(call.Statement().Line()), tree.CommentsIn(head)), func(comment source.Span) bool {
 		return !strings.Contains(tree.File.Slice(comment), "eslint-") || strings.Contains(tree.File.Slice(comment), " -- ")
+	})
+}
+
+// hasNoteToSelf reports whether a TODO or a FIXME stands in a call, or at the top of its file.
+func hasNoteToSelf(call syntax.Node) bool {
+	tree := call.Tree()
+	top := source.Span{End: tree.Root().First().Span().Start}
+	return slices.ContainsFunc(slices.Concat(tree.CommentsIn(top), tree.CommentsIn(call.Span())), func(comment source.Span) bool {
+		return source.HoldsAnyFold(tree.File.Slice(comment), "todo", "fixme")
 	})
 }
 

@@ -81,7 +81,9 @@ func judgeOtherChecks(test *model.Test, step, read *model.Step, inside []*model.
 	if title := test.Promise(); len(others) > 0 {
 		words := model.WordsOf(others)
 		checksLater := others[len(others)-1].Index > step.Index
-		if (checksLater || !test.Body.Function.Contains(at)) && !title.LosesTopic(model.WordsOf(inside), words) {
+		if every(inside, (*model.Step).RulesOut) && slices.ContainsFunc(others, model.OfKind(model.Assertion)) {
+			return "", true // of no items, none is wrong
+		} else if (checksLater || !test.Body.Function.Contains(at)) && !title.LosesTopic(model.WordsOf(inside), words) {
 			return "", true
 		}
 		if title.IsMetBy(words) || slices.ContainsFunc(others, model.OfKind(model.Assertion)) {

@@ -36,7 +36,7 @@ var forcedAction = &scanner.Pattern{
 // mayBeHiddenByDesign reports whether forcing may be the only way. Styled inputs, menus and icons are often out of
 // reach on purpose, but a button is there to be clicked, unless it shows on hover or only at times.
 func mayBeHiddenByDesign(action *model.Step) bool {
-	if action.Name != "click" || !action.TargetWords().Has("button") {
+	if action.Queued || action.Name != "click" || !action.TargetWords().Has("button") { // Cypress cannot hover
 		return true
 	}
 	earlier := action.LastMove()

@@ -62,6 +62,8 @@ var invariantAssertion = &scanner.Pattern{
 			hit.Question = "The branch's other way has a check that works. Are both outcomes right?"
 		} else if hit.Severity == "" && step.IsVacuous() {
 			hit.Also = otherWaysToLose(step)
+		} else if hit.Severity == finding.P2 && step.RepeatsCondition() {
+			hit.Question = "Is each way through the condition a right outcome?"
 		}
 		pass.Report(hit)
 	},
@@ -108,6 +110,10 @@ func explainInvariant(step *model.Step) (why, fix string) {
 	case step.In(model.InHandler) && subject.Text == "error":
 		return "a caught error always exists, and the test also passes when nothing is thrown",
 			"Require the failure, as in `await expect(promise).rejects.toThrow(message)`."
+	case step.Element() != nil && step.Arg(0).MatchesAnything():
+		return "every text matches, so it shows only that the element is there", "Name the text, or require that there is none, as in `toHaveText('')`."
+	case step.Arg(0).MatchesAnything():
+		return "every text matches", "Name the text that should be there."
 	case step.Check == model.ContainsText && step.Arg(0).IsEmptyList():
 		return "any elements contain an empty list of texts", "To require that there are none, write `toHaveCount(0)`."
 	case isConstant(step):
@@ -125,8 +131,6 @@ func explainInvariant(step *model.Step) (why, fix string) {
 		return "a count is never negative", "Assert the count that you expect, or at least that it is above 0."
 	case subject.IsOp(model.Binary, "||") && subject.Truthy() == model.Yes:
 		return "one side of the `||` is always true", fixForAlternatives(subject)
-	case step.Arg(0).MatchesAnything():
-		return "every text matches", "Name the text that should be there."
 	case subject.IsURL() || subject.Is(model.Page) || subject.Receiver().IsURL():
 		return "a page always has a URL", "Assert the path that the page should have reached."
 	case step.Negated && step.Check == model.Equals:
@@ -138,7 +142,8 @@ func explainInvariant(step *model.Step) (why, fix string) {
 
 func isConstant(step *model.Step) bool {
 	subject := step.Subject
-	return subject.Known || step.ChecksOwnData() || subject.Origin == 0 && subject.Kind != model.Unknown
+	isOwnValue := subject.Origin == 0 && subject.Kind != model.Unknown && !subject.Kind.IsPlaywright()
+	return subject.Known || isOwnValue || step.ChecksOwnData()
 }
 
 func fixForAlternatives(either *model.Value) string {

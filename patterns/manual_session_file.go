@@ -27,9 +27,10 @@ var manualSessionFile = &scanner.Pattern{
 				continue
 			}
 			pass.Report(scanner.Hit{
-				At:      reference.Node,
-				Message: fmt.Sprintf("No setup writes `%s`, so the suite breaks when that hand-made session expires.", name),
-				Unless:  isWritten{pass.Unit.Module.Path(), name},
+				At:       reference.Node,
+				Message:  fmt.Sprintf("No setup writes `%s`, so the suite breaks when that hand-made session expires.", name),
+				Question: "Is this a sign-in that expires, and is the spec meant to run unattended?",
+				Unless:   isWritten{pass.Unit.Module.Path(), name},
 			})
 		}
 	},

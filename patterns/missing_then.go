@@ -193,6 +193,8 @@ func hitForNoProof(test *model.Test, promised []*model.Step) *scanner.Hit {
 		return nil
 	case len(later) > 0:
 		hit.Question = "Does a later action need an element that only this action's success brings?"
+	case takesPicturesOnly(test, action):
+		hit.Question = "Is this test there only to take screenshots?"
 	case len(afterEach) > 0:
 		hit.Question = "Does the check in the after hook or fixture show this action's effect?"
 	case title.Steady, title.PromisesSight() && len(test.Proofs()) > 0, wasJustSeen(test, action),
@@ -201,6 +203,14 @@ func hitForNoProof(test *model.Test, promised []*model.Step) *scanner.Hit {
 	}
 	return hit
 }
+
+// takesPicturesOnly reports whether a screenshot follows an action, in a spec that asserts nothing.
+func takesPicturesOnly(test *model.Test, action *model.Step) bool {
+	asserts := func(other *model.Test) bool { return other.Body != nil && assertions.Any(other.Body.Steps) }
+	return slices.ContainsFunc(action.Following(), isScreenshot) && !slices.ContainsFunc(test.Unit.Tests, asserts)
+}
+
+func isScreenshot(s *model.Step) bool { return s.Name == "screenshot" }
 
 // needsNewElement reports whether a step goes on with something that the action before it may have brought.
 func needsNewElement(step *model.Step) bool {

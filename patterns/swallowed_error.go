@@ -101,8 +101,12 @@ func checkSwallowedAssertion(pass *scanner.Pass, hit scanner.Hit, handler *model
 	if recovers {
 		hit.Question = cmp.Or(hit.Question, "Does the handler's fallback make up for the failed check?")
 	}
-	hit = hits.Graded(hit)
-	if isBlocking := hit.Severity == "" && hit.Question == ""; isBlocking && handler.HasProofAfter() {
+	if hit = hits.Graded(hit); hit.Severity == "" && onlyWaitsForStart(step, handler) {
+		hit = hits.CoveredBy(hit, model.Cover{Reason: model.Preparation})
+	}
+	if hit.Severity == finding.P2 {
+		hit.Question = "Is this check meant to be optional?"
+	} else if isBlocking := hit.Severity == "" && hit.Question == ""; isBlocking && handler.HasProofAfter() {
 		if !step.Run.Function.Contains(step.Node) {
 			hit.Question = "Is this only a wait for the page to settle, which the callers' own checks cover?"
 		} else if proof := cmp.Or(step.ProofNext(), step.Run.Test().ProofWithout(step)); proof != nil && proof.After(step) {
@@ -110,6 +114,16 @@ func checkSwallowedAssertion(pass *scanner.Pass, hit scanner.Hit, handler *model
 		}
 	}
 	pass.Report(hit)
+}
+
+// onlyWaitsForStart reports whether a look at an element comes before all that its test does and checks.
+func onlyWaitsForStart(step, handler *model.Step) bool {
+	test := step.Run.Test()
+	if test == nil || !step.IsMerePresence() || model.Gestures.Any(step.Preceding()) {
+		return false
+	}
+	first := model.Gestures.First(handler.Following())
+	return first != nil && first.HasProofAfter() && !test.Promise().LosesTopic(step.Words(), test.ProofWords())
 }
 
 // mayBeLastProof reports whether a swallowed wait or action is one that nothing later makes up for.
@@ -120,6 +134,10 @@ func mayBeLastProof(step, handler *model.Step) bool {
 	}
 	if step.Kind != model.Action { // a wait for a state that a gesture follows only gets the test ready
 		return waitsForEvent(step) || !model.Moves.Any(handler.Following())
+	}
+	isOptional := step.HasCondition(isAppBranch) || !test.Node.Contains(handler.Node)
+	if isOptional && !slices.Contains(test.PromisedActions(), step) {
+		return false
 	}
 	return !handler.HoldsAny(model.Action) && (len(test.Proofs()) == 0 || slices.Contains(test.PromisedActions(), step))
 }

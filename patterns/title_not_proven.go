@@ -119,7 +119,7 @@ func hitWithoutProof(test *model.Test) *scanner.Hit {
 		hit.Question = "Does something else fail the test when the event does not come?"
 	case isEmpty:
 		hit.Message = "The test does nothing, and passes."
-	case namesNoCheck && has(func(s *model.Step) bool { return s.Name == "screenshot" }):
+	case namesNoCheck && has(isScreenshot):
 		if !has(looksForMore) {
 			return nil // a tour that takes pictures
 		}

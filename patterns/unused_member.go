@@ -9,6 +9,7 @@ import (
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/flow"
 	"e2e-review/scanner/resolve"
+	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
 	"e2e-review/scanner/work"
 )
@@ -22,7 +23,9 @@ var unusedMember = &scanner.Pattern{
 	Asks: []any{mayBeUsed{}},
 	Unit: func(pass *scanner.Pass) {
 		module := pass.Unit.Module
-		if len(pass.Unit.Tests) > 0 || pass.Unit.Config != nil || pass.IsPublished(module.Path()) {
+		if len(pass.Unit.Tests) > 0 || pass.Unit.Config != nil {
+			return
+		} else if isGenerated(module.Tree) || pass.IsPublished(module.Path()) {
 			return
 		}
 		keys := subscriptsIn(module.Tree.Root())
@@ -36,6 +39,11 @@ var unusedMember = &scanner.Pattern{
 			}
 		}
 	},
+}
+
+// isGenerated reports whether a file's opening comments say that a tool writes it.
+func isGenerated(tree *syntax.Tree) bool {
+	return source.HoldsAnyFold(tree.File.Text[:tree.Root().First().Span().Start], "generated", "do not edit")
 }
 
 // helpersOf gives a module's exported functions, and the members of its classes.

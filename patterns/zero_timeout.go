@@ -24,7 +24,11 @@ var zeroTimeout = &scanner.Pattern{
 			if step.Queued {
 				message = "`timeout: 0` turns off Cypress's retries, so the result depends on how fast the page is."
 			}
-			pass.Report(scanner.Hit{Step: step, At: at, Message: message})
+			hit := scanner.Hit{Step: step, At: at, Message: message}
+			if step.Queued && step.Negated {
+				hit.Question = "Is this meant to show that the element is absent at this very moment?"
+			}
+			pass.Report(hit)
 		}
 	},
 }

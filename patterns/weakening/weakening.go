@@ -64,6 +64,7 @@ func (r *reviewer) judge(t *trace) {
 	case !runs(t.Before):
 	case t.After == nil:
 		r.deleted(t)
+	case t.Before.Unit.DefinesSteps != t.After.Unit.DefinesSteps: // a step is only a part of the scenario that was ported
 	default:
 		r.disabled(t.Pair)
 		r.excluded(t.Pair)

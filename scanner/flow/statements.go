@@ -30,7 +30,9 @@ func (m *machine) exec(node syntax.Node, s *scope) (left bool) {
 func (m *machine) statement(node syntax.Node, s *scope) (left bool) {
 	switch node.Kind() {
 	case syntax.ExpressionStatement:
-		m.discard(node, m.eval(node.First(), s))
+		if dropped := m.eval(node.First(), s); !m.joinsHelper(node.First(), s) {
+			m.discard(node, dropped)
+		}
 	case syntax.Variables:
 		for declarator := range node.Children() {
 			m.declarator(declarator, s)
@@ -130,6 +132,15 @@ func (m *machine) jump(node syntax.Node) {
 		}
 		m.frame.exit = m.emit(model.Jump, node, name)
 	}
+}
+
+// joinsHelper reports whether an expression awaits a variable that holds the promise of a helper started earlier.
+func (m *machine) joinsHelper(expression syntax.Node, s *scope) bool {
+	if !expression.Is(syntax.Await) || !expression.First().Is(syntax.Identifier) {
+		return false
+	}
+	held := m.find(s, expression.First().Text())
+	return held != nil && held.value.Is(model.Promise) && held.value.Step.Is(model.Call)
 }
 
 // discard records a value that was computed only to be dropped, if it is of a kind that looks like a check.

@@ -115,7 +115,7 @@ func (s *Step) acceptsAnyText() bool {
 
 // isAbout reports whether a step that can fail does so when an aspect is not as the test expects.
 func (s *Step) isAbout(wanted aspect) bool {
-	if wanted.property == presence && s.needsElement() && s.Element().liesIn(wanted.element) {
+	if wanted.property == presence && s.needsElement() && (s.Element().liesIn(wanted.element) || s.Element().hasTargetOf(wanted.element)) {
 		return true
 	}
 	if s.Strength() != Proves {
@@ -138,6 +138,13 @@ func (s *Step) needsElement() bool {
 // isCountOf reports whether v, which may be nil, is the number of an element's matches.
 func (v *Value) isCountOf(element *Value) bool {
 	return v.IsOp(Access, "length") && v.Receiver() == element
+}
+
+// hasTargetOf reports whether two locators, which may be nil, go by the same whole name or id.
+func (v *Value) hasTargetOf(other *Value) bool {
+	target := v.Target()
+	isNamed := target.By == ByName || target.By == ByTestID || target.By == "id"
+	return isNamed && target.Text != "" && !strings.Contains(target.Text, Hole) && target == other.Target()
 }
 
 // liesIn reports whether a locator is another, picks among its matches or searches inside it. Either may be nil.

@@ -197,6 +197,14 @@ func (b Before) Shows(element *Value) bool {
 	return false
 }
 
+// hasProven reports whether a working check has found an element since the page last changed.
+func (b Before) hasProven(element *Value) bool {
+	return element != nil && slices.ContainsFunc(b.steps, func(earlier *Step) bool {
+		isSure := earlier.Strength() == Proves && earlier.ShowsElement() && !earlier.IsConditional()
+		return isSure && element.isFoundBy(earlier.Element())
+	})
+}
+
 // seenElement gives the element that a step looks at or works on, or that an Arm around a later step requires.
 func (s *Step) seenElement(later *Step) *Value {
 	switch {

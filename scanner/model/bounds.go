@@ -34,10 +34,13 @@ func (v *Value) bounds(depth int) bounds {
 	return unbounded
 }
 
+const boundsDepth = 3
+
+func (v *Value) isNeverNegative() bool { return v.bounds(boundsDepth).low >= 0 }
+
 // above says whether left > right, or with orEqual left >= right.
 func above(left, right *Value, orEqual bool) Truth {
-	const depth = 3
-	a, b := left.bounds(depth), right.bounds(depth)
+	a, b := left.bounds(boundsDepth), right.bounds(boundsDepth)
 	switch {
 	case a.low > b.high || orEqual && a.low == b.high:
 		return Yes

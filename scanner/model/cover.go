@@ -299,11 +299,14 @@ func (s *Step) proofBesideOwnData() *Step {
 		}
 		return s.firstSureProof(s.Following())
 	}
-	if s.Kind != Assertion || s.SwallowedBy() != nil {
+	if !s.Is(Assertion, Discard) || s.SwallowedBy() != nil {
 		return nil
 	}
-	test := s.Run.Test()
-	isFiller := s.Subject.Is(Page) || s.Subject != nil && s.Subject.Known && s.Node.Contains(s.Subject.Node)
+	test, value := s.Run.Test(), s.Subject
+	if value.Is(Expectation) {
+		value = value.Elem
+	}
+	isFiller := value.Is(Page) || value != nil && value.Known && s.Node.Contains(value.Node)
 	if isFiller && s.endsUncheckedLook(test) {
 		return nil
 	}
@@ -312,7 +315,7 @@ func (s *Step) proofBesideOwnData() *Step {
 			return s.firstSureProof(first.Following())
 		}
 	}
-	if isFiller || s.checksOwnInput() {
+	if isFiller || s.Kind == Assertion && s.checksOwnInput() {
 		return test.ProofWithout(s)
 	}
 	return nil

@@ -33,17 +33,6 @@ func (s *Step) FindsWorkDone(condition *Value) bool {
 	})
 }
 
-// TriesAgain reports whether a branch calls a helper that it is itself a part of.
-func (s *Step) TriesAgain() bool {
-	for helper := range s.Ancestors() {
-		isSameHelper := func(inner *Step) bool { return inner.Is(Call, Opaque) && inner.Name == helper.Name }
-		if helper.Kind == Call && slices.ContainsFunc(s.Inner(), isSameHelper) {
-			return true
-		}
-	}
-	return false
-}
-
 // LeavesGreen reports whether an Arm may leave its function or loop, without having thrown or skipped the test.
 func (s *Step) LeavesGreen() bool {
 	return slices.ContainsFunc(leaves.In(s.Inner()), func(exit *Step) bool {

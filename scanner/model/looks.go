@@ -39,12 +39,12 @@ func (s *Step) LeadsNowhere() bool {
 	if s.Element() == nil || s.IsCleanUp() || s.Result.Use&(Asserted|Escaped) != 0 {
 		return false
 	}
-	isResult := func(v *Value) bool { return v == s.Result }
+	usesResult := func(operand *Value) bool { return operand.HasSource(func(v *Value) bool { return v == s.Result }) }
 	return !slices.ContainsFunc(s.Following()[:min(reach, len(s.Following()))], func(later *Step) bool {
 		if s.Result.Use&Tested != 0 || SightReads[s.Name] { // it may only stand for a wait
 			return later.IsProof() || Moves.matches(later)
 		}
-		return later.Kind < Call && slices.ContainsFunc(later.Args, func(arg *Value) bool { return arg.HasSource(isResult) })
+		return later.Kind < Discard && (usesResult(later.Subject) || slices.ContainsFunc(later.Args, usesResult))
 	})
 }
 

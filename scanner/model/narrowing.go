@@ -23,8 +23,42 @@ func (s *Step) IsNarrowing() bool {
 		}
 	}
 	return !slices.ContainsFunc(asked, func(value *Value) bool {
-		return value.FromApp() && !isActedOnAnyway(value, s) && !slices.ContainsFunc(s.Preceding(), func(earlier *Step) bool { return requires(earlier, value, s) })
+		return value.FromApp() && !isActedOnAnyway(value, s) && !s.isRequiredBefore(value)
 	})
+}
+
+// isRequiredBefore reports whether the test would have failed or been skipped before a branch, were a value missing.
+func (s *Step) isRequiredBefore(value *Value) bool {
+	if s.asksForAny(value) && (value.isCountOfRequired() || s.followsSightOf(value)) {
+		return true
+	}
+	return slices.ContainsFunc(s.Preceding(), func(earlier *Step) bool { return requires(earlier, value, s) })
+}
+
+// asksForAny reports whether a branch asks of a count only whether it is zero.
+func (s *Step) asksForAny(count *Value) bool {
+	return count.IsCount() && !s.Subject.HasSource(func(v *Value) bool {
+		if !v.isComparison() || v.Operands[0] != count {
+			return false
+		}
+		bound := v.Operands[1]
+		return !bound.IsNumber(0) && !(bound.IsNumber(1) && (v.Text == "<" || v.Text == ">="))
+	})
+}
+
+// isCountOfRequired reports whether v is the length of what a Cypress query gave, which fails on finding nothing.
+func (v *Value) isCountOfRequired() bool {
+	query := v.Receiver().Plain()
+	if !query.Is(Element) || !query.madeBy(Query) || query.Step.Negated {
+		return false
+	}
+	return !query.Step.Next.Is(Assertion) && query.Step.Next != nil && query.Step.Next.Name != "should"
+}
+
+// followsSightOf reports whether the test or its set-up has seen a counted element, and has done nothing since.
+func (s *Step) followsSightOf(count *Value) bool {
+	read, test := count.Sample(), s.Run.Test()
+	return read != nil && test != nil && test.PageBefore(read).hasProven(read.Element())
 }
 
 // asksForDownloadedFile reports whether a branch asks only for the path of a download, which is given or else throws.

@@ -116,7 +116,7 @@ func (s *Step) IsAbsence() bool {
 
 // RulesOut reports whether an assertion only says that something is not so.
 func (s *Step) RulesOut() bool {
-	countsNone := s.Check == Equals && s.Arg(0).IsNumber(0) && s.Subject.IsCount()
+	countsNone := s.Check == Equals && s.Arg(0).IsNumber(0) && s.Subject.isNeverNegative()
 	return s.Negated || s.IsAbsence() || s.Arg(0).IsFalse() || countsNone
 }
 
