@@ -1,0 +1,167 @@
+package steps
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+
+	"e2e-review/scanner/syntax"
+)
+
+// Printer writes Playwright code in a file's style. It takes only what has been validated.
+type Printer struct {
+	Quote     byte
+	Semicolon bool
+	Page      string // the expression that gives the page
+	Expect    string
+}
+
+// PrinterFor gives a printer with the quotes and semicolons that most of a file has.
+func PrinterFor(tree *syntax.Tree) Printer {
+	singleQuotes, semicolons := 0, 0
+	vote := func(tally *int, isFor bool) {
+		if isFor {
+			*tally++
+		} else {
+			*tally--
+		}
+	}
+	tree.Root().Walk(func(n syntax.Node) bool {
+		if n.Is(syntax.String) {
+			vote(&singleQuotes, strings.HasPrefix(n.Text(), "'"))
+		} else if n.Is(syntax.ExpressionStatement) || n.Is(syntax.Import) {
+			vote(&semicolons, strings.HasSuffix(n.Text(), ";"))
+		}
+		return true
+	})
+	p := Printer{Quote: '\'', Semicolon: semicolons >= 0, Page: "page", Expect: "expect"}
+	if singleQuotes < 0 {
+		p.Quote = '"'
+	}
+	return p
+}
+
+// Escape gives a text as it is written between some quotes, which may be backticks.
+func Escape(text string, quote byte) string {
+	var out strings.Builder
+	for _, c := range text {
+		switch {
+		case c == rune(quote) || c == '\\' || c == '$' && quote == '`':
+			out.WriteString(`\` + string(c))
+		default:
+			out.WriteString(printable(c))
+		}
+	}
+	return out.String()
+}
+
+// EscapePattern gives the source of a regular expression that matches a text.
+func EscapePattern(text string) string {
+	var out strings.Builder
+	for _, c := range strings.ReplaceAll(regexp.QuoteMeta(text), "/", `\/`) {
+		out.WriteString(printable(c))
+	}
+	return out.String()
+}
+
+// printable spells out what would end a line, or could not be seen in a review.
+func printable(c rune) string {
+	if unicode.IsPrint(c) {
+		return string(c)
+	}
+	var out strings.Builder
+	for _, unit := range utf16.AppendRune(nil, c) {
+		fmt.Fprintf(&out, `\u%04x`, unit)
+	}
+	return out.String()
+}
+
+func (p Printer) text(value string) string {
+	return string(p.Quote) + Escape(value, p.Quote) + string(p.Quote)
+}
+
+func (p Printer) statement(code string) string {
+	if p.Semicolon {
+		return code + ";"
+	}
+	return code
+}
+
+// Calls gives a locator without its receiver, such as `getByRole('list').getByText('Milk')`.
+func (p Printer) Calls(l *Locator) string {
+	var calls, options []string
+	if l.Within != nil {
+		calls = append(calls, p.Calls(l.Within))
+	}
+	if l.Frame != "" {
+		calls = append(calls, "frameLocator("+p.text(l.Frame)+")")
+	}
+	if l.Name != "" {
+		options = append(options, "name: "+p.text(l.Name))
+	}
+	if hasWording := l.Name+l.Label+l.Placeholder+l.Text+l.AltText+l.Title != ""; l.Exact && hasWording {
+		options = append(options, "exact: true")
+	}
+	finder := l.finders()[0]
+	arguments := p.text(finder.argument)
+	if len(options) > 0 {
+		arguments += ", { " + strings.Join(options, ", ") + " }"
+	}
+	calls = append(calls, finder.method+"("+arguments+")")
+	if l.HasText != "" {
+		calls = append(calls, "filter({ hasText: "+p.text(l.HasText)+" })")
+	}
+	return strings.Join(calls, ".")
+}
+
+func (p Printer) locator(l *Locator) string { return p.Page + "." + p.Calls(l) }
+
+// Step gives an action as a statement.
+func (p Printer) Step(s Step) string {
+	if s.AcceptDialog {
+		return p.statement(p.Page + ".once(" + p.text("dialog") + ", (dialog) => dialog.accept())")
+	} else if s.Goto != "" {
+		return p.statement("await " + p.Page + ".goto(" + p.text(s.Goto) + ")")
+	}
+	gesture, value := s.gestures()[0], ""
+	if s.ValueFromEnv != "" {
+		value = "process.env[" + p.text(s.ValueFromEnv) + "] ?? " + p.text("")
+	} else if gesture.takesValue {
+		value = p.text(s.Value)
+	}
+	return p.statement("await " + p.locator(gesture.target) + "." + gesture.method + "(" + value + ")")
+}
+
+// Check gives a check as a statement.
+func (p Printer) Check(c Check) string {
+	subject := p.Page
+	if c.Locator != nil {
+		subject = p.locator(c.Locator)
+	}
+	count, _ := strconv.Atoi(c.Value) // only a number reaches the code
+	matcher := map[Kind]string{
+		Visible: "toBeVisible()", Hidden: "toBeHidden()", Checked: "toBeChecked()", Unchecked: "not.toBeChecked()",
+		Text:      "toHaveText(" + p.text(c.Value) + ")",
+		Value:     "toHaveValue(" + p.text(c.Value) + ")",
+		Count:     "toHaveCount(" + strconv.Itoa(count) + ")",
+		Attribute: "toHaveAttribute(" + p.text(c.Attribute) + ", " + p.text(c.Value) + ")",
+		Class:     `toHaveClass(/(^|\s)` + EscapePattern(c.Value) + `(\s|$)/)`,
+		URL:       "toHaveURL(" + pathPattern(c.Value) + ")",
+	}[c.Kind]
+	return p.statement("await " + p.Expect + "(" + subject + ")." + matcher)
+}
+
+func pathPattern(path string) string {
+	return "/" + strings.ReplaceAll(EscapePattern(path), `\*`, "[^/]+") + `(\?|$)/`
+}
+
+// Response gives the statement that starts waiting for a request's answer, and the one that checks it after the
+// action. The variable's name is the caller's own.
+func (p Printer) Response(r Request, variable string) (before, after string) {
+	matches := fmt.Sprintf("(response) => response.request().method() === %s && %s.test(response.url())", p.text(r.Method), pathPattern(r.Path))
+	return p.statement("const " + variable + " = " + p.Page + ".waitForResponse(" + matches + ")"),
+		p.statement(p.Expect + "((await " + variable + ").status()).toBeLessThan(400)")
+}
