@@ -1,0 +1,163 @@
+package history
+
+import (
+	"slices"
+	"strings"
+)
+
+// Changes are the hunks of an application's diff.
+type Changes []*Hunk
+
+// Hunk is a stretch of a file before and after a change.
+type Hunk struct {
+	file           string
+	removed, added string
+	before, after  []token
+	partners       []int // for each token before, the one after that took its place, or -1; nil until asked for
+}
+
+// NewHunk reads the body of a unified diff's hunk, which starts at a line of the new file.
+func NewHunk(file string, line int, body string) *Hunk {
+	var before, after, removed, added strings.Builder
+	for text := range strings.Lines(body) {
+		switch text[0] {
+		case '-':
+			before.WriteString(text[1:])
+			removed.WriteString(text[1:])
+		case '+':
+			after.WriteString(text[1:])
+			added.WriteString(text[1:])
+		case ' ':
+			before.WriteString(text[1:])
+			after.WriteString(text[1:])
+		}
+	}
+	h := &Hunk{file: file, removed: removed.String(), added: added.String()}
+	if h.removed != "" {
+		h.before, h.after = tokenize(before.String(), line), tokenize(after.String(), line)
+	}
+	return h
+}
+
+// Fate is what became of a text, and of the element that it is part of.
+type Fate struct {
+	File string
+	Line int
+	From string // the whole text, such as a list of classes
+	To   string // what stands in its place; empty if nothing does
+
+	// Kept are the element's texts and attribute values that are still there, and that nothing near it shares.
+	Kept []string
+	// IsMoved means that the text is now the value of another attribute.
+	IsMoved bool
+	// IsRetagged means that the element has another tag or role, and IsRewired that it does or shows something else.
+	IsRetagged, IsRewired bool
+	// IsReplaced means that too little of the element is left to call it the same one.
+	IsReplaced bool
+}
+
+// IsRename reports whether the same element now has another text in that place.
+func (f Fate) IsRename() bool { return f.To != "" && f.To != f.From && !f.IsReplaced }
+
+// FatesOf gives the fate of each matching text whose element a change has touched.
+func (c Changes) FatesOf(matches func(text string) bool) (fates []Fate) {
+	for _, h := range c {
+		for i, t := range h.before {
+			if t.kind != textToken || !matches(t.text) {
+				continue
+			}
+			if fate, isTouched := h.fateOf(i); isTouched {
+				fates = append(fates, fate)
+			}
+		}
+	}
+	return fates
+}
+
+// Adds reports whether the changes bring a text into the application more often than they take it out.
+func (c Changes) Adds(text string) bool {
+	balance := 0
+	for _, h := range c {
+		balance += countWord(h.added, text) - countWord(h.removed, text)
+	}
+	return balance > 0
+}
+
+func (h *Hunk) fateOf(index int) (fate Fate, isTouched bool) {
+	if h.partners == nil {
+		h.partners = align(h.before, h.after)
+	}
+	fate = Fate{File: h.file, From: h.before[index].text}
+	if len(h.after) > 0 {
+		fate.Line = h.after[0].line
+	}
+	if partner := h.partners[index]; partner >= 0 {
+		fate.To, fate.Line = h.after[partner].text, h.after[partner].line
+		fate.IsMoved = h.after[partner].slot != h.before[index].slot
+	}
+	start, end := elementAround(h.before, index)
+	othersChanged, resembles := false, Likeness(fate.From, fate.To) > 0
+	for i, t := range h.before[start:end] {
+		now := h.successor(start + i)
+		switch {
+		case t.kind == tagToken:
+			fate.IsRetagged = now != t.text && now != ""
+		case t.kind != textToken:
+		case now == t.text && h.isDistinct(t.text):
+			if resembles = true; t.isShown && !t.isCode {
+				fate.Kept = append(fate.Kept, t.text)
+			}
+		case now == t.text || start+i == index:
+		case t.slot == "role=":
+			fate.IsRetagged = true
+		case t.isCode:
+			fate.IsRewired = fate.IsRewired || Likeness(t.text, now) < sameCode
+		default:
+			othersChanged, resembles = true, resembles || Likeness(t.text, now) > 0
+		}
+	}
+	fate.IsRetagged = fate.IsRetagged || h.gainsRole(index)
+	fate.IsReplaced = fate.IsRewired && !fate.IsRetagged || othersChanged && !resembles
+	return fate, fate.To != fate.From || fate.IsRetagged || fate.IsMoved
+}
+
+// sameCode is the likeness from which code counts as the same, as when it has only gained an argument.
+const sameCode = 0.75
+
+func (h *Hunk) successor(index int) string {
+	if partner := h.partners[index]; partner >= 0 {
+		return h.after[partner].text
+	}
+	return ""
+}
+
+func (h *Hunk) isDistinct(text string) bool {
+	isIt := func(t token) bool { return t.text == text }
+	return !slices.ContainsFunc(h.before[slices.IndexFunc(h.before, isIt)+1:], isIt)
+}
+
+func (h *Hunk) gainsRole(index int) bool {
+	hasRole := func(tokens []token, at int) bool {
+		start, end := elementAround(tokens, at)
+		return slices.ContainsFunc(tokens[start:end], func(t token) bool { return t.text == "role=" })
+	}
+	return h.partners[index] >= 0 && hasRole(h.after, h.partners[index]) && !hasRole(h.before, index)
+}
+
+// elementAround gives the tokens from the tag before one up to the tag after it. Outside markup, that is its line.
+func elementAround(tokens []token, index int) (start, end int) {
+	isTag := func(t token) bool { return t.kind == tagToken || t.kind == closingToken }
+	for start = index; start > 0 && !isTag(tokens[start]); {
+		start--
+	}
+	ends := isTag
+	if tokens[start].kind != tagToken || !tokens[index].isInTag && tokens[index].slot != ">" {
+		line := tokens[index].line
+		start = slices.IndexFunc(tokens, func(t token) bool { return t.line == line })
+		ends = func(t token) bool { return t.line != line }
+	}
+	for end = index + 1; end < len(tokens) && !ends(tokens[end]); {
+		end++
+	}
+	return start, end
+}
