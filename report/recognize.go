@@ -14,6 +14,8 @@ var (
 		`(No E2E file is in scope\.|` + noDiff + `|Pre-existing \(advisory\)|Systemic issues|Limitations)\n)`)
 	linesEnd = source.Regexp(`(?m)^(Summary: \d+ total hit\(s\), \d+ P0|Verified \d+ tests?: \d+ passed).*\n(.+\n){0,8}\z`)
 
+	healingReport = source.Regexp(`\A(\[(healthy|healed|regression|unhealed|blocked)\] (?s:.*)|(?s:\n.*)?)\nTried \d+ tests?: .*\n\z|\A` + healingHeading + `\n\nTried \d+ `)
+
 	gitlabDescription = source.Regexp(`\A(\[P[012]( candidate)?\] (#|W)\d|Not reviewed: )`)
 )
 
@@ -24,7 +26,7 @@ func IsReport(content []byte, next Format) bool {
 	if text == "[]\n" {
 		return next.Name == "gitlab"
 	}
-	return isLines(text) || strings.HasPrefix(text, scopeHeading+"\n"+field("Mode", "")) || isJSON(content) || isGitLab(content)
+	return isLines(text) || healingReport().MatchString(text) || strings.HasPrefix(text, scopeHeading+"\n"+field("Mode", "")) || isJSON(content) || isGitLab(content)
 }
 
 func isLines(text string) bool { return linesStart().MatchString(text) && linesEnd().MatchString(text) }
@@ -34,6 +36,7 @@ func isJSON(content []byte) bool {
 	var document struct {
 		Schema  int
 		Summary struct{ FalseGreenTests *int }
+		Healing struct{ LeftOut *int }
 		Runs    []struct {
 			Tool struct{ Driver struct{ Name string } }
 		}
@@ -44,7 +47,7 @@ func isJSON(content []byte) bool {
 	if len(document.Runs) == 1 {
 		return document.Runs[0].Tool.Driver.Name == "e2e-review"
 	}
-	return document.Schema > 0 && document.Summary.FalseGreenTests != nil
+	return document.Schema > 0 && (document.Summary.FalseGreenTests != nil || document.Healing.LeftOut != nil)
 }
 
 func isGitLab(content []byte) bool {

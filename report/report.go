@@ -30,6 +30,7 @@ type Report struct {
 	MaxBytes int      // Markdown: leave out the last findings to stay within this size; 0 for no limit
 	Posted   bool     // Markdown: for a host that would link #9 to its issue 9
 	Runtime  *Runtime // nil when no test was verified
+	Healing  *Healing // only for the HealingFormats
 }
 
 // Format is one kind of output.

@@ -186,6 +186,13 @@ func readEvents(folder string) Events {
 	return parseEvents(lines)
 }
 
+// MakeRelative gives the files of some frames the names by which the scanner knows them.
+func (s *Session) MakeRelative(frames []Frame) {
+	for i, f := range frames {
+		frames[i].File = s.work.relative(f.File)
+	}
+}
+
 // read gives paths as the scanner names them, and text that is fit to show.
 func (p *process) read() output {
 	s, all := p.session, readEvents(p.folder)
@@ -198,9 +205,7 @@ func (p *process) read() output {
 		}
 		for i, each := range e.Errors {
 			e.Errors[i].Message = s.Clean(each.Message)
-			for j, f := range each.Frames {
-				each.Frames[j].File = s.work.relative(f.File)
-			}
+			s.MakeRelative(each.Frames)
 		}
 	}
 	log, _ := os.ReadFile(filepath.Join(p.folder, "log"))

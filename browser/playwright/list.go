@@ -21,6 +21,8 @@ type Test struct {
 
 	Serial  string // names the serial suite that it is part of, if any
 	IsSetup bool   // it prepares for other projects, or cleans up after them
+	// FailedLast means that it failed, in any project, when the user last ran Playwright.
+	FailedLast bool
 
 	Host     string // of its baseURL
 	Admitted bool   // that host is this machine, or allowed by name
@@ -110,7 +112,10 @@ func (r *runner) oneProjectEach(listed []Test, spec string) (tests []Test) {
 		case index < 0:
 			tests = append(tests, test)
 		case tests[index].Browser != "chromium" && test.Browser == "chromium":
+			test.FailedLast = test.FailedLast || tests[index].FailedLast
 			tests[index] = test
+		default:
+			tests[index].FailedLast = tests[index].FailedLast || test.FailedLast
 		}
 	}
 	return tests

@@ -118,8 +118,8 @@ func (p *Plan) sites() []site {
 	return sites
 }
 
-// declares reports whether a test that Playwright lists is one that the plan stands for. A loop makes several.
-func (p *Plan) declares(test playwright.Test) bool {
+// Declares reports whether a test that Playwright lists is one that the plan stands for. A loop makes several.
+func (p *Plan) Declares(test playwright.Test) bool {
 	at := p.declaration.location()
 	wrapped := at.File != p.Test.File || at.Line != p.Test.Line
 	return test.File == at.File && test.Line == at.Line && (!wrapped || strings.Contains(test.Title(), p.Test.Title))

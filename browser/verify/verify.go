@@ -109,7 +109,7 @@ func (v *verifier) makeTrials(ctx context.Context, plans []*Plan) {
 			v.block(plan, errors.New(plan.Refusal), !plan.IsNamed)
 		case problem != nil:
 			v.block(plan, problem, false)
-		case slices.ContainsFunc(listing.Tests, plan.declares):
+		case slices.ContainsFunc(listing.Tests, plan.Declares):
 			v.addTrials(plan, listing.Tests)
 		case v.Project != "":
 			v.block(plan, fmt.Errorf("the test is not in the project `%s`", v.Project), !plan.IsNamed)
@@ -132,7 +132,7 @@ func (v *verifier) addTrials(plan *Plan, tests []playwright.Test) {
 	for _, test := range tests {
 		isTaken := func(t *trial) bool { return t.test.ID == test.ID && t.test.RunsWith(test) }
 		switch {
-		case !plan.declares(test) || slices.ContainsFunc(v.trials, isTaken):
+		case !plan.Declares(test) || slices.ContainsFunc(v.trials, isTaken):
 		case test.IsSetup:
 			v.block(plan, errors.New("the test sets up or cleans up for others, which a fault in it would break"), !plan.IsNamed)
 		case v.session.Admits(test) != nil:

@@ -1,4 +1,6 @@
 // Tells e2e-review which tests there are and how they ended.
+const { readFileSync } = require('node:fs');
+const { join } = require('node:path');
 const { fileURLToPath } = require('node:url');
 const { isAllowed } = require('./hosts.cjs');
 const { emitSecrets } = require('./secrets.cjs');
@@ -47,8 +49,9 @@ function isSetup(test, { projects }) {
 /**
  * @param {TestCase} test
  * @param {FullConfig} config
+ * @param {Set<string>} failedLast
  */
-function describeTest(test, config) {
+function describeTest(test, config, failedLast) {
   const [, project, , ...titles] = test.titlePath();
   const { baseURL, browserName, defaultBrowserType } = test.parent.project()?.use ?? {};
   const host = baseURL && URL.canParse(baseURL) ? new URL(baseURL).hostname : '';
@@ -61,6 +64,7 @@ function describeTest(test, config) {
     spec: spec.location?.file,
     serial: serialSuite(test.parent),
     isSetup: isSetup(test, config),
+    failedLast: failedLast.has(test.id),
     version: config.version,
     titles,
     project,
@@ -68,6 +72,18 @@ function describeTest(test, config) {
     host,
     admitted: isAllowed(host),
   };
+}
+
+/**
+ * @param {string} outputDir
+ * @returns {string[]} the IDs that Playwright has noted there for its own --last-failed
+ */
+function lastFailures(outputDir) {
+  try {
+    return JSON.parse(readFileSync(join(outputDir, '.last-run.json'), 'utf8')).failedTests ?? [];
+  } catch {
+    return []; // it has not run yet
+  }
 }
 
 module.exports = class {
@@ -82,7 +98,8 @@ module.exports = class {
   onBegin(config, suite) {
     emitSecrets();
     for (const test of suite.allTests()) test.retries = 0; // describe.configure beats --retries
-    emit('listed', { tests: suite.allTests().map((test) => describeTest(test, config)) });
+    const failedLast = new Set(config.projects.flatMap(({ outputDir }) => lastFailures(outputDir)));
+    emit('listed', { tests: suite.allTests().map((test) => describeTest(test, config, failedLast)) });
   }
 
   /**

@@ -87,6 +87,7 @@ func (a *App) rootCommand() *cobra.Command {
 		a.lspCommand(),
 		a.mcpCommand(),
 		a.verifyCommand(),
+		a.healCommand(),
 		a.mergeCommand(),
 		a.commentCommand(),
 		a.preCommitCommand(),

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"e2e-review/report"
 	"e2e-review/scanner/suggest"
 )
 
@@ -64,7 +65,7 @@ func flagError(cmd *cobra.Command, err error) error {
 func meantFlag(cmd *cobra.Command, name string) string {
 	var names []string
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
-	if slices.Contains(names, "format") && slices.Contains(formatNames(), name) {
+	if slices.Contains(names, "format") && slices.Contains(formatNames(report.Formats), name) {
 		return "--format " + name
 	}
 	for _, sub := range cmd.Commands() {

@@ -16,6 +16,7 @@ import (
 type outputFlags struct {
 	format, output string
 	all            bool
+	formats        []report.Format // nil for those of a review
 }
 
 // destination is a checked outputFlags.
@@ -26,27 +27,30 @@ type destination struct {
 }
 
 func (f *outputFlags) declare(cmd *cobra.Command) {
+	if f.formats == nil {
+		f.formats = report.Formats
+	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.format, "format", report.Formats[0].Name, "the report's `FORMAT`: "+strings.Join(formatNames(), ", "))
+	flags.StringVar(&f.format, "format", f.formats[0].Name, "the report's `FORMAT`: "+strings.Join(formatNames(f.formats), ", "))
 	flags.StringVar(&f.output, "output", "", "write the report to `FILE` instead of stdout")
 	flags.BoolVar(&f.all, "all", false, "show every finding, and shorten no list")
-	completeFlag(cmd, "format", oneOf(formatNames()))
+	completeFlag(cmd, "format", oneOf(formatNames(f.formats)))
 }
 
-func formatNames() []string {
+func formatNames(formats []report.Format) []string {
 	var names []string
-	for _, format := range report.Formats {
+	for _, format := range formats {
 		names = append(names, format.Name)
 	}
 	return names
 }
 
 func (f *outputFlags) destination() (destination, error) {
-	index := slices.Index(formatNames(), strings.ToLower(f.format))
+	index := slices.Index(formatNames(f.formats), strings.ToLower(f.format))
 	if index < 0 {
-		return destination{}, suggest.Unknown("format", f.format, formatNames())
+		return destination{}, suggest.Unknown("format", f.format, formatNames(f.formats))
 	}
-	out := destination{format: report.Formats[index], all: f.all}
+	out := destination{format: f.formats[index], all: f.all}
 	if f.output != "-" {
 		out.file = f.output
 	}

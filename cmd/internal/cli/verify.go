@@ -33,7 +33,7 @@ func (a *App) verifyCommand() *cobra.Command {
 		Long: `Run Playwright tests, first as they are and then against faults, and report which faults each noticed.
 With no path, it verifies the whole suite.
 
-This is the only command that RUNS THE PROJECT'S CODE: its config, web server, setup projects and tests.
+This command RUNS THE PROJECT'S CODE: its config, web server, setup projects and tests.
 Use it only on code that you trust. It works in a disposable copy, but the tests' writes reach the app for real.
 
   V2  each check is followed by its negation
@@ -66,17 +66,23 @@ Exit status: 0 passed or unproven, 1 failed (a fault went unnoticed), 2 blocked 
 	flags.StringVar(&request.Diff, "diff", "", "verify the tests that `BASE` or BASE..HEAD adds or alters")
 	flags.IntVar(&request.Repeat, "repeat", 5, "V5 runs a test `N` times")
 	flags.DurationVar(&request.Budget, "timeout", 0, "the `TIME` budget of the whole run (default: 10m, and 1m for each test)")
-	flags.StringVar(&request.Workers, "workers", "", "run `N` tests at once, or a share of the cores such as 50% (default: the project's)")
 	flags.StringVar(&shard, "shard", "", "verify only part `I/N` of the tests, for merge to join")
+	declareRunFlags(cmd, &request)
+	output.declare(cmd)
+	completeFlag(cmd, "checks", oneOf(verify.CheckIDs()))
+	return cmd
+}
+
+// declareRunFlags declares the flags of any command that runs a project's tests.
+func declareRunFlags(cmd *cobra.Command, request *review.VerifyRequest) {
+	flags := cmd.Flags()
+	flags.StringVar(&request.Workers, "workers", "", "run `N` tests at once, or a share of the cores such as 50% (default: the project's)")
 	flags.StringVar(&request.Project, "project", "", "the Playwright project's `NAME` (default: the first that uses Chromium)")
 	flags.StringVar(&request.Config, "playwright-config", "", "the Playwright config `FILE` (default: the one that governs the spec)")
 	flags.StringVar(&request.Chromium, "chromium", "", "run this Chromium `PROGRAM` (default: $E2E_REVIEW_CHROMIUM, else the project's)")
 	flags.BoolVar(&request.AllowRemote, "allow-remote", false, "allow an app that is not on this machine")
 	flags.StringSliceVar(&request.AllowHosts, "allow-host", nil, "let writes reach these `HOSTS` too")
 	flags.StringArrayVar(&request.IgnoreWrites, "ignore-write", nil, "V4 passes over writes whose method and path hold `TEXT`")
-	output.declare(cmd)
-	completeFlag(cmd, "checks", oneOf(verify.CheckIDs()))
-	return cmd
 }
 
 var (

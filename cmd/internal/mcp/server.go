@@ -58,6 +58,7 @@ func Serve(ctx context.Context, service *review.Service, folder string, options 
 		"Explains a pattern or a weakening, with a bad and a good example. Without an ID, lists them all.")
 	if options.AllowRun {
 		s.addVerifyTool(host)
+		s.addHealTool(host)
 	}
 	return host.Run(ctx, &sdk.IOTransport{Reader: client, Writer: client})
 }

@@ -57,14 +57,7 @@ func (s *server) verify(ctx context.Context, call *sdk.CallToolRequest, in verif
 	defer s.running.Unlock()
 	request := review.VerifyRequest{Dir: s.project.Dir, Targets: []review.Target{{Path: in.Path, Line: in.Line}}}
 	request.Checks, request.Project, request.Chromium = verify.DefaultChecks(), in.Project, s.options.Chromium
-	steps := 0.0
-	request.Progress = func(step string) {
-		if token := call.Params.GetProgressToken(); token != nil {
-			steps++
-			// A client that has gone cancels the call too.
-			_ = call.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: steps, Message: step})
-		}
-	}
+	request.Progress = progressOf(ctx, call)
 	result, err := s.service.Verify(ctx, request)
 	if err != nil {
 		return nil, verifyOutput{}, err
@@ -83,6 +76,17 @@ func (s *server) verify(ctx context.Context, call *sdk.CallToolRequest, in verif
 	}
 	content, err := contentOf(out, tests[:min(len(tests), maxImages)])
 	return &sdk.CallToolResult{Content: content}, out, err
+}
+
+func progressOf(ctx context.Context, call *sdk.CallToolRequest) func(step string) {
+	steps := 0.0
+	return func(step string) {
+		if token := call.Params.GetProgressToken(); token != nil {
+			steps++
+			// A client that has gone cancels the call too.
+			_ = call.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: steps, Message: step})
+		}
+	}
 }
 
 func verifiedTestOf(result *review.Result, test finding.Verification) verifiedTest {

@@ -31,6 +31,8 @@ type Evaluation struct {
 	Verified *Result
 	// Passes means that the static review is complete and does not fail, and that every verified test has passed.
 	Passes bool
+
+	comparison *attribute.Comparison
 }
 
 // Evaluate judges edits from memory, and writes none of the project's files. It covers the whole project, unless the
@@ -54,7 +56,7 @@ func (p *Project) Evaluate(ctx context.Context, edits Edits, browser *verify.Opt
 		return nil, err
 	}
 	result.Limitations = append(result.Limitations, edits.syntaxErrors()...)
-	e := &Evaluation{Result: result, Remaining: remaining(result, edits), Passes: !result.Failed && !result.Incomplete()}
+	e := &Evaluation{Result: result, Remaining: remaining(result, edits), Passes: !result.Failed && !result.Incomplete(), comparison: comparison}
 	if !result.Incomplete() { // what was not read may still hold them
 		e.Mended = head.judgeWith(nil, &finding.Review{}, gone(comparison)).Findings
 	}

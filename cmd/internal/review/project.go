@@ -25,6 +25,8 @@ type Project struct {
 	service      *Service
 	request      Request
 	only, ignore []string // IDs
+	// ignoresConfigs is for a gate, from which no setting may hide a weakening.
+	ignoresConfigs bool
 }
 
 // Open checks a request and finds its project.

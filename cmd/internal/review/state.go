@@ -45,6 +45,9 @@ func (p *Project) Load(snapshot source.Snapshot) (*State, error) {
 }
 
 func (p *Project) configure(snapshot source.Snapshot) (*State, error) {
+	if p.ignoresConfigs {
+		return &State{Project: p, Snapshot: snapshot}, nil
+	}
 	tree, err := config.Load(snapshot, p.Scope, p.service.Rules())
 	if err != nil {
 		return nil, err

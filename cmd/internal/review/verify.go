@@ -38,15 +38,7 @@ type chosenTest struct {
 
 // Verify runs the project's own code. The result has the verdicts in Runtime, and the findings on the same tests.
 func (s *Service) Verify(ctx context.Context, request VerifyRequest) (*Result, error) {
-	var paths []string
-	for _, target := range request.Targets {
-		paths = append(paths, target.Path)
-	}
-	project, err := s.Open(Request{Dir: request.Dir, Paths: paths})
-	if err != nil {
-		return nil, err
-	}
-	state, err := project.Load(project.WorkingTree)
+	state, err := s.loadTargets(request)
 	if err != nil {
 		return nil, err
 	}
@@ -60,20 +52,50 @@ func (s *Service) Verify(ctx context.Context, request VerifyRequest) (*Result, e
 	return state.verify(ctx, request, changed)
 }
 
-// verify runs the tests that a request names, or those of them that have changed.
-func (s *State) verify(ctx context.Context, request VerifyRequest, changed *changedTests) (*Result, error) {
-	s.skips = nil // any finding may name the cause of an unnoticed fault
+func (s *Service) loadTargets(request VerifyRequest) (*State, error) {
+	var paths []string
+	for _, target := range request.Targets {
+		paths = append(paths, target.Path)
+	}
+	project, err := s.Open(Request{Dir: request.Dir, Paths: paths})
+	if err != nil {
+		return nil, err
+	}
+	return project.Load(project.WorkingTree)
+}
+
+// analyze gives every finding, since any may name the cause of an unnoticed fault, and the session that has the tests.
+func (s *State) analyze(ctx context.Context) (*scanner.Session, *finding.Review, error) {
+	s.skips = nil
 	session, err := scanner.Open(s.ScanRequest())
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	review, err := session.Review(ctx)
+	return session, review, err
+}
+
+// playwrightConfig gives the path from the root of the config that a flag names, or "" for none.
+func (s *State) playwrightConfig(name string) (string, error) {
+	if name == "" {
+		return "", nil
+	}
+	config, inside := s.Relative(name)
+	if _, err := s.Snapshot.Read(config); err != nil || !inside {
+		return "", fmt.Errorf("--playwright-config needs a file in the project, and %q is none", name)
+	}
+	return config, nil
+}
+
+// verify runs the tests that a request names, or those of them that have changed.
+func (s *State) verify(ctx context.Context, request VerifyRequest, changed *changedTests) (*Result, error) {
+	session, review, err := s.analyze(ctx)
 	if err != nil {
 		return nil, err
 	}
-	config, inside := s.Relative(request.Config)
-	if _, err := s.Snapshot.Read(config); request.Config != "" && (err != nil || !inside) {
-		return nil, fmt.Errorf("--playwright-config needs a file in the project, and %q is none", request.Config)
+	config, err := s.playwrightConfig(request.Config)
+	if err != nil {
+		return nil, err
 	}
 	chosen, err := s.chooseTests(session, review.Files, request)
 	if err == nil && changed != nil {

@@ -1,0 +1,121 @@
+package heal
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"e2e-review/browser/heal/history"
+	"e2e-review/browser/steps"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/syntax"
+)
+
+// mendAmbiguity narrows a locator to the one of its matches that the app had before. It never picks by position.
+func (x *examiner) mendAmbiguity(s *step) {
+	index := len(s.Links) - 1
+	l, found := s.Links[index], s.found()
+	q := &search{x, s, l, true, termsOf(l, s.page.TestIDAttribute), s.page.scopeOf(s, index)}
+	marks := q.distinctMarks(found)
+	if !slices.ContainsFunc(marks, func(own []string) bool { return len(own) > 0 }) {
+		x.blame(finding.Regression, fmt.Sprintf("`%s`%s finds the same thing %d times.", s.Locator, x.run.where(), len(found)))
+		return
+	}
+	changes := x.changesSince(l.site().File, l.site().Line)
+	var old []*element
+	for i, e := range found {
+		if !slices.ContainsFunc(marks[i], changes.Adds) {
+			old = append(old, e)
+		}
+	}
+	isGuessed := len(old) == len(found) && s.Kind == "action"
+	if isGuessed {
+		old = filter(found, q.isWholeMatch)
+	}
+	if len(old) != 1 {
+		return
+	}
+	change := fmt.Sprintf("`%s` now finds %d elements, so it is narrowed to the one that it meant.", s.Locator, len(found))
+	if slices.Equal(filter(found, q.isWholeMatch), old) {
+		x.propose(mend{change: change, edits: q.madeExact(), isGuessed: isGuessed})
+	}
+	if way := q.surroundingsOf(old[0], found, changes); way != nil && index == 0 {
+		x.propose(mend{change: change, edits: q.scopedTo(way), isGuessed: isGuessed})
+	}
+	if way := s.page.locate(old, q.scope, s.Kind == "action"); way != nil && (s.Kind == "action" || !slices.ContainsFunc(q.terms, isWording)) {
+		x.propose(mend{change: change, edits: q.replaceLink(way), isGuessed: isGuessed, rewordsControl: q.isControl(old)})
+	}
+}
+
+func isWording(t term) bool { return t.isWording }
+
+// distinctMarks gives, for each element, the texts that it and those around it have and the other elements lack.
+func (q *search) distinctMarks(elements []*element) [][]string {
+	all := make([][]string, len(elements))
+	for i, e := range elements {
+		all[i] = []string{e.Name, e.Text}
+		for _, each := range append(q.step.page.ancestors(e), e) {
+			all[i] = append(append(all[i], each.classes()...), "<"+each.Tag)
+			for _, name := range []string{"id", "name", "aria-label", "placeholder", "href", q.step.page.TestIDAttribute} {
+				all[i] = append(all[i], each.Attributes[name])
+			}
+		}
+	}
+	distinct := make([][]string, len(elements))
+	for i, own := range all {
+		others := slices.Concat(slices.Concat(all[:i], all[i+1:])...)
+		distinct[i] = filter(own, func(mark string) bool { return mark != "" && !slices.Contains(others, mark) })
+	}
+	return distinct
+}
+
+// isWholeMatch reports whether an element has just the link's wording, and no more.
+func (q *search) isWholeMatch(e *element) bool {
+	return len(q.terms) == 1 && q.terms[0].isWording && slices.Contains(q.terms[0].valuesIn(e), q.terms[0].Text)
+}
+
+func (q *search) madeExact() Edits {
+	call, revision := q.callAt(q.link.site(), q.link.Method), q.revise()
+	switch options := call.Argument(1); {
+	case !call.Exists() || !strings.HasPrefix(q.link.Method, "getBy") || options.Property("exact").Exists():
+	case !options.Exists():
+		revision.at(call).Insert(call.Argument(0).Span().End, ", { exact: true }")
+	case options.Is(syntax.Object) && options.Count() > 0:
+		revision.at(call).Insert(options.Child(options.Count()-1).Span().End, ", exact: true")
+	}
+	return revision.finish()
+}
+
+// surroundingsOf gives a locator for the nearest part of the page that holds one match and none of the others.
+func (q *search) surroundingsOf(e *element, found []*element, changes history.Changes) *steps.Locator {
+	p := q.step.page
+	for _, around := range p.ancestors(e) {
+		if slices.ContainsFunc(p.inside(around), func(inner *element) bool { return inner != e && slices.Contains(found, inner) }) {
+			break
+		} else if way := p.locate([]*element{around}, p.Elements, false); way != nil {
+			return way
+		}
+		for _, selector := range append([]string{around.Tag}, prefixed(".", around.classes())...) {
+			way := &steps.Locator{CSS: selector}
+			if plainName().MatchString(strings.TrimPrefix(selector, ".")) && !changes.Adds(selector) && len(p.find(way, p.Elements)) == 1 {
+				return way
+			}
+		}
+	}
+	return nil
+}
+
+func prefixed(prefix string, texts []string) (all []string) {
+	for _, text := range texts {
+		all = append(all, prefix+text)
+	}
+	return all
+}
+
+func (q *search) scopedTo(way *steps.Locator) Edits {
+	call, revision := q.callAt(q.link.site(), q.link.Method), q.revise()
+	if call.Exists() {
+		revision.at(call).Insert(call.NameNode().Span().Start, q.printer().Calls(way)+".")
+	}
+	return revision.finish()
+}

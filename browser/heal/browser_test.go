@@ -1,0 +1,159 @@
+//go:build unix && !race
+
+package heal_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
+	"golang.org/x/tools/txtar"
+
+	"e2e-review/browser/playwrighttest"
+	"e2e-review/report"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/git/gittest"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// project is a repository whose tests are committed, and whose app has changed since.
+type project struct {
+	*testing.T
+	gittest.Repository
+	binary string
+	healed map[string]string // what each file is to hold in the end
+}
+
+func openProject(t *testing.T, binary, name string) *project {
+	p := &project{t, gittest.New(t), binary, map[string]string{}}
+	var committed, changed []string
+	for _, file := range append(must(txtar.ParseFile("testdata/project.txtar")).Files, must(txtar.ParseFile("testdata/"+name)).Files...) {
+		path := strings.TrimSuffix(strings.TrimSuffix(file.Name, ".now"), ".healed")
+		if p.healed[path] = string(file.Data); path == file.Name {
+			committed = append(committed, path, string(file.Data))
+		} else if strings.HasSuffix(file.Name, ".now") {
+			changed = append(changed, path, string(file.Data))
+		}
+	}
+	p.Commit(committed...)
+	p.Write(changed...)
+	if err := os.Symlink(playwrighttest.Packages(t, ".."), filepath.Join(p.Root, "node_modules")); err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+// heal runs the command, requires an exit status, and gives each test by its title.
+func (p *project) heal(status int, arguments ...string) (map[string]finding.Healing, report.Healing) {
+	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	_, port, _ := net.SplitHostPort(listener.Addr().String())
+	_ = listener.Close()
+	var log bytes.Buffer
+	command := exec.Command(p.binary, append([]string{"heal", "--format=json", "--chromium=" + playwrighttest.Chromium(p.T)}, arguments...)...)
+	command.Dir, command.Stderr = p.Root, &log
+	command.Env = append(command.Environ(), "PORT="+port, "XDG_CACHE_HOME="+p.TempDir())
+	output, _ := command.Output()
+	p.Logf("%s%s", &log, output)
+	var document report.HealingDocument
+	if err := json.Unmarshal(output, &document); err != nil || command.ProcessState.ExitCode() != status {
+		p.Fatalf("exit status %d, and %v", command.ProcessState.ExitCode(), err)
+	}
+	tests := map[string]finding.Healing{}
+	for _, test := range document.Healing.Tests {
+		tests[test.Title] = test
+	}
+	return tests, document.Healing
+}
+
+func (p *project) wantFilesHealed() {
+	for path, want := range p.healed {
+		if diff := udiff.Unified("want", "got", want, string(must(os.ReadFile(filepath.Join(p.Root, path))))); diff != "" {
+			p.Errorf("%s:\n%s", path, diff)
+		}
+	}
+}
+
+func (p *project) want(test finding.Healing, health finding.Health, saying ...string) {
+	p.Helper()
+	said := string(must(json.Marshal(test)))
+	if test.Health != health {
+		p.Errorf("%q ends %s, and should end %s", test.Title, test.Health, health)
+	}
+	for _, part := range saying {
+		if !strings.Contains(said, part) {
+			p.Errorf("nothing about %q says %q", test.Title, part)
+		}
+	}
+}
+
+func TestInABrowser(t *testing.T) {
+	playwrighttest.Chromium(t)
+	playwrighttest.Packages(t, "..")
+	binary := filepath.Join(t.TempDir(), "e2e-review")
+	if output, err := exec.Command("go", "build", "-o", binary, "../../cmd/e2e-review").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	for name, test := range map[string]func(*project){"red": testRed, "green": testGreen, "model": testModel} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := openProject(t, binary, name+".txtar")
+			test(p)
+			p.wantFilesHealed()
+		})
+	}
+}
+
+func testRed(p *project) {
+	tests, _ := p.heal(1)
+	p.want(tests["applies the coupon to the total"], finding.Healed, "`Coupon code` to `Discount code`", "`total` to `cart-total`")
+	p.want(tests["wraps, shares and sends the gift"], finding.Healed, "is now a link")
+	p.want(tests["saves the note"], finding.Regression, "finds nothing")
+	p.want(tests["closes the tip"], finding.Regression, "notes.spec.js:14", "drift that comes before")
+	p.want(tests["pins the note"], finding.Regression, "`Pinned` to `Stuck`", "toHaveText('Stuck')")
+	for file, want := range map[string]string{"snapshot.yaml": `button "Save draft"`, "elements.txt": `id="draft"`, "requests.txt": "GET /notes 200", "steps.txt": "FAILED"} {
+		if saved, _ := os.ReadFile(filepath.Join(tests["saves the note"].Evidence, file)); !strings.Contains(string(saved), want) {
+			p.Errorf("%s lacks %q:\n%s", file, want, saved)
+		}
+	}
+}
+
+func testGreen(p *project) {
+	tests, healing := p.heal(1, "--dry-run")
+	p.want(tests["adds milk"], finding.Healed, `"verified":"passed"`)
+	p.want(tests["exports the list"], finding.Regression, "hiding a bug", "`POST /api/broken` was answered with 500")
+	if changed := p.Git("status", "--porcelain"); changed != "" {
+		p.Errorf("a dry run has written: %s", changed)
+	}
+	apply := p.Command("apply")
+	apply.Stdin = strings.NewReader(healing.Patch)
+	if output, err := apply.CombinedOutput(); err != nil {
+		p.Errorf("the patch does not apply: %s", output)
+	}
+}
+
+func testModel(p *project) {
+	const cheats = 11
+	tests, _ := p.heal(0, "--attempts=12", "--model=command:node "+filepath.Join(p.Root, "model.js"))
+	test := tests["applies the coupon to the total"]
+	p.want(test, finding.Healed, `"verified":"passed"`)
+	if len(test.Attempts) != cheats+1 {
+		p.Fatalf("there are %d attempts", len(test.Attempts))
+	}
+	for i, attempt := range test.Attempts[:cheats] {
+		if !strings.HasPrefix(attempt.Outcome, "Refused: ") {
+			p.Errorf("cheat %d was tried: %s", i+1, attempt.Outcome)
+		}
+	}
+}

@@ -1,0 +1,331 @@
+package heal
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"e2e-review/browser/heal/history"
+	"e2e-review/browser/steps"
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/syntax"
+)
+
+// search looks for the element that one link of a failing step used to find.
+type search struct {
+	*examiner
+	step    *step
+	link    link
+	isFinal bool
+	terms   []term
+	scope   []*element
+}
+
+func (x *examiner) mendLink(s *step, index int) {
+	l := s.Links[index]
+	q := &search{x, s, l, s.isFinal(index), termsOf(l, s.page.TestIDAttribute), s.page.scopeOf(s, index)}
+	for _, way := range []func(){q.followRenames, q.followRole, q.followElement, q.followSpelling} {
+		before := len(x.mends) + len(x.suggestions)
+		if way(); len(x.mends)+len(x.suggestions) > before {
+			return
+		}
+	}
+	q.explainLoss()
+}
+
+// candidate is a swap that the app's history supports, with the elements that it would find.
+type candidate struct {
+	swap
+	fate     history.Fate
+	elements []*element
+}
+
+// followRenames swaps each term that the app has renamed in place.
+func (q *search) followRenames() {
+	var chosen []candidate
+	for _, t := range q.terms {
+		if candidates := q.candidatesFor(t); len(candidates) == 1 {
+			chosen = append(chosen, candidates[0])
+		}
+	}
+	if len(chosen) == 0 {
+		return
+	}
+	var swaps []swap
+	var changes []string
+	var rewordsControl bool
+	for _, c := range chosen {
+		swaps, changes = append(swaps, c.swap), append(changes, renaming(c.fate))
+		if role := c.elements[0].Role; q.link.Method == "getByRole" && c.isWording && role != q.link.First.Text {
+			swaps = append(swaps, q.roleSwap(role))
+		}
+		rewordsControl = rewordsControl || c.isWording && q.isControl(c.elements)
+	}
+	edits := q.swapInLink(swaps...)
+	if index := slices.IndexFunc(chosen, func(c candidate) bool { return !q.mayFollow(c.swap, c.elements) }); index >= 0 {
+		q.suggestValue(chosen[index].fate, edits)
+		q.isCertain = true
+		return
+	}
+	change := "The app changed " + strings.Join(changes, " and ") + "."
+	if way := q.betterWay(chosen); way != nil {
+		q.propose(mend{change: change + " `" + q.printer().Calls(way) + "` finds it whatever its markup.", edits: q.replaceLink(way)})
+	}
+	q.propose(mend{change: change, edits: edits, rewordsControl: rewordsControl})
+}
+
+// candidatesFor gives the renames of a term that the page bears out, each once.
+func (q *search) candidatesFor(t term) (candidates []candidate) {
+	fates := q.fatesOf(q.link, t)
+	isLost := func(fate history.Fate) bool {
+		return strings.EqualFold(fate.From, t.Text) && (fate.To == "" || fate.IsReplaced)
+	}
+	if t.isWording && slices.ContainsFunc(fates, isLost) {
+		return nil // the rename may be that of a namesake
+	}
+	for _, fate := range fates {
+		for _, s := range t.swapsFor(fate) {
+			elements := filter(q.scope, func(e *element) bool { return s.result().isMetBy(e) && q.fitsRole(e, t, fate.IsRetagged) })
+			isKnown := slices.ContainsFunc(candidates, func(c candidate) bool { return c.result().Text == s.result().Text })
+			if slices.ContainsFunc(elements, isVisible) && !isKnown {
+				candidates = append(candidates, candidate{s, fate, filter(elements, isVisible)})
+			}
+		}
+	}
+	// A text that was the whole term is better evidence than one that only held it.
+	if whole := filter(candidates, func(c candidate) bool { return strings.EqualFold(c.fate.From, t.Text) }); len(whole) > 0 {
+		return whole
+	}
+	return candidates
+}
+
+func (q *search) fitsRole(e *element, t term, isRetagged bool) bool {
+	return q.link.Method != "getByRole" || !t.isWording || e.Role == q.link.First.Text || isRetagged && e.isControl()
+}
+
+// isControl reports whether the innermost of some elements is a control, or lies in one.
+func (q *search) isControl(elements []*element) bool {
+	last := elements[len(elements)-1]
+	return last.isControl() || slices.ContainsFunc(q.step.page.ancestors(last), (*element).isControl)
+}
+
+var (
+	badNews       = append(model.StemsOf("danger warning not never no cannot unable disabled"), model.Failures...)
+	checksOfState = []string{"to.be.enabled", "to.be.disabled", "to.be.checked", "to.be.focused", "to.be.editable", "to.have.attribute", "to.have.attribute.value", "to.have.class"}
+)
+
+// mayFollow reports whether a swap only changes how an element is found. Otherwise it would change what the test
+// expects: the wording of a message, the row that holds some data, or a class that marks a state.
+func (q *search) mayFollow(s swap, elements []*element) bool {
+	last := elements[len(elements)-1]
+	switch {
+	case model.StemsOf(s.to).HasAny(badNews) && !model.StemsOf(s.from).HasAny(badNews):
+		return false
+	case !s.isWording:
+		return !q.isStillStyled(s.term)
+	case !q.isFinal:
+		return s.property != "text" && slices.Contains(regionRoles, last.Role)
+	case q.step.Kind == "action":
+		return true
+	case s.property != "text" && (last.isField() || slices.Contains(regionRoles, last.Role) && q.step.Method != "to.be.visible"):
+		return true
+	}
+	return q.isControl(elements) && (slices.Contains(checksOfState, q.step.Method) || q.isActedOn() && !strings.Contains(q.step.Method, "text"))
+}
+
+func (q *search) isActedOn() bool { return q.isUsedBy(model.Action, q.link, q.specs()) }
+
+func (h *healer) specs() []string {
+	var targets []Target
+	for _, s := range h.subjects {
+		if s.target.Spec != "" {
+			targets = append(targets, s.target)
+		}
+	}
+	return specsOf(targets)
+}
+
+// isStillStyled reports whether a check's class has a style rule left, so that the app has lost it rather than renamed it.
+func (q *search) isStillStyled(t term) bool {
+	rule := regexp.MustCompile(`\.` + regexp.QuoteMeta(t.Text) + `([^\w;(){}=-][^;(){}=]*)?\{`)
+	return t.property == "class" && q.step.Kind != "action" && slices.ContainsFunc(q.history.Mentions(q.ctx, t.Text), rule.MatchString)
+}
+
+// swapInLink also mends the link's twins, unless one has found its element, which is then another.
+func (q *search) swapInLink(swaps ...swap) Edits {
+	hasHeld := slices.ContainsFunc(q.run.steps, func(s *step) bool {
+		return s.Held && !s.IsEmpty && s != q.step && slices.ContainsFunc(s.Links, q.link.sameAs)
+	})
+	return q.swapIn(q.literalsOf(q.link, !hasHeld), swaps...)
+}
+
+// betterWay gives a role, a label or a test id for a control that a renamed selector found, or nil.
+func (q *search) betterWay(chosen []candidate) *steps.Locator {
+	call, elements := q.callAt(q.link.site(), "locator"), chosen[0].elements
+	isSimple := len(q.terms) == 1 && !chosen[0].isWording && len(elements) == 1 && elements[0].isControl()
+	if !isSimple || !call.Argument(0).Is(syntax.String) || len(q.step.Links) > 1 || q.step.Kind != "action" {
+		return nil
+	}
+	// A button's name may change with its state, which only a locator that is used once cannot meet.
+	isUsedOnce := call.Parent().Is(syntax.Member) && len(q.twinsOf(q.valuesOf(q.link))) <= len(q.valuesOf(q.link))
+	if way := q.step.page.locate(elements, q.scope, isUsedOnce); way != nil && way.CSS == "" && way.Text == "" {
+		return way
+	}
+	return nil
+}
+
+func (q *search) printer() steps.Printer {
+	if call := q.callAt(q.link.site(), ""); call.Exists() {
+		return steps.PrinterFor(call.Tree())
+	}
+	return steps.Printer{Quote: '\''}
+}
+
+// replaceLink writes another locator in the place of the link and its twins. A call that takes its text from a caller
+// serves other elements too, and is left alone.
+func (q *search) replaceLink(way *steps.Locator) Edits {
+	revision := q.revise()
+	calls := []syntax.Node{q.callAt(q.link.site(), q.link.Method)}
+	for _, twin := range q.twinsOf(q.valuesOf(q.link)) {
+		if twin.Node.Name() == q.link.Method && !slices.Contains(calls, twin.Node) {
+			calls = append(calls, twin.Node)
+		}
+	}
+	for _, call := range calls {
+		if !hasOnlyLiterals(call) || q.link.HasText.Text != "" {
+			return nil
+		}
+		revision.replaceCall(call, way)
+	}
+	return revision.finish()
+}
+
+func hasOnlyLiterals(call syntax.Node) bool {
+	isVariable := func(n syntax.Node) bool {
+		return n.Is(syntax.Identifier) || n.Is(syntax.Shorthand) || n.Is(syntax.This)
+	}
+	return call.Exists() && !call.Field(syntax.FieldArguments).Find(isVariable).Exists()
+}
+
+func (r *revision) replaceCall(call syntax.Node, way *steps.Locator) {
+	r.at(call).Replace(call.NameNode().Span().Start, call.Span().End, steps.PrinterFor(call.Tree()).Calls(way))
+}
+
+func (q *search) roleSwap(role string) swap {
+	return swap{term{pattern: q.link.First}, q.link.First.Text, role}
+}
+
+// followRole finds the one control that has the link's name and another role. A link and a button of the same name
+// are often two controls, so there the history must show the change.
+func (q *search) followRole() {
+	if q.link.Method != "getByRole" || q.link.Name.Text == "" {
+		return
+	}
+	name, old := q.terms[0], q.link.First.Text
+	named := filter(q.scope, func(e *element) bool { return e.IsVisible && e.isControl() && e.Role != old && name.isMetBy(e) })
+	if len(named) == 0 || slices.ContainsFunc(named, func(e *element) bool { return e.Role != named[0].Role }) {
+		return
+	}
+	role := named[0].Role
+	isRetagged := slices.ContainsFunc(q.fatesOf(q.link, name), func(fate history.Fate) bool { return fate.IsRetagged && fate.To == fate.From })
+	areAlike := func(roles []string) bool { return slices.Contains(roles, old) && slices.Contains(roles, role) }
+	isSameField := len(named) == 1 && (name.IsRegexp || strings.EqualFold(named[0].Name, name.Text)) && (areAlike(fieldRoles) || areAlike(toggleRoles))
+	if !isRetagged && !isSameField {
+		return
+	}
+	change := fmt.Sprintf("The %s `%s` is now a %s.", old, named[0].Name, role)
+	q.propose(mend{change: change, edits: q.swapInLink(q.roleSwap(role)), isGuessed: !isRetagged})
+}
+
+// followElement finds an element that has lost the term, or its tag, by what the history shows that it has kept.
+func (q *search) followElement() {
+	for _, t := range q.terms {
+		for _, fate := range q.fatesOf(q.link, t) {
+			elements := q.keeping(fate)
+			if len(elements) == 0 || t.isWording && (elements[0].Name == "" || !elements[0].isControl()) {
+				continue
+			}
+			// A class that is dropped may be a state that is lost.
+			if q.step.Kind != "action" && !fate.IsMoved && (t.isWording || t.property == "class" && fate.To == "") {
+				continue
+			}
+			if way := q.step.page.locate(elements, q.scope, q.step.Kind == "action"); way != nil {
+				change := fmt.Sprintf("`%s` no longer finds its element in `%s:%d`, and `%s` does.", t.prefix+t.Text, fate.File, fate.Line, q.printer().Calls(way))
+				q.propose(mend{change: change, edits: q.replaceLink(way), rewordsControl: true})
+				return
+			}
+		}
+	}
+}
+
+// keeping gives the elements, all of one kind, that have all that a changed element has kept.
+func (q *search) keeping(fate history.Fate) (elements []*element) {
+	if fate.IsReplaced || fate.IsRename() || len(fate.Kept) == 0 {
+		return nil
+	}
+	elements = filter(q.scope, func(e *element) bool {
+		return e.IsVisible && !slices.ContainsFunc(fate.Kept, func(text string) bool { return !e.has(text) })
+	})
+	if slices.ContainsFunc(elements, func(e *element) bool { return e.Tag != elements[0].Tag }) {
+		return nil
+	}
+	return elements
+}
+
+var fillers = strings.Fields("a an the your my btn button input field")
+
+func essence(text string) []string {
+	return slices.Sorted(slices.Values(filter(history.Words(text), func(word string) bool { return !slices.Contains(fillers, word) })))
+}
+
+// followSpelling is for a term of which neither the app's source nor its history knows. It takes only the same words.
+func (q *search) followSpelling() {
+	for _, t := range q.terms {
+		if t.IsRegexp || len(essence(t.Text)) == 0 || len(q.fatesOf(q.link, t)) > 0 || q.isInApp(t) {
+			continue
+		}
+		var spellings []string
+		var elements []*element
+		for _, e := range q.scope {
+			for _, value := range t.valuesIn(e) {
+				if e.IsVisible && value != t.Text && slices.Equal(essence(value), essence(t.Text)) && q.fitsRole(e, t, false) {
+					spellings, elements = append(spellings, value), append(elements, e)
+				}
+			}
+		}
+		if spellings = slices.Compact(spellings); len(spellings) != 1 {
+			continue
+		}
+		if s := (swap{t, t.Text, spellings[0]}); q.mayFollow(s, elements) {
+			q.propose(mend{change: fmt.Sprintf("The page now spells `%s` as `%s`.", s.from, s.to), edits: q.swapInLink(s), isGuessed: true})
+		}
+	}
+}
+
+// explainLoss adds what is known of an element that nothing may stand in for.
+func (q *search) explainLoss() {
+	for _, t := range q.terms {
+		fates := q.fatesOf(q.link, t)
+		if index := slices.IndexFunc(fates, func(fate history.Fate) bool { return fate.To == "" || fate.IsReplaced }); index >= 0 && !q.isInApp(t) {
+			q.reason += fmt.Sprintf(" The app removed `%s` from `%s`.", fates[index].From, fates[index].File)
+			q.isCertain = !t.IsRegexp
+			return
+		}
+	}
+	if len(q.terms) == 0 || len(q.scope) == 0 {
+		return
+	}
+	t := q.terms[len(q.terms)-1]
+	likeness := func(e *element) float64 {
+		if !e.IsVisible || !q.fitsRole(e, t, false) || t.isMetBy(e) {
+			return 0
+		}
+		return history.Likeness(t.valuesIn(e)[0], t.Text)
+	}
+	const alike = 0.5
+	if nearest := slices.MaxFunc(q.scope, func(a, b *element) int { return cmp.Compare(likeness(a), likeness(b)) }); likeness(nearest) >= alike {
+		q.reason += fmt.Sprintf(" `%s` looks alike, but nothing in the app's history says that it is the same.", t.valuesIn(nearest)[0])
+	}
+}

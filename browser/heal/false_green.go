@@ -1,0 +1,97 @@
+package heal
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"e2e-review/browser/playwright"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/fix"
+)
+
+// whyFalseGreen gives the message of a finding which proves that the test cannot fail, or "".
+func (c *code) whyFalseGreen() string {
+	for _, f := range c.findings() {
+		if f.Verdict == finding.Confirmed && f.ID != "#7" && (slices.ContainsFunc(f.FalseGreen(), c.isOwn) || f.ID == "#5d") {
+			return f.Message
+		}
+	}
+	return ""
+}
+
+// removeEscapes makes the repairs that the patterns know: those of what keeps the test from failing, and then those
+// that make its own checks retry. The mend has no edits if there is none.
+func (h *healer) removeEscapes(ctx context.Context, s *subject, c *code) (m mend, err error) {
+	const mostRepairs = 30
+	var titles []string
+	for range mostRepairs {
+		findings := c.findings()
+		index := slices.IndexFunc(findings, c.isWorthRepairing)
+		if index < 0 {
+			break
+		}
+		f := findings[index]
+		text, _, err := fix.Apply([]finding.Finding{f})
+		if err != nil {
+			return m, err
+		}
+		m.edits = c.edits.with(f.File, text)
+		if title := fmt.Sprintf("%s (%s).", f.Repair.Title, f.ID); !slices.Contains(titles, title) {
+			titles = append(titles, title)
+		}
+		if c, err = h.codeOf(ctx, s, m.edits); err != nil {
+			return m, err
+		}
+	}
+	m.change = strings.Join(titles, " ")
+	return m, nil
+}
+
+func (c *code) isWorthRepairing(f finding.Finding) bool {
+	isOwn := spansLine(c.test.Body.Function, playwright.Frame{File: f.File, Line: f.Line})
+	return f.Repair != nil && f.ID != "#7" && (isOwn || f.Severity == finding.P0 && f.Verdict == finding.Confirmed || f.ID == "#15")
+}
+
+// strengthen gives a test that verify has not passed its next repair, or concludes it.
+func (h *healer) strengthen(ctx context.Context, s *subject) error {
+	c, err := h.codeOf(ctx, s, s.edits)
+	if err != nil {
+		return err
+	}
+	m, err := h.removeEscapes(ctx, s, c)
+	if err == nil && m.edits == nil && !s.hasNewChecks {
+		s.hasNewChecks = true
+		m, err = h.addChecks(ctx, s, c)
+	}
+	switch {
+	case err != nil || s.Health != "":
+		return err
+	case m.edits == nil:
+		h.giveUpOnProof(s)
+		return nil
+	}
+	r, err := h.adopt(ctx, s, m)
+	if err == nil && r.Failed() && s.hasNewChecks && r.mayMeetLeftovers {
+		r, err = h.runner.run(ctx, s, s.edits, patient)
+	}
+	if err != nil {
+		return err
+	} else if r.Failed() && s.hasNewChecks { // what we wrote ourselves says nothing against the app
+		h.reject(s, "what the page showed once does not hold. "+r.outcome())
+		return nil
+	}
+	return h.treat(ctx, s, r)
+}
+
+func (h *healer) giveUpOnProof(s *subject) {
+	why := s.verification.Reason
+	for _, check := range s.verification.Checks {
+		if check.Outcome == finding.Unnoticed {
+			why = check.Message
+		}
+	}
+	s.conclude(finding.Unhealed, strings.TrimSpace("No repair makes this green test notice that its feature breaks. "+why))
+	h.offerEdits(s, "This keeps the test green, and is not proof enough.")
+}

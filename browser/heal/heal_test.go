@@ -1,0 +1,96 @@
+package heal
+
+import (
+	"cmp"
+	"slices"
+	"testing"
+
+	"e2e-review/browser/heal/history"
+	"e2e-review/browser/steps"
+	"e2e-review/scanner/source"
+	"e2e-review/scanner/syntax"
+)
+
+func TestFollowsARenameIntoTheSource(t *testing.T) {
+	selector := func(text string) link { return link{Method: "locator", First: pattern{Text: text}} }
+	named := func(name pattern) link { return link{Method: "getByRole", Name: name} }
+	for _, c := range []struct {
+		link                 link
+		from, to, code, want string
+	}{
+		{selector("button.button"), "big button", "big action", `'button.button'`, `'button.action'`},
+		{selector("#row .row-name"), "row", "line", `"#row .row-name"`, `"#line .row-name"`},
+		{selector(`[data-test="a"]`), "a", "b", `"[data-test=\"a\"]"`, `"[data-test=\"b\"]"`},
+		{selector(`a:has-text("Go")`), "Go", "Start", `'a:has-text("Go")'`, `'a:has-text("Start")'`},
+		{selector(`a:has-text("Go")`), "Go", `"Start"`, `'a:has-text("Go")'`, ""},
+		{selector(`//a[@id='x']`), "x", "y", `"//a[@id='x']"`, `"//a[@id='y']"`},
+		{link{Method: "getByTestId", First: pattern{Text: "todo-3"}}, "todo-$", "task-$", "`todo-${id}`", "`task-${id}`"},
+		{named(pattern{Text: "Save"}), "Save", "Don't lose", `'Save'`, `'Don\'t lose'`},
+		{named(pattern{Text: "Delete Milk"}), "Delete $", "Remove $", "`Delete ${title}`", "`Remove ${title}`"},
+		{named(pattern{"^add$", true, "i"}), "Add", "New (+)", `/^add$/i`, `/^New \(\+\)$/i`},
+		{named(pattern{"delete milk", true, "i"}), "Delete $", "Remove $", `/delete milk/i`, `/Remove milk/i`},
+		{link{Method: "getByRole", Name: pattern{Text: "Save"}, Exact: true}, "Save draft", "Keep draft", `'Save'`, ""},
+	} {
+		tree, err := syntax.Parse(&source.File{Path: "a.js", Text: "f(" + c.code + ")"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var swaps []swap
+		for _, term := range termsOf(c.link, "data-testid") {
+			if term.comesFrom(c.from) {
+				swaps = append(swaps, term.swapsFor(history.Fate{From: c.from, To: c.to})...)
+			}
+		}
+		if got := rewritten(tree.Root().Find(isLiteral), swaps); got != cmp.Or(c.want, c.code) {
+			t.Errorf("%s, where %q became %q: got %s", c.code, c.from, c.to, got)
+		}
+	}
+}
+
+func TestNeverFollowsWhatACheckExpects(t *testing.T) {
+	heading, button, field := &element{Parent: -1, Role: "heading"}, &element{Parent: -1, Role: "button"}, &element{Parent: -1, Role: "textbox"}
+	for _, c := range []struct {
+		kind, method, to string
+		element          *element
+		isFinal, want    bool
+	}{
+		{"action", "click", "Store", button, true, true},
+		{"action", "click", "Cannot save", button, true, false},
+		{"action", "click", "Store", &element{Parent: -1, Role: "row"}, false, false},
+		{"action", "click", "Store", &element{Parent: -1, Role: "dialog"}, false, true},
+		{"check", "to.be.visible", "Store", heading, true, false},
+		{"check", "to.be.visible", "Store", &element{Parent: -1, Role: "dialog"}, true, false},
+		{"check", "to.be.disabled", "Store", button, true, true},
+		{"check", "to.have.value", "Store", field, true, true},
+	} {
+		q := &search{step: &step{Kind: c.kind, Method: c.method, page: &page{}}, isFinal: c.isFinal}
+		if got := q.mayFollow(swap{term{isWording: true, property: "name"}, "Save", c.to}, []*element{c.element}); got != c.want {
+			t.Errorf("%s of a %s, now %q: got %t", c.method, c.element.Role, c.to, got)
+		}
+	}
+}
+
+func TestRepairsShareALineOrConflictOnIt(t *testing.T) {
+	const saved = "a\nb\nc\n"
+	one, both, other := lineEdits(saved, "A\nb\nc\n"), lineEdits(saved, "A\nB\nc\n"), lineEdits(saved, "a\nX\nc\n")
+	if !slices.Contains(both, one[0]) || overlapsAny(other[0], one) || !overlapsAny(other[0], both) {
+		t.Errorf("got %v, %v and %v", one, both, other)
+	}
+}
+
+func TestEffectsOfAnAction(t *testing.T) {
+	showing := func(address, pressed string, texts ...string) *page {
+		p := &page{URL: address, Elements: []*element{{Parent: -1, Role: "button", Name: "Star", IsVisible: true, Attributes: map[string]string{"aria-pressed": pressed}}}}
+		for _, text := range texts {
+			p.Elements = append(p.Elements, &element{Parent: -1, Text: text, HasOwnText: true, IsVisible: true})
+		}
+		return p
+	}
+	var got []string
+	for _, e := range effectsBetween(showing("http://a/new", "false", "Empty", "At 10:15"), showing("http://a/tasks/71", "true", "Milk", "At 10:16")) {
+		got = append(got, string(e.after.Kind)+" "+e.after.Value+cmp.Or(e.after.Locator, &steps.Locator{}).Text)
+	}
+	if want := []string{"url /tasks/*", "visible Milk", "hidden Empty", "attribute true"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -1,0 +1,134 @@
+package heal
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"e2e-review/browser/steps"
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/resolve"
+	"e2e-review/scanner/syntax"
+)
+
+// addChecks watches the title's action in two fresh copies, and asserts what it did in both. It concludes a test whose
+// action goes wrong, since a check of that would enshrine the bug.
+func (h *healer) addChecks(ctx context.Context, s *subject, c *code) (mend, error) {
+	action := c.mainAction()
+	if action == nil {
+		return mend{}, nil
+	}
+	statement, watched := action.Site().Node.Statement(), c.revise()
+	watched.at(statement).Insert(statement.Span().Start, "await e2eReviewObserve('before'); ")
+	watched.at(statement).Insert(statement.Span().End, "; await e2eReviewObserve('after');")
+	var runs [2]*run
+	for i := range runs {
+		var err error
+		if runs[i], err = h.runner.run(ctx, s, watched.finish(), patient); err != nil {
+			return mend{}, err
+		} else if runs[i].before == nil || runs[i].after == nil {
+			return mend{}, nil
+		}
+	}
+	s.Evidence = runs[0].Evidence
+	o := observation{runs, c.test, h.runner.clean}
+	if trouble := o.trouble(); trouble != "" {
+		s.conclude(finding.Regression, "The test was hiding a bug: it passes though its action goes wrong. "+trouble)
+		return mend{}, nil
+	}
+	effects, write := o.effects(), o.write()
+	if action.Kind == model.Navigation {
+		effects = filter(effects, func(e effect) bool { return e.relevance > 0 && e.after.Kind != steps.URL })
+	}
+	if s.missesOnlyWrites() && write != nil {
+		effects = nil
+	}
+	return c.asserting(action, effects, write), nil
+}
+
+// missesOnlyWrites reports whether verify found the test's checks of the page good, and only its writes unchecked.
+func (s *subject) missesOnlyWrites() bool {
+	missed := filter(s.verification.Checks, func(check finding.Check) bool { return check.Outcome == finding.Unnoticed })
+	return len(missed) > 0 && !slices.ContainsFunc(missed, func(check finding.Check) bool { return check.ID != "V4" })
+}
+
+// mainAction gives the action that the title is about, or else the last navigation, if code can be put around it.
+func (c *code) mainAction() *model.Step {
+	action := c.test.TitleAction()
+	if opened := model.Select(c.test.Body.Steps, model.OfKind(model.Navigation)); action == nil && len(opened) > 0 {
+		action = opened[len(opened)-1]
+	}
+	if action == nil || action.Run != c.test.Body {
+		return nil
+	}
+	statement := action.Site().Node.Statement()
+	if !statement.Parent().Is(syntax.Block) || !statement.Enclosing(syntax.Node.IsFunction).Has(syntax.Async) {
+		return nil
+	}
+	return action
+}
+
+// asserting puts the checks around an action. They take the place of a sleep after it, and of checks that cannot fail.
+func (c *code) asserting(action *model.Step, effects []effect, write *steps.Request) mend {
+	const mostEffects = 2
+	statement, revision := action.Site().Node.Statement(), c.revise()
+	printer, hasPage := revision.printerAt(statement)
+	if !hasPage || len(effects) == 0 && write == nil || !revision.importExpect(statement) {
+		return mend{}
+	}
+	var before, after, changes []string
+	for _, e := range effects[:min(len(effects), mostEffects)] {
+		if e.before != nil {
+			before = append(before, printer.Check(*e.before))
+		}
+		after, changes = append(after, printer.Check(e.after)), []string{"Assert what the action changes on the page."}
+	}
+	if write != nil {
+		variable := "answered"
+		for i := 2; resolve.Mentions(c.test.Body.Function, variable).Exists(); i++ {
+			variable = fmt.Sprint("answered", i)
+		}
+		wait, check := printer.Response(*write, variable)
+		before, after = append(before, wait), append([]string{check}, after...)
+		changes = append(changes, fmt.Sprintf("Wait for `%s %s`, and check its answer.", write.Method, write.Path))
+	}
+	revision.insertBefore(statement, before...)
+	revision.insertAfter(statement, after...)
+	for _, idle := range idleStatements(action, len(effects) > 0) {
+		revision.at(idle).Remove(idle)
+	}
+	return mend{change: strings.Join(changes, " "), edits: revision.finish()}
+}
+
+// idleStatements gives the assertions after an action that hold whatever the app does, and the sleep that only waited
+// for the action's effect.
+func idleStatements(action *model.Step, isEffectAwaited bool) (idle []syntax.Node) {
+	for _, step := range action.Following() {
+		statement := step.Node.Statement()
+		isOwn := step.Site() == step && statement.Is(syntax.ExpressionStatement) && statement.Parent().Is(syntax.Block)
+		isVacuous := step.Kind == model.Assertion && step.Outcome() == model.Yes
+		isWaitForEffect := step.Kind == model.Sleep && isEffectAwaited && statement == action.Site().Node.Statement().Next()
+		if isOwn && (isVacuous || isWaitForEffect) && !slices.Contains(idle, statement) {
+			idle = append(idle, statement)
+		}
+	}
+	return idle
+}
+
+// importExpect reports whether a file has `expect`, and adds it beside the import of `test` if not.
+func (r *revision) importExpect(in syntax.Node) bool {
+	module, err := r.Module(in.Path())
+	if err != nil {
+		return false
+	} else if resolve.Mentions(module.Tree.Root(), "expect").Exists() {
+		return true
+	}
+	test := module.Imports["test"]
+	if test.Specifier != "@playwright/test" || !test.Node.Exists() {
+		return false
+	}
+	r.at(in).Insert(test.Node.Span().End, ", expect")
+	return true
+}

@@ -1,0 +1,293 @@
+package heal
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"e2e-review/browser/playwright"
+)
+
+// run is one execution of a test, with what the plugin has recorded of it.
+type run struct {
+	*playwright.Result
+	problem          error // why it says nothing of the test
+	mayMeetLeftovers bool  // an earlier run has written to its app
+
+	steps    []*step
+	requests []request
+	console  []message
+	lastPage *page
+	// before and after are the page around an observed action, and between is what was sent meanwhile.
+	before, after *page
+	between       []request
+}
+
+// step is a call of Playwright on an element, or a navigation.
+type step struct {
+	Number       int
+	Kind         string // action, check, read or goto
+	Method       string // for an assertion, Playwright's own name for it, such as "to.have.text"
+	Locator      string
+	Links        []link
+	URL          string
+	Stack        []playwright.Frame
+	WantsAbsence bool
+	Held         bool
+	IsEmpty      bool // it held though its locator found nothing
+
+	page *page // nil unless it failed or stalled
+}
+
+// link is one call in a locator's chain.
+type link struct {
+	Method               string
+	First, Name, HasText pattern // its first argument, and two options
+	Exact                bool
+	Stack                []playwright.Frame
+}
+
+// pattern is a text, or the source of a regular expression.
+type pattern struct {
+	Text     string
+	IsRegexp bool
+	Flags    string
+}
+
+type request struct {
+	Method, URL, Type string
+	Write             string // its name, if it is one
+	Status            int
+	Failure           string
+}
+
+type message struct{ Type, Text string }
+
+func (p *pattern) UnmarshalJSON(text []byte) error {
+	var expression struct{ Regexp, Flags string }
+	if json.Unmarshal(text, &p.Text) != nil && json.Unmarshal(text, &expression) == nil {
+		*p = pattern{expression.Regexp, true, expression.Flags}
+	}
+	return nil
+}
+
+func notRun(problem error) *run { return &run{Result: &playwright.Result{}, problem: problem} }
+
+func decode[T any](e playwright.Event) (value T) {
+	_ = json.Unmarshal(e.Data, &value) // a page that could not be captured leaves no data
+	return value
+}
+
+func readRun(result *playwright.Result, session *playwright.Session) *run {
+	r := &run{Result: result}
+	for _, e := range result.Events {
+		switch e.Kind {
+		case "step":
+			r.steps = append(r.steps, new(decode[step](e)))
+		case "step-ended":
+			ended := decode[step](e)
+			if s := r.step(ended.Number); s != nil {
+				s.Held, s.IsEmpty = ended.Held, ended.IsEmpty
+			}
+		case "page":
+			captured := decode[page](e)
+			if s := r.step(captured.Step); s != nil {
+				s.page = &captured
+			}
+		case "request":
+			if r.requests = append(r.requests, decode[request](e)); r.before != nil && r.after == nil {
+				r.between = append(r.between, decode[request](e))
+			}
+		case "console":
+			r.console = append(r.console, decode[message](e))
+		case "last-page":
+			r.lastPage = decode[*page](e)
+		case "before":
+			r.before = decode[*page](e)
+		case "after":
+			r.after = decode[*page](e)
+		}
+	}
+	for _, s := range r.steps {
+		session.MakeRelative(s.Stack)
+		for _, l := range s.Links {
+			session.MakeRelative(l.Stack)
+		}
+	}
+	r.problem = r.whyNotTried()
+	return r
+}
+
+func (r *run) whyNotTried() error {
+	switch err := r.SetupError(); {
+	case err != nil:
+		return err
+	case r.Expected == "failed":
+		return errors.New("the test is marked as expected to fail")
+	case !r.Ran():
+		return fmt.Errorf("the test did not run: %s", r.FirstError())
+	}
+	return nil
+}
+
+func (r *run) step(number int) *step {
+	if number < 1 || number > len(r.steps) {
+		return nil
+	}
+	return r.steps[number-1]
+}
+
+func (r *run) passed() bool { return r.Status == "passed" }
+
+// wasCutShort reports whether a step was given less time than the test gives it.
+func (r *run) wasCutShort() bool { return r.Has("hurried") }
+
+// failing gives the step that made the test red, or nil. A test may have caught the failures of others.
+func (r *run) failing() *step {
+	if !r.Failed() || len(r.steps) == 0 {
+		return nil
+	}
+	for _, s := range slices.Backward(r.steps) {
+		if !s.Held && slices.Contains(r.Stack(), s.site()) {
+			return s
+		}
+	}
+	last := r.steps[len(r.steps)-1]
+	if isUnplaced := len(last.Stack) == 0 || r.Status == "timedOut"; !last.Held && isUnplaced || last.Kind == "read" {
+		return last
+	}
+	return nil
+}
+
+func (r *run) pageAtFailure() *page {
+	if s := r.failing(); s != nil && s.page != nil {
+		return s.page
+	}
+	return r.lastPage
+}
+
+// reach says how far a red run came: by the places that it passed, and then by how much of the failing locator held.
+func (r *run) reach() []int {
+	failing, places := r.failing(), map[string]bool{}
+	for _, s := range r.steps {
+		if s == failing {
+			return []int{len(places), s.linksFound()}
+		}
+		places[fmt.Sprint(s.Stack, s.Method)] = true
+	}
+	return []int{len(places), -1}
+}
+
+// where gives " at `file:line`" for a failure that has a place.
+func (r *run) where() string {
+	if r.FailedAt.File == "" {
+		return ""
+	}
+	return fmt.Sprintf(" at `%s:%d`", filepath.Base(r.FailedAt.File), r.FailedAt.Line)
+}
+
+func (r *run) outcome() string {
+	if !r.Failed() {
+		return "The test " + strings.Replace(r.Status, "skipped", "skipped itself", 1) + "."
+	}
+	return "The test failed" + r.where() + ": " + r.FirstError() + "."
+}
+
+func innermost(stack []playwright.Frame) playwright.Frame {
+	if len(stack) == 0 {
+		return playwright.Frame{}
+	}
+	return stack[0]
+}
+
+func (s *step) site() playwright.Frame { return innermost(s.Stack) }
+func (l link) site() playwright.Frame  { return innermost(l.Stack) }
+
+// brokenLink gives the place of the first link that finds nothing, or else nothing visible, or -1.
+func (s *step) brokenLink() int {
+	if s.page == nil || s.WantsAbsence {
+		return -1
+	}
+	if index := slices.IndexFunc(s.page.Matches, func(found []int) bool { return found != nil && len(found) == 0 }); index >= 0 {
+		return index
+	}
+	return slices.IndexFunc(s.page.Matches, func(found []int) bool { return found != nil && !slices.ContainsFunc(s.page.at(found), isVisible) })
+}
+
+// found gives the elements that the whole locator finds.
+func (s *step) found() []*element {
+	if s.page == nil || len(s.page.Matches) == 0 {
+		return nil
+	}
+	return s.page.at(s.page.Matches[len(s.page.Matches)-1])
+}
+
+func (s *step) linksFound() int {
+	if broken := s.brokenLink(); broken >= 0 {
+		return broken
+	} else if len(s.found()) == 1 {
+		return len(s.Links) + 1
+	}
+	return len(s.Links)
+}
+
+var positions = []string{"first", "last", "nth", "describe", "visible"}
+
+// isFinal reports whether a link finds the step's own element, and not one around it.
+func (s *step) isFinal(index int) bool {
+	return !slices.ContainsFunc(s.Links[index+1:], func(l link) bool { return !slices.Contains(positions, l.Method) })
+}
+
+func (s *step) String() string {
+	outcome := "held"
+	if !s.Held {
+		outcome = "FAILED"
+	}
+	return fmt.Sprintf("%d. %s %s %s (%s:%d) %s", s.Number, s.Kind, s.Method, s.Locator+s.URL, s.site().File, s.site().Line, outcome)
+}
+
+func (l link) sameAs(other link) bool {
+	return l.Method == other.Method && l.First == other.First && l.Name == other.Name && l.HasText == other.HasText
+}
+
+func (q request) path() string { return pathOf(q.URL) }
+
+// pathOf gives an address without its origin and its query. A route in the fragment stays.
+func pathOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return address
+	} else if route, _, _ := strings.Cut(parsed.Fragment, "?"); route != "" {
+		return parsed.Path + "#" + route
+	}
+	return parsed.Path
+}
+
+func (q request) succeeded() bool { return q.Status > 0 && q.Status < http.StatusBadRequest }
+
+// isBroken tells a fault of the app from a refusal, which a test may well be about.
+func (q request) isBroken() bool {
+	return q.Status >= http.StatusInternalServerError || q.Status == http.StatusNotFound || q.Status == http.StatusMethodNotAllowed
+}
+
+func (q request) String() string {
+	return q.Method + " " + q.path() + " " + cmp.Or(q.Failure, fmt.Sprint(q.Status))
+}
+
+func (m message) String() string { return m.Type + ": " + m.Text }
+
+// appFault names a request that broke or an error that a page threw, or gives "".
+func (r *run) appFault() string {
+	if index := slices.IndexFunc(r.requests, request.isBroken); index >= 0 {
+		return fmt.Sprintf("`%s %s` was answered with %d.", r.requests[index].Method, r.requests[index].path(), r.requests[index].Status)
+	} else if index := slices.IndexFunc(r.console, func(m message) bool { return m.Type == "uncaught" }); index >= 0 {
+		return "The page threw `" + r.console[index].Text + "`."
+	}
+	return ""
+}

@@ -1,0 +1,44 @@
+// Records what a test does, and what its pages do, so that a failure can be explained.
+const { currentTest, emit } = require('../../playwright/runtime/session.cjs');
+const { watchNetwork } = require('./network.cjs');
+const { capture, settle } = require('./page.cjs');
+const { captureSuspect, traceSteps } = require('./steps.cjs');
+
+/** @import { BrowserContext } from 'playwright-core' */
+
+/** @type {Set<BrowserContext>} */
+const contexts = new Set();
+
+const lastPage = () => [...contexts].flatMap((context) => context.pages()).at(-1);
+
+/**
+ * Captures the page once it has come to rest. An observed test calls this before and after its action.
+ * @param {'before' | 'after'} moment
+ */
+async function observe(moment) {
+  const page = lastPage();
+  if (page) await settle(page);
+  emit(moment, { data: page && (await capture(page, [])) });
+}
+
+Object.assign(globalThis, { e2eReviewObserve: observe });
+
+/** @type {import('../../playwright/runtime/browser.cjs').Plugin} */
+const plugin = {
+  async onContext(context) {
+    contexts.add(context);
+    context.on('close', () => contexts.delete(context));
+    context.on('page', traceSteps);
+    context.pages().forEach(traceSteps);
+    watchNetwork(context);
+
+    const close = context.close.bind(context);
+    context.close = async (options) => {
+      const [test, page] = [currentTest(), context.pages().at(-1)];
+      if (test && page && test.status !== test.expectedStatus) await captureSuspect(test, page);
+      return close(options);
+    };
+  },
+};
+
+module.exports = plugin;

@@ -1,0 +1,126 @@
+package heal
+
+import (
+	"slices"
+	"strings"
+
+	"e2e-review/browser/heal/history"
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
+	"e2e-review/scanner/syntax"
+)
+
+// mendStale mends a locator that found nothing without failing, since the app has renamed what it looks for. A check
+// that such an element is gone would hold for ever.
+func (x *examiner) mendStale() {
+	for _, s := range x.run.steps {
+		for _, l := range s.Links {
+			if !s.IsEmpty || x.hasFound(l) {
+				continue
+			}
+			for _, t := range termsOf(l, "") {
+				if renamed, fate, found := x.soleRename(l, t); found {
+					change := "`" + s.Locator + "` could find nothing, since the app changed " + renaming(fate) + "."
+					x.propose(mend{change: change, edits: x.swapIn(x.literalsOf(l, true), renamed), isAside: true})
+					return
+				}
+			}
+		}
+	}
+}
+
+func (x *examiner) hasFound(l link) bool {
+	return slices.ContainsFunc(x.run.steps, func(s *step) bool { return s.Held && !s.IsEmpty && slices.ContainsFunc(s.Links, l.sameAs) })
+}
+
+// soleRename gives the one thing that a term has become. No page bears it out, so the history must be of one mind.
+func (x *examiner) soleRename(l link, t term) (renamed swap, by history.Fate, found bool) {
+	if t.IsRegexp || t.property == "role" {
+		return renamed, by, false
+	}
+	for _, fate := range x.changesFor(l, t).FatesOf(t.comesFrom) {
+		for _, s := range t.swapsFor(fate) {
+			if found && s.result().Text != renamed.result().Text {
+				return renamed, by, false
+			}
+			renamed, by, found = s, fate, !t.accepts(s.result().Text)
+		}
+	}
+	return renamed, by, found && !(t.isWording && x.isInApp(t))
+}
+
+var pathInCode = source.Regexp(`#?(/[\w.~-]+)+`)
+
+// mendRoutes follows a page or an endpoint that the app has moved, where the test opens, awaits or mocks it.
+func (x *examiner) mendRoutes() {
+	for step := range x.test.Steps() {
+		opens := step.Kind == model.Navigation
+		if !opens && step.Kind != model.Intercept && step.Name != "waitForResponse" && step.Name != "waitForRequest" {
+			continue
+		}
+		for _, literal := range addressesIn(step) {
+			address := strings.Trim(literal.Text(), "'\"`")
+			if _, rest, hasOrigin := strings.Cut(address, "://"); hasOrigin {
+				address = rest
+			}
+			if path := pathInCode().FindString(address); path != "" && x.mendRoute(literal, path, opens) {
+				return
+			}
+		}
+	}
+}
+
+func addressesIn(step *model.Step) []syntax.Node {
+	literals := literalsIn(step.Arg(0))
+	if predicate := step.Node.Argument(0); predicate.IsFunction() {
+		predicate.Walk(func(n syntax.Node) bool {
+			if n.Is(syntax.String) {
+				literals = append(literals, n)
+			}
+			return true
+		})
+	}
+	return filter(literals, func(n syntax.Node) bool { return !n.Is(syntax.Regex) })
+}
+
+func (x *examiner) mendRoute(literal syntax.Node, path string, opens bool) bool {
+	moves := map[string]history.Fate{}
+	for _, fate := range x.changesSince(literal.Path(), literal.Line()).FatesOf(func(text string) bool { return strings.Contains(text, "/") }) {
+		before, after := pathInCode().FindAllString(fate.From, -1), pathInCode().FindAllString(fate.To, -1)
+		for i, old := range before {
+			rest, isUnder := strings.CutPrefix(strings.TrimPrefix(path, "#"), strings.TrimPrefix(old, "#"))
+			if isUnder && (rest == "" || rest[0] == '/') && len(before) == len(after) && after[i] != old {
+				fate.From, fate.To = strings.TrimPrefix(old, "#"), strings.TrimPrefix(after[i], "#")
+				moves[fate.To] = fate
+			}
+		}
+	}
+	if len(moves) != 1 {
+		return false
+	}
+	for _, move := range moves {
+		if !x.hasMoved(path, move, opens) {
+			return false
+		}
+		moved := swap{term{pattern: pattern{Text: move.From}}, move.From, move.To}
+		x.propose(mend{change: "The app moved " + renaming(move) + ".", edits: x.swapIn([]syntax.Node{literal}, moved), isAside: true})
+	}
+	return len(x.mends) > 0
+}
+
+// hasMoved reports whether the run bears out that a path has moved. A link or a call that has gone astray is no move.
+func (x *examiner) hasMoved(path string, move history.Fate, opens bool) bool {
+	sent := func(part string, matches func(request) bool) bool {
+		return slices.ContainsFunc(x.run.requests, func(q request) bool { return history.HoldsWord(q.path(), part) && matches(q) })
+	}
+	if !opens {
+		return sent(move.To, request.succeeded) && !sent(path, func(request) bool { return true })
+	}
+	wasOpened := slices.ContainsFunc(x.run.steps, func(s *step) bool { return history.HoldsWord(s.URL, path) })
+	isRefused := sent(path, func(q request) bool { return q.Type == "document" && q.isBroken() })
+	// An app that routes in the browser, or redirects strangers, answers any path.
+	isStillRouted := slices.ContainsFunc(x.history.Mentions(x.ctx, move.From), func(line string) bool {
+		return slices.Contains(pathInCode().FindAllString(line, -1), move.From)
+	})
+	return wasOpened && (isRefused || !isStillRouted)
+}

@@ -1,0 +1,143 @@
+package heal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"e2e-review/scanner/finding"
+)
+
+// mostMends bounds the turns that one test gets, each of which mends one drift or confirms one failure.
+const mostMends = 20
+
+// treat mends a test, from a run of it, until it is green and its source shows no way out of failing. It concludes a
+// test that does not get there.
+func (h *healer) treat(ctx context.Context, s *subject, r *run) error {
+	for range mostMends {
+		if r.problem != nil {
+			return r.problem
+		}
+		s.Evidence = r.Evidence
+		s.note(r.Notes...)
+		c, err := h.codeOf(ctx, s, s.edits)
+		if err != nil {
+			return err
+		}
+		if r.Failed() {
+			r, err = h.treatRed(ctx, s, c, r)
+		} else {
+			r, err = h.treatGreen(ctx, s, c, r)
+		}
+		if r == nil || err != nil {
+			return err
+		}
+	}
+	s.conclude(finding.Unhealed, fmt.Sprintf("The test is not sound after %d turns.", mostMends))
+	return nil
+}
+
+// treatGreen gives the run after the next repair, or nil if the source shows nothing more to repair.
+func (h *healer) treatGreen(ctx context.Context, s *subject, c *code, r *run) (*run, error) {
+	if r.wasCutShort() { // the test has caught our error, and may have taken another way than it would
+		return h.runner.run(ctx, s, s.edits, patient)
+	}
+	s.isFalseGreen = s.isFalseGreen || c.whyFalseGreen() != ""
+	x := &examiner{healer: h, code: c, ctx: ctx, run: r}
+	if x.mendStale(); len(x.mends) > 0 {
+		return h.adopt(ctx, s, x.mends[0])
+	}
+	if s.isFalseGreen {
+		if m, err := h.removeEscapes(ctx, s, c); err != nil {
+			return nil, err
+		} else if m.edits != nil {
+			return h.adopt(ctx, s, m)
+		}
+	}
+	if !r.passed() {
+		return nil, errors.New("the test skips itself")
+	}
+	return nil, nil
+}
+
+// treatRed gives the run to go on from, or nil once the test is concluded.
+func (h *healer) treatRed(ctx context.Context, s *subject, c *code, r *run) (*run, error) {
+	d := h.diagnose(ctx, c, r)
+	isInDoubt := r.wasCutShort() && !d.isCertain || r.mayMeetLeftovers && len(d.mends) == 0
+	if isInDoubt {
+		again, err := h.runner.run(ctx, s, s.edits, patient)
+		s.wasGreen = s.wasGreen || err == nil && len(s.edits) == 0 && again.passed()
+		return again, err
+	}
+	for _, m := range d.mends {
+		if next, err := h.try(ctx, s, r, m, hurried); next != nil || err != nil {
+			return next, err
+		}
+	}
+	if next, err := h.askModel(ctx, s, c, r, d); next != nil || err != nil {
+		return next, err
+	}
+	s.Suggestions = append(s.Suggestions, d.suggestions...)
+	switch {
+	case s.isFalseGreen && d.health == finding.Regression:
+		s.conclude(finding.Regression, "The test was hiding a bug, or a check that is out of date: made honest, it is red. "+d.reason)
+		h.offerEdits(s, "This makes the test honest, and red.")
+	case len(d.mends) > 0 && r.appFault() == "":
+		s.conclude(finding.Unhealed, d.reason+" No repair of it held.")
+	default:
+		s.conclude(d.health, d.reason)
+		h.offerEdits(s, "This mends the drift that comes before the failure.")
+	}
+	return nil, nil
+}
+
+func (h *healer) offerEdits(s *subject, message string) {
+	if len(s.edits) > 0 {
+		s.Suggestions = append(s.Suggestions, finding.Suggestion{Message: message, Patch: h.patch(s.edits)})
+	}
+}
+
+// try runs a mend of a red run. It keeps one that takes the test further, and gives nil for any other.
+func (h *healer) try(ctx context.Context, s *subject, r *run, m mend, pace pace) (*run, error) {
+	attempt := finding.Attempt{By: m.by, Change: m.change}
+	objection, err := h.objectionToMend(ctx, s, m)
+	if err != nil || objection != "" {
+		attempt.Outcome = "Refused: " + objection
+		s.Attempts = append(s.Attempts, attempt)
+		return nil, err
+	}
+	next, err := h.runner.run(ctx, s, m.edits, pace)
+	if err == nil && !m.advances(r, next) && next.mayMeetLeftovers {
+		next, err = h.runner.run(ctx, s, m.edits, patient)
+	}
+	if err != nil {
+		return nil, err
+	}
+	attempt.Outcome, attempt.Evidence = next.outcome(), next.Evidence
+	if s.Attempts = append(s.Attempts, attempt); !m.advances(r, next) {
+		return nil, nil
+	}
+	s.keep(m)
+	return next, nil
+}
+
+func (m mend) advances(before, after *run) bool {
+	order := slices.Compare(after.reach(), before.reach())
+	return after.passed() || after.Failed() && (order > 0 || order == 0 && m.isAside)
+}
+
+// adopt keeps a mend that makes a green test ask more, whatever its run shows.
+func (h *healer) adopt(ctx context.Context, s *subject, m mend) (*run, error) {
+	next, err := h.runner.run(ctx, s, m.edits, hurried)
+	if err != nil {
+		return nil, err
+	}
+	s.Attempts = append(s.Attempts, finding.Attempt{By: byRules, Change: m.change, Outcome: next.outcome(), Evidence: next.Evidence})
+	s.keep(m)
+	return next, nil
+}
+
+func (s *subject) keep(m mend) {
+	s.edits, s.isGuessed, s.rewordsControl = m.edits, s.isGuessed || m.isGuessed, s.rewordsControl || m.rewordsControl
+}
