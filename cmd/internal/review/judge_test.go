@@ -1,8 +1,6 @@
 package review
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -29,14 +27,11 @@ func TestSelectionOfMergedFindings(t *testing.T) {
 		{config: `"patterns": {"4f": "off"}, "failOn": "p1"`, want: "P1 #15 #1 fails"},
 		{config: `"exclude": ["a.ts"]`, want: ""},
 	} {
-		project, err := service.Open(Request{
-			Dir: t.TempDir(), Only: strings.Fields(c.only), Ignore: strings.Fields(c.ignore),
-			Buffers: map[string][]byte{"e2e-review.json": []byte("{" + c.config + "}")},
-		})
+		project, err := service.Open(Request{Dir: t.TempDir(), Only: strings.Fields(c.only), Ignore: strings.Fields(c.ignore)})
 		if err != nil {
 			t.Fatal(err)
 		}
-		state, err := project.Load(project.WorkingTree)
+		state, err := project.Load(Edits{"e2e-review.json": []byte("{" + c.config + "}")}.over(project.WorkingTree))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -51,21 +46,5 @@ func TestSelectionOfMergedFindings(t *testing.T) {
 		if strings.Join(got, " ") != c.want {
 			t.Errorf("%+v: got %v", c, got)
 		}
-	}
-}
-
-func TestUnsavedFileInANewFolder(t *testing.T) {
-	dir := t.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, "package.json"), []byte("{}"), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	spec := filepath.Join(dir, "new", "a.spec.ts")
-	const text = "import { test } from '@playwright/test';\ntest.only('opens', async ({ page }) => { await page.goto('/'); });\n"
-	result, err := New("").Review(t.Context(), Request{Dir: dir, Paths: []string{spec}, Buffers: map[string][]byte{spec: []byte(text)}, Only: []string{"7"}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	if len(result.Findings) != 1 || result.Findings[0].File != "new/a.spec.ts" || !result.Failed {
-		t.Errorf("got %+v", result.Findings)
 	}
 }

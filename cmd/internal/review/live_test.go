@@ -33,11 +33,16 @@ func TestLiveAgreesWithAScan(t *testing.T) {
 		"tests/a.spec.ts": spec, "tests/helper.ts": sound, "tests/other.ts": truthy, "package.json": "{}",
 		"cypress/e2e/a.cy.js": cypress, "cypress/support/e2e.js": command,
 	}
-	for path, text := range saved {
-		path = filepath.Join(root, path)
+	scanned := t.TempDir() // the same project, with every edit saved
+	save := func(folder, path, text string) {
+		path = filepath.Join(folder, path)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
 			t.Fatal(err)
 		}
+	}
+	for path, text := range saved {
+		save(root, path, text)
+		save(scanned, path, text)
 	}
 	service, buffers, shown := review.New("test"), map[string][]byte{}, map[string]string{}
 	live, show := service.Live(root), func(file review.FileReview) { shown[file.Path] = places(file.Findings) }
@@ -52,6 +57,7 @@ func TestLiveAgreesWithAScan(t *testing.T) {
 		{"cypress/support/e2e.js", strings.Replace(command, "contains", "log", 1), "cypress/e2e/a.cy.js", "#2"},
 	} {
 		buffers[edit.path] = append([]byte{}, edit.text...)
+		save(scanned, edit.path, edit.text)
 		live.Set(edit.path, buffers[edit.path])
 		if err := live.Update(t.Context(), show); err != nil {
 			t.Fatal(err)
@@ -63,7 +69,7 @@ func TestLiveAgreesWithAScan(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, path := range slices.Sorted(maps.Keys(buffers)) {
-			scan, err := service.Review(t.Context(), review.Request{Dir: root, Paths: []string{path}, Buffers: buffers})
+			scan, err := service.Review(t.Context(), review.Request{Dir: scanned, Paths: []string{path}})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -17,10 +17,10 @@ import (
 
 // Project is a request that has been checked and placed in its repository.
 type Project struct {
-	Root        string          // absolute, with links resolved
-	Dir         string          // likewise
-	Scope       []string        // the request's paths, relative to Root
-	WorkingTree source.Snapshot // with the request's buffers
+	Root        string   // absolute, with links resolved
+	Dir         string   // likewise
+	Scope       []string // the request's paths, relative to Root
+	WorkingTree source.Snapshot
 
 	service      *Service
 	request      Request
@@ -62,18 +62,10 @@ func (p *Project) locate() error {
 	if len(paths) == 0 {
 		paths = []string{"."}
 	}
-	buffers := map[string][]byte{}
-	for name, content := range p.request.Buffers {
-		buffers[p.Absolute(name)] = content
-	}
 	roots := make([]string, len(paths))
 	for i, name := range paths {
-		start := p.Absolute(name)
-		if buffers[start] != nil {
-			start = existingPart(start)
-		}
 		var err error
-		if roots[i], err = source.FindRoot(start); err != nil || name == "" {
+		if roots[i], err = source.FindRoot(p.Absolute(name)); err != nil || name == "" {
 			return p.unreadable(name, cmp.Or(err, fs.ErrNotExist))
 		}
 	}
@@ -86,21 +78,8 @@ func (p *Project) locate() error {
 		p.Scope = append(p.Scope, relative)
 	}
 	p.Scope = source.SortedSet(p.Scope)
-	p.WorkingTree = p.overlay(source.NewDisk(p.Root, p.Scope...), buffers)
+	p.WorkingTree = source.NewDisk(p.Root, p.Scope...)
 	return nil
-}
-
-func (p *Project) overlay(disk source.Snapshot, buffers map[string][]byte) source.Snapshot {
-	if len(buffers) == 0 {
-		return disk
-	}
-	changed := map[string][]byte{}
-	for name, content := range buffers {
-		if relative, inside := p.Relative(name); inside {
-			changed[relative] = content
-		}
-	}
-	return source.Overlay{Base: disk, Changed: changed}
 }
 
 // Absolute gives the real place of a path that a user wrote. It need not exist.

@@ -38,9 +38,8 @@ func New(version string) *Service {
 
 // Request says what to review. Its paths are absolute or start at Dir.
 type Request struct {
-	Dir     string            // where reported paths start too; "" is the working directory
-	Paths   []string          // files and folders; none is Dir
-	Buffers map[string][]byte // unsaved content by path, laid over the working tree; nil content removes the file
+	Dir   string   // where reported paths start too; "" is the working directory
+	Paths []string // files and folders; none is Dir
 
 	Only, Ignore []string         // IDs or names, as users write them
 	FailOn       config.Threshold // "" leaves it to the config
