@@ -286,7 +286,7 @@ func conditionHit(test *model.Test, weak *model.Step, skipped []*model.Step) *sc
 	if !condition.Exists() {
 		condition = branch.Node.First().Unwrap()
 	}
-	hit := &scanner.Hit{Step: branch, At: condition, Around: branch.Node, Notes: hits.Notes(sites, "skipped on that path")}
+	hit := &scanner.Hit{Step: branch, At: condition, Around: branch.Node, Notes: hits.Notes(sites, finding.NoteSkipped)}
 	// A wrapper that is handed both the condition and the checks is not at fault: the test's use of it is.
 	if own := branch.Run.Function; !own.Contains(condition) && own.Contains(skipped[0].Node) && own.Contains(branch.Subject.Node) {
 		hit.At = branch.Subject.Node

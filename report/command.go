@@ -23,7 +23,7 @@ func (r *Report) runCommands() []string {
 			if name == "cypress" {
 				words = r.cypressCommand(config)
 			}
-			commands = append(commands, strings.Join(each(words, shellWord), " "))
+			commands = append(commands, strings.Join(each(words, ShellWord), " "))
 		}
 	}
 	return commands
@@ -74,7 +74,8 @@ func (r *Report) scopeBelow(config string) []string {
 
 var bareWord = source.Regexp(`^[\w@%+=:,./-]+$`)
 
-func shellWord(word string) string {
+// ShellWord quotes a word for a POSIX shell, if it has to.
+func ShellWord(word string) string {
 	if bareWord().MatchString(word) {
 		return word
 	}

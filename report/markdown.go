@@ -60,7 +60,7 @@ func (r *Report) confirmedBlocks() []string {
 			if f.Test != "" {
 				title = Code(Clip(f.Test, titleLimit))
 			}
-			return block("### "+title, r.FindingMarkdown(f))
+			return block("### "+title, r.findingFields(f))
 		}))...)
 	}
 	return blocks
@@ -91,7 +91,7 @@ func (r *Report) candidateBlocks() []string {
 		if f.Test != "" {
 			lines = append(lines, field("Test", Code(Clip(f.Test, titleLimit))))
 		}
-		return block(append(lines, r.FindingMarkdown(f))...)
+		return block(append(lines, r.findingFields(f))...)
 	}))
 }
 
@@ -115,8 +115,8 @@ func nested(lines []string) []string {
 	return each(lines, func(line string) string { return "  " + line })
 }
 
-// FindingMarkdown gives one finding's fields, as a Markdown list.
-func (r *Report) FindingMarkdown(f finding.Finding) string {
+// findingFields gives one finding's fields, as a Markdown list.
+func (r *Report) findingFields(f finding.Finding) string {
 	lines := []string{field("Issue", Code(r.place(f.File, f.Line))+": "+Prose(f.Message))}
 	if code := sourceLine(f); code != "" {
 		lines = append(lines, nested(Fence("ts", Plain(code)))...)

@@ -14,10 +14,10 @@ const scopeHeading = "## Review Scope and Evidence"
 
 // scopeAndEvidence gives the header. Every field is always there, and says only what really happened.
 func (r *Report) scopeAndEvidence() []string {
-	const filesShown = 20
+	const changedShown = 20
 	mode, diffRange, changed := "full mode", "N/A", "N/A"
 	if r.Diff != nil {
-		mode, diffRange, changed = "diff mode", Prose(r.Diff.Range), inline(r, r.paths(r.Diff.Changed), filesShown, Code)
+		mode, diffRange, changed = "diff mode", Prose(r.Diff.Range), inline(r, r.paths(r.Diff.Changed), changedShown, Code)
 	}
 	var checks []string
 	for _, f := range filter(r.Findings, counts) {
@@ -38,7 +38,7 @@ func (r *Report) scopeAndEvidence() []string {
 	if r.Model != nil { // before the last field, which the limitations are nested in
 		lines = slices.Insert(lines, len(lines)-1, field("Model evidence", Prose(r.modelNote())))
 	}
-	shown := r.limitationsShown()
+	shown := r.limitationsShown(listShown)
 	if r.MaxBytes > 0 { // the header is never cut, so it must fit
 		shown = min(shown, max(listShown, r.MaxBytes/(2*sentenceLimit)))
 	}
@@ -111,7 +111,7 @@ func (r *Report) reviewSummary() []string {
 	if text := strings.TrimSpace(strings.Join(notes, " ")); text != "" {
 		lines = append(lines, "", Prose(text))
 	}
-	return append(append(lines, "", "### Top 3 Priorities"), r.priorities(groups)...)
+	return append(append(lines, "", "### Top 3 Priorities"), r.priorities()...)
 }
 
 // weight counts the tests that mending these findings would help.
@@ -123,15 +123,16 @@ func weight(findings []finding.Finding) int {
 	return total
 }
 
-func (r *Report) priorities(groups [][]finding.Finding) []string {
-	if len(groups) == 0 {
+func (r *Report) priorities() []string {
+	mends := r.mends()
+	if len(mends) == 0 {
 		return []string{"none"}
 	}
 	var lines []string
-	for i, group := range groups[:min(len(groups), 3)] {
-		first := slices.MaxFunc(group, func(a, b finding.Finding) int { return cmp.Compare(len(a.Tests), len(b.Tests)) })
+	for i, m := range mends[:min(len(mends), 3)] {
+		first := m.findings[0]
 		lines = append(lines, fmt.Sprintf("%d. **%s %s** (%s). Start at %s: %s", i+1, first.Severity, r.labelMarkdown(first),
-			plural(len(group), "hit"), Code(r.place(first.File, first.Line)), Prose(first.Fix)))
+			m.reach(), Code(r.place(first.File, first.Line)), Prose(first.Fix)))
 	}
 	return lines
 }

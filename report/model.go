@@ -80,6 +80,6 @@ func (t *text) dismissed() {
 
 func (r *Report) dismissedBlocks() []string {
 	return titled("## "+dismissedHeading, each(r.dismissedShown(), func(f finding.Finding) string {
-		return block("### "+r.heading(f), r.FindingMarkdown(f))
+		return block("### "+r.heading(f), r.findingFields(f))
 	}))
 }

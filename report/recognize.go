@@ -11,7 +11,7 @@ import (
 var (
 	// The text and GitHub formats are recognized by both their start and their end, since a page of notes may quote a report.
 	linesStart = source.Regexp(`\A(\[P[012]\??\] |\[(passed|failed|blocked|unproven)\] |::(error|warning|notice) |Diff: |Summary: |Verified |` +
-		`(No E2E file is in scope\.|` + noDiff + `|Pre-existing \(advisory\)|Systemic issues|Limitations)\n)`)
+		`Suite: |(No E2E file is in scope\.|` + noDiff + `|Pre-existing \(advisory\)|Systemic issues|Limitations)\n)`)
 	linesEnd = source.Regexp(`(?m)^(Summary: \d+ total hit\(s\), \d+ P0|Verified \d+ tests?: \d+ passed).*\n(.+\n){0,8}\z`)
 
 	healingReport = source.Regexp(`\A(\[(healthy|healed|regression|unhealed|blocked)\] (?s:.*)|(?s:\n.*)?)\nTried \d+ tests?: .*\n\z|\A` + healingHeading + `\n\nTried \d+ `)
@@ -25,6 +25,9 @@ func IsReport(content []byte, next Format) bool {
 	text := strings.ReplaceAll(string(content), "\r\n", "\n")
 	if text == "[]\n" {
 		return next.Name == "gitlab"
+	}
+	if strings.HasPrefix(text, pageStart) {
+		return true
 	}
 	return isLines(text) || healingReport().MatchString(text) || strings.HasPrefix(text, scopeHeading+"\n"+field("Mode", "")) || isJSON(content) || isGitLab(content)
 }

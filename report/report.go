@@ -31,6 +31,7 @@ type Report struct {
 	Posted   bool     // Markdown: for a host that would link #9 to its issue 9
 	Runtime  *Runtime // nil when no test was verified
 	Healing  *Healing // only for the HealingFormats
+	Sources  Sources  // HTML: may be empty
 }
 
 // Format is one kind of output.
@@ -39,9 +40,12 @@ type Format struct {
 	Write func(io.Writer, *Report) error
 }
 
+// ShowsSources reports whether the format has a use for a report's Sources.
+func (f Format) ShowsSources() bool { return f.Name == "html" }
+
 // Formats lists every output format, the default first.
 var Formats = []Format{
-	{"text", Text}, {"markdown", Markdown}, {"json", JSON}, {"sarif", SARIF}, {"github", GitHub}, {"gitlab", GitLab},
+	{"text", Text}, {"markdown", Markdown}, {"html", HTML}, {"json", JSON}, {"sarif", SARIF}, {"github", GitHub}, {"gitlab", GitLab},
 }
 
 const noDiff = "no in-scope E2E diff"
@@ -115,8 +119,8 @@ func (r *Report) limitations() []finding.Limitation {
 }
 
 // limitationsShown gives the length of a shortened list of limitations, which names all that was not reviewed.
-func (r *Report) limitationsShown() int {
-	return max(listShown, len(filter(r.Limitations, func(l finding.Limitation) bool { return l.Incomplete })))
+func (r *Report) limitationsShown(limit int) int {
+	return max(limit, len(filter(r.Limitations, func(l finding.Limitation) bool { return l.Incomplete })))
 }
 
 // shorten gives the first items of a long list, and how many it left out.
@@ -171,7 +175,7 @@ func levelOf(f finding.Finding) level {
 	return levelNote
 }
 
-var severities = []finding.Severity{finding.P0, finding.P1, finding.P2}
+var severities = finding.Severities
 
 func counts(f finding.Finding) bool    { return f.Attribution != finding.PreExisting }
 func advisory(f finding.Finding) bool  { return !counts(f) }

@@ -63,17 +63,9 @@ func Summarize(review *finding.Review) Summary {
 
 // falseGreen counts the tests in scope that some findings leave with no working proof of their outcome.
 func falseGreen(review *finding.Review, findings []finding.Finding) int {
-	inScope := map[string]bool{}
-	for _, file := range review.Files {
-		inScope[file] = true
-	}
-	tests := map[finding.TestRef]bool{}
+	tests, inScope := testSet{}, setOf(review.Files)
 	for _, f := range findings {
-		for _, test := range f.FalseGreen() {
-			if inScope[test.File] {
-				tests[test] = true
-			}
-		}
+		tests.add(f.FalseGreen(), inScope)
 	}
 	return len(tests)
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -40,8 +41,17 @@ func Text(w io.Writer, r *Report) error {
 	} else if len(r.Files) == 0 && r.Diff == nil && !r.Incomplete() {
 		t.Line("No E2E file is in scope.")
 	}
-	for _, group := range byPattern(r.ranked(t.shows)) {
-		t.group(group)
+	groups := byPattern(r.ranked(t.shows))
+	switch isLong := t.isLong(groups); {
+	case isLong && len(filesOf(slices.Concat(groups...))) > 1 && len(r.TestsIn) > 1:
+		t.overview()
+		return t.Flush(w)
+	case isLong:
+		t.byTest()
+	default:
+		for _, group := range groups {
+			t.group(group)
+		}
 	}
 	t.preExisting()
 	t.dismissed()
@@ -65,16 +75,12 @@ func isMajor(f finding.Finding) bool { return f.Severity == finding.P0 || f.Weak
 
 func (t *text) group(hits []finding.Finding) {
 	first := hits[0]
-	tag, noun := "["+string(first.Severity)+"]", "hit"
+	noun := "hit"
 	if first.Verdict == finding.Candidate {
-		tag, noun = "["+string(first.Severity)+"?]", "candidate"
+		noun = "candidate"
 	}
-	t.Line(t.Paint(tag, color.Bold, severityColors[first.Severity]) + " " + t.Paint(Plain(t.label(first)), color.Bold) +
-		" (" + plural(len(hits), noun) + ")")
-	more := 0
-	if !isMajor(first) {
-		hits, more = shorten(t.Report, hits, minorHitsShown)
-	}
+	t.Line(t.tag(first) + " " + t.Paint(Plain(t.label(first)), color.Bold) + " (" + plural(len(hits), noun) + ")")
+	hits, more := t.shortenGroup(hits)
 	for _, f := range hits {
 		t.hit(f)
 		t.Line("")
@@ -85,8 +91,22 @@ func (t *text) group(hits []finding.Finding) {
 	}
 }
 
+func (t *text) shortenGroup(hits []finding.Finding) (shown []finding.Finding, more int) {
+	if isMajor(hits[0]) {
+		return hits, 0
+	}
+	return shorten(t.Report, hits, minorHitsShown)
+}
+
+func (t *text) tag(f finding.Finding) string {
+	tag := "[" + string(f.Severity) + "]"
+	if f.Verdict == finding.Candidate {
+		tag = "[" + string(f.Severity) + "?]"
+	}
+	return t.Paint(tag, color.Bold, severityColors[f.Severity])
+}
+
 func (t *text) hit(f finding.Finding) {
-	const indent = "    "
 	head := "  " + t.anchor(f)
 	if f.Test != "" {
 		head += "  " + Plain(Clip(f.Test, titleLimit))
@@ -95,6 +115,11 @@ func (t *text) hit(f finding.Finding) {
 		head += "  " + t.Paint("("+string(f.Attribution)+")", color.FgMagenta)
 	}
 	t.Line(head)
+	t.explanation(f)
+}
+
+func (t *text) explanation(f finding.Finding) {
+	const indent = "    "
 	t.source(indent, f)
 	t.Paragraph(indent, "", f.Message)
 	t.evidence(indent, f.Evidence)
@@ -194,9 +219,11 @@ func (t *text) systemic() {
 	})
 }
 
-func (t *text) limitationList() {
+func (t *text) limitationList() { t.limitationsUpTo(listShown) }
+
+func (t *text) limitationsUpTo(limit int) {
 	shown := filter(t.limitations(), func(l finding.Limitation) bool { return t.All || !l.Detail })
-	section(t, "Limitations", shown, t.limitationsShown(), func(l finding.Limitation) {
+	section(t, "Limitations", shown, t.limitationsShown(limit), func(l finding.Limitation) {
 		indent := "  "
 		if l.Incomplete {
 			indent += t.Paint("not reviewed:", color.Bold, color.FgRed) + " "
@@ -205,8 +232,7 @@ func (t *text) limitationList() {
 	})
 }
 
-func (t *text) summary() {
-	s := Summarize(t.Review)
+func (t *text) totals(s Summary) {
 	shade := color.FgGreen
 	if s.P0 > 0 || s.Incomplete || len(t.FailedOn) > 0 {
 		shade = color.FgRed
@@ -218,6 +244,11 @@ func (t *text) summary() {
 		t.Paragraph("", "", note)
 	}
 	t.Paragraph("", "Model: ", t.modelNote())
+}
+
+func (t *text) summary() {
+	s := Summarize(t.Review)
+	t.totals(s)
 	shown := t.ranked(t.shows)
 	if left := s.Total - len(shown); left > 0 {
 		t.Line(t.Paint("Not shown: "+plural(left, "P1 or P2 candidate")+" (--all shows them).", color.Faint))

@@ -94,5 +94,8 @@ func addTotals(review *finding.Review, results []*result) {
 			tests[test] = true
 		}
 	}
-	review.Tests = len(tests)
+	review.Tests, review.TestsIn = len(tests), map[string]int{}
+	for test := range tests {
+		review.TestsIn[test.File]++
+	}
 }

@@ -10,11 +10,12 @@ import (
 	"strings"
 	"time"
 
+	"e2e-review/scanner/finding"
 	"e2e-review/scanner/source"
 )
 
 // ScreenshotFile is the name of the picture in a folder of evidence.
-const ScreenshotFile = "screenshot.png"
+const ScreenshotFile = finding.ScreenshotFile
 
 const (
 	keptFolders  = 20

@@ -99,9 +99,9 @@ func (r *reviewer) findingOf(pair *attribute.Pair, weak *weakness) finding.Findi
 	} else if pair.After.Node.Path() == f.File && attribute.Overlap(attribute.LinesOf(pair.After.Node), attribute.OneLine(f.Line)) {
 		f.Test = pair.After.Title
 	}
-	for _, note := range [][2]string{{"before", weak.before}, {"after", weak.after}} {
+	for _, note := range [][2]string{{finding.NoteBefore, weak.before}, {finding.NoteAfter, weak.after}} {
 		if note[1] != "" {
-			f.Evidence = append(f.Evidence, finding.Evidence{Location: f.Location, Note: note[0] + ": `" + note[1] + "`"})
+			f.Evidence = append(f.Evidence, finding.Evidence{Location: f.Location, Note: note[0] + "`" + note[1] + "`"})
 		}
 	}
 	if len(weak.hunks) == 0 {

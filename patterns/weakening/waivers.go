@@ -150,7 +150,7 @@ func waiverFinding(c *attribute.Comparison, at finding.Location, waivers []Waive
 		f.Test = first.Hidden.Test
 	}
 	for _, w := range waivers[:min(len(waivers), maxShown)] {
-		note := fmt.Sprintf("waived: %s %s %s", w.Hidden.Severity, w.Hidden.ID, w.Hidden.Name)
+		note := finding.NoteWaived + fmt.Sprintf("%s %s %s", w.Hidden.Severity, w.Hidden.ID, w.Hidden.Name)
 		f.Evidence = append(f.Evidence, finding.Evidence{Location: w.Hidden.Location, Note: note})
 	}
 	for _, hunk := range c.Writing(at.File, git.Lines{Start: at.Line - 1, End: at.Line + 1}) {

@@ -127,7 +127,7 @@ func TestChangeWithoutE2EFilesGetsNoComment(t *testing.T) {
 	b.run(0, github.Outcome{})
 	b.run(2, github.Outcome{Posted: 1}, at("a.ts", 10))
 	b.run(2, github.Outcome{Updated: 1})
-	b.wantText(0, "no in-scope E2E diff", true)
+	b.wantText(0, "touches no E2E test", true)
 }
 
 func TestOnlyOwnCommentsAreTouchedOnAnyPage(t *testing.T) {
@@ -303,6 +303,20 @@ func TestReadOnlyTokenAndNewerHead(t *testing.T) {
 	if _, err := b.try(); !errors.Is(err, github.ErrOtherHead) || b.Writes > 0 {
 		t.Errorf("an old head gives %v and %d writes", err, b.Writes)
 	}
+}
+
+func TestLinks(t *testing.T) {
+	for api, want := range map[string]string{
+		"https://api.github.com": "https://github.com/a/b", "https://api.acme.ghe.com/": "https://acme.ghe.com/a/b",
+		"https://api.acme.example/api/v3": "https://api.acme.example/a/b",
+	} {
+		if got := (github.PullRequest{Repository: "a/b"}).Home(api); got != want {
+			t.Errorf("%s gives %s", api, got)
+		}
+	}
+	b := newBench(t)
+	b.run(1, github.Outcome{}, at("app/(shop) #1/a.ts", 3))
+	b.wantText(0, "](../blob/"+b.review.Change.HeadCommit+"/app/%28shop%29%20%231/a.ts#L3)", true)
 }
 
 func TestEvents(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -26,6 +27,8 @@ type Review struct {
 	Change *git.Change
 	// Scope is the paths that were reviewed. Jobs that review different paths keep separate comments.
 	Scope []string
+	// Home is the address of the repository's page, for links. Without one they are relative to the pull request.
+	Home string
 }
 
 // postedComment is a comment as GitHub lists it. Line is 0 once the commented code has changed.
@@ -68,10 +71,10 @@ func (r Review) findingMarker(f finding.Finding) string {
 }
 
 // FirstPlan gives what a pull request without comments would get.
-func (r Review) FirstPlan() (*Plan, error) { return r.plan(nil, nil) }
+func (r Review) FirstPlan() *Plan { return r.plan(nil, nil) }
 
 // plan takes the comments that the token's owner has in the conversation and on lines.
-func (r Review) plan(conversation, inline []postedComment) (*Plan, error) {
+func (r Review) plan(conversation, inline []postedComment) *Plan {
 	plan, view := &Plan{commit: r.Change.HeadCommit}, newDiffView(r.Change)
 	earlier := slices.DeleteFunc(slices.Clone(inline), func(comment postedComment) bool {
 		return comment.InReplyTo != 0 || !strings.HasPrefix(comment.Body, r.marker("finding:"))
@@ -100,7 +103,8 @@ func (r Review) plan(conversation, inline []postedComment) (*Plan, error) {
 			fixed++
 		}
 	}
-	return plan, r.planSummary(plan, conversation, fixed)
+	r.planSummary(plan, conversation, fixed)
+	return plan
 }
 
 func (p *Plan) edit(comment postedComment, body string) {
@@ -151,31 +155,31 @@ func (r Review) markFixed(plan *Plan, comment postedComment) (isFixed bool) {
 	return true
 }
 
-func (r Review) planSummary(plan *Plan, conversation []postedComment, fixed int) error {
+func (r Review) planSummary(plan *Plan, conversation []postedComment, fixed int) {
 	marker := r.marker("summary") + " -->"
 	var summary postedComment
 	if index := slices.IndexFunc(conversation, func(c postedComment) bool { return strings.HasPrefix(c.Body, marker) }); index >= 0 {
 		summary = conversation[index]
 	} else if !r.Report.Relevant() {
-		return nil
+		return
 	}
-	var footer string
-	if fixed > 0 {
-		footer = fmt.Sprintf("\n%s%d of the findings commented on earlier.\n", fixedLead, fixed)
-	}
-	contract, err := markdown(*r.Report, bodyLimit-len(marker+"\n"+footer))
-	if body := marker + "\n" + contract + footer; !sameBody(summary.Body, body) {
+	comment := r.Report.Comment(report.CommentOptions{Link: r.link, Fixed: fixed, MaxBytes: bodyLimit - len(marker+"\n")})
+	if body := marker + "\n" + comment; !sameBody(summary.Body, body) {
 		summary.Body = body
 		plan.summary = &summary
 	}
-	return err
 }
 
-func markdown(r report.Report, maxBytes int) (string, error) {
-	var text strings.Builder
-	r.MaxBytes, r.Posted = maxBytes, true
-	err := report.Markdown(&text, &r)
-	return text.String(), err
+// link gives the address of a line at the reviewed commit. A file that the change deletes has none.
+func (r Review) link(file string, line int) string {
+	if slices.ContainsFunc(r.Change.Files, func(changed git.FileChange) bool { return changed.Old == file && changed.New == "" }) {
+		return ""
+	}
+	parts := strings.Split(file, "/")
+	for i, part := range parts {
+		parts[i] = url.PathEscape(part)
+	}
+	return fmt.Sprintf("%s/blob/%s/%s#L%d", cmp.Or(r.Home, ".."), r.Change.HeadCommit, strings.Join(parts, "/"), max(line, 1))
 }
 
 // String shows every write with its text.

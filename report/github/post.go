@@ -39,7 +39,7 @@ func (c *Client) Plan(ctx context.Context, pull PullRequest, review Review) (*Pl
 		}
 		own[kind] = slices.DeleteFunc(all, func(comment postedComment) bool { return comment.User.Login != login })
 	}
-	return review.plan(own["issues"], own["pulls"])
+	return review.plan(own["issues"], own["pulls"]), nil
 }
 
 func asReadOnly(err error) error {
@@ -130,7 +130,7 @@ func (r Review) AppendStepSummary() error {
 		return err
 	}
 	used, seekErr := file.Seek(0, io.SeekEnd)
-	text, fitErr := markdown(*r.Report, max(stepSummaryLimit-int(used), 1))
-	_, err = file.WriteString(text)
-	return errors.Join(seekErr, fitErr, err, file.Close())
+	contract := *r.Report
+	contract.MaxBytes, contract.Posted = max(stepSummaryLimit-int(used), 1), true
+	return errors.Join(seekErr, report.Markdown(file, &contract), file.Close())
 }

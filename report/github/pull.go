@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"strings"
 
 	"e2e-review/scanner/source"
 )
@@ -59,6 +60,19 @@ func (c *Client) Current(ctx context.Context, pull PullRequest) (PullRequest, er
 	_, err := c.call(ctx, request{method: http.MethodGet, address: c.api + pull.path("pulls", ""), answer: &answer})
 	pull.Base, pull.Head = answer.Base.SHA, answer.Head.SHA
 	return pull, err
+}
+
+// Home gives the address of the repository's page on the server of a REST API, or "" if the repository is not known.
+func (p PullRequest) Home(api string) string {
+	if !repositoryName().MatchString(p.Repository) {
+		return ""
+	}
+	// An Enterprise Server has its API under a path, and the others on a host of its own.
+	server, underPath := strings.CutSuffix(strings.TrimSuffix(api, "/"), "/api/v3")
+	if !underPath {
+		server = strings.Replace(server, "://api.", "://", 1)
+	}
+	return server + "/" + p.Repository
 }
 
 // path gives the pull request's address among the "pulls" or the "issues".

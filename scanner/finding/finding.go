@@ -19,6 +19,9 @@ const (
 	P2 Severity = "P2" // upkeep
 )
 
+// Severities lists them from the gravest.
+var Severities = []Severity{P0, P1, P2}
+
 // Verdict says how sure a finding is.
 type Verdict string
 
@@ -53,6 +56,14 @@ type Evidence struct {
 	Location
 	Note string `json:"note"`
 }
+
+// Notes of evidence that reports show in a way of their own.
+const (
+	NoteBefore  = "before: " // followed by a weakening's old code
+	NoteAfter   = "after: "
+	NoteWaived  = "waived: "
+	NoteSkipped = "skipped on that path"
+)
 
 // Edit replaces a range of the finding's file.
 type Edit struct {
@@ -115,6 +126,8 @@ type Finding struct {
 	Traits        `json:"-"`
 	// Excused means that it would be a confirmed P0, but for what else its tests do. That excuses no weakening.
 	Excused bool `json:"-"`
+	// Blocks means that it reaches the threshold, and so fails the run.
+	Blocks bool `json:"-"`
 
 	// Masking sets these: how far it has moved the columns in Source, and the title to hash if that is not Test.
 	ColumnShift, EndColumnShift int    `json:"-"`

@@ -8,14 +8,15 @@ type Review struct {
 	Waived      []Waived
 	Systemic    []Systemic
 	Limitations []Limitation
-	Files       []string // the E2E files in scope
-	Context     []string // files read only as evidence
-	Frameworks  []string // "Playwright", "Cypress"
-	Suites      []string // titles of the top-level suites and tests in scope
-	Tests       int      // how many tests are in scope
-	Skipped     []string // the unwanted patterns that were not checked everywhere
-	Secrets     []Secret `json:"-"` // the credentials that were masked
-	Diff        *Diff    // nil in full mode
+	Files       []string       // the E2E files in scope
+	Context     []string       // files read only as evidence
+	Frameworks  []string       // "Playwright", "Cypress"
+	Suites      []string       // titles of the top-level suites and tests in scope
+	Tests       int            // how many tests are in scope
+	TestsIn     map[string]int // how many of them each file declares
+	Skipped     []string       // the unwanted patterns that were not checked everywhere
+	Secrets     []Secret       `json:"-"` // the credentials that were masked
+	Diff        *Diff          // nil in full mode
 
 	// The review service fills in the rest.
 	Scope      []string     // the files and folders asked for
@@ -23,6 +24,7 @@ type Review struct {
 	Exclusions []string     // what flags and configs leave out, in words
 	TurnedOff  int          // how many findings a config turns off, without those of skipped checks
 	Baselined  []Finding    // those that the baseline hides
+	Mended     []Finding    // the baseline's entries whose finding is gone; only the pattern, grade and file are known
 	Unlisted   []Finding    // pre-existing ones in files that the change leaves alone
 	Model      *ModelReview // nil unless a language model was asked
 	Dismissed  []Finding    // the candidates that it dismisses

@@ -45,6 +45,9 @@ type Check struct {
 	Runs    []Run    `json:"runs,omitempty"`
 }
 
+// ScreenshotFile is the name of the picture in a folder of evidence.
+const ScreenshotFile = "screenshot.png"
+
 // Run is one execution of a test.
 type Run struct {
 	Fault    string   `json:"fault"`  // in words; "none" for the first run

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"e2e-review/scanner/finding"
+	"e2e-review/scanner/source"
 )
 
 // Sorted gives some values in order, each once.
@@ -26,6 +27,12 @@ type Mask struct{ cover func(string) string }
 // NewMask gives the mask for reports.
 func NewMask(values []finding.Secret) Mask {
 	return Mask{coverer(spellingsFor(finding.FromReports, values), reportShapes)}
+}
+
+// Remembering gives a mask that works out each text once, for texts that recur many times.
+func (m Mask) Remembering() Mask {
+	var covered source.Memo[string, string]
+	return Mask{func(text string) string { return covered.Get(text, func() string { return m.cover(text) }) }}
 }
 
 // Masker gives the Text of a new mask.

@@ -82,7 +82,8 @@ func (a *App) comment(ctx context.Context, options *commentOptions, paths []stri
 		return err
 	}
 	result.Dir = result.Root // GitHub's paths start there
-	if err := a.deliver(ctx, options, client, pull, github.Review{Report: &result.Report, Change: change, Scope: project.Scope}); err != nil {
+	commented := github.Review{Report: &result.Report, Change: change, Scope: project.Scope, Home: pull.Home(options.api())}
+	if err := a.deliver(ctx, options, client, pull, commented); err != nil {
 		return err
 	}
 	a.tell("%s", report.Summarize(result.Review).Line())
@@ -125,13 +126,17 @@ func (o *commentOptions) connect(ctx context.Context, log io.Writer) (*github.Cl
 	case token == "":
 		return nil, pull, errors.New("set GITHUB_TOKEN to a token that may write to pull requests")
 	}
-	client, err := github.NewClient(cmp.Or(o.apiURL, os.Getenv("GITHUB_API_URL"), "https://api.github.com"), token, log)
+	client, err := github.NewClient(o.api(), token, log)
 	if err != nil || pull.Base != "" && pull.Head != "" {
 		return client, pull, err
 	}
 	current, err := client.Current(ctx, pull)
 	pull.Base, pull.Head = cmp.Or(pull.Base, current.Base), cmp.Or(pull.Head, current.Head)
 	return client, pull, err
+}
+
+func (o *commentOptions) api() string {
+	return cmp.Or(o.apiURL, os.Getenv("GITHUB_API_URL"), "https://api.github.com")
 }
 
 func (o *commentOptions) named() (github.PullRequest, error) {
@@ -144,8 +149,8 @@ func (o *commentOptions) named() (github.PullRequest, error) {
 	return pull, err
 }
 
-func (a *App) preview(ctx context.Context, client *github.Client, pull github.PullRequest, commented github.Review) error {
-	plan, err := commented.FirstPlan()
+func (a *App) preview(ctx context.Context, client *github.Client, pull github.PullRequest, commented github.Review) (err error) {
+	plan := commented.FirstPlan()
 	if client != nil {
 		plan, err = client.Plan(ctx, pull, commented)
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"e2e-review/scanner/config"
 	"e2e-review/scanner/suggest"
 )
 
@@ -46,14 +45,16 @@ func (a *App) completeIDs(_ *cobra.Command, _ []string, typed string) ([]string,
 	return choices, cobra.ShellCompDirectiveNoFileComp
 }
 
-// completeThreshold completes the last of a list of levels and IDs.
-func (a *App) completeThreshold(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
-	var levels []string
-	for _, level := range config.Levels {
-		levels = append(levels, beforeLast(typed)+level)
+// completeWithLevels completes the last of a list of levels and IDs.
+func (a *App) completeWithLevels(levels ...string) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+		var choices []string
+		for _, level := range levels {
+			choices = append(choices, beforeLast(typed)+level)
+		}
+		ids, directive := a.completeIDs(cmd, args, typed)
+		return append(choices, ids...), directive
 	}
-	ids, directive := a.completeIDs(cmd, args, typed)
-	return append(levels, ids...), directive
 }
 
 func beforeLast(list string) string { return list[:strings.LastIndex(list, ",")+1] }

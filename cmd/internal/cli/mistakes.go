@@ -42,7 +42,7 @@ func noArguments(cmd *cobra.Command, args []string) error {
 func flagError(cmd *cobra.Command, err error) error {
 	if missing, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
 		hint := ""
-		if kind, _ := pflag.UnquoteUsage(missing.GetFlag()); kind == "IDS" {
+		if kind, _ := pflag.UnquoteUsage(missing.GetFlag()); kind == "IDS" || kind == "LIST" {
 			hint = " (leave out the # of an ID, or quote it: a shell takes it for a comment)"
 		}
 		return fmt.Errorf("--%s needs a value%s", missing.GetFlag().Name, hint)

@@ -32,7 +32,8 @@ Exit status: 0 nothing reaches the threshold, 1 a finding does, 2 the review cou
 		Example: `  e2e-review scan tests/
   e2e-review scan --diff origin/main
   e2e-review scan --diff origin/main --model anthropic:NAME
-  e2e-review scan --only 4,15 --all
+  e2e-review scan --only p0 --all
+  e2e-review scan --format html --output report.html
   e2e-review scan --format sarif --output e2e-review.sarif`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if err := refuseEmptyFlags(cmd); err != nil {
@@ -66,6 +67,7 @@ func (a *App) scan(ctx context.Context, options *scanOptions, paths []string) er
 	if err := options.checkBaselineFlags(out); err != nil {
 		return err
 	}
+	request.WithSources = out.format.ShowsSources()
 	if options.fix || options.dryRun {
 		return a.fix(ctx, options, request, out)
 	}
@@ -130,13 +132,13 @@ type requestFlags struct {
 func (f *requestFlags) declare(a *App, cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.failOn, "fail-on", "", "what fails the run: a `LIST` of IDs and p0, p0-candidate, p1, p2 or none (default "+string(config.DefaultThreshold)+")")
-	flags.StringArrayVar(&f.only, "only", nil, "report only these patterns: `IDS` such as 4f,9")
+	flags.StringArrayVar(&f.only, "only", nil, "report only a `LIST` of levels and patterns, such as p0 or 4f,9")
 	flags.StringArrayVar(&f.ignore, "ignore", nil, "leave out the patterns with these `IDS`")
 	flags.StringVar(&f.baseline, "baseline", "", "hide the findings recorded in `FILE`")
 	flags.BoolVar(&f.noBaseline, "no-baseline", false, "show the findings that the config's baseline hides")
 	flags.BoolVar(&f.noCache, "no-cache", false, "analyse every file and ask a model afresh, and store nothing")
-	completeFlag(cmd, "fail-on", a.completeThreshold)
-	completeFlag(cmd, "only", a.completeIDs)
+	completeFlag(cmd, "fail-on", a.completeWithLevels(config.Levels...))
+	completeFlag(cmd, "only", a.completeWithLevels("p0", "p1", "p2"))
 	completeFlag(cmd, "ignore", a.completeIDs)
 }
 

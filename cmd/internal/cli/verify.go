@@ -159,6 +159,7 @@ func (a *App) verify(ctx context.Context, request review.VerifyRequest, output *
 	// The run must end its processes first, also on a second Ctrl-C or when the terminal closes.
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	request.WithSources = out.format.ShowsSources()
 	request.Progress = func(step string) { a.tell("%s", step) }
 	result, err := a.Service.Verify(ctx, request)
 	if err != nil {

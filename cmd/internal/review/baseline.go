@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -65,7 +66,7 @@ func (s *Service) WriteBaseline(ctx context.Context, request Request, file strin
 	if old != nil {
 		result.BaselineUpdate = update
 	}
-	return result, nil
+	return result, state.addSources(ctx, result)
 }
 
 // baselineToUpdate refuses a file that is no baseline, so that a mistyped name overwrites nothing. It gives nil
@@ -190,16 +191,25 @@ func (p *Project) inScope(file string) bool { return source.WithinAny(p.Scope, f
 
 // covers reports whether the request would find an entry's finding, were it still there.
 func (p *Project) covers(entry baseline.Entry) bool {
-	return p.selects(entry.ID) && p.inScope(entry.File)
+	return p.selectsAt(entry.ID, entry.Severity) && p.inScope(entry.File)
 }
 
-// staleEntries points out entries whose finding is gone, since they would hide its return.
-func (s *State) staleEntries(scan *finding.Review, matches baseline.Matches) []finding.Limitation {
+// staleEntries gives what the baseline knows of the findings that are gone.
+func (s *State) staleEntries(scan *finding.Review, matches baseline.Matches) (gone []finding.Finding) {
 	if scan.Diff != nil || scan.Incomplete() {
 		return nil
 	}
-	stale := s.Baseline.Unmatched(matches)
-	maps.DeleteFunc(stale, func(_ string, entry baseline.Entry) bool { return !s.covers(entry) })
+	for _, entry := range s.Baseline.Unmatched(matches) {
+		if s.covers(entry) {
+			gone = append(gone, finding.Finding{ID: entry.ID, Severity: entry.Severity, Verdict: entry.Verdict, Location: finding.Location{File: entry.File}})
+		}
+	}
+	slices.SortFunc(gone, func(a, b finding.Finding) int { return cmp.Or(finding.Graver(&a, &b), finding.Compare(&a, &b)) })
+	return gone
+}
+
+// adviseRenewal points out stale entries, since they would hide their findings' return.
+func adviseRenewal(stale []finding.Finding) []finding.Limitation {
 	if len(stale) == 0 {
 		return nil
 	}

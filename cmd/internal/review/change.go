@@ -45,14 +45,19 @@ func (p *Project) reviewRequestedChange(ctx context.Context, edits Edits) (*Resu
 		return nil, err
 	}
 	defer change.Close()
-	change.Head = edits.over(change.Head)
-	for path := range edits {
+	edits.addTo(change)
+	return p.ReviewChange(ctx, change)
+}
+
+// addTo makes edits of saved files part of a change.
+func (e Edits) addTo(change *git.Change) {
+	change.Head = e.over(change.Head)
+	for path := range e {
 		at, listed := slices.BinarySearchFunc(change.Files, path, func(file git.FileChange, path string) int { return cmp.Compare(file.Path(), path) })
 		if !listed {
 			change.Files = slices.Insert(change.Files, at, git.FileChange{Old: path, New: path})
 		}
 	}
-	return p.ReviewChange(ctx, change)
 }
 
 // ReviewChange reviews what a change does to the files in scope, by the stricter of its own settings and the base's.
@@ -62,7 +67,10 @@ func (p *Project) ReviewChange(ctx context.Context, change *git.Change) (*Result
 		return nil, err
 	}
 	result, _, err := head.reviewChange(ctx, change)
-	return result, err
+	if err != nil {
+		return nil, err
+	}
+	return result, head.addSources(ctx, result)
 }
 
 func (s *State) reviewChange(ctx context.Context, change *git.Change) (*Result, *attribute.Comparison, error) {

@@ -17,7 +17,8 @@ func (s *State) Judge(scan *finding.Review) *Result {
 	review, recorded := *scan, s.match(scan.Findings)
 	review.Scope, review.Runners, review.Exclusions = s.Scope, s.runners(scan.Files), s.exclusions()
 	review.Skipped = slices.DeleteFunc(slices.Clone(scan.Skipped), func(id string) bool { return !s.selects(id) })
-	review.Limitations = slices.Concat(scan.Limitations, s.staleEntries(scan, recorded))
+	review.Mended = s.staleEntries(scan, recorded)
+	review.Limitations = slices.Concat(scan.Limitations, adviseRenewal(review.Mended))
 	return s.judgeWith(recorded, &review, scan.Findings)
 }
 
@@ -46,7 +47,8 @@ func (s *State) judgeWith(recorded baseline.Matches, review *finding.Review, fin
 		case f.IsDismissed():
 			review.Dismissed = append(review.Dismissed, f)
 		default:
-			if review.Findings = append(review.Findings, f); ruling == fails && !slices.Contains(review.FailedOn, f.ID) {
+			f.Blocks = ruling == fails
+			if review.Findings = append(review.Findings, f); f.Blocks && !slices.Contains(review.FailedOn, f.ID) {
 				review.FailedOn = append(review.FailedOn, f.ID)
 			}
 		}
@@ -98,7 +100,11 @@ func (s *State) isFromChange(f finding.Finding) bool {
 }
 
 func (p *Project) selects(id string) bool {
-	return (len(p.only) == 0 || slices.Contains(p.only, id)) && !slices.Contains(p.ignore, id)
+	return p.only.MayHold(id) && !slices.Contains(p.ignore, id)
+}
+
+func (p *Project) selectsAt(id string, severity finding.Severity) bool {
+	return p.selects(id) && p.only.Holds(id, severity)
 }
 
 // unwanted gives the test of whether a pattern's findings in a file would be left out. A pattern with entries in the
@@ -115,10 +121,9 @@ func (s *State) unwanted() func(id, file string) bool {
 
 // selected applies --only, which a finding passes through any of its patterns, and --ignore.
 func (p *Project) selected(f finding.Finding) (finding.Finding, bool) {
-	if !p.selects(f.ID) && !slices.ContainsFunc(f.Also, p.selects) {
-		return f, false
-	}
-	return p.without(f, func(id string) bool { return slices.Contains(p.ignore, id) })
+	f, remains := p.without(f, func(id string) bool { return slices.Contains(p.ignore, id) })
+	isSelected := func(id string) bool { return p.selectsAt(id, f.Severity) }
+	return f, remains && (isSelected(f.ID) || slices.ContainsFunc(f.Also, isSelected))
 }
 
 // without removes unwanted patterns from a finding. If its own is one, it is reported under the next one in Also,
@@ -150,7 +155,7 @@ func (s *State) exclusions() []string {
 			phrases = append(phrases, fmt.Sprintf("%s `%s`", lead, strings.Join(words, "`, `")))
 		}
 	}
-	add("only", s.only)
+	add("only", s.only.Words())
 	add("ignoring", s.ignore)
 	for _, c := range s.Config.All() {
 		add("`"+s.shown(c.File)+"` excludes", c.Exclude)

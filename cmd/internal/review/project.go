@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"e2e-review/report"
+	"e2e-review/scanner/config"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/source"
 	"e2e-review/scanner/suggest"
@@ -22,9 +23,10 @@ type Project struct {
 	Scope       []string // the request's paths, relative to Root
 	WorkingTree source.Snapshot
 
-	service      *Service
-	request      Request
-	only, ignore []string // IDs
+	service *Service
+	request Request
+	only    config.Selection
+	ignore  []string // IDs
 	// ignoresConfigs is for a gate, from which no setting may hide a weakening.
 	ignoresConfigs bool
 }
@@ -36,7 +38,7 @@ func (s *Service) Open(request Request) (*Project, error) {
 		return nil, err
 	}
 	p := &Project{Dir: resolveLinks(dir), service: s, request: request}
-	if p.only, err = s.Rules().ExpandAll(request.Only); err != nil {
+	if p.only, err = s.Rules().ParseSelection(request.Only); err != nil {
 		return nil, err
 	}
 	if p.ignore, err = s.Rules().ExpandAll(request.Ignore); err != nil {

@@ -41,7 +41,7 @@ type Request struct {
 	Dir   string   // where reported paths start too; "" is the working directory
 	Paths []string // files and folders; none is Dir
 
-	Only, Ignore []string         // IDs or names, as users write them
+	Only, Ignore []string         // IDs or names, as users write them; Only takes levels too
 	FailOn       config.Threshold // "" leaves it to the config
 	Baseline     string           // a baseline file to use instead of the config's
 	NoBaseline   bool             // use none, whatever the config says
@@ -53,8 +53,9 @@ type Request struct {
 
 	Model *judge.Options // whom to ask about each test, and whom to tell; nil sends nothing anywhere
 
-	NoCache  bool
-	Progress func(done, total int) // may be nil; called from any goroutine
+	WithSources bool // also fill in the report's Sources
+	NoCache     bool
+	Progress    func(done, total int) // may be nil; called from any goroutine
 }
 
 // Result is a finished review, ready for any format. Its findings' paths start at Root.

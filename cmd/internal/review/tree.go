@@ -28,5 +28,6 @@ func (p *Project) reviewTree(ctx context.Context, tree source.Snapshot) (_ *Resu
 	if err := state.widen(ctx, review, state.pathsSharingEntries(review)); err != nil {
 		return nil, err
 	}
-	return state.Judge(review), nil
+	result := state.Judge(review)
+	return result, state.addSources(ctx, result)
 }

@@ -21,6 +21,8 @@ type VerifyRequest struct {
 	Targets []Target // none is the working directory
 	Diff    string   // only the tests that these revisions add or alter; "" for all
 	Config  string   // a Playwright config to use instead of the one found
+
+	WithSources bool // also fill in the report's Sources
 }
 
 // Target is a spec or a folder, and perhaps a line in the spec.
@@ -57,7 +59,7 @@ func (s *Service) loadTargets(request VerifyRequest) (*State, error) {
 	for _, target := range request.Targets {
 		paths = append(paths, target.Path)
 	}
-	project, err := s.Open(Request{Dir: request.Dir, Paths: paths})
+	project, err := s.Open(Request{Dir: request.Dir, Paths: paths, WithSources: request.WithSources})
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +125,7 @@ func (s *State) verify(ctx context.Context, request VerifyRequest, changed *chan
 	verify.AddFindings(review, session.Files, s.service.Rules(), ran.Tests)
 	result := s.Judge(review)
 	result.Runtime = &report.Runtime{Verdict: finding.Overall(ran.Tests), Evidence: ran.Evidence, Shard: request.Shard, LeftOut: ran.LeftOut, Tests: ran.Tests}
-	return result, nil
+	return result, s.addSources(ctx, result)
 }
 
 // chooseTests gives the tests that the targets name, each declaration once.
