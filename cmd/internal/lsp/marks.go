@@ -52,6 +52,9 @@ func marksOf(reviewed review.FileReview, sent string) []mark {
 
 func diagnose(reviewed review.FileReview, open *editorText, f finding.Finding) diagnostic {
 	d := diagnostic{Severity: severityOf(f), Code: f.ID, Source: name, Message: f.Message}
+	if f.Weakening {
+		d.Message = "Since the last commit: " + d.Message
+	}
 	if f.Question != "" {
 		d.Message += "\nTo settle: " + f.Question
 	}
@@ -64,9 +67,9 @@ func diagnose(reviewed review.FileReview, open *editorText, f finding.Finding) d
 // severityOf keeps errors for what fails a scan by default, and hints for what its text leaves out.
 func severityOf(f finding.Finding) severity {
 	switch confirmed := f.Verdict == finding.Confirmed; {
-	case f.Severity == finding.P0 && confirmed:
+	case f.Severity == finding.P0 && confirmed, f.Weakening && f.Blocks:
 		return severityError
-	case f.Severity == finding.P0, f.Severity == finding.P1 && confirmed:
+	case f.Severity == finding.P0, f.Severity == finding.P1 && confirmed, f.Weakening:
 		return severityWarning
 	case confirmed:
 		return severityInformation

@@ -163,7 +163,7 @@ func (s *server) notice(ctx context.Context, method string, p params) {
 	case "initialized":
 		if s.watches {
 			watcher := object{"id": "files", "method": "workspace/didChangeWatchedFiles", "registerOptions": object{
-				"watchers": []object{{"globPattern": "**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,json}"}},
+				"watchers": []object{{"globPattern": "**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,json}"}, {"globPattern": "**/.git/logs/HEAD"}}, // the log grows with each commit
 			}}
 			// Without watchers, opening and saving still bring changes to light.
 			_, _ = s.conn.DispatchCall(ctx, "client/registerCapability", object{"registrations": []object{watcher}})

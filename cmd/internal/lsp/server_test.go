@@ -2,17 +2,23 @@ package lsp
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf16"
 
+	"github.com/sourcegraph/jsonrpc2"
+
 	"e2e-review/cmd/internal/review"
+	"e2e-review/scanner/git/gittest"
 )
 
 // The tests with a real client library are in cmd/e2e-review/testdata/clients.
@@ -103,6 +109,56 @@ func TestQuickFixesCountAsTheEditorDoes(t *testing.T) {
 			t.Errorf("%q became %q", c.text, got)
 		}
 	}
+}
+
+// session runs a server until the test ends. It gives a way to send a notice, and each list of diagnostics as it comes.
+func session(t *testing.T) (notify func(method string, params object), published <-chan []diagnostic) {
+	editorEnd, serverEnd := net.Pipe()
+	lists, served := make(chan []diagnostic, 100), make(chan error)
+	go func() { served <- Serve(t.Context(), review.New("test"), serverEnd) }()
+	conn := jsonrpc2.NewConn(t.Context(), jsonrpc2.NewBufferedStream(editorEnd, jsonrpc2.VSCodeObjectCodec{}),
+		jsonrpc2.HandlerWithError(func(_ context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.Request) (any, error) {
+			var notice struct{ Diagnostics []diagnostic }
+			err := json.Unmarshal(*request.Params, &notice)
+			lists <- notice.Diagnostics
+			return nil, err
+		}))
+	t.Cleanup(func() {
+		_ = conn.Close()
+		<-served
+	})
+	return func(method string, params object) {
+		if err := conn.Notify(t.Context(), method, params); err != nil {
+			t.Fatal(err)
+		}
+	}, lists
+}
+
+func TestWeakeningsAgainstHead(t *testing.T) {
+	const strict = "import { test, expect } from '@playwright/test';\n\ntest('shows the total', async ({ page }) => {\n" +
+		"  await page.goto('/cart');\n  await expect(page.getByTestId('total')).toHaveText('12.00');\n});\n"
+	loose := strings.Replace(strict, "toHaveText('12.00')", "toBeVisible()", 1)
+	repository := gittest.New(t)
+	repository.Commit("cart.spec.ts", strict)
+	uri := uriOf(filepath.Join(repository.Root, "cart.spec.ts"))
+	notify, published := session(t)
+	isWeakening := func(d diagnostic) bool { return d.Code == "W2" }
+	await := func(weakened bool) []diagnostic {
+		for {
+			if list := <-published; slices.ContainsFunc(list, isWeakening) == weakened {
+				return list
+			}
+		}
+	}
+
+	notify("textDocument/didOpen", object{"textDocument": object{"uri": uri, "version": 1, "text": loose}})
+	list := await(true)
+	if d := list[slices.IndexFunc(list, isWeakening)]; d.Range.Start.Line != 4 || d.Severity != severityError || !strings.Contains(fmt.Sprint(d.Related), "toHaveText") {
+		t.Errorf("the unsaved weakening shows as %+v", d)
+	}
+	repository.Commit("cart.spec.ts", loose)
+	notify("workspace/didChangeWatchedFiles", object{})
+	await(false)
 }
 
 func TestURIs(t *testing.T) {

@@ -26,6 +26,8 @@ type Live struct {
 	latest  *scanner.Session // as of the last keystroke
 	due     map[string]bool  // open files whose last review is out of date
 
+	weakenings map[string][]finding.Finding // against HEAD as of the last pause, by open file
+
 	sinceExact, sinceLatest map[string]bool // the files that have changed since each session began
 }
 
@@ -68,7 +70,10 @@ func (l *Live) Set(path string, text []byte) {
 	l.changed(path)
 }
 
-func (l *Live) changed(path string) { l.sinceExact[path], l.sinceLatest[path] = true, true }
+func (l *Live) changed(path string) {
+	l.sinceExact[path], l.sinceLatest[path] = true, true
+	l.forgetWeakeningsIn(path)
+}
 
 func (l *Live) open() (err error) {
 	project, err := l.service.Open(Request{Dir: l.Root})
@@ -144,7 +149,7 @@ func (l *Live) dependents(paths []string) []string {
 	return l.latest.Suite.Dependents(paths)
 }
 
-// ReviewAll reviews every open file as a scan would, for a pause in the typing. It can be cancelled, and called again.
+// ReviewAll reviews every open file as a scan would, and against HEAD, for a pause in the typing. It can be cancelled, and called again.
 func (l *Live) ReviewAll(ctx context.Context, show func(FileReview)) (err error) {
 	defer work.Recover(&err)
 	switch {
@@ -158,7 +163,15 @@ func (l *Live) ReviewAll(ctx context.Context, show func(FileReview)) (err error)
 	if err != nil {
 		return err
 	}
-	return l.review(ctx, pathsIn(l.buffers), nil, show)
+	if err := l.review(ctx, pathsIn(l.buffers), nil, show); err != nil {
+		return err
+	}
+	// Comparing with HEAD takes longest, so the other findings do not wait for it.
+	changed, err := l.findWeakenings(ctx)
+	if err != nil {
+		return err
+	}
+	return l.review(ctx, changed, nil, show)
 }
 
 // Refresh looks for what has changed on the disk, for the next ReviewAll.
@@ -181,7 +194,9 @@ func (l *Live) review(ctx context.Context, paths []string, callers func(string) 
 		if err != nil {
 			return err
 		}
-		show(FileReview{Result: l.state.judge(&finding.Review{Limitations: scan.Limitations}, scan.Findings), Path: path, Session: l.latest})
+		result := l.state.judge(&finding.Review{Limitations: scan.Limitations}, scan.Findings)
+		result.Findings = append(result.Findings, l.weakenings[path]...)
+		show(FileReview{Result: result, Path: path, Session: l.latest})
 	}
 	return nil
 }
