@@ -82,6 +82,7 @@ func (a *App) rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(flagError)
 	root.AddCommand(
 		a.scanCommand(),
+		a.initCommand(),
 		a.explainCommand(),
 		a.stepsCommand(),
 		a.lspCommand(),
