@@ -31,7 +31,7 @@ func checkConditions(pass *scanner.Pass, test *model.Test) {
 	branches := model.Select(test.Body.Steps, func(s *model.Step) bool {
 		return isAppBranch(s) && s.InFlow() && !s.In(model.InHandler|model.InTeardown|model.InForeign)
 	})
-	if len(branches) == 0 || test.MustFail {
+	if len(branches) == 0 || test.MustFail || isSetupProject(test) {
 		return
 	}
 	ways := model.WeakestWays(test.Body, func(s *model.Step) model.Strength {
@@ -152,7 +152,7 @@ func judgeArm(pass *scanner.Pass, test *model.Test, weak *model.Step, ways map[*
 	case len(kept) == 0, losesAllTopics && inTest && !slices.ContainsFunc(kept, showsAnything):
 		hit.Question = questionOnCondition(test, weak, skipped)
 		return new(hits.CoveredBy(*hit, branch.CoverOf(skipped)))
-	case !inTest && (!losesTopic || weak.HoldsAny(model.Action)), isSetupProject(test):
+	case !inTest && (!losesTopic || weak.HoldsAny(model.Action)):
 		return nil
 	case !losesTopic && (!readsPage(branch.Subject) || coversTitle(test, branch, kept)):
 		return nil
@@ -169,7 +169,7 @@ func isHarmless(test *model.Test, weak *model.Step, skipped []*model.Step) bool 
 		return isElsewhere || check.IsVacuous() || check.RulesOutPartOf(branch.Subject)
 	}
 	switch {
-	case branch.IsNarrowing(), isPolling(branch), filtersItems(branch), inRecursion(branch):
+	case branch.IsNarrowing(), aimsGesture(branch), isPolling(branch), filtersItems(branch), inRecursion(branch):
 		return true
 	case every(skipped, holdsAnyway), branch.FindsWorkDone(weak.Subject):
 		return true
@@ -214,7 +214,7 @@ func coversTitle(test *model.Test, branch *model.Step, kept []*model.Step) bool 
 
 // skippedBy gives the proofs, as they are meant, that do not run when a branch takes one arm.
 func skippedBy(test *model.Test, branch, taken *model.Step) []*model.Step {
-	leaves := taken.LeavesGreen()
+	leaves := slices.ContainsFunc(taken.Inner(), model.OfKind(model.Return, model.Jump))
 	skipped := model.Select(test.Body.Steps[branch.Index:], func(s *model.Step) bool {
 		if s.Intent() != model.Proves || taken.Holds(s) || s.IsCleanUp() {
 			return false
@@ -261,6 +261,12 @@ func checksWhatItFound(arm *model.Step, checks []*model.Step) bool {
 func isPolling(branch *model.Step) bool {
 	loop := branch.Enclosing(model.Loop)
 	return loop != nil && (loop.Name == "while" || loop.Name == "for") && slices.ContainsFunc(branch.Frame().Inner(), model.OfKind(model.Throw))
+}
+
+// aimsGesture reports whether a branch only narrows the type of the boxes that a later gesture is aimed by.
+func aimsGesture(branch *model.Step) bool {
+	isBox := func(v *model.Value) bool { return v.IsCallOf("boundingBox") }
+	return every(branch.Asked(), isBox) && model.Gestures.Any(branch.Run.Steps[branch.Index:])
 }
 
 // inRecursion reports whether a branch lies in a helper that calls itself, to try again or to go on to the next item.
@@ -343,7 +349,7 @@ func questionOnCondition(test *model.Test, weak *model.Step, skipped []*model.St
 		return "Does the call that follows, which could not be read, check the outcome?"
 	case optionalInTitle().MatchString(test.Title):
 		return "The title allows for this. Is the thing ever there when the test runs?"
-	case guardsType(branch.Subject.Conjuncts()[0]):
+	case branch.Subject.Conjuncts()[0].WithoutNot().IsCallOf("textContent", "boundingBox"):
 		return "Is this only a guard for the type, or can the element be hidden or empty?"
 	case dependsOnDeployment(test, branch):
 		return "Does the app decide this, or the place where it is deployed?"
@@ -355,14 +361,6 @@ func questionOnCondition(test *model.Test, weak *model.Step, skipped []*model.St
 		return "The skipped checks only rule something out. Is it also ruled out on that way?"
 	}
 	return ""
-}
-
-// guardsType reports whether a condition asks for a read that TypeScript calls nullable, though its element exists.
-func guardsType(condition *model.Value) bool {
-	for condition.IsOp(model.Unary, "!") {
-		condition = condition.Operands[0]
-	}
-	return condition.Tested().Text == "boundingBox" || condition.IsCallOf("textContent")
 }
 
 // dependsOnDeployment reports whether a condition compares with a setting, or is about an address that the test

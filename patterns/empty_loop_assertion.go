@@ -175,6 +175,9 @@ func isShownNonEmpty(test *model.Test, loop *model.Step, collection *model.Value
 		if readsLocator && step.ShowsElement() && strings.HasPrefix(step.Selector(), selector) && step.Strength() >= model.Presence {
 			return true
 		}
+		if names := read.Element().Names(); step.Name == "waitForFunction" && len(names) > 0 && strings.Contains(step.Node.Text()+step.Key(), names[0]) {
+			return true
+		}
 		if mayStopTest(step, loop) && !isInLoopOrEvery(step) && slices.ContainsFunc(slices.Concat(step.Subject.Sources(), step.Arg(0).Sources()), isCollection) {
 			return true
 		}

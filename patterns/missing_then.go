@@ -22,8 +22,10 @@ var missingThen = &scanner.Pattern{
 	},
 	WholeTests: true,
 	Test: func(pass *scanner.Pass, test *model.Test) {
-		if hit := missingThenOf(test); hit != nil {
+		if hit := missingThenOf(test); hit != nil && hit.Step.HasProofAfter() {
 			pass.Report(*hit)
+		} else if hit != nil {
+			pass.Report(hits.UnlessCarriedOn(*hit, test))
 		}
 	},
 }

@@ -55,7 +55,7 @@ func sharedState(step *model.Step) scanner.Hit {
 	if step.Name != "inherit" || step.Run.Function.Tree() != step.Target.Tree() || writes(step.Run, step.Target) {
 		hit.Notes[0].Text, hit.Question = "a test relies on or changes it here", "Does a test's result depend on what an earlier test left in it?"
 	} else if runsInOrder(step.Run.Test()) {
-		hit.Question = "The suite is serial. Is it meant to be one scenario?"
+		hit.Question = "These tests always run in order. Are they meant to be one scenario?"
 	}
 	return hit
 }

@@ -7,6 +7,7 @@ import (
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/suite"
 )
 
 var serialSuite = &scanner.Pattern{
@@ -33,6 +34,9 @@ func makesSerial(step *model.Step) bool {
 }
 
 func runsInOrder(test *model.Test) bool {
+	if test.Unit.Framework == suite.Cypress {
+		return true
+	}
 	for group := range test.Groups() {
 		if makesSerial(group.Declaration) || slices.ContainsFunc(group.Settings, makesSerial) {
 			return true

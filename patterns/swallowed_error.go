@@ -132,7 +132,9 @@ func mayBeLastProof(step, handler *model.Step) bool {
 	if test == nil || step.HasProofAfter() || holdsAssertion(handler) || step.In(model.InEvent) {
 		return false
 	}
-	if step.Kind != model.Action { // a wait for a state that a gesture follows only gets the test ready
+	if step.Kind == model.Throw {
+		return test.Node.Contains(step.Node)
+	} else if step.Kind != model.Action { // a wait for a state that a gesture follows only gets the test ready
 		return waitsForEvent(step) || !model.Moves.Any(handler.Following())
 	}
 	isOptional := step.HasCondition(isAppBranch) || !test.Node.Contains(handler.Node)

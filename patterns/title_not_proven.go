@@ -53,7 +53,11 @@ func titleNotProvenIn(test *model.Test) *scanner.Hit {
 	if len(test.OutcomeProofs()) == 0 && slices.ContainsFunc(test.Actions(), test.LooksAtOutcome) {
 		return nil
 	} else if len(proofs) == 0 {
-		return hitWithoutProof(test)
+		hit := hitWithoutProof(test)
+		if hit == nil || len(test.Actions()) == 0 {
+			return hit
+		}
+		return new(hits.UnlessCarriedOn(*hit, test))
 	}
 	if outcome := slices.Concat(test.OutcomeProofs(), afterEach); len(outcome) > 0 {
 		proofs = outcome

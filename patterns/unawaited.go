@@ -25,7 +25,7 @@ var unawaitedAssertion = &scanner.Pattern{
 	Step: func(pass *scanner.Pass, step *model.Step) {
 		for _, floating := range floatingIn(step, model.Assertion) {
 			hit := scanner.Hit{Step: floating, Message: "Nothing waits for this assertion, so it races the next steps and may fail after the test has ended."}
-			if floating.Polled {
+			if floating.Polled && !isAwaitedAgain(floating) {
 				hit.Severity, hit.Message = finding.P0, "Nothing waits for this retrying assertion, so the test ends first and passes whatever it would have found."
 			} else if floating.Kind != model.Assertion {
 				hit.Message = fmt.Sprintf("`%s` asserts, and nothing waits for it, so it races the next steps and may fail after the test has ended.", nameOf(floating))
@@ -57,6 +57,13 @@ var unawaitedAction = &scanner.Pattern{
 			pass.Report(hit)
 		}
 	},
+}
+
+// isAwaitedAgain reports whether the test makes the same assertion later, and waits for that one.
+func isAwaitedAgain(floating *model.Step) bool {
+	return slices.ContainsFunc(assertions.In(floating.Following()), func(later *model.Step) bool {
+		return later.Fate == model.Awaited && later.Node.Normalized() == floating.Node.Normalized()
+	})
 }
 
 const inBackground = "Is this meant to run in the background?"

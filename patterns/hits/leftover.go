@@ -30,6 +30,15 @@ func CoveredBy(hit scanner.Hit, cover model.Cover) scanner.Hit {
 	return hit
 }
 
+// UnlessCarriedOn makes the hit of a test without a proof a doubtful leftover, if the next test may hold that proof.
+func UnlessCarriedOn(hit scanner.Hit, test *model.Test) scanner.Hit {
+	if next := test.Sequel(); next != nil {
+		hit.Severity, hit.Question = finding.P2, "The next test goes on with the same page. Do its checks show this one's outcome?"
+		hit.Notes = append(hit.Notes, scanner.Note{At: next.Node.Callee(), Text: "goes on from here"})
+	}
+	return hit
+}
+
 func whyHarmless(cover model.Cover, step *model.Step) string {
 	switch cover.Reason {
 	case model.NeverRuns:

@@ -33,6 +33,7 @@ func (m *machine) statement(node syntax.Node, s *scope) (left bool) {
 		if dropped := m.eval(node.First(), s); !m.joinsHelper(node.First(), s) {
 			m.discard(node, dropped)
 		}
+		return m.hasSkipped(node)
 	case syntax.Variables:
 		for declarator := range node.Children() {
 			m.declarator(declarator, s)
@@ -132,6 +133,13 @@ func (m *machine) jump(node syntax.Node) {
 		}
 		m.frame.exit = m.emit(model.Jump, node, name)
 	}
+}
+
+// hasSkipped reports whether a statement under a condition has just skipped the test, which ends it as a throw does.
+func (m *machine) hasSkipped(statement syntax.Node) bool {
+	last := m.run.Steps[len(m.run.Steps)-1]
+	isOwnSkip := last.Kind == model.Skip && last.Name != "fail" && statement.Contains(last.Node)
+	return isOwnSkip && m.block.Kind == model.Arm && m.run.Kind != model.TopLevel && last.EndsTest()
 }
 
 // joinsHelper reports whether an expression awaits a variable that holds the promise of a helper started earlier.

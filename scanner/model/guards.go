@@ -33,15 +33,6 @@ func (s *Step) FindsWorkDone(condition *Value) bool {
 	})
 }
 
-// LeavesGreen reports whether an Arm may leave its function or loop, without having thrown or skipped the test.
-func (s *Step) LeavesGreen() bool {
-	return slices.ContainsFunc(leaves.In(s.Inner()), func(exit *Step) bool {
-		return !slices.ContainsFunc(s.Run.Steps[exit.Parent.Index:exit.Index], func(earlier *Step) bool {
-			return earlier.Parent == exit.Parent && earlier.EndsTest()
-		})
-	})
-}
-
 // RulesOutPartOf reports whether an assertion only denies something inside what a condition asks for. Where that is
 // missing, the denial holds too.
 func (s *Step) RulesOutPartOf(condition *Value) bool {

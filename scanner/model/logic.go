@@ -280,6 +280,14 @@ func (v *Value) Tested() *Value {
 	}
 }
 
+// WithoutNot gives the value that any number of `!` stand before.
+func (v *Value) WithoutNot() *Value {
+	for v.IsOp(Unary, "!") {
+		v = v.Operands[0]
+	}
+	return v
+}
+
 // SameText reports whether two values, which may be nil, are the same text.
 func SameText(a, b *Value) bool {
 	return a != nil && (a == b || a.Constant() != "" && a.Constant() == b.Constant())

@@ -28,10 +28,10 @@ func (t *Test) LooksAtOutcome(action *Step) bool {
 // ClicksText reports whether a step clicks on a text, and says nothing of a control that shows it.
 func (s *Step) ClicksText() bool {
 	links := s.Element().Links()
-	if s.Name != "click" || len(links) == 0 {
+	if s.Name != "click" || len(links) == 0 || s.Element().Target().Role != "" {
 		return false
 	}
-	return links[0].IsCallOf("getByText") || strings.HasPrefix(links[0].Argument(0).Pattern(), "text=")
+	return links[0].IsCallOf("getByText", "contains", "findByText") || strings.HasPrefix(links[0].Argument(0).Pattern(), "text=")
 }
 
 // LeadsNowhere reports whether a step reads an element, and no later check, action or unknown code rests on the result.

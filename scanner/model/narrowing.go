@@ -12,6 +12,13 @@ func (s *Step) IsNarrowing() bool {
 	if s.asksForSureItem() || s.asksForDownloadedFile() || slices.ContainsFunc(s.knownToHold(), isImplied) {
 		return true
 	}
+	return !slices.ContainsFunc(s.Asked(), func(value *Value) bool {
+		return value.FromApp() && !s.isRequiredBefore(value)
+	})
+}
+
+// Asked gives the values that a branch's condition is about.
+func (s *Step) Asked() []*Value {
 	var asked []*Value
 	terms := s.Subject.Conjuncts()
 	if both := s.Subject; both.Op == Either && s.Node.Field(syntax.FieldCondition).Unwrap().Operator() == "&&" && both.Guard != nil {
@@ -22,9 +29,7 @@ func (s *Step) IsNarrowing() bool {
 			asked = append(asked, each.Tested())
 		}
 	}
-	return !slices.ContainsFunc(asked, func(value *Value) bool {
-		return value.FromApp() && !isActedOnAnyway(value, s) && !s.isRequiredBefore(value)
-	})
+	return asked
 }
 
 // isRequiredBefore reports whether the test would have failed or been skipped before a branch, were a value missing.
@@ -63,10 +68,7 @@ func (s *Step) followsSightOf(count *Value) bool {
 
 // asksForDownloadedFile reports whether a branch asks only for the path of a download, which is given or else throws.
 func (s *Step) asksForDownloadedFile() bool {
-	file := s.Subject.Plain()
-	if file.IsOp(Unary, "!") {
-		file = file.Operands[0].Plain()
-	}
+	file := s.Subject.Plain().WithoutNot().Plain()
 	return file.IsOp(Invoke, "path") && file.Receiver().Is(Response)
 }
 
@@ -92,14 +94,6 @@ func (s *Step) asksForSureItem() bool {
 			return earlier.Holds(s) && earlier.Subject != nil && slices.ContainsFunc(earlier.Subject.Conjuncts(), hasItems)
 		}
 		return earlier.Kind == Assertion && !earlier.Negated && earlier.IsOnWayTo(s) && hasItems(earlier.Predicate())
-	})
-}
-
-// isActedOnAnyway reports whether a box is that of an element which the test then needs on every way.
-func isActedOnAnyway(box *Value, branch *Step) bool {
-	read := box.Sample()
-	return read != nil && read.Name == "boundingBox" && slices.ContainsFunc(branch.Following(), func(s *Step) bool {
-		return s.Kind == Action && s.Parent == branch.Parent && s.SkippedBy == branch.SkippedBy && SameElement(s.Element(), read.Element())
 	})
 }
 

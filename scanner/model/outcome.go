@@ -286,6 +286,9 @@ func (s *Step) restsOnCallerData() bool {
 	if s.Subject.Kind > Class || boundsAppValue && s.Run.Function.Contains(s.Node) {
 		return false
 	}
+	if s.testsPureHelper() {
+		return true
+	}
 	home := s.Node.Tree().Root()
 	if !s.Run.Function.Contains(s.Node) {
 		home = s.Frame().Target
@@ -307,6 +310,13 @@ func (s *Step) restsOnCallerData() bool {
 		}
 	}
 	return false
+}
+
+// testsPureHelper reports whether an assertion checks what a function works out from its arguments, as a unit test does.
+func (s *Step) testsPureHelper() bool {
+	call := s.SubjectNode().Unwrap()
+	isComputed := !s.Subject.FromApp() && s.Subject.Node.Exists() && !s.Run.Function.Contains(s.Subject.Node)
+	return isComputed && call.Is(syntax.Call) && call.Argument(0).Exists() && !slices.ContainsFunc(s.Preceding(), func(earlier *Step) bool { return earlier.Node == call })
 }
 
 func (s *Step) gives(v *Value) bool {
