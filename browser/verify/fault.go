@@ -66,11 +66,15 @@ func (t *trial) omission(a *action) fault {
 	if len(a.callers) > 0 {
 		description += " of " + t.quote(a.outermost())
 	}
-	return fault{
-		name: "V3", description: description, Kind: "omit", Linger: linger.Milliseconds(),
+	f := fault{
+		name: "V3", description: description, Kind: "omit",
 		Targets: t.code.targets(a.site), Echoes: t.code.targets(a.echoes...),
 		Optional: t.code.targets(slices.Concat(a.between, sitesOf(a.incidental))...),
 	}
+	if a.isPromised { // only then can the page's last state decide a verdict
+		f.Linger = linger.Milliseconds()
+	}
+	return f
 }
 
 // writeFaults gives the ways to break an action's writes. Only those that a script sends can be held back unseen.

@@ -9,7 +9,7 @@ import (
 // locateActions finds the title's action. It adds the one before it where that may do the same job, as typing into a
 // search field does before Enter.
 func (p *planner) locateActions() {
-	step := p.test.TitleAction()
+	step := p.titleAction()
 	if step == nil || !hasSubject(step) {
 		return
 	}
@@ -25,6 +25,28 @@ func (p *planner) locateActions() {
 			p.actions = append(p.actions, second)
 		}
 	}
+}
+
+// titleAction passes over a helper that is only of the same kind as the title's outcome, as adding an item is under
+// "edits an item", for a later one that the title speaks of more.
+func (p *planner) titleAction() *model.Step {
+	best := p.test.TitleAction()
+	if best == nil {
+		return nil
+	}
+	named := func(step *model.Step) int { return len(p.promise.Met(step.OwnWords())) }
+	namesOutcome := slices.ContainsFunc(p.promise.Outcomes, func(outcome *model.Outcome) bool {
+		return p.promise.Met(best.OwnWords()).HasAny(outcome.Promises)
+	})
+	if namesOutcome || best.Site() == best {
+		return best
+	}
+	for _, step := range p.test.Actions() {
+		if step.Index > best.Index && step.Site() != best.Site() && step.HasProofAfter() && named(step) >= max(named(best), 1) {
+			best = step
+		}
+	}
+	return best
 }
 
 func (p *planner) newAction(step *model.Step) *action {

@@ -62,7 +62,7 @@ func (p *planner) locate(findings []finding.Finding) {
 // mayWait reports whether the test waits for a step, and the step for the page. In a retry, the outer step counts.
 func mayWait(step *model.Step) bool {
 	isAwaited := step.Fate == model.Awaited || step.Fate == model.Returned
-	return step.Is(model.Action, model.Assertion, model.Wait, model.Read) && step.InFlow() && isAwaited &&
+	return step.Is(model.Action, model.Assertion, model.Wait, model.Read, model.Script, model.Settle) && step.InFlow() && isAwaited &&
 		retryAround(step) == step && canWrap(step.Node)
 }
 

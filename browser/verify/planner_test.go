@@ -79,6 +79,14 @@ func TestOnlyTheTitlesCallOfAHelperIsFaulted(t *testing.T) {
 	}
 }
 
+func TestAHelperThatOnlyPreparesIsNotTheTitlesAction(t *testing.T) {
+	plan := planOf(t, "leaves the edit form", `await press(page, 'Add'); await page.keyboard.press('F2');
+		await page.getByRole('form').click(); await expect(page.getByRole('form')).toBeHidden();`)
+	if got := plan.actions[0].text(); got != "page.getByRole('form').click()" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestWhichTitlesPromiseAnAction(t *testing.T) {
 	for title, want := range map[string]bool{
 		"opens the menu":                       true,
