@@ -90,7 +90,7 @@ func (t *trial) omitAction() error {
 		return nil
 	}
 	for _, a := range t.plan.actions {
-		if hadEffect, err := t.omit(a); err != nil || hadEffect {
+		if hadEffect, err := t.omit(a); err != nil || t.hasNoticed() || hadEffect && !a.hasRival {
 			return err
 		}
 	}
@@ -104,7 +104,7 @@ func (t *trial) omit(a *action) (hadEffect bool, err error) {
 		return false, err
 	}
 	control := t.first
-	if check.Outcome == finding.Unnoticed && a.isPromised && looksSame(r, control) {
+	if check.Outcome == finding.Unnoticed && a.isPromised && !a.hasRival && looksSame(r, control) {
 		// A test that does not wait for the effect may have ended before it showed.
 		lingering := t.noFault("no-fault")
 		lingering.Linger = linger.Milliseconds()
@@ -139,6 +139,8 @@ func (t *trial) doubtOmission(a *action, r, control *run) string {
 		return "A step on the way would have failed, but no check of the outcome does."
 	case !a.isPromised:
 		return "The title may not be about that action."
+	case a.hasRival:
+		return "The title may mean an earlier action of the same kind."
 	case looksSame(r, control):
 		return "The page ends up the same either way, so the action may have nothing to do here."
 	case t.hasWritten && r.Status != "skipped" && (a.looksElsewhere || r.page("after") != t.first.page("before")):

@@ -26,7 +26,7 @@ type Plan struct {
 	promise     promise
 
 	proofs  []*proof  // the likeliest to show the title's outcome first
-	actions []*action // the one that the title is about, and one to try if that changes nothing
+	actions []*action // the one that the title is about, and one to try if that settles nothing
 	waits   []region  // the steps that may wait for the page
 
 	// cannotFail is set when the source already shows that the test has no assertion that can fail.
@@ -69,6 +69,7 @@ type action struct {
 	site
 	isPromised bool // the title says that it changes something
 	isOutcome  bool // and names the very outcome that it brings about
+	hasRival   bool // the title could mean an earlier action just as well
 	// looksElsewhere means that the test goes on to ask the server, or to load another page, where older data may show.
 	looksElsewhere bool
 

@@ -6,25 +6,44 @@ import (
 	"e2e-review/scanner/model"
 )
 
-// locateActions finds the title's action. It adds the one before it where that may do the same job, as typing into a
-// search field does before Enter.
+// locateActions finds the title's action, and an earlier one that may do the same job: a rival, or the typing before Enter.
 func (p *planner) locateActions() {
 	step := p.titleAction()
 	if step == nil || !hasSubject(step) {
 		return
 	}
-	if first := p.newAction(step); len(first.proofs) > 0 || len(first.echoes) > 0 {
-		p.actions = append(p.actions, first)
-	} else {
+	first := p.newAction(step)
+	if len(first.proofs) == 0 && len(first.echoes) == 0 {
 		return
 	}
+	p.actions = append(p.actions, first)
 	actions := p.test.Actions()
-	if index := slices.Index(actions, step); index > 0 && hasSubject(actions[index-1]) {
-		earlier := actions[index-1]
-		if second := p.newAction(earlier); second.isPromised || earlier.Typed() != nil {
-			p.actions = append(p.actions, second)
+	earlier := p.rivalOf(step)
+	if index := slices.Index(actions, step); earlier == nil && index > 0 {
+		earlier = actions[index-1]
+	}
+	if earlier == nil || !hasSubject(earlier) {
+		return
+	}
+	if second := p.newAction(earlier); first.hasRival || second.isPromised || earlier.Typed() != nil {
+		p.actions = append(p.actions, second)
+	}
+}
+
+// rivalOf gives the last earlier action that the title could mean just as well, or nil: it does the same to the same
+// control, or the title's verb names both.
+func (p *planner) rivalOf(step *model.Step) *model.Step {
+	verbs := slices.Clone(p.promise.Topics[:min(len(p.promise.Topics), 1)])
+	for _, outcome := range p.promise.Outcomes {
+		verbs = append(verbs, p.promise.Met(outcome.Promises)...)
+	}
+	verbs = slices.DeleteFunc(verbs, func(verb string) bool { return !step.OwnWords().Has(verb) })
+	for _, other := range slices.Backward(p.test.Actions()) {
+		if other.Index < step.Index && (other.Key() == step.Key() || other.Typed() == nil && other.OwnWords().HasAny(verbs)) {
+			return other
 		}
 	}
+	return nil
 }
 
 // titleAction passes over a helper that is only of the same kind as the title's outcome, as adding an item is under
@@ -51,7 +70,7 @@ func (p *planner) titleAction() *model.Step {
 
 func (p *planner) newAction(step *model.Step) *action {
 	a := &action{site: siteOf(step), isOutcome: slices.Contains(p.test.PromisedActions(), step)}
-	a.isPromised = p.promise.namesChange(step, a.isOutcome)
+	a.isPromised, a.hasRival = p.promise.namesChange(step, a.isOutcome), p.rivalOf(step) != nil
 	a.looksElsewhere = slices.ContainsFunc(step.Following(), func(later *model.Step) bool {
 		return !later.IsCleanUp() && (later.Kind == model.Request || later.OpensAddress() || later.Kind == model.Opaque && later.MayBeCheck())
 	})

@@ -82,3 +82,12 @@ test('sorts by department, which a script then reads', async ({ page }) => {
   const name = await page.evaluate(() => document.querySelector('li[hidden]')!.id);
   expect(name).toBe('spade');
 });
+
+// want passed V3: may mean an earlier action
+test('signs the visitor in, twice', async ({ page }) => {
+  await page.getByRole('button', { name: 'Sign in' }).click();
+  await expect(page.getByRole('button', { name: 'Sign out' })).toBeVisible();
+  await page.reload();
+  await page.getByRole('button', { name: 'Sign in' }).click();
+  await expect(page.getByText('Kettle')).toBeVisible();
+});
