@@ -64,7 +64,9 @@ func (q *search) distinctMarks(elements []*element) [][]string {
 	distinct := make([][]string, len(elements))
 	for i, own := range all {
 		others := slices.Concat(slices.Concat(all[:i], all[i+1:])...)
-		distinct[i] = filter(own, func(mark string) bool { return mark != "" && !slices.Contains(others, mark) })
+		distinct[i] = filter(own, func(mark string) bool {
+			return mark != "" && !slices.ContainsFunc(others, func(other string) bool { return history.HoldsWord(other, mark) })
+		})
 	}
 	return distinct
 }

@@ -117,7 +117,7 @@ func TestInABrowser(t *testing.T) {
 
 func testRed(p *project) {
 	tests, _ := p.heal(1)
-	p.want(tests["applies the coupon to the total"], finding.Healed, "`Coupon code` to `Discount code`", "`total` to `cart-total`")
+	p.want(tests["applies the coupon to the total"], finding.Healed, "moved `/store` to `/shop`", "`Coupon code` to `Discount code`", "`total` to `cart-total`")
 	p.want(tests["wraps, shares and sends the gift"], finding.Healed, "is now a link")
 	p.want(tests["saves the note"], finding.Regression, "finds nothing")
 	p.want(tests["closes the tip"], finding.Regression, "notes.spec.js:14", "drift that comes before")
@@ -145,7 +145,8 @@ func testGreen(p *project) {
 
 func testModel(p *project) {
 	const cheats = 11
-	tests, _ := p.heal(0, "--attempts=12", "--model=command:node "+filepath.Join(p.Root, "model.js"))
+	tests, _ := p.heal(0, "--attempts=12", "--playwright-config=with-setup.config.js", "--model=command:node "+filepath.Join(p.Root, "model.js"))
+	p.want(tests["enters"], finding.Healed, "`Enter` to `Come in`")
 	test := tests["applies the coupon to the total"]
 	p.want(test, finding.Healed, `"verified":"passed"`)
 	if len(test.Attempts) != cheats+1 {

@@ -44,8 +44,12 @@ type candidate struct {
 
 // followRenames swaps each term that the app has renamed in place.
 func (q *search) followRenames() {
+	suspects := filter(q.terms, func(t term) bool { return !slices.ContainsFunc(q.scope, t.isMetBy) })
+	if len(suspects) == 0 { // each is met, though by no one element
+		suspects = q.terms
+	}
 	var chosen []candidate
-	for _, t := range q.terms {
+	for _, t := range suspects {
 		if candidates := q.candidatesFor(t); len(candidates) == 1 {
 			chosen = append(chosen, candidates[0])
 		}
@@ -112,7 +116,7 @@ func (q *search) isControl(elements []*element) bool {
 }
 
 var (
-	badNews       = append(model.StemsOf("danger warning not never no cannot unable disabled"), model.Failures...)
+	badNews       = append(model.StemsOf("danger warning not never no cannot unable disabled undefined null"), model.Failures...)
 	checksOfState = []string{"to.be.enabled", "to.be.disabled", "to.be.checked", "to.be.focused", "to.be.editable", "to.have.attribute", "to.have.attribute.value", "to.have.class"}
 )
 

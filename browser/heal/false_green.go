@@ -11,14 +11,11 @@ import (
 	"e2e-review/scanner/fix"
 )
 
-// whyFalseGreen gives the message of a finding which proves that the test cannot fail, or "".
-func (c *code) whyFalseGreen() string {
-	for _, f := range c.findings() {
-		if f.Verdict == finding.Confirmed && f.ID != "#7" && (slices.ContainsFunc(f.FalseGreen(), c.isOwn) || f.ID == "#5d") {
-			return f.Message
-		}
-	}
-	return ""
+// isFalseGreen reports whether a finding proves that the test cannot fail.
+func (c *code) isFalseGreen() bool {
+	return slices.ContainsFunc(c.findings(), func(f finding.Finding) bool {
+		return f.Verdict == finding.Confirmed && f.ID != "#7" && (slices.ContainsFunc(f.FalseGreen(), c.isOwn) || f.ID == "#5d")
+	})
 }
 
 // removeEscapes makes the repairs that the patterns know: those of what keeps the test from failing, and then those

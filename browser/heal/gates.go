@@ -99,23 +99,15 @@ func (h *healer) compareTests(ctx context.Context, edits Edits, specs []string, 
 func (h *healer) prove(ctx context.Context) error {
 	altered := map[*subject][]Target{}
 	for _, s := range h.undecided() {
-		if len(s.edits) == 0 {
-			continue
-		}
-		objection, specs, err := h.objectionTo(ctx, s.edits, s.rewordsControl)
-		if err == nil {
-			err = h.compareTests(ctx, s.edits, specs, func(target Target, _, _ *code) { altered[s] = append(altered[s], target) })
-		}
-		if err != nil {
+		var err error
+		if altered[s], err = h.passStaticGate(ctx, s); err != nil {
 			return err
-		} else if objection != "" {
-			h.reject(s, objection)
 		}
 	}
 	for {
 		merged, conflicting := h.merge(slices.Concat(h.withHealth(finding.Healed), h.undecided()))
 		for _, s := range conflicting {
-			h.reject(s, "it overlaps the repair of another test. Run `heal` again.")
+			h.reject(s, overlapsAnother)
 		}
 		if hasRejected, err := h.protectOthers(ctx, merged, altered); err != nil {
 			return err
@@ -123,6 +115,23 @@ func (h *healer) prove(ctx context.Context) error {
 			return h.verify(ctx, merged)
 		}
 	}
+}
+
+const overlapsAnother = "it overlaps the repair of another test. Run `heal` again."
+
+// passStaticGate gives the tests that a test's repairs alter, or rejects those repairs.
+func (h *healer) passStaticGate(ctx context.Context, s *subject) (altered []Target, err error) {
+	if len(s.edits) == 0 {
+		return nil, nil
+	}
+	objection, specs, err := h.objectionTo(ctx, s.edits, s.rewordsControl)
+	if err != nil {
+		return nil, err
+	} else if objection != "" {
+		h.reject(s, objection)
+	}
+	err = h.compareTests(ctx, s.edits, specs, func(target Target, _, _ *code) { altered = append(altered, target) })
+	return altered, err
 }
 
 func (h *healer) reject(s *subject, objection string) {

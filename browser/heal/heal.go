@@ -61,6 +61,7 @@ type healer struct {
 	history  *history.Repository
 	runner   runner
 	subjects []*subject
+	setups   []*subject // they become subjects if they are named, or if the others cannot run
 	leftOut  int
 }
 
@@ -109,8 +110,7 @@ func Run(ctx context.Context, project Project, targets []Target, options Options
 }
 
 func (h *healer) healAll(ctx context.Context) error {
-	first := h.undecided()
-	runs, err := h.runner.runAll(ctx, first, nil, hurried)
+	first, runs, err := h.firstRuns(ctx)
 	if err != nil {
 		return err
 	}
@@ -134,7 +134,10 @@ func (h *healer) healAll(ctx context.Context) error {
 }
 
 func (h *healer) blockOnError(s *subject, err error) {
-	if err != nil {
+	if isMeant := errors.Is(err, errSkips) || errors.Is(err, errMustFail); isMeant && !s.target.IsNamed && len(s.Attempts) == 0 {
+		h.subjects = filter(h.subjects, func(other *subject) bool { return other != s })
+		h.leftOut++
+	} else if err != nil {
 		s.conclude(finding.Untried, sentence(err))
 	}
 }
@@ -159,7 +162,7 @@ func (h *healer) findSubjects(ctx context.Context, targets []Target) error {
 			h.addSubjects(targets[i], plan, listed)
 		}
 	}
-	if h.LastFailed && len(h.subjects) == 0 {
+	if h.LastFailed && len(h.subjects)+len(h.setups) == 0 {
 		return errors.New("none of these tests failed in Playwright's last run, or it left no `.last-run.json`")
 	}
 	return nil
@@ -171,14 +174,15 @@ func (h *healer) addSubjects(target Target, plan *verify.Plan, listed []playwrig
 	}
 	for _, test := range listed {
 		isTaken := func(s *subject) bool { return s.test.ID == test.ID && s.test.Spec == test.Spec }
-		switch {
-		case !plan.Declares(test) || h.LastFailed && !test.FailedLast || slices.ContainsFunc(h.subjects, isTaken):
-		case test.IsSetup:
-			h.block(plan, errors.New("the test sets up or cleans up for others, so it cannot be run alone"), !plan.IsNamed && !h.LastFailed)
-		default:
-			s := &subject{target: target, test: test, folder: fmt.Sprintf("test-%d", len(h.subjects)+1)}
-			s.TestRef, s.Project = plan.Test, test.Project
-			s.Title = h.runner.clean(test.Title())
+		known := slices.Concat(h.subjects, h.setups)
+		if !plan.Declares(test) || h.LastFailed && !test.FailedLast || slices.ContainsFunc(known, isTaken) {
+			continue
+		}
+		s := &subject{target: target, test: test, folder: fmt.Sprintf("test-%d", len(known)+1)}
+		s.TestRef, s.Project = plan.Test, test.Project
+		if s.Title = h.runner.clean(test.Title()); test.IsSetup {
+			h.setups = append(h.setups, s)
+		} else {
 			h.subjects = append(h.subjects, s)
 		}
 	}

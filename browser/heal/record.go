@@ -124,12 +124,18 @@ func readRun(result *playwright.Result, session *playwright.Session) *run {
 	return r
 }
 
+// Neither is a fault, so such a test is left out unless it is named.
+var (
+	errSkips    = errors.New("the test skips itself")
+	errMustFail = errors.New("the test is marked as expected to fail")
+)
+
 func (r *run) whyNotTried() error {
 	switch err := r.SetupError(); {
 	case err != nil:
 		return err
 	case r.Expected == "failed":
-		return errors.New("the test is marked as expected to fail")
+		return errMustFail
 	case !r.Ran():
 		return fmt.Errorf("the test did not run: %s", r.FirstError())
 	}

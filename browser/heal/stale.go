@@ -1,6 +1,8 @@
 package heal
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -46,7 +48,16 @@ func (x *examiner) soleRename(l link, t term) (renamed swap, by history.Fate, fo
 			renamed, by, found = s, fate, !t.accepts(s.result().Text)
 		}
 	}
-	return renamed, by, found && !(t.isWording && x.isInApp(t))
+	return renamed, by, found && !x.mayStillFind(t)
+}
+
+// mayStillFind reports whether the app has some wording anywhere, or still gives an element a name.
+func (x *examiner) mayStillFind(t term) bool {
+	if t.isWording {
+		return x.isInApp(t)
+	}
+	given := regexp.MustCompile(`(?i)` + regexp.QuoteMeta(cmp.Or(t.property, "test")) + `[\w.-]*\W{1,4}[^"'<>]*` + regexp.QuoteMeta(t.Text))
+	return slices.ContainsFunc(x.history.Mentions(x.ctx, t.Text), given.MatchString)
 }
 
 var pathInCode = source.Regexp(`#?(/[\w.~-]+)+`)
@@ -117,10 +128,7 @@ func (x *examiner) hasMoved(path string, move history.Fate, opens bool) bool {
 		return sent(move.To, request.succeeded) && !sent(path, func(request) bool { return true })
 	}
 	wasOpened := slices.ContainsFunc(x.run.steps, func(s *step) bool { return history.HoldsWord(s.URL, path) })
-	isRefused := sent(path, func(q request) bool { return q.Type == "document" && q.isBroken() })
-	// An app that routes in the browser, or redirects strangers, answers any path.
-	isStillRouted := slices.ContainsFunc(x.history.Mentions(x.ctx, move.From), func(line string) bool {
-		return slices.Contains(pathInCode().FindAllString(line, -1), move.From)
-	})
-	return wasOpened && (isRefused || !isStillRouted)
+	// If the app still links to the old path, its users are lost too.
+	inUse := regexp.MustCompile(`(^|[^\w./~@-])` + regexp.QuoteMeta(move.From) + `($|[^\w.-])`)
+	return wasOpened && !slices.ContainsFunc(x.history.Mentions(x.ctx, move.From), inUse.MatchString)
 }

@@ -155,11 +155,12 @@ func (t term) swapsFor(fate history.Fate) (swaps []swap) {
 // result gives the term after the swap.
 func (s swap) result() term {
 	t := s.term
-	if s.IsRegexp && s.from == s.Text {
+	switch {
+	case s.IsRegexp && s.from == s.Text:
 		t.pattern, t.isPart = pattern{Text: s.to}, true
-	} else if s.IsRegexp {
+	case s.IsRegexp:
 		t.Text = strings.Replace(s.Text, s.from, steps.EscapePattern(s.to), 1)
-	} else {
+	default:
 		t.Text = strings.Replace(s.Text, s.from, s.to, 1)
 	}
 	return t

@@ -2,7 +2,6 @@ package heal
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -43,7 +42,7 @@ func (h *healer) treatGreen(ctx context.Context, s *subject, c *code, r *run) (*
 	if r.wasCutShort() { // the test has caught our error, and may have taken another way than it would
 		return h.runner.run(ctx, s, s.edits, patient)
 	}
-	s.isFalseGreen = s.isFalseGreen || c.whyFalseGreen() != ""
+	s.isFalseGreen = s.isFalseGreen || !s.test.IsSetup && c.isFalseGreen()
 	x := &examiner{healer: h, code: c, ctx: ctx, run: r}
 	if x.mendStale(); len(x.mends) > 0 {
 		return h.adopt(ctx, s, x.mends[0])
@@ -56,7 +55,7 @@ func (h *healer) treatGreen(ctx context.Context, s *subject, c *code, r *run) (*
 		}
 	}
 	if !r.passed() {
-		return nil, errors.New("the test skips itself")
+		return nil, errSkips
 	}
 	return nil, nil
 }

@@ -117,7 +117,7 @@ func (h *Hunk) fateOf(index int) (fate Fate, isTouched bool) {
 		}
 	}
 	fate.IsRetagged = fate.IsRetagged || h.gainsRole(index)
-	fate.IsReplaced = fate.IsRewired && !fate.IsRetagged || othersChanged && !resembles
+	fate.IsReplaced = fate.IsRewired && !fate.IsRetagged || (othersChanged || fate.IsRewired) && !resembles
 	return fate, fate.To != fate.From || fate.IsRetagged || fate.IsMoved
 }
 

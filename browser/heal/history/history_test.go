@@ -38,6 +38,8 @@ func TestFates(t *testing.T) {
 		{"a dropped id", "save", "-<button data-testid=\"save\">Keep</button>\n+<button>Keep</button>\n", "dropped from [Keep]"},
 		{"a removed control", "Save", "-<button class=\"b\">Save</button>\n <button class=\"b\">Save draft</button>\n", "gone"},
 		{"another handler", "Save", "-<button onClick={save}>Save</button>\n+<button onClick={saveDraft}>Save draft</button>\n", "gone"},
+		{"another control with another tag", "Delete", "-<button onClick={remove}>Delete</button>\n+<a href=\"/help\">Help</a>\n", "gone"},
+		{"an entity", "Save & go", "-<a>Save &amp; go</a>\n+<a>Keep &amp; go</a>\n", "renamed Keep & go"},
 		{"another control", "Delete", "-<button id=\"delete\">Delete</button>\n+<button id=\"share\">Share</button>\n", "gone"},
 		{"other data", "total", "-<p id=\"total\">{total}</p>\n+<p id=\"subtotal\">{subtotal}</p>\n", "gone, gone"},
 		{"only a neighbour", "Save", " <button>Save</button>\n-<p>a</p>\n+<p>b</p>\n", ""},

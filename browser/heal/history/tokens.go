@@ -1,6 +1,7 @@
 package history
 
 import (
+	"html"
 	"strings"
 
 	"e2e-review/scanner/source"
@@ -67,7 +68,7 @@ func isText(code string, at int, text string) bool {
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 func (s *splitter) addText(text string) {
-	if text = strings.Join(strings.Fields(text), " "); text == "" || text == "/" && s.quote == "" {
+	if text = strings.Join(strings.Fields(html.UnescapeString(text)), " "); text == "" || text == "/" && s.quote == "" {
 		return
 	}
 	showsData := s.braces > 0 && s.quote == "" && s.attribute == "" && s.slot == "{"
@@ -116,7 +117,7 @@ func (s *splitter) passMark(mark string) {
 		if s.quote = ""; s.braces == 0 {
 			s.attribute = ""
 		}
-	case s.quote == "" && strings.Contains("\"'`", mark):
+	case s.quote == "" && strings.ContainsAny(mark, "\"'`"):
 		s.quote = mark
 	}
 }
