@@ -2,11 +2,13 @@ package report_test
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/png"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"e2e-review/browser/playwrighttest"
@@ -65,17 +67,38 @@ func withFaults(t *testing.T) *report.Report {
 	return r
 }
 
+func withRepairs(t *testing.T) *report.Report {
+	r := withSources()
+	helper := r.Findings[0]
+	hunk := func(line int, old string) string {
+		return fmt.Sprintf("@@ -%d,1 +%[1]d,1 @@\n-%s\n+repaired()\n", line, old)
+	}
+	r.Healing = &report.Healing{
+		Patch: fmt.Sprintf("--- a/%s\n+++ b/%[1]s\n", helper.File) + hunk(7, "itsOwn()") + hunk(40, "ofAnotherTest()"),
+		Tests: []finding.Healing{
+			{TestRef: helper.Tests[1], Health: finding.Healed, Attempts: []finding.Attempt{{By: "rules", Change: "Drop the `if`.", Outcome: "Kept."}}},
+			{TestRef: helper.Tests[0], Health: finding.Regression, Reason: "The app answers 500.", Evidence: evidenceWithPicture(t)},
+		},
+	}
+	return r
+}
+
 // TestPageInChromium has testdata/page.test.cjs use these pages as a reader would.
 func TestPageInChromium(t *testing.T) {
 	packages, chromium, folder := playwrighttest.Packages(t, "../browser"), playwrighttest.Chromium(t), t.TempDir()
 	markup := saying(markupText)
 	markup.Files = []string{markupText}
 	pages := map[string]*report.Report{
-		"small": withSources(), "large": largeSuite(630), "markup": markup, "faults": withFaults(t),
+		"small": withSources(), "large": largeSuite(630), "markup": markup, "faults": withFaults(t), "repairs": withRepairs(t),
 		"empty": {Review: &finding.Review{Tests: 3}},
 	}
 	for name, r := range pages {
-		if err := os.WriteFile(filepath.Join(folder, name+".html"), []byte(render(t, report.HTML, r)), 0o600); err != nil {
+		formats := report.Formats
+		if r.Healing != nil {
+			formats = report.HealingFormats
+		}
+		format := formats[slices.IndexFunc(formats, report.Format.ShowsSources)]
+		if err := os.WriteFile(filepath.Join(folder, name+".html"), []byte(render(t, format.Write, r)), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}

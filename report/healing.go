@@ -20,7 +20,7 @@ type Healing struct {
 }
 
 // HealingFormats lists the formats of `heal`, the default first.
-var HealingFormats = []Format{{"text", healingText}, {"markdown", healingMarkdown}, {"json", healingJSON}}
+var HealingFormats = []Format{{"text", healingText}, {"markdown", healingMarkdown}, {"html", healingHTML}, {"json", healingJSON}}
 
 const healingHeading = "## Heal"
 

@@ -10,7 +10,7 @@ import (
 
 func TestHealingFormats(t *testing.T) {
 	const patch = "--- a/a.ts\n+++ b/a.ts\n@@ -1 +1 @@\n-old\n+new\x1b[2J\n"
-	r := &Report{Healing: &Healing{Patch: patch, Written: []string{"a.ts"}, Tests: []finding.Healing{
+	r := &Report{Review: &finding.Review{}, Healing: &Healing{Patch: patch, Written: []string{"a.ts"}, Tests: []finding.Healing{
 		{TestRef: finding.TestRef{File: "a.ts", Line: 3, Title: "saves"}, Health: finding.Healed, Attempts: []finding.Attempt{{By: "command:m", Change: "Confirm.", Outcome: "It passed."}}},
 		{TestRef: finding.TestRef{File: "a.ts", Line: 9, Title: "pins\x1b[2J"}, Health: finding.Regression, Reason: "It is gone.", Evidence: "/evidence",
 			Suggestions: []finding.Suggestion{{Message: "Expect another.", Patch: patch}}},

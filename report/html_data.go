@@ -136,7 +136,11 @@ func (r *Report) page() *page {
 		shown.Standing, shown.Findings = e.standing, each(e.findings, func(f *finding.Finding) int { return indexes[f] })
 		return shown
 	})
-	r.addRuntime(p)
+	if r.Runtime != nil {
+		r.addRuntime(p)
+	} else if r.Healing != nil {
+		r.addHealing(p)
+	}
 	return p
 }
 

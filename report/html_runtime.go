@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"e2e-review/scanner/finding"
 )
@@ -13,6 +14,9 @@ type pageRuntime struct {
 	Score
 	Verdicts    map[string]int `json:"verdicts"`
 	Screenshots [][]byte       `json:"screenshots"`
+	Healing     bool           `json:"healing,omitempty"` // the run was one of `heal`, which the next two are for
+	Repairs     []pageHunk     `json:"repairs,omitempty"`
+	Written     bool           `json:"written,omitempty"`
 
 	indexes map[string]int // of the screenshots by their content, from 1
 	size    int
@@ -20,11 +24,13 @@ type pageRuntime struct {
 }
 
 type pageVerification struct {
-	Title      string      `json:"title"`
-	Verdict    string      `json:"verdict"`
-	Remarks    []string    `json:"remarks"`
-	Screenshot int         `json:"screenshot,omitempty"`
-	Checks     []pageCheck `json:"checks"`
+	Title       string           `json:"title"`
+	Verdict     string           `json:"verdict"`
+	Remarks     []string         `json:"remarks"`
+	Screenshot  int              `json:"screenshot,omitempty"`
+	Checks      []pageCheck      `json:"checks"`
+	Attempts    []pageAttempt    `json:"attempts,omitempty"`
+	Suggestions []pageSuggestion `json:"suggestions,omitempty"`
 }
 
 type pageCheck struct {
@@ -41,7 +47,10 @@ type pageRun struct {
 }
 
 // verdictOrder lists the verdicts from the one that most needs a look.
-var verdictOrder = []string{string(finding.Failed), string(finding.Blocked), string(finding.Unproven), string(finding.Passed)}
+var verdictOrder = []string{
+	string(finding.Failed), string(finding.Regression), string(finding.Unhealed), string(finding.Blocked), string(finding.Unproven),
+	string(finding.Healed), string(finding.Passed), string(finding.Healthy),
+}
 
 func verdictRank[T ~string](verdict T) int { return slices.Index(verdictOrder, string(verdict)) }
 
@@ -49,13 +58,13 @@ func newPageRuntime() *pageRuntime {
 	return &pageRuntime{Verdicts: map[string]int{}, Screenshots: [][]byte{}, indexes: map[string]int{}}
 }
 
-// addRuntime puts what ran in a browser on the page's tests.
+// addRuntime puts what `verify` ran on the page's tests.
 func (r *Report) addRuntime(p *page) {
-	if r.Runtime == nil {
-		return
-	}
 	p.Runtime = newPageRuntime()
-	p.Runtime.Score, p.Notes = r.Runtime.score(), slices.Concat([]string{r.Runtime.Line()}, r.Runtime.totals(), p.Notes)
+	p.Runtime.Score, p.Notes = r.Runtime.score(), slices.Concat([]string{strings.Join(append([]string{r.Runtime.Line()}, r.Runtime.totals()...), ". ") + "."}, p.Notes)
+	if r.Runtime.Evidence != "" {
+		p.Notes = append(p.Notes, sentence("Evidence: `"+r.Runtime.Evidence+"`"))
+	}
 	tests := slices.Clone(r.Runtime.Tests)
 	slices.SortStableFunc(tests, func(a, b finding.Verification) int { return verdictRank(a.Status) - verdictRank(b.Status) })
 	for _, test := range tests {

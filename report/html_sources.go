@@ -55,6 +55,11 @@ func (r *Report) SpecsToList() (specs []SpecToList) {
 			add(test.TestRef, true)
 		}
 	}
+	if r.Healing != nil {
+		for _, test := range r.Healing.Tests {
+			add(test.TestRef, true)
+		}
+	}
 	for i, e := range filter(r.entriesOf(r.pageFindings()), func(e *entry) bool { return e.Line > 0 }) {
 		add(e.TestRef, i < mostNeededTests && isMajor(*e.findings[0]))
 	}

@@ -1,17 +1,12 @@
 // What a test opens to.
 import { el, page, paged, path, placeText, plural, prose, severityTag, titleOf } from './base.js';
+import { diffBlock } from './diffs.js';
 import { faults } from './faults.js';
 import { stepsBesideSource } from './listing.js';
 
 /** @param {Place[]} [evidence] */
 export function evidenceList(evidence = []) {
   return evidence.length > 0 && el('ul.evidence', evidence.map((place) => el('li', path(place), el('span', prose(place.note)))));
-}
-
-/** @param {string[]} lines that start with - or + */
-export function diffBlock(lines) {
-  const indent = Math.min(...lines.map((line) => `${line.slice(1)}x`.search(/\S/)));
-  return el('pre.diff', lines.map((line) => el({ '-': 'del', '+': 'ins' }[line[0]] ?? 'span', `${line[0]} ${line.slice(1 + indent)}`)));
 }
 
 /**
@@ -22,8 +17,13 @@ function labelled(label, text) {
   return text && el('p', el('b', `${label} `), prose(text));
 }
 
-/** @param {Finding} finding */
-function findingCard(finding) {
+/**
+ * @param {Finding} finding
+ * @param {Entry} entry
+ */
+function findingCard(finding, entry) {
+  // The calls that lead to a helper may be another test's, and the steps show this one's.
+  const evidence = finding.evidence?.filter(({ note }) => !(entry.listing && note?.startsWith('calls `')));
   const [before, span, after] = finding.source;
   const status = finding.status === 'baseline' ? 'in the baseline' : finding.status;
   return el(
@@ -31,7 +31,7 @@ function findingCard(finding) {
     el('h3', severityTag(finding), el('span', titleOf(finding)), el('span.quiet', finding.id), status && el('span.tag', status), path(finding)),
     !finding.repair && (before || span) && el('pre', before, el('mark', span), after),
     el('p', prose(finding.message), finding.affects && ` It affects ${plural(finding.affects, 'test')}.`),
-    evidenceList(finding.evidence),
+    evidenceList(evidence),
     labelled('To settle:', finding.question),
     labelled('Model:', finding.model),
     labelled('Justified:', finding.justification),
@@ -51,7 +51,7 @@ export function detail(entry, selected) {
   const others = all.filter((finding) => !chosen.has(finding));
   // Lesser findings come after the steps, so that the gravest and its path are seen together.
   const gravest = selected.filter(({ severity }) => severity === selected[0].severity);
-  const cards = (/** @type {Finding[]} */ findings) => findings.length > 0 && paged(el('div.findings'), findings, findingCard, firstCards);
+  const cards = (/** @type {Finding[]} */ findings) => findings.length > 0 && paged(el('div.findings'), findings, (finding) => findingCard(finding, entry), firstCards);
   const unlisted = entry.line > 0 && el('p.quiet', 'The page holds no steps for this test. To print them: ', el('code', `e2e-review steps ${placeText(entry)}`));
   return el(
     'div.detail',

@@ -1,5 +1,6 @@
-// The faults that a test was run against in a browser.
+// What became of a test in a browser: the faults of `verify`, and the attempts of `heal`.
 import { button, el, page, path, prose, set } from './base.js';
+import { hunkBlock, repairsOf } from './diffs.js';
 
 /** @type {Record<string, string>} */
 const outcomeWords = { unnoticed: 'missed', 'not-applicable': 'does not apply' };
@@ -11,7 +12,7 @@ const resultWords = { passed: 'the test stayed green', failed: 'the test turned 
  * @param {number | undefined} index from 1
  * @param {string} caption
  */
-export function screenshot(index, caption) {
+function screenshot(index, caption) {
   const picture = index && page.runtime?.screenshots[index - 1];
   if (!picture) return false;
   const image = set(el('img'), { src: `data:image/png;base64,${picture}`, alt: `Screenshot. ${caption}` });
@@ -31,15 +32,32 @@ function checkRow(check) {
 }
 
 /**
+ * @param {string} label
+ * @param {Child[]} content
+ */
+function runRow(label, ...content) {
+  return el('li.fault', el('span.tag', label), el('div', content));
+}
+
+/**
  * @param {Verification} verification
  * @param {Entry} entry
  */
-export function faults({ title, remarks, checks, screenshot: first }, entry) {
-  const unfaulted = screenshot(first, 'Without a fault');
+export function faults({ title, verdict, remarks, checks, attempts = [], suggestions = [], screenshot: index }, entry) {
+  const picture = screenshot(index, page.runtime?.healing ? 'The run that decided' : 'Without a fault');
+  const repaired = verdict === 'healed' ? repairsOf(entry) : [];
+  /** @type {Child[]} */
+  const rows = [
+    checks.map(checkRow),
+    attempts.map((attempt, i) => runRow(`attempt ${i + 1}`, el('p', prose(attempt.text)), screenshot(attempt.screenshot, `After attempt ${i + 1}`))),
+    repaired.length > 0 && runRow('repair', repaired.map(hunkBlock)),
+    suggestions.map(({ message, hunks }) => runRow('suggestion', el('p', prose(message)), hunks.map(hunkBlock))),
+    picture && runRow('the page', picture),
+  ];
   return el(
     'section.faults',
     el('h4', 'In the browser', title !== entry.title && el('span.quiet', title)),
     remarks.map((remark) => el('p', prose(remark))),
-    el('ul', checks.map(checkRow), unfaulted && el('li.fault', el('span.tag', 'first run'), el('div.shots', unfaulted))),
+    el('ul', rows),
   );
 }

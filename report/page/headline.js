@@ -44,6 +44,26 @@ function verifyState({ tried, noticed, verdicts }) {
   };
 }
 
+/**
+ * @param {Runtime} runtime
+ * @returns {{ claim: Child[], shares: Share[] }}
+ */
+function healState({ verdicts, written }) {
+  const { regression = 0, unhealed = 0, blocked = 0, healed = 0, healthy = 0 } = verdicts;
+  const tried = plural(regression + unhealed + blocked + healed + healthy, 'test');
+  const bugs = regression > 0 && ['; ', el('strong.bad', plural(regression, 'regression')), ' in the app'];
+  return {
+    claim: [el('strong', `${number(healed)} of ${tried}`), healed && !written ? ' can be healed' : ' healed', bugs],
+    shares: [
+      ['false-green', regression, 'red because the app is broken', { show: 'regression' }],
+      ['suspect', unhealed, 'unhealed', { show: 'unhealed' }],
+      ['left-out', blocked, 'blocked: could not be tried', { show: 'blocked' }],
+      ['sound', healed, 'healed', { show: 'healed' }],
+      ['rest', healthy, 'healthy', { show: 'healthy' }],
+    ],
+  };
+}
+
 /** @param {Share} share */
 function legendItem([kind, count, label, filters]) {
   const content = [el(`span.swatch.${kind}`), el('b', number(count)), ` ${label}`];
@@ -84,7 +104,7 @@ function gaps() {
 }
 
 export function headline() {
-  const { claim, shares } = page.runtime ? verifyState(page.runtime) : scanState();
+  const { claim, shares } = page.runtime ? (page.runtime.healing ? healState : verifyState)(page.runtime) : scanState();
   const scope = [page.diff, page.summary.files && plural(page.summary.files, 'E2E file')].filter(Boolean).join(' · ');
   return el(
     'header',

@@ -19,7 +19,7 @@ function mendRow({ finding, places, tests, falseGreen }, index) {
       jump,
       el('span.rank', String(index + 1)),
       severityTag(finding),
-      el('span.what', el('span.title', titleOf(finding)), el('span.where', path(places === 1 ? finding : { file }), places > 1 && el('span.times', plural(places, 'place')))),
+      el('span.what', el('span.title', titleOf(finding)), el('span.where', path(places === 1 ? finding : { file }), (places > 1 || tests > 1) && el('span.times', plural(places, 'place')))),
       reach && el('span.reach', el(`b.${falseGreen ? 'bad' : ''}`, number(reach)), falseGreen ? ' false-green' : ` test${reach === 1 ? '' : 's'}`),
     ),
   );

@@ -1,5 +1,6 @@
 // Puts the page together. It runs last.
 import { el, page } from './base.js';
+import { repairs } from './diffs.js';
 import { filterNames, stateOf } from './filters.js';
 import { headline } from './headline.js';
 import { mends } from './mends.js';
@@ -9,7 +10,7 @@ import { results } from './results.js';
 
 const list = results();
 const hasOverview = page.findings.length > 0;
-document.body.append(headline(), el('main', hasOverview && el('div.overview', places(), mends()), list, notes()), footer());
+document.body.append(headline(), el('main', hasOverview && el('div.overview', places(), mends()), list, repairs(), notes()), footer());
 
 if (stateOf('test') || filterNames.some(stateOf)) (list.querySelector('.entry[open]') ?? list).scrollIntoView();
 

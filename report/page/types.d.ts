@@ -61,6 +61,13 @@ interface Verification {
   /** An index into the run's screenshots, from 1. */
   screenshot?: number;
   checks: Check[];
+  attempts?: { text: string; screenshot?: number }[];
+  suggestions?: { message: string; hunks: Hunk[] }[];
+}
+
+interface Hunk extends Place {
+  /** Each starts with -, + or a space. */
+  lines: string[];
 }
 
 interface Check extends Place {
@@ -89,6 +96,10 @@ interface Runtime {
   noticed: number;
   verdicts: Record<string, number>;
   screenshots: string[];
+  /** The run was one of `heal`. */
+  healing?: boolean;
+  repairs?: Hunk[];
+  written?: boolean;
 }
 
 interface Page {

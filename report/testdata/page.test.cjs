@@ -104,6 +104,15 @@ test('faults come with their screenshots', async () => {
   await expect(titles()).toHaveText(['is sound']);
 });
 
+test('a healed test shows its own repair, and no longer counts as false-green', async () => {
+  await open('repairs');
+  await expect(page.locator('h1')).toHaveText('1 of 2 tests can be healed; 1 regression in the app');
+  await expect(page.locator('.mend').first()).toContainText('1 false-green');
+  await titles().getByText('logs out').click();
+  await expect(page.locator('.entry del')).toHaveText(['- itsOwn()']);
+  await expect(page.locator('.notes del')).toHaveCount(2);
+});
+
 test('no finding is not taken for proof', async () => {
   await open('empty');
   await expect(page.locator('.results')).toContainText('does not show that each test can fail');

@@ -86,6 +86,7 @@ func (a *App) heal(ctx context.Context, options *healOptions) error {
 	// The run must end its processes first, also on a second Ctrl-C or when the terminal closes.
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	options.WithSources = out.format.ShowsSources()
 	options.Progress = func(step string) { a.tell("%s", step) }
 	healing, err := a.Service.Heal(ctx, options.HealRequest)
 	a.tellUsage(judging)

@@ -66,7 +66,7 @@ func (s *Service) WriteBaseline(ctx context.Context, request Request, file strin
 	if old != nil {
 		result.BaselineUpdate = update
 	}
-	return result, state.addSources(ctx, result)
+	return result, state.addSources(ctx, &result.Report)
 }
 
 // baselineToUpdate refuses a file that is no baseline, so that a mistyped name overwrites nothing. It gives nil

@@ -70,7 +70,7 @@ func (p *Project) ReviewChange(ctx context.Context, change *git.Change) (*Result
 	if err != nil {
 		return nil, err
 	}
-	return result, head.addSources(ctx, result)
+	return result, head.addSources(ctx, &result.Report)
 }
 
 func (s *State) reviewChange(ctx context.Context, change *git.Change) (*Result, *attribute.Comparison, error) {

@@ -72,6 +72,9 @@ func (s *Service) Heal(ctx context.Context, request HealRequest) (*Healing, erro
 			})
 		}
 	}
+	if err := state.addSources(ctx, &h.Report); err != nil {
+		return nil, err
+	}
 	if h.files, err = openEdited(session, state.Root, healed.Edits); err != nil {
 		return nil, err
 	}

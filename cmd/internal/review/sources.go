@@ -17,9 +17,9 @@ import (
 	"e2e-review/scanner/work"
 )
 
-// addSources gives a result the steps, code and owners of its tests, if the request asks for them. A scan keeps no
+// addSources gives a report the steps, code and owners of its tests, if the request asks for them. A scan keeps no
 // steps, so this reads the specs of the most urgent tests again.
-func (s *State) addSources(ctx context.Context, result *Result) error {
+func (s *State) addSources(ctx context.Context, result *report.Report) error {
 	if !s.request.WithSources {
 		return nil
 	}

@@ -29,5 +29,5 @@ func (p *Project) reviewTree(ctx context.Context, tree source.Snapshot) (_ *Resu
 		return nil, err
 	}
 	result := state.Judge(review)
-	return result, state.addSources(ctx, result)
+	return result, state.addSources(ctx, &result.Report)
 }

@@ -125,7 +125,7 @@ func (s *State) verify(ctx context.Context, request VerifyRequest, changed *chan
 	verify.AddFindings(review, session.Files, s.service.Rules(), ran.Tests)
 	result := s.Judge(review)
 	result.Runtime = &report.Runtime{Verdict: finding.Overall(ran.Tests), Evidence: ran.Evidence, Shard: request.Shard, LeftOut: ran.LeftOut, Tests: ran.Tests}
-	return result, s.addSources(ctx, result)
+	return result, s.addSources(ctx, &result.Report)
 }
 
 // chooseTests gives the tests that the targets name, each declaration once.
