@@ -34,7 +34,11 @@ func healingHTML(w io.Writer, r *Report) error {
 		})
 	}
 	left, review := *r, *r.Review
-	left.Review, review.Findings, review.Baselined, review.Mended = &review, nil, nil, nil
+	left.Review, review.Findings, review.Baselined, review.Mended, review.FailedOn = &review, nil, nil, nil, nil
+	review.TestsIn = map[string]int{}
+	for _, tried := range r.Healing.Tests {
+		review.TestsIn[tried.File]++
+	}
 	for _, f := range r.Findings {
 		if f.Tests = filter(f.Tests, isLeft); len(f.Tests) > 0 {
 			review.Findings = append(review.Findings, f)

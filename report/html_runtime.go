@@ -35,6 +35,7 @@ type pageVerification struct {
 
 type pageCheck struct {
 	pagePlace
+	ID      string    `json:"id"`
 	Outcome string    `json:"outcome"`
 	Message string    `json:"message"`
 	Runs    []pageRun `json:"runs"`
@@ -71,7 +72,7 @@ func (r *Report) addRuntime(p *page) {
 		shown := pageVerification{Verdict: Plain(string(test.Status)), Remarks: each(remarks(test), sentence)}
 		shown.Checks = each(test.Checks, func(check finding.Check) pageCheck {
 			return pageCheck{
-				pagePlace{File: r.pagePath(check.At.File), Line: check.At.Line}, Plain(string(check.Outcome)), sentence(check.Message),
+				pagePlace{File: r.pagePath(check.At.File), Line: check.At.Line}, Plain(check.ID), Plain(string(check.Outcome)), sentence(check.Message),
 				each(check.Runs, func(run finding.Run) pageRun {
 					return pageRun{sentence(run.Fault), Plain(run.Result), p.Runtime.screenshotIn(run.Evidence)}
 				}),
@@ -83,6 +84,27 @@ func (r *Report) addRuntime(p *page) {
 		r.addRun(p, test.TestRef, shown)
 	}
 	p.rankRuns()
+	p.Files = each(verdictsByFile(r.Runtime.Tests), r.pageFile)
+}
+
+// verdictsByFile has failed tests take the place of false-green ones, and unproven tests that of suspected ones.
+func verdictsByFile(tests []finding.Verification) (states []*fileState) {
+	byFile := map[string]*fileState{}
+	for _, test := range tests {
+		if byFile[test.File] == nil {
+			byFile[test.File] = &fileState{file: test.File}
+			states = append(states, byFile[test.File])
+		}
+		state := byFile[test.File]
+		state.tests++
+		switch test.Status {
+		case finding.Failed:
+			state.falseGreen++
+		case finding.Unproven:
+			state.suspect++
+		}
+	}
+	return states
 }
 
 // addRun finds a test by its place, since a loop works out titles only as it runs.
@@ -100,7 +122,7 @@ func (r *Report) addRun(p *page, test finding.TestRef, run pageVerification) {
 	p.Runtime.Verdicts[run.Verdict]++
 }
 
-// rankRuns lists the tests that ran first, and counts a file's tests among those.
+// rankRuns lists the tests that ran first.
 func (p *page) rankRuns() {
 	rank := func(e *pageEntry) int {
 		if len(e.Verified) == 0 {
@@ -109,13 +131,6 @@ func (p *page) rankRuns() {
 		return verdictRank(e.Verified[0].Verdict)
 	}
 	slices.SortStableFunc(p.Entries, func(a, b *pageEntry) int { return rank(a) - rank(b) })
-	ran := map[string]int{}
-	for _, e := range p.Entries {
-		ran[e.File] += len(e.Verified)
-	}
-	for i, file := range p.Files {
-		p.Files[i].Tests = max(ran[file.File], file.FalseGreen+file.Suspect+file.LeftOut)
-	}
 	if p.Runtime.omitted > 0 {
 		p.Notes = append(p.Notes, "To stay small, the page leaves out "+plural(p.Runtime.omitted, "screenshot")+"; the evidence folder has them.")
 	}

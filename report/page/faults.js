@@ -23,11 +23,12 @@ function screenshot(index, caption) {
 
 /** @param {Check} check */
 function checkRow(check) {
-  const pictures = check.runs.map((run) => screenshot(run.screenshot, `${run.fault}: ${resultWords[run.result] ?? run.result}`)).filter(Boolean);
+  const lastRuns = new Map(check.runs.filter((run) => run.screenshot).map((run) => [run.fault + run.result, run]));
+  const pictures = [...lastRuns.values()].map((run) => screenshot(run.screenshot, `${run.fault}: ${resultWords[run.result] ?? run.result}`));
   return el(
     'li.fault',
     el(`span.tag.${check.outcome}`, outcomeWords[check.outcome] ?? check.outcome),
-    el('div', el('p', prose(check.message)), check.file && path(check), pictures.length > 0 && el('div.shots', pictures)),
+    el('div', el('p', prose(check.message), el('span.quiet', ` (check ${check.id})`)), check.file && path(check), pictures.length > 0 && el('div.shots', pictures)),
   );
 }
 

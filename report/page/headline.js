@@ -32,7 +32,7 @@ function scanState() {
  */
 function verifyState({ tried, noticed, verdicts }) {
   const { failed = 0, unproven = 0, blocked = 0, passed = 0 } = verdicts;
-  const score = el(`strong.${failed ? 'bad' : ''}`, `${number(noticed)} of ${plural(tried, 'test')}`);
+  const score = el('strong', `${number(noticed)} of ${plural(tried, 'test')}`);
   return {
     claim: tried ? [score, ' tried noticed that their feature broke'] : ['No test was tried against a fault'],
     shares: [
@@ -87,7 +87,7 @@ function figures() {
   return el(
     'div.figures',
     figure('P0', s.p0, 'P0 critical', severityMeanings.P0, () => jumpTo({ severity: 'P0' })),
-    figure('P1', s.p1, 'P1 flaky', severityMeanings.P1, () => jumpTo({ severity: 'P1' })),
+    figure('P1', s.p1, 'P1 unreliable', severityMeanings.P1, () => jumpTo({ severity: 'P1' })),
     figure('P2', s.p2, 'P2 upkeep', severityMeanings.P2, () => jumpTo({ severity: 'P2' })),
     figure('', s.candidates, 'candidates', 'one question is left to settle', () => jumpTo({ severity: 'candidate' })),
     s.baselined && figure('', s.baselined, 'in baseline', 'accepted for now, and not counted', () => jumpTo({ show: 'baseline' })),
@@ -109,7 +109,7 @@ export function headline() {
   return el(
     'header',
     el('p.masthead', el('b', 'e2e-review'), page.project && el('span', page.project), el('span.quiet', scope)),
-    el('div.state', el('div.claim', el('h1', claim), bar(shares), el('ul.legend', shares.map(legendItem))), figures()),
+    el('div.state', el('div.claim', el('h1', claim), bar(shares), el('ul.legend', shares.map(legendItem))), !page.runtime?.healing && figures()),
     gaps(),
   );
 }

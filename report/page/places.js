@@ -29,6 +29,13 @@ function hasFalseGreens({ falseGreen, suspect, leftOut }) {
 /** A suite without a known false green gets a picture of its other findings. */
 const showsFalseGreens = page.files.some(hasFalseGreens);
 
+/** After `verify`, the picture is of its verdicts. */
+const showsVerdicts = Boolean(page.runtime && !page.runtime.healing);
+
+const placeWords = showsVerdicts
+  ? { heading: 'Where tests failed or are unproven', bad: 'failed', doubtful: 'unproven' }
+  : { heading: showsFalseGreens ? 'Where the false greens lie' : 'Where the findings lie', bad: 'false-green', doubtful: 'suspected' };
+
 /** @param {Tally} tally */
 function sizeOf({ tests, findings }) {
   return showsFalseGreens ? tests : findings;
@@ -68,8 +75,8 @@ function placeRow(group, largest, filter) {
   const jump = () => jumpTo({ [filter]: name, show: isOnlyBaseline ? 'baseline' : '' });
   const label = filter === 'file' ? path({ file: name }) : el('span.path', el('span.name', name));
   const row = button('place', jump, label, el('span.track', picture), el('span.count', showsFalseGreens ? count : el('b', number(findings))));
-  const parts = [`${number(falseGreen)} of ${plural(tests, 'test')} false-green`, suspect && `${suspect} suspected`, leftOut && `${leftOut} known before`];
-  const meaning = `${name}: ${[...parts, plural(findings, 'confirmed finding')].filter(Boolean).join(', ')}`;
+  const parts = [`${number(falseGreen)} of ${plural(tests, 'test')} ${placeWords.bad}`, suspect && `${suspect} ${placeWords.doubtful}`, leftOut && `${leftOut} known before`];
+  const meaning = `${name}: ${[...parts, findings && plural(findings, 'confirmed finding')].filter(Boolean).join(', ')}`;
   return el('li', set(row, { 'aria-label': meaning, title: meaning }));
 }
 
@@ -90,11 +97,11 @@ export function places() {
     const largest = groups.reduce((most, group) => Math.max(most, sizeOf(group)), 1);
     const others = all.length - groups.length;
     const rest = others > 0 && groups.length < firstRows && el('p.empty', `None is known in ${plural(others, `other ${chosen.by || 'file'}`)}.`);
-    const nothing = groups.length === 0 && el('p.empty', 'No confirmed finding is counted.');
+    const nothing = groups.length === 0 && el('p.empty', showsVerdicts ? 'Nowhere.' : 'No confirmed finding is counted.');
     fill(body, nothing || paged(el('ol.rows'), groups, (group) => placeRow(group, largest, chosen.filter), firstRows), rest);
   }
   drawPlaces();
   addEventListener('popstate', drawPlaces);
   const choice = set(el('div.tabs', tabs), { role: 'group', 'aria-label': 'Group by' });
-  return el('section.card.places', el('div.heading', el('h2', showsFalseGreens ? 'Where the false greens lie' : 'Where the findings lie'), choice), body);
+  return el('section.card.places', el('div.heading', el('h2', placeWords.heading), choice), body);
 }

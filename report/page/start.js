@@ -9,7 +9,7 @@ import { places } from './places.js';
 import { results } from './results.js';
 
 const list = results();
-const hasOverview = page.findings.length > 0;
+const hasOverview = page.findings.length > 0 || page.files.some(({ falseGreen, suspect }) => falseGreen + suspect > 0);
 document.body.append(headline(), el('main', hasOverview && el('div.overview', places(), mends()), list, repairs(), notes()), footer());
 
 if (stateOf('test') || filterNames.some(stateOf)) (list.querySelector('.entry[open]') ?? list).scrollIntoView();

@@ -71,6 +71,7 @@ interface Hunk extends Place {
 }
 
 interface Check extends Place {
+  id: string;
   outcome: string;
   message: string;
   runs: { fault: string; result: string; screenshot?: number }[];

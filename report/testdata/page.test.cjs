@@ -97,6 +97,7 @@ test("users' text stays text, also at a phone's width and in the dark", async ()
 test('faults come with their screenshots', async () => {
   await open('faults');
   await expect(page.locator('h1')).toHaveText('1 of 2 tests tried noticed that their feature broke');
+  await expect(page.locator('.place')).toHaveAccessibleName('tests/login.spec.ts: 1 of 2 tests failed');
   await titles().first().click();
   await expect(page.locator('.fault')).toContainText('missedThe click is left out.');
   await expect(page.getByAltText('no click: the test stayed green')).toHaveJSProperty('naturalWidth', 3);
