@@ -60,7 +60,7 @@ func Mask(pass *scanner.Pass, step *model.Step, secrets []*model.Value) {
 	}
 	for _, value := range slices.Concat(secrets, likelySecretsIn(step, isSecretField), handedToSignIn(step)) {
 		from := everywhere
-		if isQuantity(step, value) {
+		if isQuantity(step, value) || isRoute(step, value) {
 			from = finding.FromFingerprints
 		}
 		maskLiterals(pass, value, from, maxSecretDepth)
@@ -182,4 +182,11 @@ var quantityWords = model.StemsOf("limit max maximum min minimum count budget qu
 func isQuantity(step *model.Step, value *model.Value) bool {
 	text := value.Constant()
 	return text != "" && strings.Trim(text, "0123456789.,") == "" && step.Element() != nil && step.TargetWords().HasAny(quantityWords)
+}
+
+var route = source.Regexp(`^(/[a-z][a-z-]*)+/?$`)
+
+// isRoute reports whether a helper that signs in is handed the page to open afterwards.
+func isRoute(step *model.Step, value *model.Value) bool {
+	return step.Is(model.Call, model.Opaque) && route().MatchString(value.Constant())
 }
