@@ -76,8 +76,8 @@ func (p *planner) addToHusky(folder string) {
 
 var (
 	shellShebang = source.Regexp(`\A#!.*\b(ba|da|z|k)?sh\b`)
-	// The lines that get a script ready, as long as each stands alone.
-	preamble = source.Regexp(`\A(([ \t]*(#.*)?|(\.|source|export|set) .*[^\\\n&|;({])\n)*`)
+	// The lines that get a script ready, as long as each is plainly whole.
+	preamble = source.Regexp(`\A(([ \t]*(#.*)?|(\.|source|export|set) ([\w $./=:~+-]|"[^"\n]*"|'[^'\n]*')*)\n)*`)
 )
 
 // addToScript puts the review before a script's own commands. At the end it might never be reached, or hide their status.

@@ -140,7 +140,7 @@ func (p *planner) note(format string, args ...any) {
 	p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
 }
 
-var ownMention = source.Regexp(`(?m)^[^#\n]*e2e-review`)
+var ownMention = source.Regexp(`(?m)^[^#\n]*\be2e-review($|[^\w-])`)
 
 // isSetUp reports whether a text names e2e-review outside a comment.
 func isSetUp(text string) bool { return ownMention().MatchString(text) }
