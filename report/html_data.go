@@ -32,7 +32,7 @@ type pageFinding struct {
 	ID            string           `json:"id"`
 	Severity      finding.Severity `json:"severity"`
 	Candidate     bool             `json:"candidate,omitempty"`
-	Status        string           `json:"status,omitempty"` // its attribution, or "baseline"
+	Status        string           `json:"status,omitempty"` // its attribution, or inBaseline
 	Message       string           `json:"message,omitempty"`
 	Question      string           `json:"question,omitempty"`
 	Justification string           `json:"justification,omitempty"`
@@ -83,6 +83,8 @@ type pageIssue struct {
 	Evidence []pagePlace `json:"evidence"`
 }
 
+const inBaseline = "baseline"
+
 // mostMends bounds the page's list of mends; the filters find the rest.
 const mostMends = 100
 
@@ -103,9 +105,7 @@ func (r *Report) page() *page {
 		Version: r.Version, Summary: s, Titles: map[string]string{}, Restored: restoredByFirst(mends, mendsShown), Code: r.pageCode(),
 		Notes:  each(filter(append(r.notes(s), r.modelNote(), r.exclusionNote()), func(note string) bool { return note != "" && note != s.Note }), sentence),
 		Mended: each(r.Mended, r.pageFinding), Findings: each(findings, r.pageFinding), Files: each(r.fileStates(entries), r.pageFile),
-		Mends: each(mends[:min(len(mends), mostMends)], func(m *mend) pageMend {
-			return pageMend{r.pageFinding(m.findings[0]), len(m.findings), len(m.tests), len(m.falseGreen)}
-		}),
+		Mends: r.pageMends(mends, findings[len(r.Findings):]),
 		Systemic: each(r.Systemic, func(issue finding.Systemic) pageIssue {
 			return pageIssue{sentence(issue.Title), sentence(issue.Message), each(issue.Evidence, r.pageEvidence)}
 		}),
@@ -128,7 +128,7 @@ func (r *Report) page() *page {
 	indexes := make(map[*finding.Finding]int, len(findings))
 	for i := range findings {
 		if indexes[&findings[i]] = i; i >= len(r.Findings) {
-			p.Findings[i].Status = "baseline"
+			p.Findings[i].Status = inBaseline
 		}
 	}
 	p.Entries = each(entries, func(e *entry) *pageEntry {
@@ -142,6 +142,18 @@ func (r *Report) page() *page {
 		r.addHealing(p)
 	}
 	return p
+}
+
+// pageMends goes on to those of the baseline, since a team that has accepted everything still needs a place to start.
+func (r *Report) pageMends(counted []*mend, baselined []finding.Finding) []pageMend {
+	all := slices.Concat(counted, r.mendsOf(filter(baselined, func(f finding.Finding) bool { return f.Verdict == finding.Confirmed })))
+	shown := each(all[:min(len(all), mostMends)], func(m *mend) pageMend {
+		return pageMend{r.pageFinding(m.findings[0]), len(m.findings), len(m.tests), len(m.falseGreen)}
+	})
+	for i := len(counted); i < len(shown); i++ {
+		shown[i].Finding.Status = inBaseline
+	}
+	return shown
 }
 
 func (r *Report) exclusionNote() string {

@@ -33,8 +33,10 @@ func setOf(files []string) map[string]bool {
 	return set
 }
 
-// mends ranks the work by severity, then by the tests that it restores or helps, then by how few places it takes.
-func (r *Report) mends() []*mend {
+func (r *Report) mends() []*mend { return r.mendsOf(r.ranked(confirmed)) }
+
+// mendsOf ranks the work by severity, then by the tests that it restores or helps, then by how few places it takes.
+func (r *Report) mendsOf(findings []finding.Finding) []*mend {
 	type key struct {
 		severity finding.Severity
 		id, file string
@@ -42,7 +44,7 @@ func (r *Report) mends() []*mend {
 	}
 	var mends []*mend
 	byKey, inScope := map[key]*mend{}, setOf(r.Files)
-	for _, f := range r.ranked(confirmed) {
+	for _, f := range findings {
 		k := key{severity: f.Severity, id: f.ID, file: f.File}
 		if f.Severity == finding.P0 && f.Test == "" && len(f.Tests) > 1 {
 			k.shared = f.Location

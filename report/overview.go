@@ -14,10 +14,12 @@ import (
 
 // How much of a large suite the text format shows.
 const (
-	longestListing = 20 // findings; more would not fit two screens
-	mendsShown     = 10
-	filesShown     = 5
-	entriesShown   = 5
+	longestListing             = 20 // findings
+	largeSuite                 = 50 // tests
+	longestListingOfLargeSuite = 8  // more would not fit two screens
+	mendsShown                 = 10
+	filesShown                 = 5
+	entriesShown               = 5
 )
 
 // isLong reports whether listing these findings would bury what matters. Those of a change are always listed, since its
@@ -28,7 +30,8 @@ func (t *text) isLong(groups [][]finding.Finding) bool {
 		shown, _ := t.shortenGroup(group)
 		listed += len(shown)
 	}
-	return listed > longestListing && !t.All && t.Diff == nil
+	isLong := listed > longestListing || t.Tests > largeSuite && listed > longestListingOfLargeSuite
+	return isLong && !t.All && t.Diff == nil
 }
 
 // overview writes the state of a large suite, where to start, and how to see the rest.

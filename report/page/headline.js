@@ -13,7 +13,7 @@ function scanState() {
   let claim = [el('strong.bad', `${number(s.falseGreenTests)} of ${plural(s.tests, 'test')}`), ' can pass while their feature is broken'];
   if (s.incomplete && s.falseGreenTests === 0) claim = [el('strong.bad', 'This review is incomplete')];
   else if (s.tests === 0) claim = [page.diff ? 'This change touches no E2E test' : 'No test is in scope'];
-  else if (s.falseGreenTests === 0) claim = [`No ${hasOlder ? 'new ' : ''}false-green test is confirmed among `, el('strong', plural(s.tests, 'test'))];
+  else if (s.falseGreenTests === 0) claim = [`No ${hasOlder ? 'new ' : ''}false green is confirmed in `, el('strong', plural(s.tests, 'test'))];
   return {
     claim,
     shares: [

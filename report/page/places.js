@@ -26,11 +26,12 @@ function hasFalseGreens({ falseGreen, suspect, leftOut }) {
   return falseGreen + suspect + leftOut > 0;
 }
 
-/** A suite without a known false green gets a picture of its other findings. */
-const showsFalseGreens = page.files.some(hasFalseGreens);
-
 /** After `verify`, the picture is of its verdicts. */
 const showsVerdicts = Boolean(page.runtime && !page.runtime.healing);
+
+/** A suite without a confirmed false green gets a picture of its other findings, if it has any. */
+const showsFalseGreens =
+  showsVerdicts || page.files.some(({ falseGreen, leftOut }) => falseGreen + leftOut > 0) || page.files.every(({ findings }) => findings === 0);
 
 const placeWords = showsVerdicts
   ? { heading: 'Where tests failed or are unproven', bad: 'failed', doubtful: 'unproven' }
@@ -93,11 +94,11 @@ export function places() {
     const chosen = groupings.find(({ by }) => by === stateOf('by')) ?? groupings[0];
     for (const [i, tab] of tabs.entries()) set(tab, { 'aria-pressed': String(groupings[i] === chosen) });
     const all = chosen.groups().filter((group) => sizeOf(group) > 0);
-    const groups = showsFalseGreens ? all.filter(hasFalseGreens) : all;
+    const groups = showsFalseGreens ? all.filter(hasFalseGreens) : all.sort((a, b) => b.findings - a.findings);
     const largest = groups.reduce((most, group) => Math.max(most, sizeOf(group)), 1);
     const others = all.length - groups.length;
-    const rest = others > 0 && groups.length < firstRows && el('p.empty', `None is known in ${plural(others, `other ${chosen.by || 'file'}`)}.`);
-    const nothing = groups.length === 0 && el('p.empty', showsVerdicts ? 'Nowhere.' : 'No confirmed finding is counted.');
+    const rest = others > 0 && groups.length > 0 && groups.length < firstRows && el('p.empty', `None is known in ${plural(others, `other ${chosen.by || 'file'}`)}.`);
+    const nothing = groups.length === 0 && el('p.empty', 'None is known.');
     fill(body, nothing || paged(el('ol.rows'), groups, (group) => placeRow(group, largest, chosen.filter), firstRows), rest);
   }
   drawPlaces();

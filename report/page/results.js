@@ -115,7 +115,8 @@ export function results() {
     fill(count, `${plural(tests, 'test')}, ${plural(findings, 'finding')}`, stateOf('at') && [' at ', el('code', stateOf('at'))]);
     clear.hidden = !filterNames.some(stateOf);
     const opened = selected.findIndex(({ entry }) => keyOf(entry) === stateOf('test'));
-    const nothing = clear.hidden ? 'No finding is counted. That does not show that each test can fail.' : 'Nothing passes these filters.';
+    const hidden = page.summary.baselined && button('link.accent', () => change({ show: 'baseline' }), `Show the ${plural(page.summary.baselined, 'finding')} in the baseline.`);
+    const nothing = clear.hidden ? ['No finding is counted. That does not show that each test can fail. ', hidden] : 'Nothing passes these filters.';
     fill(body, selected.length > 0 ? paged(el('ol.rows'), selected, entryRow, Math.max(firstEntries, opened + 1)) : el('p.empty', nothing));
   }
   drawResults();

@@ -80,6 +80,9 @@ test('owners, the baseline and what has been mended', async () => {
   await expect(page.getByLabel('Owner', { exact: true })).toHaveValue('@acme/login');
   await page.locator('.figure', { hasText: 'in baseline' }).click();
   await expect(titles()).toHaveText(['is known']);
+  await page.locator('.mend', { hasText: 'baseline' }).click();
+  await expect(page).toHaveURL(/show=baseline/);
+  await expect(titles()).toHaveText(['is known']);
   await expect(page.locator('.gone')).toHaveText('P1Fixed sleepold.spec.ts');
 });
 

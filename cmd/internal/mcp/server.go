@@ -75,7 +75,7 @@ func addTool[In, Out any](host *sdk.Server, name, title string, run func(context
 
 type reviewInput struct {
 	Paths []string `json:"paths,omitempty" jsonschema:"files and folders in the project; by default the server's folder"`
-	Only  []string `json:"only,omitempty" jsonschema:"report only these patterns, such as 4f or 15"`
+	Only  []string `json:"only,omitempty" jsonschema:"report only these levels and patterns, such as p0, 4f or 15"`
 	paging
 }
 

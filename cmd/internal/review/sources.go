@@ -45,43 +45,43 @@ func (s *State) addSources(ctx context.Context, result *report.Report) error {
 	return ctx.Err()
 }
 
-// listTests lists the optional tests only while the page has few steps. It looks between batches, so that the same
-// source gives the same page. A test whose steps cannot be listed goes without.
+// listTests lists the optional tests only while the page has few steps. The specs of a batch share the room that is left,
+// so that the same source gives the same page.
 func listTests(ctx context.Context, session *scanner.Session, specs []report.SpecToList, mask secret.Mask) map[finding.TestRef]report.Listing {
 	const batchSize, enoughSteps = 4, 2500
-	listings, listedSteps := map[finding.TestRef]report.Listing{}, 0
+	listings, room := map[finding.TestRef]report.Listing{}, enoughSteps
 	for batch := range slices.Chunk(specs, batchSize) {
-		found := make([][]report.Listing, len(batch))
+		found, share := make([][]report.Listing, len(batch)), room/len(batch)
 		work.Each(len(batch), func(i int) {
-			lines := batch[i].Needed
-			if listedSteps < enoughSteps {
-				lines = slices.Concat(lines, batch[i].Optional)
-			}
-			if len(lines) > 0 && ctx.Err() == nil {
-				found[i] = listSpec(session, batch[i].File, lines, mask)
+			if (share > 0 || len(batch[i].Needed) > 0) && ctx.Err() == nil {
+				found[i] = listSpec(session, batch[i], share, mask)
 			}
 		})
 		for _, listing := range slices.Concat(found...) {
 			listings[listing.TestRef], listings[finding.TestRef{File: listing.File, Line: listing.Line}] = listing, listing
-			listedSteps += len(listing.Setup) + len(listing.Body) + len(listing.Teardown)
+			room -= countSteps(listing.Test)
 		}
 	}
 	return listings
 }
 
-func listSpec(session *scanner.Session, spec string, lines []int, mask secret.Mask) (listings []report.Listing) {
-	// The review already names a file that cannot be analysed.
+// listSpec gives nothing for a file that cannot be analysed, which the review names already.
+func listSpec(session *scanner.Session, spec report.SpecToList, room int, mask secret.Mask) (listings []report.Listing) {
 	work.Guard(new([]finding.Limitation), "", "", func() {
-		_ = session.NewReader().AnalyzeBriefly(spec, func(unit *model.Unit) {
+		_ = session.NewReader().AnalyzeBriefly(spec.File, func(unit *model.Unit) {
 			for _, test := range unit.Tests {
-				if at := scanner.Locate(test.Node.Tree().File, test.Node.Span()); slices.Contains(lines, at.Line) {
-					listings = append(listings, report.Listing{Test: steps.Of(test, mask), EndLine: at.EndLine})
+				at := scanner.Locate(test.Node.Tree().File, test.Node.Span())
+				if slices.Contains(spec.Needed, at.Line) || room > 0 && slices.Contains(spec.Optional, at.Line) {
+					listed := steps.Of(test, mask)
+					listings, room = append(listings, report.Listing{Test: listed, EndLine: at.EndLine}), room-countSteps(listed)
 				}
 			}
 		})
 	})
 	return listings
 }
+
+func countSteps(test steps.Test) int { return len(test.Setup) + len(test.Body) + len(test.Teardown) }
 
 // ownersIn reads the first CODEOWNERS in a place where GitHub or GitLab looks. It gives nil if there is none.
 func ownersIn(snapshot source.Snapshot) func(file string) []string {
