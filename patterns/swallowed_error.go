@@ -95,7 +95,7 @@ func checkSwallowed(pass *scanner.Pass, step, handler *model.Step) {
 func checkSwallowedAssertion(pass *scanner.Pass, hit scanner.Hit, handler *model.Step) {
 	step, recovers := hit.Step, handler.HoldsAny(model.Action, model.Navigation)
 	isOptional := isOptionalStep(step, handler) || closesOptional(step)
-	if isOptional || step.IsVacuous() || recovers && handler.HasProofAfter() {
+	if isOptional || leadsToLaterAssertion(step, handler) || step.IsVacuous() || recovers && handler.HasProofAfter() {
 		return
 	}
 	if recovers {
@@ -114,6 +114,19 @@ func checkSwallowedAssertion(pass *scanner.Pass, hit scanner.Hit, handler *model
 		}
 	}
 	pass.Report(hit)
+}
+
+// leadsToLaterAssertion reports whether a helper's assertion is on the way to a gesture and a further assertion that the
+// same handler swallows. One handler is one fault, reported at the last of them.
+func leadsToLaterAssertion(step, handler *model.Step) bool {
+	guarded := handler.Subject.Step
+	if step.Frame() == handler.Frame() || !guarded.Holds(step) {
+		return false
+	}
+	gesture := model.Gestures.First(step.Run.Steps[step.Index:guarded.End])
+	return gesture != nil && slices.ContainsFunc(assertions.In(step.Run.Steps[gesture.Index:guarded.End]), func(later *model.Step) bool {
+		return later.SwallowedBy() == handler && !later.IsVacuous()
+	})
 }
 
 // onlyWaitsForStart reports whether a look at an element comes before all that its test does and checks.

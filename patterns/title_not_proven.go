@@ -54,7 +54,7 @@ func titleNotProvenIn(test *model.Test) *scanner.Hit {
 		return nil
 	} else if len(proofs) == 0 {
 		hit := hitWithoutProof(test)
-		if hit == nil || len(test.Actions()) == 0 {
+		if hit == nil || !model.Moves.Any(test.Body.Steps) {
 			return hit
 		}
 		return new(hits.UnlessCarriedOn(*hit, test))
@@ -123,6 +123,9 @@ func hitWithoutProof(test *model.Test) *scanner.Hit {
 		hit.Question = "Does something else fail the test when the event does not come?"
 	case isEmpty:
 		hit.Message = "The test does nothing, and passes."
+		if test.Declaration.IsConditional() {
+			hit.Question = "Does it only stand in for tests that cannot run under this condition?"
+		}
 	case namesNoCheck && has(isScreenshot):
 		if !has(looksForMore) {
 			return nil // a tour that takes pictures

@@ -286,7 +286,7 @@ func (s *Step) restsOnCallerData() bool {
 	if s.Subject.Kind > Class || boundsAppValue && s.Run.Function.Contains(s.Node) {
 		return false
 	}
-	if s.testsPureHelper() {
+	if s.testsPureHelper() || s.testsImportedFunction() {
 		return true
 	}
 	home := s.Node.Tree().Root()
@@ -310,13 +310,6 @@ func (s *Step) restsOnCallerData() bool {
 		}
 	}
 	return false
-}
-
-// testsPureHelper reports whether an assertion checks what a function works out from its arguments, as a unit test does.
-func (s *Step) testsPureHelper() bool {
-	call := s.SubjectNode().Unwrap()
-	isComputed := !s.Subject.FromApp() && s.Subject.Node.Exists() && !s.Run.Function.Contains(s.Subject.Node)
-	return isComputed && call.Is(syntax.Call) && call.Argument(0).Exists() && !slices.ContainsFunc(s.Preceding(), func(earlier *Step) bool { return earlier.Node == call })
 }
 
 func (s *Step) gives(v *Value) bool {

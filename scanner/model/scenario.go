@@ -7,17 +7,18 @@ import (
 	"e2e-review/scanner/syntax"
 )
 
-// Sequel gives the next test, if that goes on with the page as this one leaves it and checks something. Suites without
+// Sequel gives the next test that checks something, if it goes on with the page as this one leaves it. Suites without
 // test isolation often act in one test and check in the next.
 func (t *Test) Sequel() *Test {
 	tests := t.Unit.Tests
 	for _, next := range tests[min(slices.Index(tests, t)+1, len(tests)):] {
 		if next.Skipped {
 			continue
-		} else if next.Body == nil || !t.sharesPageWith(next) || len(next.Proofs()) == 0 {
+		} else if next.Body == nil || !t.sharesPageWith(next) {
 			return nil
+		} else if len(next.Proofs()) > 0 {
+			return next
 		}
-		return next
 	}
 	return nil
 }
@@ -28,7 +29,8 @@ func (t *Test) sharesPageWith(later *Test) bool {
 	runsForEach := func(hook *Run) bool {
 		return hook.Name != "beforeAll" && (opensPage(hook) || unreadCalls.Any(hook.Steps))
 	}
-	if slices.ContainsFunc(later.Before, runsForEach) || !slices.ContainsFunc(t.Unit.Runs, opensPage) {
+	isOpenedByCaller := later.Declaration.Run.Kind == Standalone // a function that declares tests for other specs
+	if slices.ContainsFunc(later.Before, runsForEach) || !isOpenedByCaller && !slices.ContainsFunc(t.Unit.Runs, opensPage) {
 		return false
 	}
 	start := later.Body.Steps
@@ -48,5 +50,8 @@ func (t *Test) usesSharedPage() bool {
 	if t.Unit.Framework == suite.Cypress {
 		return true
 	}
-	return !t.Body.Root().Target.Field(syntax.FieldParameters).First().Field(syntax.FieldPattern).First().Exists()
+	takesFixture := func(run *Run) bool {
+		return run.Name != "beforeAll" && run.Root().Target.Field(syntax.FieldParameters).First().Field(syntax.FieldPattern).First().Exists()
+	}
+	return !takesFixture(t.Body) && !slices.ContainsFunc(t.Before, takesFixture)
 }
