@@ -39,6 +39,7 @@ type settings struct {
 	Hosts         []string                `json:"hosts"`
 	Chromium      string                  `json:"chromium"`
 	SpareChromium string                  `json:"spareChromium"`
+	Secrets       []string                `json:"secretVariables"`
 }
 
 type caseSettings struct {
@@ -141,7 +142,7 @@ func (r *runner) writeSettings(folder string, l launch) (config string, err erro
 	s := settings{
 		PluginScript: r.pluginScript, Cases: map[string]caseSettings{}, Titles: l.titles, Hold: l.hold,
 		AllowRemote: r.options.AllowRemote, Hosts: slices.Concat(l.hosts, r.options.AllowHosts),
-		Chromium: r.options.Chromium, SpareChromium: spareChromium(),
+		Chromium: r.options.Chromium, SpareChromium: spareChromium(), Secrets: r.options.SecretVariables,
 	}
 	for _, c := range l.cases {
 		s.Cases[c.ID] = caseSettings{c.Plugin, c.Screenshot}

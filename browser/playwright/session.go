@@ -28,6 +28,8 @@ type Options struct {
 	AllowRemote bool     // the app under test may be on another machine
 	AllowHosts  []string // further hosts that may receive writes
 
+	SecretVariables []string // variables whose values are masked, whatever their names
+
 	Mask     func(string) string // hides the credentials that are written in the source
 	Progress func(step string)
 }
@@ -68,4 +70,9 @@ func Open(ctx context.Context, command string, options Options, plugin fs.FS) (*
 		return nil, errors.Join(fmt.Errorf("the project could not be copied: %w", err), work.remove())
 	}
 	return s, nil
+}
+
+// AddScripts puts another package's runtime folder where the plugin finds it, in ../../NAME/runtime.
+func (s *Session) AddScripts(name string, files fs.FS) error {
+	return os.CopyFS(filepath.Join(s.work.scratch, name), files)
 }

@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -17,6 +18,8 @@ type Printer struct {
 	Semicolon bool
 	Page      string // the expression that gives the page
 	Expect    string
+	// Named gives the project's own expression for a locator, by the locator as Playwright prints it.
+	Named map[string]string
 }
 
 // PrinterFor gives a printer with the quotes and semicolons that most of a file has.
@@ -79,11 +82,18 @@ func printable(c rune) string {
 	return out.String()
 }
 
-func (p Printer) text(value string) string {
+// Text gives a string literal.
+func (p Printer) Text(value string) string {
 	return string(p.Quote) + Escape(value, p.Quote) + string(p.Quote)
 }
 
-func (p Printer) statement(code string) string {
+// Variable gives an environment variable's value as an expression.
+func (p Printer) Variable(name string) string {
+	return "process.env[" + p.Text(name) + "] ?? " + p.Text("")
+}
+
+// Statement ends some code as the file does.
+func (p Printer) Statement(code string) string {
 	if p.Semicolon {
 		return code + ";"
 	}
@@ -97,61 +107,64 @@ func (p Printer) Calls(l *Locator) string {
 		calls = append(calls, p.Calls(l.Within))
 	}
 	if l.Frame != "" {
-		calls = append(calls, "frameLocator("+p.text(l.Frame)+")")
+		calls = append(calls, "frameLocator("+p.Text(l.Frame)+")")
 	}
 	if l.Name != "" {
-		options = append(options, "name: "+p.text(l.Name))
+		options = append(options, "name: "+p.Text(l.Name))
 	}
 	if hasWording := l.Name+l.Label+l.Placeholder+l.Text+l.AltText+l.Title != ""; l.Exact && hasWording {
 		options = append(options, "exact: true")
 	}
 	finder := l.finders()[0]
-	arguments := p.text(finder.argument)
+	arguments := p.Text(finder.argument)
 	if len(options) > 0 {
 		arguments += ", { " + strings.Join(options, ", ") + " }"
 	}
 	calls = append(calls, finder.method+"("+arguments+")")
 	if l.HasText != "" {
-		calls = append(calls, "filter({ hasText: "+p.text(l.HasText)+" })")
+		calls = append(calls, "filter({ hasText: "+p.Text(l.HasText)+" })")
 	}
 	return strings.Join(calls, ".")
 }
 
-func (p Printer) locator(l *Locator) string { return p.Page + "." + p.Calls(l) }
+// Locator gives a locator as an expression.
+func (p Printer) Locator(l *Locator) string {
+	return cmp.Or(p.Named[Printer{Quote: '\''}.Calls(l)], p.Page+"."+p.Calls(l))
+}
 
 // Step gives an action as a statement.
 func (p Printer) Step(s Step) string {
 	if s.AcceptDialog {
-		return p.statement(p.Page + ".once(" + p.text("dialog") + ", (dialog) => dialog.accept())")
+		return p.Statement(p.Page + ".once(" + p.Text("dialog") + ", (dialog) => dialog.accept())")
 	} else if s.Goto != "" {
-		return p.statement("await " + p.Page + ".goto(" + p.text(s.Goto) + ")")
+		return p.Statement("await " + p.Page + ".goto(" + p.Text(s.Goto) + ")")
 	}
 	gesture, value := s.gestures()[0], ""
 	if s.ValueFromEnv != "" {
-		value = "process.env[" + p.text(s.ValueFromEnv) + "] ?? " + p.text("")
+		value = p.Variable(s.ValueFromEnv)
 	} else if gesture.takesValue {
-		value = p.text(s.Value)
+		value = p.Text(s.Value)
 	}
-	return p.statement("await " + p.locator(gesture.target) + "." + gesture.method + "(" + value + ")")
+	return p.Statement("await " + p.Locator(gesture.target) + "." + gesture.method + "(" + value + ")")
 }
 
 // Check gives a check as a statement.
 func (p Printer) Check(c Check) string {
 	subject := p.Page
 	if c.Locator != nil {
-		subject = p.locator(c.Locator)
+		subject = p.Locator(c.Locator)
 	}
 	count, _ := strconv.Atoi(c.Value) // only a number reaches the code
 	matcher := map[Kind]string{
 		Visible: "toBeVisible()", Hidden: "toBeHidden()", Checked: "toBeChecked()", Unchecked: "not.toBeChecked()",
-		Text:      "toHaveText(" + p.text(c.Value) + ")",
-		Value:     "toHaveValue(" + p.text(c.Value) + ")",
+		Text:      "toHaveText(" + p.Text(c.Value) + ")",
+		Value:     "toHaveValue(" + p.Text(c.Value) + ")",
 		Count:     "toHaveCount(" + strconv.Itoa(count) + ")",
-		Attribute: "toHaveAttribute(" + p.text(c.Attribute) + ", " + p.text(c.Value) + ")",
+		Attribute: "toHaveAttribute(" + p.Text(c.Attribute) + ", " + p.Text(c.Value) + ")",
 		Class:     `toHaveClass(/(^|\s)` + EscapePattern(c.Value) + `(\s|$)/)`,
 		URL:       "toHaveURL(" + pathPattern(c.Value) + ")",
 	}[c.Kind]
-	return p.statement("await " + p.Expect + "(" + subject + ")." + matcher)
+	return p.Statement("await " + p.Expect + "(" + subject + ")." + matcher)
 }
 
 func pathPattern(path string) string {
@@ -161,7 +174,14 @@ func pathPattern(path string) string {
 // Response gives the statement that starts waiting for a request's answer, and the one that checks it after the
 // action. The variable's name is the caller's own.
 func (p Printer) Response(r Request, variable string) (before, after string) {
-	matches := fmt.Sprintf("(response) => response.request().method() === %s && %s.test(response.url())", p.text(r.Method), pathPattern(r.Path))
-	return p.statement("const " + variable + " = " + p.Page + ".waitForResponse(" + matches + ")"),
-		p.statement(p.Expect + "((await " + variable + ").status()).toBeLessThan(400)")
+	matches := fmt.Sprintf("(response) => response.request().method() === %s && %s.test(response.url())", p.Text(r.Method), pathPattern(r.Path))
+	return p.Statement("const " + variable + " = " + p.Page + ".waitForResponse(" + matches + ")"),
+		p.Statement(p.Expect + "((await " + variable + ").status()).toBeLessThan(400)")
+}
+
+// Matches reports whether a request is the one that the code from Response waits for.
+func (r Request) Matches(method, address string) bool {
+	pattern := strings.ReplaceAll(regexp.QuoteMeta(r.Path), `\*`, "[^/]+") + `(\?|$)`
+	matches, _ := regexp.MatchString(pattern, address) // only a path that is not UTF-8 fails, and it matches nothing
+	return matches && method == r.Method
 }

@@ -10,6 +10,9 @@ const recordedTypes = ['document', 'fetch', 'xhr', 'script'];
 const pending = new Map();
 let lastActivity = 0;
 
+/** @type {object[]} those that have ended, for a plugin that cannot wait for the events */
+const ended = [];
+
 /**
  * @param {Request} request
  * @param {{ status?: number, failure?: string }} outcome
@@ -18,7 +21,9 @@ function record(request, outcome) {
   if (!pending.delete(request)) return;
   lastActivity = Date.now();
   const [method, url] = [request.method(), request.url()];
-  emit('request', { data: { method, url, type: request.resourceType(), write: nameWrite(method, url, request.postData()), ...outcome } });
+  const data = { method, url, type: request.resourceType(), write: nameWrite(method, url, request.postData()), ...outcome };
+  ended.push(data);
+  emit('request', { data });
 }
 
 /** @param {BrowserContext} context */
@@ -36,4 +41,4 @@ function watchNetwork(context) {
 /** @param {number} milliseconds */
 const isQuietFor = (milliseconds) => pending.size === 0 && Date.now() - lastActivity >= milliseconds;
 
-module.exports = { isQuietFor, watchNetwork };
+module.exports = { ended, isQuietFor, pending, watchNetwork };

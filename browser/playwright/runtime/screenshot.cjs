@@ -7,19 +7,25 @@ const { caseOf, currentTest, emit, folder } = require('./session.cjs');
 const timeout = 10_000;
 
 /**
- * Covers whatever shows a secret. The values are compared here, so that the page is never told them.
- * @param {import('playwright-core').Page} page
+ * Finds whatever shows a secret. The values are compared here, so that the page is never told them.
+ * @param {import('playwright-core').Frame} frame
  */
-async function shoot(page) {
-  const fields = page.locator('input, textarea');
+async function secretsIn(frame) {
+  const fields = frame.locator('input, textarea');
   const [text, values] = await fields.evaluateAll((/** @type {HTMLInputElement[]} */ elements) => [
     document.documentElement.textContent ?? '',
     elements.map(({ value }) => value),
   ]);
-  const mask = secrets().flatMap((secret) => [
-    ...(text.includes(secret) ? [page.getByText(secret)] : []),
+  return secrets().flatMap((secret) => [
+    ...(text.includes(secret) ? [frame.getByText(secret)] : []),
     ...[...values].flatMap((value, index) => (value.includes(secret) ? [fields.nth(index)] : [])),
   ]);
+}
+
+/** @param {import('playwright-core').Page} page */
+async function shoot(page) {
+  const loaded = page.frames().filter((frame) => frame.url());
+  const mask = (await Promise.all(loaded.map(secretsIn))).flat();
   const path = join(folder, `${randomUUID()}.png`);
   await page.screenshot({ mask, path, timeout });
   emit('screenshot', { name: path });
@@ -34,7 +40,12 @@ async function takeScreenshot(context) {
   const page = context.pages().at(-1);
   const test = currentTest();
   const isWanted = test && (caseOf(test)?.screenshot || test.status !== test.expectedStatus);
-  if (page && isWanted) await Promise.race([shoot(page).catch(() => {}), sleep(timeout, undefined, { ref: false })]);
+  if (page && isWanted) await tryToShoot(page);
 }
 
-module.exports = { takeScreenshot };
+/** @param {import('playwright-core').Page} page */
+function tryToShoot(page) {
+  return Promise.race([shoot(page).catch(() => {}), sleep(timeout, undefined, { ref: false })]);
+}
+
+module.exports = { takeScreenshot, tryToShoot };

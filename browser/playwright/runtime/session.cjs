@@ -22,6 +22,7 @@ const { join } = require('node:path');
  * @property {string[] | null} hosts other machines that may receive writes
  * @property {string} chromium the browser to use whatever the project says
  * @property {string} spareChromium the browser to use when Playwright's own is not installed
+ * @property {string[] | null} secretVariables those whose values are masked, whatever their names
  */
 
 const folder = process.env.E2E_REVIEW_RUN ?? '';

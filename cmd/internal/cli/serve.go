@@ -45,7 +45,7 @@ func (a *App) mcpCommand() *cobra.Command {
 		Long: `Serve reviews to a coding agent with the Model Context Protocol, over stdin and stdout.
 
 It reads only the project that holds the folder, by default the current one, and writes nothing.
-Only with --allow-run does it offer the verify and heal tools, which RUN THE PROJECT'S CODE.`,
+Only with --allow-run does it offer the verify, heal, run and generate tools, which RUN THE PROJECT'S CODE.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if options.AllowRun {

@@ -59,6 +59,7 @@ func Serve(ctx context.Context, service *review.Service, folder string, options 
 	if options.AllowRun {
 		s.addVerifyTool(host)
 		s.addHealTool(host)
+		s.addTaskTools(host)
 	}
 	return host.Run(ctx, &sdk.IOTransport{Reader: client, Writer: client})
 }

@@ -1,0 +1,105 @@
+// Carries out one command. All code in a command comes from the printer of package steps, which escapes every string.
+const { capture, settle } = require('../../heal/runtime/page.cjs');
+const { tryToShoot } = require('../../playwright/runtime/screenshot.cjs');
+const { blindSpot, locate } = require('./blind-spots.cjs');
+
+/** @import { Expect } from '@playwright/test' */
+/** @import { Page, Route } from 'playwright-core' */
+
+/**
+ * @typedef {object} Command the type of the same name in link.go
+ * @property {'step' | 'read' | 'look' | 'poll' | 'confine' | 'shoot' | 'end'} kind
+ * @property {string} code
+ * @property {import('./blind-spots.cjs').Search | null} search
+ * @property {string} attribute
+ * @property {boolean} isConfined
+ */
+
+const captureTries = 3;
+const snapshotTimeout = 10_000;
+
+/** @param {any} error */
+function isFaultOfApp(error) {
+  const isFaultOfTask = /strict mode violation|while parsing|is not a valid selector|has been closed|crashed/.test(error.message);
+  return !isFaultOfTask && (error.name === 'TimeoutError' || Boolean(error.matcherResult));
+}
+
+/**
+ * @param {Command} command
+ * @param {Page} page
+ * @param {() => Promise<string | undefined>} act
+ */
+async function attempt({ search }, page, act) {
+  if (search?.wantsAbsence) await settle(page); // nothing is on a page that has yet to render
+  try {
+    const value = await act();
+    return { value, blindSpot: search?.wantsAbsence ? await blindSpot(page, search) : '' };
+  } catch (/** @type {any} */ error) {
+    if (!isFaultOfApp(error)) throw error;
+    const isMissing = search && (await locate(search.target, page).count()) === 0;
+    return { failure: error.message, blindSpot: isMissing ? await blindSpot(page, search) : '' };
+  }
+}
+
+/**
+ * It is sent to the page as text.
+ * @param {HTMLInputElement} element
+ * @param {string} attribute
+ */
+function read(element, attribute) {
+  if (!attribute) return element.matches('input, textarea, select') ? element.value : (element.innerText ?? element.textContent).trim();
+  const value = element.getAttribute(attribute);
+  if (value === null) throw new Error(`the element has no attribute ${attribute}`);
+  return value;
+}
+
+/** @type {((route: Route) => Promise<void>) | undefined} */
+let confinement;
+
+/**
+ * Keeps every page and frame from opening another origin, or lets them again. An empty answer leaves a page where it is.
+ * @param {Page} page
+ * @param {boolean} isConfined
+ */
+async function confine(page, isConfined) {
+  if (!isConfined) return page.context().unroute('**', confinement);
+  const { origin } = new URL(page.url());
+  confinement = (route) => {
+    const leaves = route.request().isNavigationRequest() && new URL(route.request().url()).origin !== origin;
+    return leaves ? route.fulfill({ status: 204 }) : route.fallback();
+  };
+  await page.context().route('**', confinement);
+}
+
+/** @param {Page} page */
+async function look(page) {
+  for (let tries = 0; tries < captureTries; tries++) {
+    await settle(page);
+    const captured = await capture(page, []);
+    if (captured) return { page: captured };
+  }
+  throw new Error('the page could not be read');
+}
+
+/**
+ * @param {Command} command
+ * @param {Page} page
+ * @param {Expect} expect
+ * @returns {Promise<object>} the type reply in link.go
+ */
+async function obey(command, page, expect) {
+  const { kind, code, attribute, isConfined } = command;
+  try {
+    if (kind === 'look') return await look(page);
+    if (kind === 'read') return await attempt(command, page, () => locate(code, page).evaluate(read, attribute));
+    if (kind === 'confine') await confine(page, isConfined);
+    if (kind === 'shoot') await tryToShoot(page);
+    if (kind !== 'step') return {};
+    const outcome = await attempt(command, page, () => new Function('page', 'expect', `return (async () => { ${code} })()`)(page, expect));
+    return { ...outcome, snapshot: await page.locator('body').ariaSnapshot({ timeout: snapshotTimeout }).catch(() => '') };
+  } catch (error) {
+    return { problem: error instanceof Error ? error.message : String(error) };
+  }
+}
+
+module.exports = { obey };
