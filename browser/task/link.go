@@ -20,6 +20,7 @@ type command struct {
 	Kind       string  `json:"kind"`
 	Code       string  `json:"code"`
 	Search     *search `json:"search"`
+	Address    string  `json:"address"`
 	Attribute  string  `json:"attribute"`
 	IsConfined bool    `json:"isConfined"`
 }

@@ -217,7 +217,7 @@ func (p *performance) do(ctx context.Context, step Step) (err error) {
 	case check == nil:
 		done.Goto, p.lastAction = p.fromBaseURL(step.Goto), len(p.done)
 		code = plain.Step(done.Step.Step)
-		r, err = p.ask(ctx, command{Kind: "step", Code: code, Search: searchFor(step.Target(), false)})
+		r, err = p.ask(ctx, command{Kind: "step", Code: code, Address: step.Goto, Search: searchFor(step.Target(), false)})
 		if err != nil && step.Goto != "" {
 			err = errors.New(err.Error()) // an app that does not answer has not been tried
 		}

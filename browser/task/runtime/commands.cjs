@@ -1,6 +1,8 @@
 // Carries out one command. All code in a command comes from the printer of package steps, which escapes every string.
 const { capture, settle } = require('../../heal/runtime/page.cjs');
+const { admitTarget } = require('../../playwright/runtime/hosts.cjs');
 const { tryToShoot } = require('../../playwright/runtime/screenshot.cjs');
+const { emit } = require('../../playwright/runtime/session.cjs');
 const { blindSpot, locate } = require('./blind-spots.cjs');
 
 /** @import { Expect } from '@playwright/test' */
@@ -11,6 +13,7 @@ const { blindSpot, locate } = require('./blind-spots.cjs');
  * @property {'step' | 'read' | 'look' | 'poll' | 'confine' | 'shoot' | 'end'} kind
  * @property {string} code
  * @property {import('./blind-spots.cjs').Search | null} search
+ * @property {string} address that the code opens, if any
  * @property {string} attribute
  * @property {boolean} isConfined
  */
@@ -71,6 +74,17 @@ async function confine(page, isConfined) {
   await page.context().route('**', confinement);
 }
 
+/**
+ * The guard judges only a tab's first address, and a fixture may have opened that.
+ * @param {string} address
+ */
+function refuseRemote(address) {
+  const host = new URL(address, 'http://localhost').hostname;
+  if (admitTarget(host)) return;
+  emit('refused', { host });
+  throw new Error(`${host} is not on this machine`);
+}
+
 /** @param {Page} page */
 async function look(page) {
   for (let tries = 0; tries < captureTries; tries++) {
@@ -88,13 +102,14 @@ async function look(page) {
  * @returns {Promise<object>} the type reply in link.go
  */
 async function obey(command, page, expect) {
-  const { kind, code, attribute, isConfined } = command;
+  const { kind, code, address, attribute, isConfined } = command;
   try {
     if (kind === 'look') return await look(page);
     if (kind === 'read') return await attempt(command, page, () => locate(code, page).evaluate(read, attribute));
     if (kind === 'confine') await confine(page, isConfined);
     if (kind === 'shoot') await tryToShoot(page);
     if (kind !== 'step') return {};
+    refuseRemote(address);
     const outcome = await attempt(command, page, () => new Function('page', 'expect', `return (async () => { ${code} })()`)(page, expect));
     return { ...outcome, snapshot: await page.locator('body').ariaSnapshot({ timeout: snapshotTimeout }).catch(() => '') };
   } catch (error) {
