@@ -22,6 +22,8 @@ type mend struct {
 	isGuessed, rewordsControl bool
 	// isAside means that it is not about the failing step, which may therefore still fail.
 	isAside bool
+	// actsOn are the renames that it follows for an action.
+	actsOn []string
 }
 
 const byRules = "rules"
@@ -41,16 +43,17 @@ type examiner struct {
 	*healer
 	*code
 	diagnosis
-	ctx context.Context
-	run *run
+	ctx     context.Context
+	run     *run
+	actedOn []string // the renames that earlier mends have followed for an action
 }
 
-func (h *healer) diagnose(ctx context.Context, c *code, r *run) diagnosis {
-	x := &examiner{healer: h, code: c, ctx: ctx, run: r}
+func (h *healer) diagnose(ctx context.Context, s *subject, c *code, r *run) diagnosis {
+	x := &examiner{healer: h, code: c, ctx: ctx, run: r, actedOn: s.actedOn}
 	x.mendRoutes()
 	x.blame(finding.Unhealed, r.outcome())
-	if s := r.failing(); s != nil && len(s.Links) > 0 && s.page != nil {
-		x.examine(s)
+	if failing := r.failing(); failing != nil && len(failing.Links) > 0 && failing.page != nil {
+		x.examine(failing)
 	} else if check := x.failedCheck(); check != nil {
 		x.wrongValue(check)
 	}

@@ -68,7 +68,12 @@ func (q *search) followRenames() {
 		rewordsControl = rewordsControl || c.isWording && q.isControl(c.elements)
 	}
 	edits := q.swapInLink(swaps...)
-	if index := slices.IndexFunc(chosen, func(c candidate) bool { return !q.mayFollow(c.swap, c.elements) }); index >= 0 {
+	isExpected := func(c candidate) bool {
+		// An action has shown this rename to be that of a control, such as the same button in another row.
+		isKnownControl := q.isFinal && q.isControl(c.elements) && slices.Contains(q.actedOn, renaming(c.fate)) && !q.checksText()
+		return !isKnownControl && !q.mayFollow(c.swap, c.elements)
+	}
+	if index := slices.IndexFunc(chosen, isExpected); index >= 0 {
 		q.suggestValue(chosen[index].fate, edits)
 		q.isCertain = true
 		return
@@ -77,7 +82,11 @@ func (q *search) followRenames() {
 	if way := q.betterWay(chosen); way != nil {
 		q.propose(mend{change: change + " `" + q.printer().Calls(way) + "` finds it whatever its markup.", edits: q.replaceLink(way)})
 	}
-	q.propose(mend{change: change, edits: edits, rewordsControl: rewordsControl})
+	m := mend{change: change, edits: edits, rewordsControl: rewordsControl}
+	if q.step.Kind == "action" {
+		m.actsOn = changes
+	}
+	q.propose(m)
 }
 
 // candidatesFor gives the renames of a term that the page bears out, each once.
@@ -136,8 +145,10 @@ func (q *search) mayFollow(s swap, elements []*element) bool {
 	case s.property != "text" && (last.isField() || slices.Contains(regionRoles, last.Role) && q.step.Method != "to.be.visible"):
 		return true
 	}
-	return q.isControl(elements) && (slices.Contains(checksOfState, q.step.Method) || q.isActedOn() && !strings.Contains(q.step.Method, "text"))
+	return q.isControl(elements) && (slices.Contains(checksOfState, q.step.Method) || q.isActedOn() && !q.checksText())
 }
+
+func (q *search) checksText() bool { return strings.Contains(strings.ToLower(q.step.Method), "text") }
 
 func (q *search) isActedOn() bool { return q.isUsedBy(model.Action, q.link, q.specs()) }
 
@@ -234,6 +245,11 @@ func (q *search) followRole() {
 	}
 	role := named[0].Role
 	isRetagged := slices.ContainsFunc(q.fatesOf(q.link, name), func(fate history.Fate) bool { return fate.IsRetagged && fate.To == fate.From })
+	// The name may come from data. Then the history shows only that the role's own attribute has changed.
+	written := term{pattern: q.link.First, property: "role"}
+	isRetagged = isRetagged || slices.ContainsFunc(q.changesFor(q.link, written).FatesOf(written.accepts), func(fate history.Fate) bool {
+		return fate.To == role && !fate.IsRewired && !slices.ContainsFunc(q.scope, written.isMetBy)
+	})
 	areAlike := func(roles []string) bool { return slices.Contains(roles, old) && slices.Contains(roles, role) }
 	isSameField := len(named) == 1 && (name.IsRegexp || strings.EqualFold(named[0].Name, name.Text)) && (areAlike(fieldRoles) || areAlike(toggleRoles))
 	if !isRetagged && !isSameField {

@@ -77,6 +77,7 @@ type subject struct {
 	isFalseGreen bool
 	hasNewChecks bool // a run has already shown what to assert
 	modelCalls   int
+	actedOn      []string // as in examiner
 	// isGuessed means that a repair has no support in the app's history, and rewordsControl that one which has
 	// changes the wording by which a control is found.
 	isGuessed, rewordsControl bool

@@ -20,6 +20,9 @@ func (h *healer) protectOthers(ctx context.Context, merged Edits, altered map[*s
 	if err != nil {
 		return false, err
 	}
+	if err := h.findFormerlyGreen(ctx, others, runs); err != nil {
+		return false, err
+	}
 	for i, other := range others {
 		harm, err := h.harmTo(ctx, other, merged, runs[i])
 		if err != nil {
@@ -75,21 +78,34 @@ func (h *healer) othersOf(ctx context.Context, altered map[*subject][]Target) (o
 	return others, nil
 }
 
+// findFormerlyGreen runs, without the repairs, those other tests that are red with them and have not run before.
+func (h *healer) findFormerlyGreen(ctx context.Context, others []*subject, runs []*run) error {
+	var unknown []*subject
+	for i, other := range others {
+		if !runs[i].passed() && !slices.Contains(h.subjects, other) {
+			unknown = append(unknown, other)
+		}
+	}
+	if len(unknown) == 0 {
+		return nil
+	} else if err := h.runner.refresh(); err != nil {
+		return err
+	}
+	before, err := h.runner.runAll(ctx, unknown, nil, hurried)
+	for i, r := range before {
+		unknown[i].wasGreen = r.passed()
+	}
+	return err
+}
+
 // harmTo says what the repairs do to another test, or gives "".
 func (h *healer) harmTo(ctx context.Context, other *subject, merged Edits, r *run) (string, error) {
-	isChosen := slices.Contains(h.subjects, other)
 	wasGreen := other.wasGreen || other.Health == finding.Healed
 	switch {
 	case r.passed() && other.Health == finding.Regression && !wasGreen:
 		return "whose regression it would hide.", nil
-	case r.problem == nil && !r.Failed(), isChosen && !wasGreen:
+	case r.passed() || !wasGreen:
 		return "", nil
-	}
-	if !isChosen {
-		before, err := h.runner.runAll(ctx, []*subject{other}, nil, patient)
-		if err != nil || !before[0].passed() {
-			return "", err
-		}
 	}
 	again, err := h.runner.runAll(ctx, []*subject{other}, merged, patient)
 	if err != nil || again[0].passed() {

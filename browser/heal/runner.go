@@ -70,6 +70,14 @@ func (r *runner) close() error {
 	return session.Close()
 }
 
+// refresh gives up a copy whose app a run has written to.
+func (r *runner) refresh() error {
+	if !r.hasWritten {
+		return nil
+	}
+	return r.close()
+}
+
 // clean masks the secrets of the source, and those that the runs have met.
 func (r *runner) clean(text string) string {
 	if r.cleaner == nil {
@@ -88,8 +96,8 @@ func (r *runner) run(ctx context.Context, s *subject, edits Edits, pace pace) (*
 
 // runAll runs the tests of each config together, and gives a run for each.
 func (r *runner) runAll(ctx context.Context, subjects []*subject, edits Edits, pace pace) ([]*run, error) {
-	if pace == patient && r.hasWritten {
-		if err := r.close(); err != nil {
+	if pace == patient {
+		if err := r.refresh(); err != nil {
 			return nil, err
 		}
 	}

@@ -37,7 +37,8 @@ func (x *examiner) hasFound(l link) bool {
 
 // soleRename gives the one thing that a term has become. No page bears it out, so the history must be of one mind.
 func (x *examiner) soleRename(l link, t term) (renamed swap, by history.Fate, found bool) {
-	if t.IsRegexp || t.property == "role" {
+	// A check that is as new as the rename may well be there to show that the old text is gone.
+	if t.IsRegexp || t.property == "role" || x.history.CommitOf(x.ctx, l.site().File, l.site().Line) == "" {
 		return renamed, by, false
 	}
 	for _, fate := range x.changesFor(l, t).FatesOf(t.comesFrom) {

@@ -62,7 +62,7 @@ func (h *healer) treatGreen(ctx context.Context, s *subject, c *code, r *run) (*
 
 // treatRed gives the run to go on from, or nil once the test is concluded.
 func (h *healer) treatRed(ctx context.Context, s *subject, c *code, r *run) (*run, error) {
-	d := h.diagnose(ctx, c, r)
+	d := h.diagnose(ctx, s, c, r)
 	isInDoubt := r.wasCutShort() && !d.isCertain || r.mayMeetLeftovers && len(d.mends) == 0
 	if isInDoubt {
 		again, err := h.runner.run(ctx, s, s.edits, patient)
@@ -92,7 +92,7 @@ func (h *healer) treatRed(ctx context.Context, s *subject, c *code, r *run) (*ru
 }
 
 func (h *healer) offerEdits(s *subject, message string) {
-	if len(s.edits) > 0 {
+	if len(s.edits) > 0 && len(s.Suggestions) == 0 { // an earlier one has these edits too
 		s.Suggestions = append(s.Suggestions, finding.Suggestion{Message: message, Patch: h.patch(s.edits)})
 	}
 }
@@ -138,5 +138,6 @@ func (h *healer) adopt(ctx context.Context, s *subject, m mend) (*run, error) {
 }
 
 func (s *subject) keep(m mend) {
+	s.actedOn = append(s.actedOn, m.actsOn...)
 	s.edits, s.isGuessed, s.rewordsControl = m.edits, s.isGuessed || m.isGuessed, s.rewordsControl || m.rewordsControl
 }

@@ -111,7 +111,7 @@ func (h *Hunk) fateOf(index int) (fate Fate, isTouched bool) {
 		case t.slot == "role=":
 			fate.IsRetagged = true
 		case t.isCode:
-			fate.IsRewired = fate.IsRewired || Likeness(t.text, now) < sameCode
+			fate.IsRewired = fate.IsRewired || !isSameCode(t.text, now)
 		default:
 			othersChanged, resembles = true, resembles || Likeness(t.text, now) > 0
 		}
@@ -121,8 +121,11 @@ func (h *Hunk) fateOf(index int) (fate Fate, isTouched bool) {
 	return fate, fate.To != fate.From || fate.IsRetagged || fate.IsMoved
 }
 
-// sameCode is the likeness from which code counts as the same, as when it has only gained an argument.
-const sameCode = 0.75
+// isSameCode reports whether code has lost none of its names, as when it has only gained an argument.
+func isSameCode(before, after string) bool {
+	names := strings.FieldsFunc(before, func(c rune) bool { return !joins(c, c) })
+	return !slices.ContainsFunc(names, func(name string) bool { return !HoldsWord(after, name) })
+}
 
 func (h *Hunk) successor(index int) string {
 	if partner := h.partners[index]; partner >= 0 {

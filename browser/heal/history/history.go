@@ -34,11 +34,16 @@ func (r *Repository) git(ctx context.Context, arguments ...string) string {
 
 // Since gives the application's changes since a line of a test was last changed, uncommitted ones included.
 func (r *Repository) Since(ctx context.Context, file string, line int) Changes {
+	return r.from(ctx, cmp.Or(r.CommitOf(ctx, file, line), "HEAD"))
+}
+
+// CommitOf gives the commit that last changed a line, or "" if the line is not committed.
+func (r *Repository) CommitOf(ctx context.Context, file string, line int) string {
 	commit, _, _ := strings.Cut(r.git(ctx, "blame", "--porcelain", "--no-textconv", "-w", fmt.Sprintf("-L%d,%[1]d", line), "--", file), " ")
 	if strings.Trim(commit, "0") == "" {
-		commit = "HEAD"
+		return ""
 	}
-	return r.from(ctx, commit)
+	return commit
 }
 
 // SinceRemovalOf gives the changes since just before the last commit that added or removed a text in the application.

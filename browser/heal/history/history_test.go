@@ -40,6 +40,7 @@ func TestFates(t *testing.T) {
 		{"another handler", "Save", "-<button onClick={save}>Save</button>\n+<button onClick={saveDraft}>Save draft</button>\n", "gone"},
 		{"another control with another tag", "Delete", "-<button onClick={remove}>Delete</button>\n+<a href=\"/help\">Help</a>\n", "gone"},
 		{"an entity", "Save & go", "-<a>Save &amp; go</a>\n+<a>Keep &amp; go</a>\n", "renamed Keep & go"},
+		{"a like handler", "Delete", "-<a onClick={() => deleteTodo(todo.id)}>Delete</a>\n+<a onClick={() => toggleTodo(todo.id)}>Finish</a>\n", "gone"},
 		{"another control", "Delete", "-<button id=\"delete\">Delete</button>\n+<button id=\"share\">Share</button>\n", "gone"},
 		{"other data", "total", "-<p id=\"total\">{total}</p>\n+<p id=\"subtotal\">{subtotal}</p>\n", "gone, gone"},
 		{"only a neighbour", "Save", " <button>Save</button>\n-<p>a</p>\n+<p>b</p>\n", ""},
