@@ -61,6 +61,9 @@ func (q *search) followRenames() {
 	var changes []string
 	var rewordsControl bool
 	for _, c := range chosen {
+		if !c.isWording { // the text around a name, such as other classes, is of no interest
+			c.fate.From, c.fate.To = c.from, c.to
+		}
 		swaps, changes = append(swaps, c.swap), append(changes, renaming(c.fate))
 		if role := c.elements[0].Role; q.link.Method == "getByRole" && c.isWording && role != q.link.First.Text {
 			swaps = append(swaps, q.roleSwap(role))
@@ -98,7 +101,8 @@ func (q *search) candidatesFor(t term) (candidates []candidate) {
 	if t.isWording && slices.ContainsFunc(fates, isLost) {
 		return nil // the rename may be that of a namesake
 	}
-	for _, fate := range fates {
+	isStyle := func(fate history.Fate) bool { return strings.HasSuffix(fate.File, "css") }
+	for _, fate := range append(slices.DeleteFunc(slices.Clone(fates), isStyle), filter(fates, isStyle)...) { // to cite the markup
 		for _, s := range t.swapsFor(fate) {
 			elements := filter(q.scope, func(e *element) bool { return s.result().isMetBy(e) && q.fitsRole(e, t, fate.IsRetagged) })
 			isKnown := slices.ContainsFunc(candidates, func(c candidate) bool { return c.result().Text == s.result().Text })
