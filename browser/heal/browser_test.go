@@ -127,6 +127,23 @@ func testRed(p *project) {
 			p.Errorf("%s lacks %q:\n%s", file, want, saved)
 		}
 	}
+	p.noteFailureOf("pins the note")
+	if tests, _ := p.heal(1, "--last-failed"); len(tests) != 1 || tests["pins the note"].Health != finding.Regression {
+		p.Errorf("--last-failed took %v", tests)
+	}
+}
+
+// noteFailureOf writes the file that Playwright leaves after a run in which one test has failed.
+func (p *project) noteFailureOf(title string) {
+	list := exec.Command("node", "node_modules/@playwright/test/cli.js", "test", "--list", "--reporter=json", "--grep="+title)
+	list.Dir, list.Env = p.Root, append(list.Environ(), "PORT=1")
+	var listed struct {
+		Suites []struct{ Specs []struct{ ID string } }
+	}
+	if err := json.Unmarshal(must(list.Output()), &listed); err != nil {
+		p.Fatal(err)
+	}
+	p.Write("test-results/.last-run.json", `{"status": "failed", "failedTests": ["`+listed.Suites[0].Specs[0].ID+`"]}`)
 }
 
 func testGreen(p *project) {

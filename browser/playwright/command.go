@@ -87,7 +87,10 @@ func (r *runner) start(ctx context.Context, l launch) (*process, error) {
 
 	ctx, interrupt := context.WithCancel(ctx)
 	p := &process{session: r.Session, folder: folder, interrupt: interrupt, exited: make(chan struct{})}
-	command := r.newCommand(ctx, config, append(l.arguments, "--output="+filepath.Join(folder, "results")))
+	if !l.isOriginal { // a listing writes nothing there, and reads the last run's failures from the project's own
+		l.arguments = append(l.arguments, "--output="+filepath.Join(folder, "results"))
+	}
+	command := r.newCommand(ctx, config, l.arguments)
 	command.Env = slices.Concat(command.Env, l.environment, []string{p.mark()})
 	command.Stdout, command.Stderr = log, log
 	if err := command.Start(); err != nil {
