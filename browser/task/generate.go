@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"e2e-review/browser/heal"
+	"e2e-review/browser/steps"
 	"e2e-review/browser/verify"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -147,7 +148,6 @@ func (g *generator) nextSpec(ctx context.Context) (string, error) {
 
 // drafts gives the ways to make a test of a task, the most promising first.
 func (p *performance) drafts(test *model.Test) ([]draft, error) {
-	const effectsPerTest = 2
 	if p.gesture < 0 && !p.hasChecks() {
 		return nil, fmt.Errorf("`%s` has neither an action nor a check, so there is nothing to assert", p.result.Name)
 	} else if p.gesture < 0 {
@@ -170,11 +170,26 @@ func (p *performance) drafts(test *model.Test) ([]draft, error) {
 	case len(effects) == 0:
 		return nil, failure{fmt.Errorf("the last action of `%s` changes nothing on the page that a test could assert: the feature is broken, or the task needs a check", p.result.Name)}
 	}
-	drafts := []draft{{p, effects[:min(len(effects), effectsPerTest)], write}}
-	for i := range effects {
-		drafts = append(drafts, draft{p, effects[i : i+1], write})
+	var drafts []draft
+	for _, chosen := range choicesOf(effects) {
+		drafts = append(drafts, draft{p, chosen, write})
 	}
 	return drafts, nil
+}
+
+// choicesOf gives the two most relevant effects, and then each alone. Since an absence holds on a blank page too, each
+// choice has something that appears, if anything does.
+func choicesOf(effects []heal.Effect) [][]heal.Effect {
+	isAbsence := func(e heal.Effect) bool { return e.After.Kind == steps.Hidden }
+	leading := slices.DeleteFunc(slices.Clone(effects), isAbsence)
+	if len(leading) == 0 {
+		leading = effects
+	}
+	pair := []heal.Effect{leading[0]}
+	if other := slices.IndexFunc(effects, func(e heal.Effect) bool { return e != leading[0] }); other >= 0 {
+		pair = append(pair, effects[other])
+	}
+	return append([][]heal.Effect{pair}, slices.Collect(slices.Chunk(leading, 1))...)
 }
 
 // prove takes a spec through the gates. It also gives the folder of verify's evidence.

@@ -64,7 +64,7 @@ func (p *performance) perform(ctx, browser context.Context) {
 		return
 	}
 	p.hasStarted = true
-	p.runner.hasPage.Store(true)
+	p.hasPage.Store(true)
 	if len(p.Unset) > 0 {
 		p.result.conclude(fmt.Errorf("the variable `%s` is not set", p.Unset[0]))
 		return

@@ -128,3 +128,13 @@ func TestAMethodFitsOnlyTheSameGestures(t *testing.T) {
 		}
 	}
 }
+
+func TestNoTestRestsOnAbsencesIfSomethingAppears(t *testing.T) {
+	gone := func(text string) heal.Effect {
+		return heal.Effect{After: steps.Check{Kind: steps.Hidden, Locator: &steps.Locator{Text: text}}}
+	}
+	heading, button, moved := gone("Sign in"), gone("Go"), heal.Effect{After: steps.Check{Kind: steps.URL, Value: "/home"}}
+	if got, want := choicesOf([]heal.Effect{heading, button, moved}), [][]heal.Effect{{moved, heading}, {moved}}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v", got)
+	}
+}

@@ -119,7 +119,7 @@ func (a *App) prepare(cmd *cobra.Command, o *taskOptions) (context.Context, cont
 	} else if o.format = strings.ToLower(o.format); !slices.Contains(plainFormats, o.format) {
 		return nil, nil, suggest.Unknown("format", o.format, plainFormats)
 	}
-	o.TaskRequest.Options.Options = o.browser.Options
+	o.Options.Options = o.browser.Options
 	o.Progress = func(step string) { a.tell("%s", step) }
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	return ctx, stop, nil
