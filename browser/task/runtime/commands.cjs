@@ -50,6 +50,7 @@ async function attempt({ search }, page, act) {
  * @param {string} attribute
  */
 function read(element, attribute) {
+  // biome-ignore lint/performance/useDomNodeTextContent: the text as it is shown, without what is hidden
   if (!attribute) return element.matches('input, textarea, select') ? element.value : (element.innerText ?? element.textContent).trim();
   const value = element.getAttribute(attribute);
   if (value === null) throw new Error(`the element has no attribute ${attribute}`);

@@ -75,7 +75,7 @@ const unansweredWrites = () => [...pending.keys()].map((each) => nameWrite(each.
  */
 async function serve(page, expect, fixtures) {
   const test = /** @type {TestInfo} */ (currentTest());
-  const { folder, timeout, variables } = /** @type {{ folder: string, timeout: number, variables: string[] | null }} */ (caseOf(test)?.plugin);
+  const { folder, timeout, variables } = /** @type {{ folder: string, timeout: number, variables: string[] | null }} */ (caseOf(test)?.plugin ?? {});
   test.setTimeout(0); // e2e-review keeps the time, and leaves some for the clean-up
   page.setDefaultTimeout(timeout);
   page.setDefaultNavigationTimeout(Math.max(timeout, navigationTimeout));
