@@ -265,9 +265,10 @@ func isPolling(branch *model.Step) bool {
 
 // aimsGesture reports whether a branch only narrows the type of the boxes that a later gesture is aimed by.
 func aimsGesture(branch *model.Step) bool {
-	isBox := func(v *model.Value) bool { return v.IsCallOf("boundingBox") }
 	return every(branch.Asked(), isBox) && model.Gestures.Any(branch.Run.Steps[branch.Index:])
 }
+
+func isBox(v *model.Value) bool { return v.IsCallOf("boundingBox") }
 
 // inRecursion reports whether a branch lies in a helper that calls itself, to try again or to go on to the next item.
 func inRecursion(branch *model.Step) bool {
@@ -349,7 +350,7 @@ func questionOnCondition(test *model.Test, weak *model.Step, skipped []*model.St
 		return "Does the call that follows, which could not be read, check the outcome?"
 	case optionalInTitle().MatchString(test.Title):
 		return "The title allows for this. Is the thing ever there when the test runs?"
-	case branch.Subject.Conjuncts()[0].WithoutNot().IsCallOf("textContent", "boundingBox"):
+	case branch.Subject.Conjuncts()[0].WithoutNot().IsCallOf("textContent", "boundingBox"), every(branch.Asked(), isBox):
 		return "Is this only a guard for the type, or can the element be hidden or empty?"
 	case dependsOnDeployment(test, branch):
 		return "Does the app decide this, or the place where it is deployed?"

@@ -62,11 +62,20 @@ var invariantAssertion = &scanner.Pattern{
 			hit.Question = "The branch's other way has a check that works. Are both outcomes right?"
 		} else if hit.Severity == "" && step.IsVacuous() {
 			hit.Also = otherWaysToLose(step)
+		} else if hit.Severity == finding.P2 && isEmptyForThisCaller(step) {
+			return
 		} else if hit.Severity == finding.P2 && step.RepeatsCondition() {
 			hit.Question = "Is each way through the condition a right outcome?"
 		}
 		pass.Report(hit)
 	},
+}
+
+// isEmptyForThisCaller reports whether a helper's assertion is given its empty text from outside, so that it is no
+// leftover: it works for other callers.
+func isEmptyForThisCaller(step *model.Step) bool {
+	helper := step.Enclosing(model.Call)
+	return helper != nil && step.Arg(0).MatchesAnything() && !helper.Target.Contains(step.Arg(0).Node)
 }
 
 // otherWaysToLose gives the patterns that would describe an assertion too, if it could fail.
@@ -110,9 +119,9 @@ func explainInvariant(step *model.Step) (why, fix string) {
 	case step.In(model.InHandler) && subject.Text == "error":
 		return "a caught error always exists, and the test also passes when nothing is thrown",
 			"Require the failure, as in `await expect(promise).rejects.toThrow(message)`."
-	case step.Element() != nil && step.Arg(0).MatchesAnything():
+	case !step.Negated && step.Element() != nil && step.Arg(0).MatchesAnything():
 		return "every text matches, so it shows only that the element is there", "Name the text, or require that there is none, as in `toHaveText('')`."
-	case step.Arg(0).MatchesAnything():
+	case !step.Negated && step.Arg(0).MatchesAnything():
 		return "every text matches", "Name the text that should be there."
 	case step.Check == model.ContainsText && step.Arg(0).IsEmptyList():
 		return "any elements contain an empty list of texts", "To require that there are none, write `toHaveCount(0)`."

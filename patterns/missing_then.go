@@ -195,21 +195,21 @@ func hitForNoProof(test *model.Test, promised []*model.Step) *scanner.Hit {
 		return nil
 	case len(later) > 0:
 		hit.Question = "Does a later action need an element that only this action's success brings?"
-	case takesPicturesOnly(test, action):
+	case takesPicturesOnly(test, action.Following()):
 		hit.Question = "Is this test there only to take screenshots?"
 	case len(afterEach) > 0:
 		hit.Question = "Does the check in the after hook or fixture show this action's effect?"
-	case title.Steady, title.PromisesSight() && len(test.Proofs()) > 0, wasJustSeen(test, action),
+	case title.Steady, title.PromisesSight() && len(test.Proofs()) > 0, wasJustSeen(test, action), acknowledges(action),
 		slices.ContainsFunc(promised, func(earlier *model.Step) bool { return earlier.Site() != site && isSeparate(earlier, action) }):
 		hit.Question = "Is this action what the title is about, or only clean-up?"
 	}
 	return hit
 }
 
-// takesPicturesOnly reports whether a screenshot follows an action, in a spec that asserts nothing.
-func takesPicturesOnly(test *model.Test, action *model.Step) bool {
+// takesPicturesOnly reports whether some steps take a screenshot, in a spec that asserts nothing.
+func takesPicturesOnly(test *model.Test, steps []*model.Step) bool {
 	asserts := func(other *model.Test) bool { return other.Body != nil && assertions.Any(other.Body.Steps) }
-	return slices.ContainsFunc(action.Following(), isScreenshot) && !slices.ContainsFunc(test.Unit.Tests, asserts)
+	return slices.ContainsFunc(steps, isScreenshot) && !slices.ContainsFunc(test.Unit.Tests, asserts)
 }
 
 func isScreenshot(s *model.Step) bool { return s.Name == "screenshot" }
@@ -223,6 +223,12 @@ func needsNewElement(step *model.Step) bool {
 func wasJustSeen(test *model.Test, action *model.Step) bool {
 	proofs := test.Proofs()
 	return len(proofs) > 0 && action.IsClosing() && model.SameElement(proofs[len(proofs)-1].Element(), action.Element())
+}
+
+// acknowledges reports whether an action is the only one of a helper that first asserts what the page says.
+func acknowledges(action *model.Step) bool {
+	before := action.Run.Steps[action.Site().Index:action.Index]
+	return !model.Gestures.Any(before) && slices.ContainsFunc(provingAssertions.In(before), func(s *model.Step) bool { return s.Check == model.ContainsText || s.Check == model.HasText })
 }
 
 // hitForLastAction gives the hit for a test that ends by acting on something that its title names, having checked only

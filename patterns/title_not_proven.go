@@ -131,6 +131,8 @@ func hitWithoutProof(test *model.Test) *scanner.Hit {
 			return nil // a tour that takes pictures
 		}
 		hit.Question = "Is this test there only to take screenshots?"
+	case len(test.Unit.Tests) > 1 && takesPicturesOnly(test, test.Body.Steps):
+		hit.Question = "Is this test there only to take screenshots?"
 	case len(actions) > 0:
 		hit.Message = "The test acts but checks nothing, so it passes as long as the elements that it acts on exist."
 		last := actions[len(actions)-1]

@@ -20,16 +20,20 @@ func (s *Step) IsNarrowing() bool {
 // Asked gives the values that a branch's condition is about.
 func (s *Step) Asked() []*Value {
 	var asked []*Value
-	terms := s.Subject.Conjuncts()
-	if both := s.Subject; both.Op == Either && s.Node.Field(syntax.FieldCondition).Unwrap().Operator() == "&&" && both.Guard != nil {
-		terms = append(both.Guard.Conjuncts(), both.Operands[len(both.Operands)-1]) // `a && b` of objects is a choice
-	}
-	for _, term := range terms {
+	for _, term := range termsOf(s.Subject, s.Node.Field(syntax.FieldCondition)) {
 		for _, each := range term.Terms("||") {
 			asked = append(asked, each.Tested())
 		}
 	}
 	return asked
+}
+
+// termsOf gives the values that must all hold for a condition to.
+func termsOf(condition *Value, written syntax.Node) []*Value {
+	if condition.Op == Either && written.Unwrap().Operator() == "&&" && condition.Guard != nil {
+		return append(condition.Guard.Conjuncts(), condition.Operands[len(condition.Operands)-1]) // `a && b` of objects is a choice
+	}
+	return condition.Conjuncts()
 }
 
 // isRequiredBefore reports whether the test would have failed or been skipped before a branch, were a value missing.
@@ -105,6 +109,9 @@ func requires(earlier *Step, value *Value, branch *Step) bool {
 	case Assertion:
 		if list, _ := earlier.AcceptedList(); list != nil || earlier.Strength() != Proves {
 			return false
+		}
+		if earlier.Check == IsTruthy && !earlier.Negated && earlier.SubjectNode().Unwrap().Operator() == "&&" {
+			return slices.ContainsFunc(termsOf(earlier.Subject, earlier.SubjectNode()), func(term *Value) bool { return Same(term.Tested(), value) })
 		}
 		if read := value.Sample(); read != nil && earlier.ShowsElement() && earlier.Subject.Selector() == read.Element().Selector() {
 			isImplied := read.Name == "count" || earlier.Check == IsVisible && (SightReads[read.Name] || read.Name == "boundingBox")
