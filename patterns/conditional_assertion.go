@@ -348,6 +348,8 @@ func questionOnCondition(test *model.Test, weak *model.Step, skipped []*model.St
 		return "Can every round of the loop take that way?"
 	case slices.ContainsFunc(weak.Following(), model.OfKind(model.Opaque)):
 		return "Does the call that follows, which could not be read, check the outcome?"
+	case !test.Body.Function.Contains(branch.Node) && weak.HoldsAny(model.Return) && every(skipped, model.OfKind(model.Wait)):
+		return "Does the helper only find its work already done?"
 	case optionalInTitle().MatchString(test.Title):
 		return "The title allows for this. Is the thing ever there when the test runs?"
 	case branch.Subject.Conjuncts()[0].WithoutNot().IsCallOf("textContent", "boundingBox"), every(branch.Asked(), isBox):

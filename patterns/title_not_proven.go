@@ -54,7 +54,7 @@ func titleNotProvenIn(test *model.Test) *scanner.Hit {
 		return nil
 	} else if len(proofs) == 0 {
 		hit := hitWithoutProof(test)
-		if hit == nil || !model.Moves.Any(test.Body.Steps) {
+		if hit == nil || len(test.Actions()) == 0 && !slices.ContainsFunc(test.Body.Steps, isReload) {
 			return hit
 		}
 		return new(hits.UnlessCarriedOn(*hit, test))
@@ -80,6 +80,8 @@ func titleNotProvenIn(test *model.Test) *scanner.Hit {
 	}
 	return nil
 }
+
+func isReload(s *model.Step) bool { return s.Kind == model.Navigation && s.Name == "reload" }
 
 // proofsAfterEach gives the proofs that hooks and automatic fixtures run after every test.
 func proofsAfterEach(test *model.Test) []*model.Step {
