@@ -82,7 +82,7 @@ func TestAnOlderPlaywright(t *testing.T) {
 func TestAVerdictRestsOnWhatTheTitlePromises(t *testing.T) {
 	t.Parallel()
 	s := openShop(t, newest)
-	s.expectAsMarked(s.verify("cases/titles.spec.ts", "cases/data.spec.ts"), 15, 1)
+	s.expectAsMarked(s.verify("cases/titles.spec.ts", "cases/data.spec.ts"), 16, 1)
 }
 
 func TestShardsCoverEachShapeOfTestOnce(t *testing.T) {

@@ -38,7 +38,7 @@ func (t *trial) runChecks() error {
 }
 
 func (t *trial) record(check finding.Check) {
-	t.Verification.Checks = append(t.Verification.Checks, check)
+	t.Checks = append(t.Checks, check)
 }
 
 func (t *trial) notApplicable(id, why string) error {
@@ -258,6 +258,8 @@ func (t *trial) doubtRemoval(r *run) string {
 		return "The app put it back, though."
 	case slices.ContainsFunc(t.proofs[1:], func(p *proof) bool { return !p.isGeneric && !p.isAvoidable }):
 		return "Another of its checks may be the one for its title."
+	case primary.isOfEach && !title.PromisesSight():
+		return "What the title says of each item also holds of none."
 	case title.mayLeaveAsItIs(), !title.describesPage(), primary.relevance == 0 && !isSuspected:
 		return "The title may not promise that it is there."
 	}

@@ -59,7 +59,7 @@ func dismiss(f finding.Finding, tests []finding.Verification) bool {
 	}
 	for i, test := range tests {
 		if affects(f, test.TestRef) {
-			tests[i].Notes = append(test.Notes, fmt.Sprintf("That dismisses the candidate %s at `%s:%d`.", f.ID, path.Base(f.File), f.Line))
+			tests[i].Notes = append(tests[i].Notes, fmt.Sprintf("That dismisses the candidate %s at `%s:%d`.", f.ID, path.Base(f.File), f.Line))
 		}
 	}
 	return true

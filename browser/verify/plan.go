@@ -58,6 +58,7 @@ type proof struct {
 	isObserved  bool // a run can tell whether it was reached: it is no throw, and no call of unread code
 	isVacuous   bool // it holds whatever the app does
 	isGeneric   bool // it shows only the frame of a page
+	isOfEach    bool // it is made for each item of a list
 	isAvoidable bool // a condition, a loop or a handler may keep it from failing the test
 
 	failsAt []region // itself, the reads that it rests on, and the handlers that may throw its failure anew

@@ -10,6 +10,7 @@ func newProof(step *model.Step) *proof {
 	p := &proof{
 		site: siteOf(step), failsAt: []region{regionOf(step.Node)}, isVacuous: true, isGeneric: true,
 		isObserved:  step.Is(model.Assertion, model.Wait) && canWrap(step.Node),
+		isOfEach:    step.Enclosing(model.Loop) != nil,
 		isAvoidable: step.IsConditional() || step.Enclosing(model.Loop) != nil || step.SwallowedBy() != nil || step.Fate == model.Floating,
 	}
 	for block := step; block != nil; block = block.Parent {

@@ -100,13 +100,13 @@ func (t *trial) wants(check string) bool { return slices.Contains(t.Options.Chec
 
 // has reports whether a check with one of some IDs has an outcome.
 func (t *trial) has(outcome finding.Outcome, ids ...string) bool {
-	return slices.ContainsFunc(t.Verification.Checks, func(check finding.Check) bool {
+	return slices.ContainsFunc(t.Checks, func(check finding.Check) bool {
 		return check.Outcome == outcome && slices.Contains(ids, check.ID)
 	})
 }
 
 func (t *trial) hasFailed() bool {
-	return slices.ContainsFunc(t.Verification.Checks, func(check finding.Check) bool { return check.Outcome.Fails() })
+	return slices.ContainsFunc(t.Checks, func(check finding.Check) bool { return check.Outcome.Fails() })
 }
 
 // hasNoticed reports whether the test has noticed a fault in the app's behaviour.
@@ -114,7 +114,7 @@ func (t *trial) hasNoticed() bool { return t.has(finding.Noticed, "V3", "V4", "V
 
 // setVerdict gives the verdict. A fault that went unnoticed stays proven, whatever stopped the later checks.
 func (t *trial) setVerdict(stopped error) {
-	hasRun := slices.ContainsFunc(t.Verification.Checks, func(check finding.Check) bool { return len(check.Runs) > 0 })
+	hasRun := slices.ContainsFunc(t.Checks, func(check finding.Check) bool { return len(check.Runs) > 0 })
 	isOnlyRepeated := slices.Equal(t.Options.Checks, []string{"V5"})
 	switch {
 	case t.hasFailed():

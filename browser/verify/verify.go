@@ -139,7 +139,7 @@ func (v *verifier) addTrials(plan *Plan, tests []playwright.Test) {
 			v.block(plan, v.session.Admits(test), false)
 		default:
 			t := &trial{verifier: v, plan: plan, test: test}
-			t.TestRef, t.Verification.Project, t.Playwright = plan.Test, test.Project, test.Version
+			t.TestRef, t.Project, t.Playwright = plan.Test, test.Project, test.Version
 			t.Title = v.session.Clean(test.Title())
 			t.folder = fmt.Sprintf("%d-%s", len(v.trials)+1, slug(t.Title))
 			v.trials = append(v.trials, t)

@@ -91,3 +91,10 @@ test('signs the visitor in, twice', async ({ page }) => {
   await page.getByRole('button', { name: 'Sign in' }).click();
   await expect(page.getByText('Kettle')).toBeVisible();
 });
+
+// want unproven V2: also holds of none
+test('every listitem has a name', async ({ page }) => {
+  for (const item of await page.getByRole('listitem').all()) {
+    await expect(item).toHaveText(/\w/);
+  }
+});
