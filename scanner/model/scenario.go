@@ -12,11 +12,11 @@ import (
 func (t *Test) Sequel() *Test {
 	tests := t.Unit.Tests
 	for _, next := range tests[min(slices.Index(tests, t)+1, len(tests)):] {
-		if next.Skipped {
-			continue
-		} else if next.Body == nil || !t.sharesPageWith(next) {
+		switch {
+		case next.Skipped:
+		case next.Body == nil || !t.sharesPageWith(next):
 			return nil
-		} else if len(next.Proofs()) > 0 {
+		case len(next.Proofs()) > 0:
 			return next
 		}
 	}
