@@ -42,7 +42,7 @@ type Saved struct {
 	key     string
 	index   func() *reuse.Index
 	results *reuse.Stored[flow.Question, result]
-	writing sync.WaitGroup
+	busy    sync.WaitGroup // reading ahead and writing, neither of which may outlast the scan
 }
 
 // LoadSaved starts to read a request's cache, for one scan. It needs only the request's snapshot, paths, patterns and
@@ -65,12 +65,12 @@ func LoadSaved(request Request) *Saved {
 	}
 	saved.results = reuse.NewStored[flow.Question](request.Cache, saved.key, request.Snapshot, &result{Facts: examples})
 	saved.index = sync.OnceValue(func() *reuse.Index { return reuse.LoadIndex(request.Cache, saved.key, request.Snapshot) })
-	go func() {
+	saved.busy.Go(func() {
 		defer work.Recover(new(error)) // the scan meets the same fault
 		if saved.index(); slices.ContainsFunc(request.Paths, func(path string) bool { return !suite.IsSource(path) }) {
 			saved.results.Preload(request.Paths)
 		}
-	}()
+	})
 	return saved
 }
 
@@ -98,7 +98,7 @@ func (c *Saved) result(path string) *result {
 // startWriting saves the results so far, while the review is put together.
 func (c *Saved) startWriting() {
 	if c != nil {
-		c.writing.Go(func() {
+		c.busy.Go(func() {
 			defer work.Recover(new(error)) // they are only a cache
 			c.results.Save()
 		})
@@ -107,7 +107,7 @@ func (c *Saved) startWriting() {
 
 func (c *Saved) write(s *Session) {
 	if c != nil {
-		c.writing.Wait()
+		c.busy.Wait()
 		c.results.Save()
 		c.index().Save(s.request.Cache.Refusing(func(index []byte) bool { return s.credentials.areIn(index, s.Listed) }), c.key, s.Files, s.memos())
 	}
