@@ -38,12 +38,20 @@ func readMarkup(file, text string, offset int) (page markup) {
 			}
 		case kind != html.TextToken || open == nil || open.tag == "style":
 		case open.tag == "script":
-			page.scripts = append(page.scripts, span)
+			if open.holdsCode() {
+				page.scripts = append(page.scripts, span)
+			}
 		default:
 			open.texts = append(open.texts, interpolated(token.Data)...)
 		}
 	}
 	return page
+}
+
+// holdsCode reports whether a script element is not a block of data, such as JSON or Markdown, by its type.
+func (e *element) holdsCode() bool {
+	kind := strings.Join(e.attributes["type"], "")
+	return kind == "" || source.HoldsAnyFold(kind, "module", "script", "babel", "jsx")
 }
 
 // closest gives the element, which may be nil, or the nearest one around it, that has a tag.

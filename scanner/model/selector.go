@@ -1,6 +1,7 @@
 package model
 
 import (
+	"slices"
 	"strings"
 
 	"e2e-review/scanner/source"
@@ -35,8 +36,15 @@ var selectorPart = source.Regexp(`(?s):(has-text|text|text-is|contains)\(\s*["']
 
 var kindByPrefix = map[string]SelectorPartKind{"": TagPart, "#": IDPart, ".": ClassPart}
 
-// ParseSelector gives the parts of a selector in order. It passes over what it does not know.
-func ParseSelector(selector string) (parts []SelectorPart) {
+// parsedSelectors saves parsing a Page Object's selector again for each test that uses it.
+var parsedSelectors source.Memo[string, []SelectorPart]
+
+// ParseSelector gives the parts of a selector in order, which must not be changed. It passes over what it does not know.
+func ParseSelector(selector string) []SelectorPart {
+	return parsedSelectors.Get(selector, func() []SelectorPart { return parseSelector(selector) })
+}
+
+func parseSelector(selector string) (parts []SelectorPart) {
 	for _, group := range selectorPart().FindAllStringSubmatch(strings.TrimSpace(selector), -1) {
 		part := SelectorPart{Kind: CombinatorPart}
 		switch {
@@ -72,7 +80,7 @@ func SelectorTarget(selector string) (best Target) {
 		case part.Kind == CommaPart, part.Kind == PseudoPart && strings.Contains(part.Value, ","):
 			return Target{}
 		case part.Kind == PseudoPart && part.Name != "not":
-			parts = append(ParseSelector(part.Value), parts...)
+			parts = slices.Concat(ParseSelector(part.Value), parts)
 		case part.Kind == CombinatorPart, part.Kind == TextPart && found.Text == "":
 			best = Target{}
 		case found.Text == "":
