@@ -8,6 +8,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"e2e-review/browser/steps"
+	"e2e-review/scanner/finding"
 	"e2e-review/scanner/fix"
 	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
@@ -151,7 +152,7 @@ func (h *healer) merge(subjects []*subject) (merged Edits, conflicting []*subjec
 
 func overlapsAny(edit udiff.Edit, others []udiff.Edit) bool {
 	return slices.ContainsFunc(others, func(other udiff.Edit) bool {
-		return edit.Start == other.Start || edit.Start < other.End && other.Start < edit.End
+		return finding.Change{Start: edit.Start, End: edit.End}.Collides(finding.Change{Start: other.Start, End: other.End})
 	})
 }
 

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"e2e-review/browser/heal/history"
@@ -252,8 +251,7 @@ func sentence(err error) string {
 	if errors.Is(err, context.Canceled) {
 		return "The run was interrupted."
 	}
-	text := strings.TrimSuffix(err.Error(), ".")
-	return strings.ToUpper(text[:1]) + text[1:] + "."
+	return finding.Sentence(err)
 }
 
 func filter[T any](items []T, keep func(T) bool) []T {

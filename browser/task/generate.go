@@ -64,7 +64,7 @@ func Generate(ctx context.Context, project Project, tasks []Task, options Option
 			r.lessons[p.title()] = fmt.Sprintf("An earlier attempt took these steps:\n%s\nIt came to nothing: %v\n\n", strings.Join(statements(plain, p.done), "\n"), err)
 		}
 	}
-	r.report.Verdict, r.report.Reason = verdictOf(objection), r.Mask(sentence(objection))
+	r.report.Verdict, r.report.Reason = verdictOf(objection), r.Mask(finding.Sentence(objection))
 	return r.report, nil
 }
 
@@ -88,7 +88,7 @@ func (g *generator) attempt(ctx context.Context) (mayRetry bool, err error) {
 	if err == nil {
 		g.report.Spec = text
 	} else {
-		attempt.Outcome = g.Mask(sentence(err))
+		attempt.Outcome = g.Mask(finding.Sentence(err))
 	}
 	g.report.Attempts = append(g.report.Attempts, attempt)
 	return verdictOf(err) == Failed, err

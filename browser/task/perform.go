@@ -14,6 +14,7 @@ import (
 
 	"e2e-review/browser/heal"
 	"e2e-review/browser/steps"
+	"e2e-review/scanner/finding"
 )
 
 // failure is an error that speaks against the app. Any other blocks the task.
@@ -132,7 +133,7 @@ func (p *performance) cleanUp(ctx context.Context) {
 	if p.result.Verdict.isGood() {
 		p.result.conclude(problem)
 	} else {
-		p.result.Notes = append(p.result.Notes, sentence(problem))
+		p.result.Notes = append(p.result.Notes, finding.Sentence(problem))
 	}
 }
 

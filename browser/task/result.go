@@ -8,7 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
+
+	"e2e-review/scanner/finding"
 )
 
 // LastPageFile holds, in a task's evidence, the snapshot of its page before the clean-up.
@@ -86,14 +87,8 @@ func verdictOf(err error) Verdict {
 // conclude leaves the verdict as it is if there is no error.
 func (r *Result) conclude(err error) {
 	if err != nil {
-		r.Verdict, r.Reason = verdictOf(err), sentence(err)
+		r.Verdict, r.Reason = verdictOf(err), finding.Sentence(err)
 	}
-}
-
-func sentence(err error) string {
-	text := []rune(strings.TrimSuffix(err.Error(), ".") + ".")
-	text[0] = unicode.ToUpper(text[0])
-	return string(text)
 }
 
 func gravest(results []Result) Verdict {

@@ -173,3 +173,8 @@ type Waived struct {
 	Finding
 	Comment Location
 }
+
+// Collides reports whether two changes to one text cannot both be made: they overlap, or start at the same place.
+func (c Change) Collides(other Change) bool {
+	return c.Start == other.Start || c.Start < other.End && other.Start < c.End
+}

@@ -19,7 +19,7 @@ func Apply(findings []finding.Finding) (text string, mended []finding.Finding, e
 	for _, f := range findings {
 		// Repairs may share a change, such as an import.
 		fresh := slices.DeleteFunc(slices.Clone(f.Repair.Changes), func(c finding.Change) bool { return slices.Contains(changes, c) })
-		if !slices.ContainsFunc(fresh, func(c finding.Change) bool { return overlapsAny(c, changes) }) {
+		if !slices.ContainsFunc(fresh, func(c finding.Change) bool { return slices.ContainsFunc(changes, c.Collides) }) {
 			changes, mended = append(changes, fresh...), append(mended, f)
 		}
 	}
@@ -29,10 +29,4 @@ func Apply(findings []finding.Finding) (text string, mended []finding.Finding, e
 		return "", nil, ErrBroken
 	}
 	return text, mended, nil
-}
-
-func overlapsAny(change finding.Change, others []finding.Change) bool {
-	return slices.ContainsFunc(others, func(other finding.Change) bool {
-		return change.Start == other.Start || change.Start < other.End && other.Start < change.End
-	})
 }
