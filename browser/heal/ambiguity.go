@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"e2e-review/browser/capture"
 	"e2e-review/browser/heal/history"
 	"e2e-review/browser/steps"
 	"e2e-review/scanner/finding"
@@ -15,14 +16,14 @@ import (
 func (x *examiner) mendAmbiguity(s *step) {
 	index := len(s.Links) - 1
 	l, found := s.Links[index], s.found()
-	q := &search{x, s, l, true, termsOf(l, s.page.TestIDAttribute), s.page.scopeOf(s, index)}
+	q := &search{x, s, l, true, termsOf(l, s.page.TestIDAttribute), s.scopeOf(index)}
 	marks := q.distinctMarks(found)
 	if !slices.ContainsFunc(marks, func(own []string) bool { return len(own) > 0 }) {
 		x.blame(finding.Regression, fmt.Sprintf("`%s`%s finds the same thing %d times.", s.Locator, x.run.where(), len(found)))
 		return
 	}
 	changes := x.changesSince(l.site().File, l.site().Line)
-	var old []*element
+	var old []*capture.Element
 	for i, e := range found {
 		if !slices.ContainsFunc(marks[i], changes.Adds) {
 			old = append(old, e)
@@ -42,7 +43,7 @@ func (x *examiner) mendAmbiguity(s *step) {
 	if way := q.surroundingsOf(old[0], found, changes); way != nil && index == 0 {
 		x.propose(mend{change: change, edits: q.scopedTo(way), isGuessed: isGuessed})
 	}
-	if way := s.page.locate(old, q.scope, s.Kind == "action"); way != nil && (s.Kind == "action" || !slices.ContainsFunc(q.terms, isWording)) {
+	if way := s.page.Locate(old, q.scope, s.Kind == "action"); way != nil && (s.Kind == "action" || !slices.ContainsFunc(q.terms, isWording)) {
 		x.propose(mend{change: change, edits: q.replaceLink(way), isGuessed: isGuessed, rewordsControl: q.isControl(old)})
 	}
 }
@@ -50,12 +51,12 @@ func (x *examiner) mendAmbiguity(s *step) {
 func isWording(t term) bool { return t.isWording }
 
 // distinctMarks gives, for each element, the texts that it and those around it have and the other elements lack.
-func (q *search) distinctMarks(elements []*element) [][]string {
+func (q *search) distinctMarks(elements []*capture.Element) [][]string {
 	all := make([][]string, len(elements))
 	for i, e := range elements {
 		all[i] = []string{e.Name, e.Text}
-		for _, each := range append(q.step.page.ancestors(e), e) {
-			all[i] = append(append(all[i], each.classes()...), "<"+each.Tag)
+		for _, each := range append(q.step.page.Ancestors(e), e) {
+			all[i] = append(append(all[i], each.Classes()...), "<"+each.Tag)
 			for _, name := range []string{"id", "name", "aria-label", "placeholder", "href", q.step.page.TestIDAttribute} {
 				all[i] = append(all[i], each.Attributes[name])
 			}
@@ -72,7 +73,7 @@ func (q *search) distinctMarks(elements []*element) [][]string {
 }
 
 // isWholeMatch reports whether an element has just the link's wording, and no more.
-func (q *search) isWholeMatch(e *element) bool {
+func (q *search) isWholeMatch(e *capture.Element) bool {
 	return len(q.terms) == 1 && q.terms[0].isWording && slices.Contains(q.terms[0].valuesIn(e), q.terms[0].Text)
 }
 
@@ -89,17 +90,17 @@ func (q *search) madeExact() Edits {
 }
 
 // surroundingsOf gives a locator for the nearest part of the page that holds one match and none of the others.
-func (q *search) surroundingsOf(e *element, found []*element, changes history.Changes) *steps.Locator {
+func (q *search) surroundingsOf(e *capture.Element, found []*capture.Element, changes history.Changes) *steps.Locator {
 	p := q.step.page
-	for _, around := range p.ancestors(e) {
-		if slices.ContainsFunc(p.inside(around), func(inner *element) bool { return inner != e && slices.Contains(found, inner) }) {
+	for _, around := range p.Ancestors(e) {
+		if slices.ContainsFunc(p.Inside(around), func(inner *capture.Element) bool { return inner != e && slices.Contains(found, inner) }) {
 			break
-		} else if way := p.locate([]*element{around}, p.Elements, false); way != nil {
+		} else if way := p.Locate([]*capture.Element{around}, p.Elements, false); way != nil {
 			return way
 		}
-		for _, selector := range append([]string{around.Tag}, prefixed(".", around.classes())...) {
+		for _, selector := range append([]string{around.Tag}, prefixed(".", around.Classes())...) {
 			way := &steps.Locator{CSS: selector}
-			if plainName().MatchString(strings.TrimPrefix(selector, ".")) && !changes.Adds(selector) && len(p.find(way, p.Elements)) == 1 {
+			if capture.PlainName().MatchString(strings.TrimPrefix(selector, ".")) && !changes.Adds(selector) && len(p.Find(way, p.Elements)) == 1 {
 				return way
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"e2e-review/browser/capture"
 	"e2e-review/browser/heal/history"
 	"e2e-review/browser/steps"
 	"e2e-review/scanner/model"
@@ -20,12 +21,12 @@ type search struct {
 	link    link
 	isFinal bool
 	terms   []term
-	scope   []*element
+	scope   []*capture.Element
 }
 
 func (x *examiner) mendLink(s *step, index int) {
 	l := s.Links[index]
-	q := &search{x, s, l, s.isFinal(index), termsOf(l, s.page.TestIDAttribute), s.page.scopeOf(s, index)}
+	q := &search{x, s, l, s.isFinal(index), termsOf(l, s.page.TestIDAttribute), s.scopeOf(index)}
 	for _, way := range []func(){q.followRenames, q.followRole, q.followElement, q.followSpelling} {
 		before := len(x.mends) + len(x.suggestions)
 		if way(); len(x.mends)+len(x.suggestions) > before {
@@ -39,7 +40,7 @@ func (x *examiner) mendLink(s *step, index int) {
 type candidate struct {
 	swap
 	fate     history.Fate
-	elements []*element
+	elements []*capture.Element
 }
 
 // followRenames swaps each term that the app has renamed in place.
@@ -104,7 +105,7 @@ func (q *search) candidatesFor(t term) (candidates []candidate) {
 	isStyle := func(fate history.Fate) bool { return strings.HasSuffix(fate.File, "css") }
 	for _, fate := range append(slices.DeleteFunc(slices.Clone(fates), isStyle), filter(fates, isStyle)...) { // to cite the markup
 		for _, s := range t.swapsFor(fate) {
-			elements := filter(q.scope, func(e *element) bool { return s.result().isMetBy(e) && q.fitsRole(e, t, fate.IsRetagged) })
+			elements := filter(q.scope, func(e *capture.Element) bool { return s.result().isMetBy(e) && q.fitsRole(e, t, fate.IsRetagged) })
 			isKnown := slices.ContainsFunc(candidates, func(c candidate) bool { return c.result().Text == s.result().Text })
 			if slices.ContainsFunc(elements, isVisible) && !isKnown {
 				candidates = append(candidates, candidate{s, fate, filter(elements, isVisible)})
@@ -118,35 +119,32 @@ func (q *search) candidatesFor(t term) (candidates []candidate) {
 	return candidates
 }
 
-func (q *search) fitsRole(e *element, t term, isRetagged bool) bool {
-	return q.link.Method != "getByRole" || !t.isWording || e.Role == q.link.First.Text || isRetagged && e.isControl()
+func (q *search) fitsRole(e *capture.Element, t term, isRetagged bool) bool {
+	return q.link.Method != "getByRole" || !t.isWording || e.Role == q.link.First.Text || isRetagged && e.IsControl()
 }
 
 // isControl reports whether the innermost of some elements is a control, or lies in one.
-func (q *search) isControl(elements []*element) bool {
+func (q *search) isControl(elements []*capture.Element) bool {
 	last := elements[len(elements)-1]
-	return last.isControl() || slices.ContainsFunc(q.step.page.ancestors(last), (*element).isControl)
+	return last.IsControl() || slices.ContainsFunc(q.step.page.Ancestors(last), (*capture.Element).IsControl)
 }
 
-var (
-	badNews       = append(model.StemsOf("danger warning not never no cannot unable disabled undefined null"), model.Failures...)
-	checksOfState = []string{"to.be.enabled", "to.be.disabled", "to.be.checked", "to.be.focused", "to.be.editable", "to.have.attribute", "to.have.attribute.value", "to.have.class"}
-)
+var checksOfState = []string{"to.be.enabled", "to.be.disabled", "to.be.checked", "to.be.focused", "to.be.editable", "to.have.attribute", "to.have.attribute.value", "to.have.class"}
 
 // mayFollow reports whether a swap only changes how an element is found. Otherwise it would change what the test
 // expects: the wording of a message, the row that holds some data, or a class that marks a state.
-func (q *search) mayFollow(s swap, elements []*element) bool {
+func (q *search) mayFollow(s swap, elements []*capture.Element) bool {
 	last := elements[len(elements)-1]
 	switch {
-	case model.StemsOf(s.to).HasAny(badNews) && !model.StemsOf(s.from).HasAny(badNews):
+	case model.StemsOf(s.to).HasAny(capture.BadNews) && !model.StemsOf(s.from).HasAny(capture.BadNews):
 		return false
 	case !s.isWording:
 		return !q.isStillStyled(s.term)
 	case !q.isFinal:
-		return s.property != "text" && slices.Contains(regionRoles, last.Role)
+		return s.property != "text" && slices.Contains(capture.RegionRoles, last.Role)
 	case q.step.Kind == "action":
 		return true
-	case s.property != "text" && (last.isField() || slices.Contains(regionRoles, last.Role) && q.step.Method != "to.be.visible"):
+	case s.property != "text" && (last.IsField() || slices.Contains(capture.RegionRoles, last.Role) && q.step.Method != "to.be.visible"):
 		return true
 	}
 	return q.isControl(elements) && (slices.Contains(checksOfState, q.step.Method) || q.isActedOn() && !q.checksText())
@@ -183,13 +181,13 @@ func (q *search) swapInLink(swaps ...swap) Edits {
 // betterWay gives a role, a label or a test id for a control that a renamed selector found, or nil.
 func (q *search) betterWay(chosen []candidate) *steps.Locator {
 	call, elements := q.callAt(q.link.site(), "locator"), chosen[0].elements
-	isSimple := len(q.terms) == 1 && !chosen[0].isWording && len(elements) == 1 && elements[0].isControl()
+	isSimple := len(q.terms) == 1 && !chosen[0].isWording && len(elements) == 1 && elements[0].IsControl()
 	if !isSimple || !call.Argument(0).Is(syntax.String) || len(q.step.Links) > 1 || q.step.Kind != "action" {
 		return nil
 	}
 	// A button's name may change with its state, which only a locator that is used once cannot meet.
 	isUsedOnce := call.Parent().Is(syntax.Member) && len(q.twinsOf(q.valuesOf(q.link))) <= len(q.valuesOf(q.link))
-	if way := q.step.page.locate(elements, q.scope, isUsedOnce); way != nil && way.CSS == "" && way.Text == "" {
+	if way := q.step.page.Locate(elements, q.scope, isUsedOnce); way != nil && way.CSS == "" && way.Text == "" {
 		return way
 	}
 	return nil
@@ -243,8 +241,8 @@ func (q *search) followRole() {
 		return
 	}
 	name, old := q.terms[0], q.link.First.Text
-	named := filter(q.scope, func(e *element) bool { return e.IsVisible && e.isControl() && e.Role != old && name.isMetBy(e) })
-	if len(named) == 0 || slices.ContainsFunc(named, func(e *element) bool { return e.Role != named[0].Role }) {
+	named := filter(q.scope, func(e *capture.Element) bool { return e.IsVisible && e.IsControl() && e.Role != old && name.isMetBy(e) })
+	if len(named) == 0 || slices.ContainsFunc(named, func(e *capture.Element) bool { return e.Role != named[0].Role }) {
 		return
 	}
 	role := named[0].Role
@@ -255,7 +253,7 @@ func (q *search) followRole() {
 		return fate.To == role && !fate.IsRewired && !slices.ContainsFunc(q.scope, written.isMetBy)
 	})
 	areAlike := func(roles []string) bool { return slices.Contains(roles, old) && slices.Contains(roles, role) }
-	isSameField := len(named) == 1 && (name.IsRegexp || strings.EqualFold(named[0].Name, name.Text)) && (areAlike(fieldRoles) || areAlike(toggleRoles))
+	isSameField := len(named) == 1 && (name.IsRegexp || strings.EqualFold(named[0].Name, name.Text)) && (areAlike(capture.FieldRoles) || areAlike(capture.ToggleRoles))
 	if !isRetagged && !isSameField {
 		return
 	}
@@ -268,14 +266,14 @@ func (q *search) followElement() {
 	for _, t := range q.terms {
 		for _, fate := range q.fatesOf(q.link, t) {
 			elements := q.keeping(fate)
-			if len(elements) == 0 || t.isWording && (elements[0].Name == "" || !elements[0].isControl()) {
+			if len(elements) == 0 || t.isWording && (elements[0].Name == "" || !elements[0].IsControl()) {
 				continue
 			}
 			// A class that is dropped may be a state that is lost.
 			if q.step.Kind != "action" && !fate.IsMoved && (t.isWording || t.property == "class" && fate.To == "") {
 				continue
 			}
-			if way := q.step.page.locate(elements, q.scope, q.step.Kind == "action"); way != nil {
+			if way := q.step.page.Locate(elements, q.scope, q.step.Kind == "action"); way != nil {
 				change := fmt.Sprintf("`%s` no longer finds its element in `%s:%d`, and `%s` does.", t.prefix+t.Text, fate.File, fate.Line, q.printer().Calls(way))
 				q.propose(mend{change: change, edits: q.replaceLink(way), rewordsControl: true})
 				return
@@ -285,14 +283,14 @@ func (q *search) followElement() {
 }
 
 // keeping gives the elements, all of one kind, that have all that a changed element has kept.
-func (q *search) keeping(fate history.Fate) (elements []*element) {
+func (q *search) keeping(fate history.Fate) (elements []*capture.Element) {
 	if fate.IsReplaced || fate.IsRename() || len(fate.Kept) == 0 {
 		return nil
 	}
-	elements = filter(q.scope, func(e *element) bool {
-		return e.IsVisible && !slices.ContainsFunc(fate.Kept, func(text string) bool { return !e.has(text) })
+	elements = filter(q.scope, func(e *capture.Element) bool {
+		return e.IsVisible && !slices.ContainsFunc(fate.Kept, func(text string) bool { return !e.Has(text) })
 	})
-	if slices.ContainsFunc(elements, func(e *element) bool { return e.Tag != elements[0].Tag }) {
+	if slices.ContainsFunc(elements, func(e *capture.Element) bool { return e.Tag != elements[0].Tag }) {
 		return nil
 	}
 	return elements
@@ -311,7 +309,7 @@ func (q *search) followSpelling() {
 			continue
 		}
 		var spellings []string
-		var elements []*element
+		var elements []*capture.Element
 		for _, e := range q.scope {
 			for _, value := range t.valuesIn(e) {
 				if e.IsVisible && value != t.Text && slices.Equal(essence(value), essence(t.Text)) && q.fitsRole(e, t, false) {
@@ -342,14 +340,14 @@ func (q *search) explainLoss() {
 		return
 	}
 	t := q.terms[len(q.terms)-1]
-	likeness := func(e *element) float64 {
+	likeness := func(e *capture.Element) float64 {
 		if !e.IsVisible || !q.fitsRole(e, t, false) || t.isMetBy(e) {
 			return 0
 		}
 		return history.Likeness(t.valuesIn(e)[0], t.Text)
 	}
 	const alike = 0.5
-	if nearest := slices.MaxFunc(q.scope, func(a, b *element) int { return cmp.Compare(likeness(a), likeness(b)) }); likeness(nearest) >= alike {
+	if nearest := slices.MaxFunc(q.scope, func(a, b *capture.Element) int { return cmp.Compare(likeness(a), likeness(b)) }); likeness(nearest) >= alike {
 		q.reason += fmt.Sprintf(" `%s` looks alike, but nothing in the app's history says that it is the same.", t.valuesIn(nearest)[0])
 	}
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"e2e-review/browser/capture"
 	"e2e-review/browser/heal/history"
-	"e2e-review/browser/steps"
 	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
 )
@@ -48,23 +48,23 @@ func TestFollowsARenameIntoTheSource(t *testing.T) {
 }
 
 func TestNeverFollowsWhatACheckExpects(t *testing.T) {
-	heading, button, field := &element{Parent: -1, Role: "heading"}, &element{Parent: -1, Role: "button"}, &element{Parent: -1, Role: "textbox"}
+	heading, button, field := &capture.Element{Parent: -1, Role: "heading"}, &capture.Element{Parent: -1, Role: "button"}, &capture.Element{Parent: -1, Role: "textbox"}
 	for _, c := range []struct {
 		kind, method, to string
-		element          *element
+		element          *capture.Element
 		isFinal, want    bool
 	}{
 		{"action", "click", "Store", button, true, true},
 		{"action", "click", "Cannot save", button, true, false},
-		{"action", "click", "Store", &element{Parent: -1, Role: "row"}, false, false},
-		{"action", "click", "Store", &element{Parent: -1, Role: "dialog"}, false, true},
+		{"action", "click", "Store", &capture.Element{Parent: -1, Role: "row"}, false, false},
+		{"action", "click", "Store", &capture.Element{Parent: -1, Role: "dialog"}, false, true},
 		{"check", "to.be.visible", "Store", heading, true, false},
-		{"check", "to.be.visible", "Store", &element{Parent: -1, Role: "dialog"}, true, false},
+		{"check", "to.be.visible", "Store", &capture.Element{Parent: -1, Role: "dialog"}, true, false},
 		{"check", "to.be.disabled", "Store", button, true, true},
 		{"check", "to.have.value", "Store", field, true, true},
 	} {
-		q := &search{step: &step{Kind: c.kind, Method: c.method, page: &page{}}, isFinal: c.isFinal}
-		if got := q.mayFollow(swap{term{isWording: true, property: "name"}, "Save", c.to}, []*element{c.element}); got != c.want {
+		q := &search{step: &step{Kind: c.kind, Method: c.method, page: &capture.Page{}}, isFinal: c.isFinal}
+		if got := q.mayFollow(swap{term{isWording: true, property: "name"}, "Save", c.to}, []*capture.Element{c.element}); got != c.want {
 			t.Errorf("%s of a %s, now %q: got %t", c.method, c.element.Role, c.to, got)
 		}
 	}
@@ -75,22 +75,5 @@ func TestRepairsShareALineOrConflictOnIt(t *testing.T) {
 	one, both, other := lineEdits(saved, "A\nb\nc\n"), lineEdits(saved, "A\nB\nc\n"), lineEdits(saved, "a\nX\nc\n")
 	if !slices.Contains(both, one[0]) || overlapsAny(other[0], one) || !overlapsAny(other[0], both) {
 		t.Errorf("got %v, %v and %v", one, both, other)
-	}
-}
-
-func TestEffectsOfAnAction(t *testing.T) {
-	showing := func(address, pressed string, texts ...string) *page {
-		p := &page{URL: address, Elements: []*element{{Parent: -1, Role: "button", Name: "Star", IsVisible: true, Attributes: map[string]string{"aria-pressed": pressed}}}}
-		for _, text := range texts {
-			p.Elements = append(p.Elements, &element{Parent: -1, Text: text, HasOwnText: true, IsVisible: true})
-		}
-		return p
-	}
-	var got []string
-	for _, e := range effectsBetween(showing("http://a/new", "false", "Empty", "At 10:15"), showing("http://a/tasks/71", "true", "Milk", "At 10:16")) {
-		got = append(got, string(e.after.Kind)+" "+e.after.Value+cmp.Or(e.after.Locator, &steps.Locator{}).Text)
-	}
-	if want := []string{"url /tasks/*", "visible Milk", "hidden Empty", "attribute true"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"e2e-review/browser/capture"
 	"e2e-review/browser/playwright"
 	"e2e-review/browser/steps"
 	"e2e-review/llm"
@@ -75,7 +76,7 @@ func describeFailure(s *subject, r *run) string {
 	clip := func(text string) string { return strings.ToValidUTF8(text[:min(len(text), longestPart)], "") }
 	page := r.pageAtFailure()
 	text := fmt.Sprintf("Title: %s\n\nSteps:\n%s\nError:\n%s\n\nPage at %s:\n%s\n",
-		s.Title, clip(lines(r.steps)), clip(r.errorText()), pathOf(page.URL), clip(page.Snapshot))
+		s.Title, clip(lines(r.steps)), clip(r.errorText()), capture.PathOf(page.URL), clip(page.Snapshot))
 	for _, attempt := range s.Attempts {
 		text += fmt.Sprintf("\nEarlier: %s %s\n", attempt.Change, attempt.Outcome)
 	}
@@ -118,11 +119,11 @@ func (x *examiner) relocate(revision *revision, way *steps.Locator) error {
 		return err
 	}
 	l := s.Links[len(s.Links)-1]
-	found, call := s.page.find(way, s.page.scopeOf(s, len(s.Links)-1)), x.callAt(l.site(), l.Method)
+	found, call := s.page.Find(way, s.scopeOf(len(s.Links)-1)), x.callAt(l.site(), l.Method)
 	switch {
 	case len(found) != 1:
 		return fmt.Errorf("the locator finds %d elements", len(found))
-	case !found[0].isField() && !s.page.isOnlyButtonOfForm(found[0]):
+	case !found[0].IsField() && !isOnlyButtonOfForm(s.page, found[0]):
 		return errors.New("another control does not stand in for a missing one")
 	case x.isUsedBy(model.Assertion, l, x.specs()):
 		return errors.New("a check uses that locator too")
@@ -133,9 +134,9 @@ func (x *examiner) relocate(revision *revision, way *steps.Locator) error {
 	return nil
 }
 
-func (p *page) isOnlyButtonOfForm(e *element) bool {
-	forms := filter(p.ancestors(e), func(around *element) bool { return around.Tag == "form" })
-	return slices.Equal(filter(p.inside(forms...), func(inner *element) bool { return inner.Role == "button" }), []*element{e})
+func isOnlyButtonOfForm(p *capture.Page, e *capture.Element) bool {
+	forms := filter(p.Ancestors(e), func(around *capture.Element) bool { return around.Tag == "form" })
+	return slices.Equal(filter(p.Inside(forms...), func(inner *capture.Element) bool { return inner.Role == "button" }), []*capture.Element{e})
 }
 
 func (x *examiner) insert(revision *revision, a answer) error {
@@ -196,7 +197,7 @@ func (x *examiner) admitTarget(way *steps.Locator) error {
 	}
 	// A new word may be part of an old control's name.
 	page := x.run.pageAtFailure()
-	for _, e := range page.find(way, page.Elements) {
+	for _, e := range page.Find(way, page.Elements) {
 		if !slices.ContainsFunc([]string{e.Name, e.Text, e.Attributes["placeholder"], way.TestID}, x.isNewToApp) {
 			return fmt.Errorf("the app's history does not show that `%s` is new", e.Name)
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"e2e-review/browser/capture"
 	"e2e-review/browser/steps"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -33,19 +34,28 @@ func (h *healer) addChecks(ctx context.Context, s *subject, c *code) (mend, erro
 		}
 	}
 	s.Evidence = runs[0].Evidence
-	o := observation{runs, c.test, h.runner.clean}
-	if trouble := o.trouble(); trouble != "" {
+	trouble, effects, write := runs[0].watched().Changes(c.test, h.runner.clean, runs[1].watched())
+	if trouble != "" {
 		s.conclude(finding.Regression, "The test was hiding a bug: it passes though its action goes wrong. "+trouble)
 		return mend{}, nil
 	}
-	effects, write := o.effects(), o.write()
 	if action.Kind == model.Navigation {
-		effects = filter(effects, func(e effect) bool { return e.relevance > 0 && e.after.Kind != steps.URL })
+		effects = filter(effects, func(e capture.Effect) bool { return e.RelevanceTo(c.test) > 0 && e.After.Kind != steps.URL })
 	}
 	if s.missesOnlyWrites() && write != nil {
 		effects = nil
 	}
 	return c.asserting(action, effects, write), nil
+}
+
+func (r *run) watched() capture.Watched {
+	w := capture.Watched{Before: r.before, After: r.after, Sent: r.between}
+	for _, m := range r.console {
+		if m.Type == "uncaught" {
+			w.Thrown = append(w.Thrown, m.Text)
+		}
+	}
+	return w
 }
 
 // missesOnlyWrites reports whether verify found the test's checks of the page good, and only its writes unchecked.
@@ -71,7 +81,7 @@ func (c *code) mainAction() *model.Step {
 }
 
 // asserting puts the checks around an action. They take the place of a sleep after it, and of checks that cannot fail.
-func (c *code) asserting(action *model.Step, effects []effect, write *steps.Request) mend {
+func (c *code) asserting(action *model.Step, effects []capture.Effect, write *steps.Request) mend {
 	const mostEffects = 2
 	statement, revision := action.Site().Node.Statement(), c.revise()
 	printer, hasPage := revision.printerAt(statement)
@@ -80,10 +90,10 @@ func (c *code) asserting(action *model.Step, effects []effect, write *steps.Requ
 	}
 	var before, after, changes []string
 	for _, e := range effects[:min(len(effects), mostEffects)] {
-		if e.before != nil {
-			before = append(before, printer.Check(*e.before))
+		if e.Before != nil {
+			before = append(before, printer.Check(*e.Before))
 		}
-		after, changes = append(after, printer.Check(e.after)), []string{"Assert what the action changes on the page."}
+		after, changes = append(after, printer.Check(e.After)), []string{"Assert what the action changes on the page."}
 	}
 	if write != nil {
 		variable := "answered"

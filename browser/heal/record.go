@@ -1,16 +1,14 @@
 package heal
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
-	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"e2e-review/browser/capture"
 	"e2e-review/browser/playwright"
 )
 
@@ -21,12 +19,12 @@ type run struct {
 	mayMeetLeftovers bool  // an earlier run has written to its app
 
 	steps    []*step
-	requests []request
+	requests []capture.Request
 	console  []message
-	lastPage *page
+	lastPage *capture.Page
 	// before and after are the page around an observed action, and between is what was sent meanwhile.
-	before, after *page
-	between       []request
+	before, after *capture.Page
+	between       []capture.Request
 }
 
 // step is a call of Playwright on an element, or a navigation.
@@ -42,7 +40,7 @@ type step struct {
 	Held         bool
 	IsEmpty      bool // it held though its locator found nothing
 
-	page *page // nil unless it failed or stalled
+	page *capture.Page // nil unless it failed or stalled
 }
 
 // link is one call in a locator's chain.
@@ -58,13 +56,6 @@ type pattern struct {
 	Text     string
 	IsRegexp bool
 	Flags    string
-}
-
-type request struct {
-	Method, URL, Type string
-	Write             string // its name, if it is one
-	Status            int
-	Failure           string
 }
 
 type message struct{ Type, Text string }
@@ -96,22 +87,22 @@ func readRun(result *playwright.Result, session *playwright.Session) *run {
 				s.Held, s.IsEmpty = ended.Held, ended.IsEmpty
 			}
 		case "page":
-			captured := decode[page](e)
+			captured := decode[capture.Page](e)
 			if s := r.step(captured.Step); s != nil {
 				s.page = &captured
 			}
 		case "request":
-			if r.requests = append(r.requests, decode[request](e)); r.before != nil && r.after == nil {
-				r.between = append(r.between, decode[request](e))
+			if r.requests = append(r.requests, decode[capture.Request](e)); r.before != nil && r.after == nil {
+				r.between = append(r.between, decode[capture.Request](e))
 			}
 		case "console":
 			r.console = append(r.console, decode[message](e))
 		case "last-page":
-			r.lastPage = decode[*page](e)
+			r.lastPage = decode[*capture.Page](e)
 		case "before":
-			r.before = decode[*page](e)
+			r.before = decode[*capture.Page](e)
 		case "after":
-			r.after = decode[*page](e)
+			r.after = decode[*capture.Page](e)
 		}
 	}
 	for _, s := range r.steps {
@@ -171,7 +162,7 @@ func (r *run) failing() *step {
 	return nil
 }
 
-func (r *run) pageAtFailure() *page {
+func (r *run) pageAtFailure() *capture.Page {
 	if s := r.failing(); s != nil && s.page != nil {
 		return s.page
 	}
@@ -223,15 +214,28 @@ func (s *step) brokenLink() int {
 	if index := slices.IndexFunc(s.page.Matches, func(found []int) bool { return found != nil && len(found) == 0 }); index >= 0 {
 		return index
 	}
-	return slices.IndexFunc(s.page.Matches, func(found []int) bool { return found != nil && !slices.ContainsFunc(s.page.at(found), isVisible) })
+	return slices.IndexFunc(s.page.Matches, func(found []int) bool { return found != nil && !slices.ContainsFunc(s.page.At(found), isVisible) })
 }
 
+// scopeOf gives the elements among which a link of the locator searches.
+func (s *step) scopeOf(index int) []*capture.Element {
+	p := s.page
+	if index == 0 || p.Matches[index-1] == nil {
+		return p.Elements
+	} else if s.Links[index].Method == "filter" {
+		return p.At(p.Matches[index-1])
+	}
+	return p.Inside(p.At(p.Matches[index-1])...)
+}
+
+func isVisible(e *capture.Element) bool { return e.IsVisible }
+
 // found gives the elements that the whole locator finds.
-func (s *step) found() []*element {
+func (s *step) found() []*capture.Element {
 	if s.page == nil || len(s.page.Matches) == 0 {
 		return nil
 	}
-	return s.page.at(s.page.Matches[len(s.page.Matches)-1])
+	return s.page.At(s.page.Matches[len(s.page.Matches)-1])
 }
 
 func (s *step) linksFound() int {
@@ -262,36 +266,12 @@ func (l link) sameAs(other link) bool {
 	return l.Method == other.Method && l.First == other.First && l.Name == other.Name && l.HasText == other.HasText
 }
 
-func (q request) path() string { return pathOf(q.URL) }
-
-// pathOf gives an address without its origin and its query. A route in the fragment stays.
-func pathOf(address string) string {
-	parsed, err := url.Parse(address)
-	if err != nil {
-		return address
-	} else if route, _, _ := strings.Cut(parsed.Fragment, "?"); route != "" {
-		return parsed.Path + "#" + route
-	}
-	return parsed.Path
-}
-
-func (q request) succeeded() bool { return q.Status > 0 && q.Status < http.StatusBadRequest }
-
-// isBroken tells a fault of the app from a refusal, which a test may well be about.
-func (q request) isBroken() bool {
-	return q.Status >= http.StatusInternalServerError || q.Status == http.StatusNotFound || q.Status == http.StatusMethodNotAllowed
-}
-
-func (q request) String() string {
-	return q.Method + " " + q.path() + " " + cmp.Or(q.Failure, fmt.Sprint(q.Status))
-}
-
 func (m message) String() string { return m.Type + ": " + m.Text }
 
 // appFault names a request that broke or an error that a page threw, or gives "".
 func (r *run) appFault() string {
-	if index := slices.IndexFunc(r.requests, request.isBroken); index >= 0 {
-		return fmt.Sprintf("`%s %s` was answered with %d.", r.requests[index].Method, r.requests[index].path(), r.requests[index].Status)
+	if index := slices.IndexFunc(r.requests, capture.Request.IsBroken); index >= 0 {
+		return fmt.Sprintf("`%s %s` was answered with %d.", r.requests[index].Method, r.requests[index].Path(), r.requests[index].Status)
 	} else if index := slices.IndexFunc(r.console, func(m message) bool { return m.Type == "uncaught" }); index >= 0 {
 		return "The page threw `" + r.console[index].Text + "`."
 	}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"e2e-review/browser/capture"
 	"e2e-review/browser/playwright"
 )
 
@@ -54,6 +55,9 @@ func (r *runner) testsOf(ctx context.Context, spec string) ([]playwright.Test, e
 		}
 		session.Evidence = r.evidence
 		r.session, r.cleaner, r.listings, r.hasWritten = session, session.Clean, nil, false
+		if err := capture.AddScripts(session); err != nil {
+			return nil, errors.Join(err, r.close())
+		}
 	}
 	if _, isListed := r.listings[spec]; !isListed {
 		r.listings = r.session.List(ctx, r.configs)
@@ -156,7 +160,7 @@ func (r *runner) runBatch(ctx context.Context, batch []playwright.Case, edits Ed
 		each := readRun(results[i], r.session)
 		each.mayMeetLeftovers = mayMeetLeftovers
 		each.problem = cmp.Or(each.problem, r.saveEvidence(each))
-		r.hasWritten = r.hasWritten || slices.ContainsFunc(each.requests, func(sent request) bool { return sent.Write != "" })
+		r.hasWritten = r.hasWritten || slices.ContainsFunc(each.requests, func(sent capture.Request) bool { return sent.Write != "" })
 		runs = append(runs, each)
 	}
 	return runs

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"e2e-review/browser/capture"
 	"e2e-review/browser/heal/history"
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/source"
@@ -122,11 +123,11 @@ func (x *examiner) mendRoute(literal syntax.Node, path string, opens bool) bool 
 
 // hasMoved reports whether the run bears out that a path has moved. A link or a call that has gone astray is no move.
 func (x *examiner) hasMoved(path string, move history.Fate, opens bool) bool {
-	sent := func(part string, matches func(request) bool) bool {
-		return slices.ContainsFunc(x.run.requests, func(q request) bool { return history.HoldsWord(q.path(), part) && matches(q) })
+	sent := func(part string, matches func(capture.Request) bool) bool {
+		return slices.ContainsFunc(x.run.requests, func(q capture.Request) bool { return history.HoldsWord(q.Path(), part) && matches(q) })
 	}
 	if !opens {
-		return sent(move.To, request.succeeded) && !sent(path, func(request) bool { return true })
+		return sent(move.To, capture.Request.Succeeded) && !sent(path, func(capture.Request) bool { return true })
 	}
 	wasOpened := slices.ContainsFunc(x.run.steps, func(s *step) bool { return history.HoldsWord(s.URL, path) })
 	// If the app still links to the old path, its users are lost too.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"e2e-review/browser/capture"
 	"e2e-review/browser/heal/history"
 	"e2e-review/browser/steps"
 	"e2e-review/scanner/source"
@@ -68,7 +69,7 @@ func selectorTerms(selector string) (terms []term) {
 }
 
 // valuesIn gives what an element has where the term looks.
-func (t term) valuesIn(e *element) []string {
+func (t term) valuesIn(e *capture.Element) []string {
 	switch t.property {
 	case "name":
 		if t.isWording {
@@ -81,7 +82,7 @@ func (t term) valuesIn(e *element) []string {
 	case "role":
 		return []string{e.Role}
 	case "class":
-		return append(e.classes(), e.Attributes["class"])
+		return append(e.Classes(), e.Attributes["class"])
 	}
 	return []string{e.Attributes[t.property]}
 }
@@ -98,7 +99,7 @@ func (t term) accepts(text string) bool {
 	return err == nil && expression.MatchString(text)
 }
 
-func (t term) isMetBy(e *element) bool { return slices.ContainsFunc(t.valuesIn(e), t.accepts) }
+func (t term) isMetBy(e *capture.Element) bool { return slices.ContainsFunc(t.valuesIn(e), t.accepts) }
 
 // fixedPart gives a text of the source without the mark that starts a substitution.
 func fixedPart(text string) string { return strings.TrimSpace(strings.TrimRight(text, "$#")) }
@@ -224,4 +225,8 @@ func (c *code) swapIn(literals []syntax.Node, swaps ...swap) Edits {
 		}
 	}
 	return revision.finish()
+}
+
+func containsFold(text, part string) bool {
+	return strings.Contains(strings.ToLower(text), strings.ToLower(part))
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"e2e-review/browser/capture"
 	"e2e-review/browser/heal"
 	"e2e-review/browser/steps"
 	"e2e-review/browser/verify"
@@ -179,17 +180,17 @@ func (p *performance) drafts(test *model.Test) ([]draft, error) {
 
 // choicesOf gives the two most relevant effects, and then each alone. Since an absence holds on a blank page too, each
 // choice has something that appears, if anything does.
-func choicesOf(effects []heal.Effect) [][]heal.Effect {
-	isAbsence := func(e heal.Effect) bool { return e.After.Kind == steps.Hidden }
+func choicesOf(effects []capture.Effect) [][]capture.Effect {
+	isAbsence := func(e capture.Effect) bool { return e.After.Kind == steps.Hidden }
 	leading := slices.DeleteFunc(slices.Clone(effects), isAbsence)
 	if len(leading) == 0 {
 		leading = effects
 	}
-	pair := []heal.Effect{leading[0]}
-	if other := slices.IndexFunc(effects, func(e heal.Effect) bool { return e != leading[0] }); other >= 0 {
+	pair := []capture.Effect{leading[0]}
+	if other := slices.IndexFunc(effects, func(e capture.Effect) bool { return e != leading[0] }); other >= 0 {
 		pair = append(pair, effects[other])
 	}
-	return append([][]heal.Effect{pair}, slices.Collect(slices.Chunk(leading, 1))...)
+	return append([][]capture.Effect{pair}, slices.Collect(slices.Chunk(leading, 1))...)
 }
 
 // prove takes a spec through the gates. It also gives the folder of verify's evidence.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"e2e-review/browser/heal"
+	"e2e-review/browser/capture"
 	"e2e-review/browser/steps"
 )
 
@@ -49,8 +49,8 @@ type reply struct {
 	BlindSpot string // why a missing element may be there all the same
 
 	URL, Snapshot, Value string
-	Page                 *heal.Page
-	Sent                 []heal.Request // those that have ended since the last reply
+	Page                 *capture.Page
+	Sent                 []capture.Request // those that have ended since the last reply
 	Thrown               []string
 	Unanswered           []string // writes
 }

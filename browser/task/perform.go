@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"e2e-review/browser/heal"
+	"e2e-review/browser/capture"
 	"e2e-review/browser/steps"
 	"e2e-review/scanner/finding"
 )
@@ -34,11 +34,11 @@ type performance struct {
 	lastSnapshot string
 	requests     []sentRequest
 	unanswered   []string
-	done         []doneStep   // those that held
-	watched      heal.Watched // around the last gesture
-	gesture      int          // its place in done, or -1
-	lastAction   int          // likewise, of any kind
-	lastPage     *heal.Page
+	done         []doneStep      // those that held
+	watched      capture.Watched // around the last gesture
+	gesture      int             // its place in done, or -1
+	lastAction   int             // likewise, of any kind
+	lastPage     *capture.Page
 }
 
 type doneStep struct {
@@ -48,7 +48,7 @@ type doneStep struct {
 }
 
 type sentRequest struct {
-	heal.Request
+	capture.Request
 	by        int // the place in done of the last action before it
 	isChecked bool
 }
@@ -200,7 +200,7 @@ func (p *performance) take(ctx context.Context, step Step) error {
 	}
 	watched, gesture := p.watched, p.gesture
 	if step.Target() != nil {
-		p.watched, p.gesture = heal.Watched{Before: p.lastPage}, len(p.done)
+		p.watched, p.gesture = capture.Watched{Before: p.lastPage}, len(p.done)
 	}
 	p.lastPage = nil
 	err := p.do(ctx, step)

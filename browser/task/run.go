@@ -12,7 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"e2e-review/browser/heal"
+	"e2e-review/browser/capture"
 	"e2e-review/browser/playwright"
 	"e2e-review/browser/verify"
 	"e2e-review/llm"
@@ -129,7 +129,7 @@ func (r *runner) outlasting(ctx context.Context) (context.Context, func()) {
 
 // prepare starts the app, and gives the test that lends a page to each task.
 func (r *runner) prepare(ctx context.Context, session *playwright.Session, count int) ([]playwright.Test, error) {
-	if err := session.AddScripts("heal", heal.Scripts()); err != nil {
+	if err := capture.AddScripts(session); err != nil {
 		return nil, err
 	}
 	listing := session.List(ctx, map[string]string{r.Spec.Path: r.Spec.Config})[r.Spec.Path]

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"e2e-review/browser/heal"
+	"e2e-review/browser/capture"
 	"e2e-review/browser/steps"
 	"e2e-review/scanner"
 	"e2e-review/scanner/model"
@@ -154,7 +154,7 @@ func (s Spec) driver(tasks []Task) string {
 // draft is a task as it was done, with the checks that are added around its last gesture.
 type draft struct {
 	*performance
-	effects []heal.Effect
+	effects []capture.Effect
 	write   *steps.Request
 }
 

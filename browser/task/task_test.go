@@ -11,7 +11,7 @@ import (
 
 	"github.com/xeipuuv/gojsonschema"
 
-	"e2e-review/browser/heal"
+	"e2e-review/browser/capture"
 	"e2e-review/browser/steps"
 )
 
@@ -78,9 +78,9 @@ func TestSpecWaitsBeforeTheStepThatSends(t *testing.T) {
 		p.done = append(p.done, doneStep{Step: step})
 	}
 	milk := &steps.Locator{Text: "Milk"}
-	gone := heal.Effect{Before: &steps.Check{Kind: steps.Visible, Locator: milk}, After: steps.Check{Kind: steps.Hidden, Locator: milk}}
+	gone := capture.Effect{Before: &steps.Check{Kind: steps.Visible, Locator: milk}, After: steps.Check{Kind: steps.Hidden, Locator: milk}}
 	spec := Spec{printer: plain, indent: " ", testFrom: moved("./fixtures", "e2e/a.spec.ts", "e2e/new/b.spec.ts"), expectFrom: "@playwright/test"}
-	got := spec.print([]draft{{p, []heal.Effect{gone}, &steps.Request{Method: "DELETE", Path: "/items/*"}}})
+	got := spec.print([]draft{{p, []capture.Effect{gone}, &steps.Request{Method: "DELETE", Path: "/items/*"}}})
 	want := `import { expect } from '@playwright/test'
 import { test } from '../fixtures'
 
@@ -108,7 +108,7 @@ test.describe('it\'s gone', () => {
 
 func TestAWriteWithNoAnswerStopsEveryRetry(t *testing.T) {
 	for failure, stops := range map[string]bool{"": false, "net::ERR_BLOCKED_BY_CLIENT": false, "net::ERR_EMPTY_RESPONSE": true} {
-		p := &performance{requests: []sentRequest{{Request: heal.Request{Write: "POST /orders", Failure: failure}}}}
+		p := &performance{requests: []sentRequest{{Request: capture.Request{Write: "POST /orders", Failure: failure}}}}
 		if err := p.refuseToRepeat(); (err != nil) != stops {
 			t.Errorf("after %q: %v", failure, err)
 		}
@@ -130,11 +130,11 @@ func TestAMethodFitsOnlyTheSameGestures(t *testing.T) {
 }
 
 func TestNoTestRestsOnAbsencesIfSomethingAppears(t *testing.T) {
-	gone := func(text string) heal.Effect {
-		return heal.Effect{After: steps.Check{Kind: steps.Hidden, Locator: &steps.Locator{Text: text}}}
+	gone := func(text string) capture.Effect {
+		return capture.Effect{After: steps.Check{Kind: steps.Hidden, Locator: &steps.Locator{Text: text}}}
 	}
-	heading, button, moved := gone("Sign in"), gone("Go"), heal.Effect{After: steps.Check{Kind: steps.URL, Value: "/home"}}
-	if got, want := choicesOf([]heal.Effect{heading, button, moved}), [][]heal.Effect{{moved, heading}, {moved}}; !reflect.DeepEqual(got, want) {
+	heading, button, moved := gone("Sign in"), gone("Go"), capture.Effect{After: steps.Check{Kind: steps.URL, Value: "/home"}}
+	if got, want := choicesOf([]capture.Effect{heading, button, moved}), [][]capture.Effect{{moved, heading}, {moved}}; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v", got)
 	}
 }

@@ -1,7 +1,7 @@
 // Records what a test does, and what its pages do, so that a failure can be explained.
 const { currentTest, emit } = require('../../playwright/runtime/session.cjs');
-const { watchNetwork } = require('./network.cjs');
-const { capture, settle } = require('./page.cjs');
+const { watchNetwork } = require('../../capture/runtime/network.cjs');
+const { capture, settle } = require('../../capture/runtime/page.cjs');
 const { captureSuspect, traceSteps } = require('./steps.cjs');
 
 /** @import { BrowserContext } from 'playwright-core' */

@@ -1,9 +1,9 @@
 // Records each step of a test, and captures the page at one that fails or stalls.
 const { setTimeout: sleep } = require('node:timers/promises');
 const { caseOf, currentTest, emit } = require('../../playwright/runtime/session.cjs');
-const { callers, describeLink, intercept, linksOf, traceLocators, untraced } = require('./locators.cjs');
-const { isQuietFor } = require('./network.cjs');
-const { capture } = require('./page.cjs');
+const { callers, describeLink, intercept, linksOf, traceLocators, untraced } = require('../../capture/runtime/locators.cjs');
+const { isQuietFor } = require('../../capture/runtime/network.cjs');
+const { capture } = require('../../capture/runtime/page.cjs');
 
 /** @import { TestInfo } from '@playwright/test' */
 /** @import { Locator, Page } from 'playwright-core' */

@@ -1,5 +1,5 @@
 // Carries out one command. All code in a command comes from the printer of package steps, which escapes every string.
-const { capture, settle } = require('../../heal/runtime/page.cjs');
+const { capture, settle } = require('../../capture/runtime/page.cjs');
 const { admitTarget } = require('../../playwright/runtime/hosts.cjs');
 const { tryToShoot } = require('../../playwright/runtime/screenshot.cjs');
 const { emit } = require('../../playwright/runtime/session.cjs');

@@ -1,5 +1,6 @@
 // Remembers how each locator was built, and where.
 const { AsyncLocalStorage } = require('node:async_hooks');
+const { join } = require('node:path');
 const { fileURLToPath } = require('node:url');
 
 /** @import { Page } from 'playwright-core' */
@@ -16,6 +17,8 @@ const { fileURLToPath } = require('node:url');
 const builders = /^(locator|getBy\w+|filter|first|last|nth|and|or|visible|within|describe|frameLocator|contentFrame|owner)$/;
 const stackFrame = /^\s+at .*?((?:file:\/\/\/|\/|[A-Za-z]:\\).*):(\d+):\d+\)?$/gm;
 
+const ownScripts = ['capture', 'plugin'].map((name) => join(__dirname, '..', '..', name, 'runtime'));
+
 /** @type {WeakMap<object, Link[]>} */
 const chains = new WeakMap();
 
@@ -28,7 +31,7 @@ function callers() {
     file: place.startsWith('file:') ? fileURLToPath(place) : place,
     line: Number(line),
   }));
-  return frames.filter(({ file }) => !file.includes('node_modules') && !file.startsWith(__dirname));
+  return frames.filter(({ file }) => !file.includes('node_modules') && !ownScripts.some((folder) => file.startsWith(folder)));
 }
 
 /**
@@ -75,7 +78,7 @@ function plain(value) {
 
 /**
  * @param {Link} link
- * @returns {object} the type of the same name in record.go
+ * @returns {object} the type of the same name in heal/record.go
  */
 function describeLink({ method, args, stack }) {
   const options = args.find((arg) => arg && Object.getPrototypeOf(arg) === Object.prototype);

@@ -38,7 +38,7 @@ async function describe(page, links) {
 /**
  * @param {Page} page
  * @param {Link[]} links
- * @returns {Promise<object | undefined>} the type page in page.go; nothing for one that hangs, navigates or has closed
+ * @returns {Promise<object | undefined>} the type Page in page.go; nothing for one that hangs, navigates or has closed
  */
 function capture(page, links) {
   const described = untraced.run(true, () => describe(page, links)).catch(() => undefined);

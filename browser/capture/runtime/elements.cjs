@@ -21,7 +21,7 @@ function listElements(root) {
 /**
  * Roles and names are close to Playwright's. Where they differ, the run of the repaired test shows it.
  * @param {Element[]} elements
- * @returns {object[]} the type element in page.go
+ * @returns {object[]} the type Element in page.go
  */
 function describeElements(elements) {
   /** @type {Record<string, string>} */

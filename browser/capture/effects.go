@@ -1,0 +1,208 @@
+package capture
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"e2e-review/browser/steps"
+	"e2e-review/scanner/model"
+)
+
+// Watched is what was seen around one action.
+type Watched struct {
+	Before, After *Page
+	Sent          []Request
+	Thrown        []string // the page's uncaught errors
+}
+
+// Effect is a check that fails before an action and holds after it.
+type Effect struct {
+	Before *steps.Check // for something that goes, that it was there
+	After  steps.Check
+}
+
+// BadNews are the stems by which a text tells of a failure or a refusal.
+var BadNews = append(model.StemsOf("danger warning not never no cannot unable disabled undefined null"), model.Failures...)
+
+// Changes says how a test's action went wrong. If it did not, it gives its effects, the most relevant first, and its
+// write, if any. It leaves out what some other runs of the action lack, and an effect whose code clean would change.
+func (w Watched) Changes(test *model.Test, clean func(string) string, others ...Watched) (trouble string, effects []Effect, write *steps.Request) {
+	if trouble := w.trouble(); trouble != "" && !test.Promise().Words.HasAny(BadNews) {
+		return trouble, nil, nil
+	}
+	effects = w.lastingEffects(others, clean)
+	slices.SortStableFunc(effects, func(a, b Effect) int { return b.RelevanceTo(test) - a.RelevanceTo(test) })
+	if !test.HasStep(func(s *model.Step) bool { return s.Name == "waitForResponse" }) {
+		write = w.write(others)
+	}
+	return "", effects, write
+}
+
+func (w Watched) trouble() string {
+	for _, sent := range w.Sent {
+		if sent.Status > 0 && !sent.Succeeded() && (sent.Write != "" || sent.IsBroken()) {
+			return "The page sent `" + sent.String() + "`."
+		}
+	}
+	for _, e := range appeared(w.Before, w.After) {
+		if model.StemsOf(e.Text).HasAny(model.Failures) || e.Role == "alert" && model.StemsOf(e.Text).HasAny(BadNews) {
+			return "The page shows `" + e.Text + "`."
+		}
+	}
+	if len(w.Thrown) > 0 {
+		return "The page threw `" + w.Thrown[0] + "`."
+	}
+	return ""
+}
+
+// write gives the first write that the action made in every run, or nil.
+func (w Watched) write(others []Watched) *steps.Request {
+	for _, sent := range w.Sent {
+		isAgain := func(other Request) bool { return other.Write == sent.Write && other.Succeeded() }
+		lacksIt := func(other Watched) bool { return !slices.ContainsFunc(other.Sent, isAgain) }
+		if sent.Write != "" && sent.Succeeded() && !slices.ContainsFunc(others, lacksIt) {
+			return &steps.Request{Method: sent.Method, Path: strings.Fields(sent.Write)[1]}
+		}
+	}
+	return nil
+}
+
+// lastingEffects gives those that every run has, each once.
+func (w Watched) lastingEffects(others []Watched, clean func(string) string) (lasting []Effect) {
+	effects := effectsBetween(w.Before, w.After)
+	for _, other := range others {
+		again := effectsBetween(other.Before, other.After)
+		effects = filter(effects, func(e Effect) bool { return slices.ContainsFunc(again, e.sameAs) })
+	}
+	for _, e := range effects {
+		if !slices.ContainsFunc(lasting, e.sameAs) && clean(e.code()) == e.code() && !generated().MatchString(e.After.Value) {
+			lasting = append(lasting, e)
+		}
+	}
+	return lasting
+}
+
+func (e Effect) code() string { return steps.Printer{Quote: '\''}.Check(e.After) }
+
+func (e Effect) sameAs(other Effect) bool { return e.code() == other.code() }
+
+// RelevanceTo says how much an effect has to do with a test's title, and with what the test types.
+func (e Effect) RelevanceTo(test *model.Test) (relevance int) {
+	text := e.After.Value
+	for l := e.After.Locator; l != nil; l = l.Within {
+		text = strings.Join([]string{text, l.Name, l.Label, l.Text, l.TestID, l.CSS, l.HasText}, " ")
+	}
+	stems := model.StemsOf(text)
+	relevance = len(filter(test.Promise().Topics, stems.Has))
+	for _, step := range test.Body.Steps {
+		if typed := step.Typed().Constant(); typed != "" && containsFold(text, typed) {
+			relevance += 2
+		}
+	}
+	return relevance
+}
+
+// appeared gives the visible elements of one page whose own text the other does not show.
+func appeared(other, p *Page) []*Element {
+	const longestText = 120
+	showsText := func(e *Element) bool { return e.IsVisible && e.HasOwnText && len(e.Text) <= longestText }
+	shown := map[string]bool{}
+	for _, e := range filter(other.Elements, showsText) {
+		shown[e.Text] = true
+	}
+	return filter(p.Elements, func(e *Element) bool { return showsText(e) && !shown[e.Text] })
+}
+
+// effectsBetween gives the checks that fail on one page and hold on the next.
+func effectsBetween(before, after *Page) (effects []Effect) {
+	const mostOfAKind = 40
+	if path := steadyPath(after.URL); path != steadyPath(before.URL) {
+		effects = append(effects, Effect{After: steps.Check{Kind: steps.URL, Value: path}})
+	}
+	come, gone := appeared(before, after), appeared(after, before)
+	for _, e := range come[:min(len(come), mostOfAKind)] {
+		if way := after.Locate([]*Element{e}, after.Elements, false); way != nil {
+			effects = append(effects, Effect{After: steps.Check{Kind: steps.Text, Locator: way, Value: e.Text}})
+		} else if way := after.Locate([]*Element{e}, after.Elements, true); way != nil {
+			effects = append(effects, Effect{After: steps.Check{Kind: steps.Visible, Locator: way}})
+		}
+	}
+	for _, e := range gone[:min(len(gone), mostOfAKind)] {
+		if way := before.Locate([]*Element{e}, before.Elements, true); way != nil && !slices.ContainsFunc(after.Find(way, after.Elements), isVisible) {
+			effects = append(effects, Effect{Before: &steps.Check{Kind: steps.Visible, Locator: way}, After: steps.Check{Kind: steps.Hidden, Locator: way}})
+		}
+	}
+	return append(effects, changesOfState(before, after)...)
+}
+
+func steadyPath(address string) string {
+	segments := strings.Split(PathOf(address), "/")
+	for i, segment := range segments {
+		if strings.ContainsAny(segment, "0123456789") {
+			segments[i] = "*"
+		}
+	}
+	return strings.Join(segments, "/")
+}
+
+var stateAttributes = []string{"aria-pressed", "aria-checked", "aria-selected", "aria-expanded", "aria-current", "aria-sort", "data-state", "data-theme"}
+
+// changesOfState compares the elements of two pages that have the same shape.
+func changesOfState(before, after *Page) (effects []Effect) {
+	if len(before.Elements) != len(after.Elements) {
+		return nil
+	}
+	for i, e := range after.Elements {
+		for _, check := range stateChecks(before.Elements[i], e) {
+			if check.Locator = after.locateInItem(e); check.Locator != nil {
+				effects = append(effects, Effect{After: check})
+			}
+		}
+	}
+	return effects
+}
+
+func stateChecks(old, e *Element) (checks []steps.Check) {
+	if old.Tag != e.Tag {
+		return nil
+	}
+	if e.IsChecked != old.IsChecked {
+		checks = append(checks, steps.Check{Kind: map[bool]steps.Kind{true: steps.Checked, false: steps.Unchecked}[e.IsChecked]})
+	}
+	for _, name := range stateAttributes {
+		if value := e.Attributes[name]; value != "" && value != old.Attributes[name] {
+			checks = append(checks, steps.Check{Kind: steps.Attribute, Attribute: name, Value: value})
+		}
+	}
+	for _, class := range e.Classes() {
+		if !slices.Contains(old.Classes(), class) && !containsFold(class, "focus") && !containsFold(class, "hover") {
+			checks = append(checks, steps.Check{Kind: steps.Class, Value: class})
+		}
+	}
+	return checks
+}
+
+// locateInItem finds an element by itself, or else by the text of the row or the item that it is or lies in.
+func (p *Page) locateInItem(e *Element) *steps.Locator {
+	if e.Tag == "html" || e.Tag == "body" {
+		return &steps.Locator{CSS: e.Tag}
+	} else if way := p.Locate([]*Element{e}, p.Elements, true); way != nil {
+		return way
+	}
+	for _, item := range append([]*Element{e}, p.Ancestors(e)...) {
+		for _, caption := range filter(p.Inside(item), func(inner *Element) bool { return inner.HasOwnText && !inner.IsControl() }) {
+			within := &steps.Locator{Role: item.Role, HasText: caption.Text}
+			if item.Role == "" || generated().MatchString(caption.Text) || len(p.Find(within, p.Elements)) != 1 {
+				continue
+			} else if item == e {
+				return within
+			}
+			way := cmp.Or(p.Locate([]*Element{e}, p.Inside(item), true), &steps.Locator{Role: e.Role})
+			if way.Within = within; slices.Equal(p.Find(way, p.Elements), []*Element{e}) {
+				return way
+			}
+		}
+	}
+	return nil
+}
