@@ -41,7 +41,7 @@ func (s *Session) assemble(callers []string) *finding.Review {
 		}
 	}
 	addTotals(review, results)
-	review.Limitations = append(review.Limitations, otherLanguages(s.otherSpecs, results)...)
+	review.Limitations = append(review.Limitations, unreadSpecs(s.otherSpecs, results)...)
 	if s.request.Unwanted != nil {
 		reports = skipUnwanted(review, reports, s.request.Unwanted)
 	}

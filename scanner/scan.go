@@ -36,7 +36,7 @@ type Session struct {
 	*flow.Project
 	request    Request
 	scope      []string
-	otherSpecs []string // the specs in scope that are no JavaScript
+	otherSpecs []string // the files in scope that a runner may run, and that are not reviewed
 	facts      []AnyFact
 	recent     *reuse.Recent[flow.Question, result] // nil in a session that makes only one review
 	mayBeStale func(path string) bool               // may be nil
@@ -73,7 +73,7 @@ func Open(request Request) (*Session, error) {
 		session.facts = append(session.facts, pattern.Facts...)
 	}
 	request.Saved.restore(session)
-	session.scope, session.otherSpecs = session.scopeOf(request.Paths), session.included(session.Suite.OtherLanguageSpecs(request.Paths))
+	session.scope, session.otherSpecs = session.scopeOf(request.Paths), session.included(session.Suite.UnreadSpecs(request.Paths))
 	return session, nil
 }
 
@@ -110,7 +110,7 @@ func (s *Session) Review(ctx context.Context) (*finding.Review, error) {
 
 // ReviewOf makes some files and folders the scope, and reviews them. No file is analysed a second time.
 func (s *Session) ReviewOf(ctx context.Context, paths []string) (*finding.Review, error) {
-	s.scope, s.otherSpecs = s.Suite.InScope(paths), s.included(s.Suite.OtherLanguageSpecs(paths))
+	s.scope, s.otherSpecs = s.Suite.InScope(paths), s.included(s.Suite.UnreadSpecs(paths))
 	return s.Review(ctx)
 }
 

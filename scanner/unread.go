@@ -3,6 +3,7 @@ package scanner
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
@@ -46,15 +47,26 @@ func looksLikeTest(n syntax.Node) bool {
 	return (name == "test" || name == "it") && n.Argument(1).Exists() && !n.Enclosing(isNamedFunction).Exists()
 }
 
-// otherLanguages says what is left out of the specs in scope that are no JavaScript.
-func otherLanguages(specs []string, results []*result) (limitations []finding.Limitation) {
+// unreadSpecs says which of the files in scope a runner may run although they are not reviewed.
+func unreadSpecs(specs []string, results []*result) (limitations []finding.Limitation) {
 	isBDD := slices.ContainsFunc(results, func(r *result) bool { return r.DefinesSteps })
+	var undecided []string
 	for _, path := range specs {
-		if suite.IsFeature(path) {
+		switch {
+		case suite.IsFeature(path):
 			isBDD = true
-		} else {
+		case suite.IsSource(path):
+			undecided = append(undecided, path)
+		default:
 			limitations = append(limitations, finding.Limitation{File: path, Message: "this spec is not JavaScript or TypeScript", Incomplete: true})
 		}
+	}
+	if len(undecided) > 0 {
+		limitations = append(limitations, finding.Limitation{
+			Message: "The runner's config computes which specs it runs, and these files declare tests but show no framework, so they " +
+				"were taken for unit tests and not reviewed: " + firstFew(undecided) + ".",
+			Global: true,
+		})
 	}
 	if isBDD {
 		limitations = append(limitations, finding.Limitation{
@@ -64,4 +76,12 @@ func otherLanguages(specs []string, results []*result) (limitations []finding.Li
 		})
 	}
 	return limitations
+}
+
+func firstFew(paths []string) string {
+	const most = 5
+	if len(paths) <= most {
+		return strings.Join(paths, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(paths[:most], ", "), len(paths)-most)
 }

@@ -10,6 +10,7 @@ import (
 	"e2e-review/scanner/attribute"
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/suite"
+	"e2e-review/scanner/syntax"
 )
 
 // exclusion is the setting by which a runner's config leaves a test out.
@@ -51,6 +52,7 @@ func (r *reviewer) excluded(pair *attribute.Pair) bool {
 	}
 	cause := r.exclusionOf(r.Head, after)
 	if cause == nil {
+		r.reselected(pair, before, after)
 		return false
 	}
 	others := r.otherConfigsFor(after)
@@ -81,6 +83,42 @@ func (r *reviewer) excluded(pair *attribute.Pair) bool {
 	}
 	r.report(pair, weak)
 	return true
+}
+
+// reselected reports an edit to a setting of which the source does not tell whether it leaves a test out.
+func (r *reviewer) reselected(pair *attribute.Pair, before, after candidate) {
+	for _, open := range r.openSettings(r.Head, after) {
+		var nodes []syntax.Node
+		for _, v := range open.setting.Sources() {
+			nodes = append(nodes, v.Node)
+		}
+		isOld := func(old exclusion) bool {
+			return old.name == open.name && old.setting.Describe() == open.setting.Describe()
+		}
+		hunks := r.writingAny(nodes)
+		if len(hunks) == 0 || slices.ContainsFunc(r.openSettings(r.Base, before), isOld) || r.exclusionOf(r.Base, before) != nil {
+			continue
+		}
+		r.report(pair, weakness{
+			rule: testDisabled, file: hunks[0].File.Path(), line: hunks[0].New.Start, hunks: hunks, group: after.config + open.name,
+			message: "The runner's `" + open.name + "` is edited, and its value is computed.", question: "Does it still run every test that ran?",
+		})
+	}
+}
+
+// openSettings gives the settings that may leave a test out, unless some project is sure to run it.
+func (r *reviewer) openSettings(side *attribute.Side, test candidate) (open []exclusion) {
+	for _, project := range r.selections(side, test) {
+		if project.leavesOut() != nil {
+			continue
+		}
+		own := project.openSettings()
+		if len(own) == 0 {
+			return nil
+		}
+		open = append(open, own...)
+	}
+	return open
 }
 
 // otherConfigsFor gives the configs of the head, besides its own, that may run a test.
@@ -148,8 +186,8 @@ func defaultSettings(isCypress bool) *model.Value {
 	return settings
 }
 
-// exclusionOf gives the reason that no project of a config runs a test. It is nil unless the source settles that.
-func (r *reviewer) exclusionOf(side *attribute.Side, test candidate) *exclusion {
+// selections gives the projects of a test's config, or none if they cannot all be read.
+func (r *reviewer) selections(side *attribute.Side, test candidate) (all []selection) {
 	isCypress := test.framework == suite.Cypress
 	settings := defaultSettings(isCypress)
 	if test.config != "" {
@@ -166,16 +204,16 @@ func (r *reviewer) exclusionOf(side *attribute.Side, test candidate) *exclusion 
 			return nil
 		}
 	}
-	var cause *exclusion
 	for _, project := range projects {
-		selection := selection{project, settings, path.Dir(test.config), test.spec, test.Test}
-		var leftOut *exclusion
-		if isCypress {
-			leftOut = selection.byCypress()
-		} else {
-			leftOut = selection.byPlaywright()
-		}
-		if leftOut == nil {
+		all = append(all, selection{project, settings, path.Dir(test.config), test.spec, test.Test, isCypress})
+	}
+	return all
+}
+
+// exclusionOf gives the reason that no project of a config runs a test. It is nil unless the source settles that.
+func (r *reviewer) exclusionOf(side *attribute.Side, test candidate) (cause *exclusion) {
+	for _, project := range r.selections(side, test) {
+		if leftOut := project.leavesOut(); leftOut == nil {
 			return nil
 		} else if cause == nil || leftOut.explicit && !cause.explicit {
 			cause = leftOut

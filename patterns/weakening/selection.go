@@ -18,6 +18,30 @@ type selection struct {
 	folder          string
 	spec            string
 	test            *attribute.Test
+	isCypress       bool
+}
+
+func (s selection) leavesOut() *exclusion {
+	if s.isCypress {
+		return s.byCypress()
+	}
+	return s.byPlaywright()
+}
+
+// openSettings gives the settings of which the source does not tell whether they take the test's spec.
+func (s selection) openSettings() (open []exclusion) {
+	for _, name := range []string{"testDir", "testMatch", "testIgnore", "specPattern", "excludeSpecPattern"} {
+		verdict := model.No
+		for _, filter := range filtersIn(s.get(name)) {
+			if filter.Node.Exists() { // else it is the default, which a hook may leave as it is
+				verdict = max(verdict, matches(filter, "/"+s.spec))
+			}
+		}
+		if verdict == model.Maybe {
+			open = append(open, exclusion{name: name, setting: s.get(name)})
+		}
+	}
+	return open
 }
 
 func (s selection) get(name string) *model.Value {

@@ -114,7 +114,7 @@ func (c *Comparison) redirected() (settings, users []string) {
 // reach gives those of some changed files that belong to a suite, sorted, and the files that depend on them.
 func (s *Side) reach(files []string) (own, users []string) {
 	var shared, data []string
-	own = s.Suite.OtherLanguageSpecs(files)
+	own = s.Suite.UnreadSpecs(files)
 	for _, file := range files {
 		switch {
 		case s.Suite.Framework(file) != suite.None:

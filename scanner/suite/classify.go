@@ -171,10 +171,16 @@ func (s *Suite) importedFramework(file string) Framework {
 		return None // a unit test of an E2E helper
 	case framework == Cypress && t.isSpec() && hasSuffixWord(file, []string{"test"}) && !s.inCypressFolder(file):
 		return None
-	case framework == None && t.mayHoldTests() && t.TakesPage && !s.importsUnitTest(file):
+	case framework == None && s.takesPlaywrightFixtures(file) && !s.importsUnitTest(file):
 		return Playwright // its test comes from a package that wraps Playwright's
 	}
 	return framework
+}
+
+// takesPlaywrightFixtures reports whether a file's tests take the page, or any fixture where Playwright may run them.
+func (s *Suite) takesPlaywrightFixtures(file string) bool {
+	t := s.traitsOf(file)
+	return t.mayHoldTests() && t.TakesPage || t.TakesFixtures && !t.isUnitTest() && !t.hasGlobalTests() && s.maySelect(Playwright, file)
 }
 
 func (s *Suite) importsUnitTest(file string) bool {

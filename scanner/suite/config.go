@@ -187,3 +187,8 @@ func (s *Suite) isBaseConfig(base *config, file string) bool {
 		return c.framework == base.framework && c.folderOf(file) != ""
 	})
 }
+
+// maySelect reports whether a config of a framework, of which not all can be read, may run a file.
+func (s *Suite) maySelect(framework Framework, file string) bool {
+	return slices.ContainsFunc(s.configsAround(file), func(c *config) bool { return c.Computed && c.framework == framework })
+}

@@ -12,17 +12,35 @@ func (s *Suite) IsSpec(file string) bool {
 	return s.Framework(file) != None && s.traitsOf(file).isSpec()
 }
 
-// OtherLanguageSpecs gives the specs under some files and folders that a runner runs and that are no JavaScript: Gherkin
-// features, and the CoffeeScript that Cypress compiles.
-func (s *Suite) OtherLanguageSpecs(paths []string) []string {
+// UnreadSpecs gives the files under some files and folders that a runner may run and that are no E2E files: Gherkin
+// features, the CoffeeScript that Cypress compiles, and tests that only a computed setting can tell from unit tests.
+func (s *Suite) UnreadSpecs(paths []string) []string {
+	isComputed := slices.ContainsFunc(s.namedConfigs(), func(c *config) bool { return c.Computed })
 	return slices.DeleteFunc(s.listedIn(paths), func(file string) bool {
-		if !IsFeature(file) && !strings.HasSuffix(file, ".coffee") {
+		if IsSource(file) {
+			return !isComputed || !s.isUndecidedSpec(file)
+		} else if !IsFeature(file) && !strings.HasSuffix(file, ".coffee") {
 			return true
 		}
 		runsFeatures := func(c *config) bool { return IsFeature(file) && s.traitsOf(c.file).StepsPackage != None }
 		framework, _ := s.selectedBy(file)
 		return framework != Cypress && !slices.ContainsFunc(s.configsAround(file), runsFeatures)
 	})
+}
+
+// isUndecidedSpec reports whether a file declares tests that show no runner, where a computed setting may select it.
+func (s *Suite) isUndecidedSpec(file string) bool {
+	at := s.placeOf(file)
+	forCypress := !at.application && (at.testFolder || isSpecName(file)) && s.maySelect(Cypress, file)
+	forPlaywright := s.maySelect(Playwright, file) && s.mayBeRun(file) && s.isWorthLexing(file)
+	if !forCypress && !forPlaywright || s.ownFramework(file) != None {
+		return false
+	}
+	t := s.traitsOf(file)
+	if !t.isSpec() || t.isUnitTest() || s.importsUnitTest(file) {
+		return false
+	}
+	return forCypress && t.isMochaStyle() || forPlaywright && !t.hasGlobalTests()
 }
 
 // IsFeature reports whether a file holds Gherkin scenarios.

@@ -19,6 +19,8 @@ type settings struct {
 	Folders      []string // where it says that its specs and support files are
 	SupportFiles []string
 	TSConfig     string
+	// Computed means that only running the config would tell all that it selects.
+	Computed bool
 }
 
 // selection is a set of files that a runner runs: those in a folder that match a filter.
@@ -78,7 +80,31 @@ func readSettings(file *source.File, framework Framework) settings {
 	default:
 		r.readCypress()
 	}
+	r.Computed = slices.ContainsFunc(selectingSettings, r.isComputed) || tree.Root().Find(bringsInSettings).Exists()
 	return r.settings
+}
+
+var selectingSettings = []string{"testDir", "testMatch", "specPattern"}
+
+func (r *settingsReader) isComputed(name string) bool {
+	return slices.ContainsFunc(r.values(r.written[name]), func(filter Filter) bool {
+		_, known := filter.Matches("/")
+		return !known
+	})
+}
+
+// bringsInSettings reports whether code takes a config, or a part that may select specs, from somewhere else.
+func bringsInSettings(n syntax.Node) bool {
+	switch holder := n.Parent(); {
+	case n.Is(syntax.Spread) && holder.Is(syntax.Object):
+		return !holder.Parent().Is(syntax.Pair) || holder.Parent().Name() == "e2e" || holder.Parent().Name() == "component"
+	case !n.Is(syntax.Call):
+		return false
+	case n.Callee().Name() == "defineConfig":
+		return n.Argument(1).Exists() || n.Argument(0).Is(syntax.Call)
+	default:
+		return holder.Is(syntax.Export) || holder.Is(syntax.Assignment) && holder.Field(syntax.FieldLeft).Name() == "exports"
+	}
 }
 
 func (r *settingsReader) readPlaywright() {
@@ -183,20 +209,27 @@ func (r *settingsReader) paths(written ...syntax.Node) (paths []string) {
 	return paths
 }
 
-// filters gives the texts and regular expressions that some settings may have.
-func (r *settingsReader) filters(written ...syntax.Node) (filters []Filter) {
-	for _, setting := range written {
-		filters = append(filters, r.valuesOf(setting, maxSettingDepth)...)
-	}
-	return filters
+// filters gives the texts and regular expressions that some settings may have, as far as they are written out.
+func (r *settingsReader) filters(written ...syntax.Node) []Filter {
+	return slices.DeleteFunc(r.values(written), func(filter Filter) bool { return filter == computed })
 }
+
+func (r *settingsReader) values(written []syntax.Node) (values []Filter) {
+	for _, setting := range written {
+		values = append(values, r.valuesOf(setting, maxSettingDepth)...)
+	}
+	return values
+}
+
+// computed stands for a value that the config does not write out.
+var computed Filter
 
 // maxSettingDepth ends a cycle of constants.
 const maxSettingDepth = 12
 
 func (r *settingsReader) valuesOf(n syntax.Node, depth int) (values []Filter) {
 	if depth == 0 {
-		return nil
+		return []Filter{computed}
 	}
 	of := func(part syntax.Node) []Filter { return r.valuesOf(part, depth-1) }
 	switch n = n.Unwrap(); n.Kind() {
@@ -222,13 +255,17 @@ func (r *settingsReader) valuesOf(n syntax.Node, depth int) (values []Filter) {
 	case syntax.Call: // such as path.join or require.resolve
 		joined := ""
 		for argument := range n.Field(syntax.FieldArguments).Children() {
-			if parts := of(argument); len(parts) > 0 {
-				joined = path.Join(joined, parts[0].Glob)
+			parts := of(argument)
+			if i := slices.IndexFunc(parts, func(part Filter) bool { return part != computed }); i >= 0 {
+				joined = path.Join(joined, parts[i].Glob)
 			}
 		}
-		if joined != "" {
-			values = []Filter{{Glob: joined}}
+		if name := n.Callee().Name(); name != "join" && name != "resolve" {
+			values = []Filter{computed}
 		}
+		values = append(values, Filter{Glob: joined})
+	default:
+		values = []Filter{computed}
 	}
 	return values
 }

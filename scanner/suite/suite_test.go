@@ -261,3 +261,35 @@ func TestDependentsAreFoundWhereverAScanFindsThem(t *testing.T) {
 	same(t, s.Dependents([]string{"tests/helper.ts"}), "smoke/b.ts smoke/login.ts src/__checks__/a.spec.ts")
 	same(t, s.All(), strings.Join(s.InScope([]string{"."}), " "))
 }
+
+func TestComputedSelectionDropsNoSpecSilently(t *testing.T) {
+	for _, config := range []string{
+		"export default { testMatch: specsFor(process.env.AREA) }",
+		"import { specs } from 'kit'; export default { testMatch: specs }",
+		"import base from 'kit'; export default { ...base }",
+		"import base from 'kit'; export default defineConfig(base, { retries: 1 })",
+		"module.exports = require('kit').configure()",
+	} {
+		files := project{
+			"package.json":          application,
+			"+playwright.config.ts": config,
+			"+checks/cart.flow.ts":  "import { test, expect } from 'kit'; test('a', async ({ shop }) => {})",
+			"checks/plain.flow.ts":  "import { test, expect } from 'kit'; test('a', async () => {})",
+			"checks/unit.test.ts":   "import { test, expect } from 'vitest'; test('a', async ({ task }) => {})",
+			"checks/jest.test.ts":   "test('a', () => {})",
+		}
+		files.check(t, Playwright)
+		s, _ := files.open(t)
+		same(t, s.UnreadSpecs([]string{"."}), "checks/plain.flow.ts")
+	}
+	for config, unread := range map[string]string{"specPattern: findSpecs()": "tests/menu.js", "env: { ...process.env }": ""} {
+		s, _ := project{
+			"package.json":      application,
+			"cypress.config.js": "module.exports = { e2e: { " + config + " } }",
+			"tests/menu.js":     "import { open } from 'kit'; it('a', () => { open() })",
+			"tests/cart.js":     "it('a', () => { cy.visit('/') })",
+			"src/sum.test.js":   "it('a', () => {})",
+		}.open(t)
+		same(t, s.UnreadSpecs([]string{"."}), unread)
+	}
+}
