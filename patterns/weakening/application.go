@@ -109,6 +109,22 @@ func (a application) editsLinesWith(texts []string) bool {
 	return slices.ContainsFunc(a.changes(), func(change appChange) bool { return holdsAny(change.removed, texts) })
 }
 
+// removesWordsOf reports whether the change takes all the words of one of some texts out of a file of the application,
+// where the text may have been put together from parts.
+func (a application) removesWordsOf(texts []string) bool {
+	const shortest = 4
+	return slices.ContainsFunc(texts, func(text string) bool {
+		words := strings.FieldsFunc(strings.ToLower(text), func(char rune) bool { return !unicode.IsLetter(char) })
+		words = slices.DeleteFunc(words, func(word string) bool { return len(word) < shortest })
+		return len(words) > 0 && slices.ContainsFunc(a.changes(), func(change appChange) bool {
+			isKept := func(word string) bool {
+				return 2*strings.Count(change.removed, word) <= strings.Count(change.lines, word)
+			}
+			return !slices.ContainsFunc(words, isKept)
+		})
+	})
+}
+
 // holdsAny reports whether some code has a text, or else the number that the text spells.
 func holdsAny(code string, texts []string) bool {
 	return slices.ContainsFunc(texts, func(text string) bool {

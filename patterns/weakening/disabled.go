@@ -80,9 +80,7 @@ func (r *reviewer) disabled(pair *attribute.Pair) {
 	case pair.Guessed && weak.at != titleOf(pair.After.Node):
 		weak.question = testRewritten
 	case weak.step != nil:
-		if variable := optInVariable(skipConditions(pair.After, weak.step)); variable != "" {
-			weak.question = fmt.Sprintf("It depends on the variable `%s`. Does the test still run where it used to?", variable)
-		}
+		weak.question = r.doubtAboutSkip(pair, weak.step)
 	}
 	r.report(pair, weak)
 }

@@ -40,8 +40,41 @@ func (r *reviewer) doubtAbout(t *trace, old *tracedStep, gone removal, severity 
 		return appCallsForIt, false
 	case gone.comment == 0 && old.IsMerePresence() && t.actsInPlaceOf(old):
 		return "Does the action that takes its place need the same element?", false
+	case gone.comment == 0 && (r.app.touched && guardsEditedAction(old, action) || r.app.removesWordsOf(old.requirement().texts())):
+		return appCallsForIt, false
+	case gone.comment == 0 && t.keepsCheckOfText(old):
+		return "Does the check of the same text that stays show this too?", false
+	case severity == finding.P0 && gone.comment == 0 && t.isOneOfSeveral(old):
+		return "The title does not name it, and checks like it stay beside it. Does the page still show this?", false
+	case severity == finding.P0 && r.seeksMissingControl(t, old):
+		return staleCheck, false
 	}
 	return "", false
+}
+
+// guardsEditedAction reports whether a check stands in a helper that acts, after an action of it that the diff edits.
+func guardsEditedAction(old, action *tracedStep) bool {
+	return action != nil && action.edited && isActingHelper(old.Site()) && old.Site().Holds(action.Step)
+}
+
+// keepsCheckOfText reports whether, at the place of an old check of presence, the head still looks for the same text.
+func (t *trace) keepsCheckOfText(old *tracedStep) bool {
+	wanted := target{terms: ofKind(old.requirement().target.terms, label)}
+	return old.requirement().aspect == presence && slices.ContainsFunc(t.after, func(m *tracedStep) bool {
+		return m.isExplicit() && t.isNear(old, m) && m.isAsBinding(old) && m.requirement().showsElement() && m.requirement().target.isWithin(wanted)
+	})
+}
+
+// isOneOfSeveral reports whether a check is an entry in a list of what a page shows, which its title does not single out.
+func (t *trace) isOneOfSeveral(old *tracedStep) bool {
+	const fewest = 2
+	others := 0
+	for _, m := range t.before {
+		if !m.edited && m.Kind == old.Kind && m.isExplicit() && m.canFail() && t.isNear(old, m.twin) {
+			others++
+		}
+	}
+	return old.requirement().aspect == presence && others >= fewest && len(t.Before.Promise().Met(wordsAsked(old))) == 0
 }
 
 // actsInPlaceOf reports whether the head has a new action where an old check stood.
@@ -49,7 +82,8 @@ func (t *trace) actsInPlaceOf(old *tracedStep) bool {
 	return slices.ContainsFunc(t.after, func(m *tracedStep) bool { return m.Kind == model.Action && m.twin == nil && m.gap == old.gap })
 }
 
-// sharpensCheckOf reports whether the diff rewrites another check of an old one's subject or value, without broadening it.
+// sharpensCheckOf reports whether the diff rewrites another check of an old one's subject or value, or makes one beside it
+// ask something else, without broadening it.
 func (t *trace) sharpensCheckOf(old *tracedStep) bool {
 	return slices.ContainsFunc(t.after, func(m *tracedStep) bool {
 		if !m.isNew() || m.twin == nil || m.twin == old || !m.canFail() {
@@ -57,7 +91,8 @@ func (t *trace) sharpensCheckOf(old *tracedStep) bool {
 		}
 		texts := old.requirement().expectedTexts()
 		isAlike := lookedAt(m) == lookedAt(old) || len(texts) > 0 && slices.Equal(m.twin.requirement().expectedTexts(), texts)
-		return isAlike && compare(m.twin.requirement(), m.requirement()).direction != broadened
+		asksSomethingElse := t.isNear(old, m) && m.requirement().aspect != m.twin.requirement().aspect
+		return (isAlike || asksSomethingElse) && compare(m.twin.requirement(), m.requirement()).direction != broadened
 	})
 }
 
@@ -79,12 +114,18 @@ func (r *reviewer) writtenInPlace(t *trace, gone removal) (checks []*tracedStep)
 	}
 	for _, each := range t.newCode {
 		m := each.check
-		editsAnother := m.twin != nil && m.twin.Node.Path() == gone.Node.Path() && !gone.Holds(m.twin.Step) && areAlike(m.twin, m)
+		editsAnother := m.twin != nil && gone.leaves(m.twin) && areAlike(m.twin, m)
 		if !editsAnother && slices.ContainsFunc(each.hunks, func(h attribute.Hunk) bool { return slices.Contains(gone.hunks, h) }) {
 			checks = append(checks, m)
 		}
 	}
 	return checks
+}
+
+// leaves reports whether a check of the base stands in the removal's file, and apart from what is removed.
+func (g removal) leaves(m *tracedStep) bool {
+	movesToHelper := m.Node.Statement() == g.Node.Statement() && m.twin.Node.Path() != m.Node.Path()
+	return m.Node.Path() == g.Node.Path() && !g.Holds(m.Step) && !movesToHelper
 }
 
 // newCode is a check of the head, with the hunks that wrote it or a call that leads to it.

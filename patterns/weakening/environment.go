@@ -1,6 +1,7 @@
 package weakening
 
 import (
+	"fmt"
 	"slices"
 
 	"e2e-review/scanner/attribute"
@@ -28,32 +29,94 @@ func skipConditions(test *attribute.Test, obstacle *model.Step) (conditions []*m
 	return slices.DeleteFunc(conditions, func(condition *model.Value) bool { return condition == nil })
 }
 
-// optInVariable gives the environment variable that someone would have to set for some conditions to hold, or "".
-// CI's own variables do not count, since they are set where the suite matters most.
-func optInVariable(conditions []*model.Value) (name string) {
-	holdsWhenUnset := true
-	for _, condition := range conditions {
-		for _, part := range condition.Sources() {
-			switch variable := variableOf(part); {
-			case part.FromApp(), slices.Contains(model.Split(variable), "ci"), variable == "GITHUB_ACTIONS":
-				return ""
-			case variable != "":
-				name = variable
-			}
+// doubtAboutSkip gives the question that is open if a skip under some conditions may cost no run that proved anything.
+func (r *reviewer) doubtAboutSkip(pair *attribute.Pair, skip *model.Step) string {
+	conditions := skipConditions(pair.After, skip)
+	restsOn := func(matches func(*model.Value) bool) bool {
+		return slices.ContainsFunc(conditions, func(condition *model.Value) bool { return condition.HasSource(matches) })
+	}
+	switch variable := optInVariable(conditions); {
+	case variable != "":
+		return fmt.Sprintf("It depends on the variable `%s`. Does the test still run where it used to?", variable)
+	case !runs(pair.After), !slices.ContainsFunc(conditions, isOpen):
+	case restsOn((*model.Value).FromApp):
+		if couldPassUnproven(pair.Before) {
+			return "The test could already pass without its checks. Is it skipped only where it proved nothing?"
 		}
-		holdsWhenUnset = holdsWhenUnset && truthWhenUnset(condition) == model.Yes
+	case restsOn(isDeviceOption) && isForOneDevice(pair.After, skip):
+		return "Does the test apply to the devices on which it is now skipped?"
+	case !restsOn(isVariable) && !restsOn(isDeviceOption) && !restsOn(namesBrowserOrPlatform), restsOn(isUnread):
+		return "Does the condition hold where the test used to run?"
+	case restsOn(func(v *model.Value) bool { return r.needsVariable(pair.Before, variableOf(v)) }) && !restsOn(isVariableOfCI):
+		return "The test already used this variable. Could it pass without it?"
+	case !restsOn(isVariable) && r.gainsProjects(pair):
+		return "The diff adds projects to the runner's config too. Did the test run where it is now skipped?"
 	}
-	if holdsWhenUnset || slices.ContainsFunc(conditions, hasOtherReason) {
-		return ""
-	}
-	return name
+	return ""
 }
 
-// hasOtherReason reports whether a condition can hold for a reason that is no environment variable.
-func hasOtherReason(condition *model.Value) bool {
-	return slices.ContainsFunc(condition.Terms("||"), func(term *model.Value) bool {
-		return !term.HasSource(func(part *model.Value) bool { return variableOf(part) != "" })
-	})
+// isForOneDevice reports whether a test's title says which device it is for, or the reason for its skip names the desktop.
+func isForOneDevice(test *attribute.Test, skip *model.Step) bool {
+	return model.StemsOf(fullTitle(test)).HasAny(devices) || model.StemsOf(skip.Arg(1).Constant()).Has("desktop")
+}
+
+var devices = model.StemsOf("desktop mobile tablet phone")
+
+// needsVariable reports whether a test of the base, or a file that its spec imports, names an environment variable.
+func (r *reviewer) needsVariable(test *attribute.Test, variable string) bool {
+	files := append([]string{test.Spec}, r.Base.Suite.Imports(test.Spec)...)
+	return variable != "" && slices.ContainsFunc(files, func(file string) bool { return r.Base.Mentions(file, variable) })
+}
+
+func (r *reviewer) gainsProjects(pair *attribute.Pair) bool {
+	before, after := r.candidates(pair)
+	return r.Touches(after.config) && len(r.selections(r.Head, after)) > len(r.selections(r.Base, before))
+}
+
+func isOpen(condition *model.Value) bool { return condition.Truthy() == model.Maybe }
+
+// couldPassUnproven reports whether the app decided if a test's last assertion ran.
+func couldPassUnproven(test *attribute.Test) bool {
+	isOwn := func(step *model.Step) bool {
+		return step.Kind == model.Assertion && step.Run.Kind == model.Body && step.IsProof()
+	}
+	var last *model.Step
+	for step := range test.Steps() {
+		if isOwn(step) {
+			last = step
+		}
+	}
+	return last != nil && len(conditionsOf(last, model.App)) > 0
+}
+
+func isVariable(v *model.Value) bool { return variableOf(v) != "" }
+
+func isDeviceOption(v *model.Value) bool {
+	return v.Origin == model.Environment && slices.Contains([]string{"isMobile", "hasTouch", "viewport"}, v.Text)
+}
+
+func namesBrowserOrPlatform(v *model.Value) bool {
+	return v.Origin == model.Environment && slices.Contains([]string{"browserName", "browser", "isBrowser", "project", "platform"}, v.Text)
+}
+
+func isUnread(v *model.Value) bool { return v.Origin&model.Outside != 0 }
+
+// optInVariable gives an environment variable that someone would have to set for all of some conditions to hold, or "".
+func optInVariable(conditions []*model.Value) string {
+	for _, condition := range conditions {
+		hasOtherReason := slices.ContainsFunc(condition.Terms("||"), func(term *model.Value) bool { return !term.HasSource(isVariable) })
+		if hasOtherReason || condition.FromApp() || condition.HasSource(isVariableOfCI) || truthWhenUnset(condition) == model.Yes {
+			continue
+		}
+		parts := condition.Sources()
+		return variableOf(parts[slices.IndexFunc(parts, isVariable)])
+	}
+	return ""
+}
+
+// isVariableOfCI recognises the variables that nobody opts in to, since they are set where the suite matters most.
+func isVariableOfCI(v *model.Value) bool {
+	return slices.Contains(model.Split(variableOf(v)), "ci") || variableOf(v) == "GITHUB_ACTIONS"
 }
 
 // variableOf gives the name of the environment variable that v is, or "".

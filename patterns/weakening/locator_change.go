@@ -68,7 +68,7 @@ func loosenedTerm(lost, added []term) difference {
 			if s := compareWordings(old.wording, current.wording); s.direction == broadened {
 				s.how = "in its locator, " + s.how
 				// Another way of finding the element, such as by its role, may make up for it.
-				if old.kind == mark || len(s.lost) == 0 && len(added) > 1 {
+				if old.kind == mark || len(added) > 1 {
 					s = s.doubted(sameElement)
 				}
 				return s

@@ -14,6 +14,14 @@ type otherTests struct {
 	unchanged map[[sha256.Size]byte]bool // the digests of the old tests that run and have no new check
 	extended  []extendedTest             // the other tests that run
 	added     []*trace                   // the new tests that run
+	revised   map[revision]bool          // the exact values that checks now expect in place of others
+}
+
+// revision is an expected value, before and after.
+type revision [2]string
+
+func revisionOf(old, current *tracedStep) revision {
+	return revision{old.requirement().expected.Describe(), current.requirement().expected.Describe()}
 }
 
 // gain is a check that a test makes only in the head.
@@ -29,7 +37,7 @@ type extendedTest struct {
 }
 
 func (r *reviewer) surveyTests() *otherTests {
-	others := &otherTests{gains: map[string][]gain{}, unchanged: map[[sha256.Size]byte]bool{}}
+	others := &otherTests{gains: map[string][]gain{}, unchanged: map[[sha256.Size]byte]bool{}, revised: map[revision]bool{}}
 	for t := range r.traces {
 		hasGained := slices.ContainsFunc(t.after, (*tracedStep).isNew)
 		if hasGained && !t.After.Skipped {
@@ -54,6 +62,9 @@ func (o *otherTests) addGains(t *trace) {
 	for i, step := range t.after {
 		if keys[i] = unique.Make(step.Key()); step.isNew() {
 			o.gains[step.Key()] = append(o.gains[step.Key()], gain{t.Number, keys[:i]})
+			if step.twin != nil && step.requirement().shape == exactly && step.twin.requirement().shape == exactly {
+				o.revised[revisionOf(step.twin, step)] = true
+			}
 		}
 	}
 }

@@ -113,10 +113,16 @@ func (r *reviewer) broadened(t *trace, old, current *tracedStep, s difference) {
 		s = s.doubted(appCallsForIt)
 	case t.typesOtherText(old):
 		s = s.doubted("The test types something else too. Does the new input call for this?")
+	case t.movesWithInput(old, current):
+		s = s.doubted("The test's own data changes in the same way. Does the check ask as much of the new data?")
+	case old.requirement().shape == between && r.others().revised[revisionOf(old, current)]:
+		s = s.doubted("An exact check changes in the same way. Does this bound only follow that number?")
 	case t.Guessed:
 		s = s.doubted(testRewritten)
 	case slices.ContainsFunc(t.newNear(old), func(m *tracedStep) bool { return m.twin == nil && m != current }):
 		s = s.doubted("Do the checks that the diff adds beside it make up for this?")
+	case s.doubt == "" && r.followsWording(t, old, current, s.lost):
+		s = s.doubted(staleCheck)
 	}
 	found, written := r.edit(proofBroadened, old, current)
 	if !written {

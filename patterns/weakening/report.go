@@ -39,6 +39,7 @@ type report struct {
 	rule         *finding.Rule
 	keepsVerdict bool
 	inBody       bool    // it weakens a test's own steps, and not only its hooks
+	isDeleted    bool    // nothing is left of its tests
 	places       []place // the code of the head that the weakening is made of
 	olds         []string
 }
@@ -75,6 +76,7 @@ func (r *reviewer) report(pair *attribute.Pair, weak weakness) {
 	if step := cmp.Or(weak.step, weak.oldStep); step != nil && step.Run.Kind == model.Body {
 		known.inBody = true
 	}
+	known.isDeleted = pair.After == nil && weak.question == coveredElsewhere
 	r.addTest(known, pair, weak)
 }
 
@@ -161,7 +163,7 @@ func (r *report) absorb(review *finding.Review) {
 			return false
 		}
 		r.Also = slices.Concat(r.Also, []string{f.ID}, f.Also)
-		if f.Excused { // the check worked at the base, and the test relied on it
+		if f.Excused && r.Verdict == finding.Confirmed { // the check worked at the base, and the test relied on it
 			f.Severity, f.Verdict, f.Question, f.Message = finding.P0, finding.Confirmed, "", ""
 		}
 		if r.takesGradeOf(f) {
@@ -183,13 +185,15 @@ func (r *report) takesGradeOf(f finding.Finding) bool {
 		return false
 	}
 	if f.Verdict == finding.Confirmed {
-		return !r.keepsVerdict
+		return !r.keepsVerdict && r.rule != testDisabled // that a test may skip itself does not show that a run is lost
 	}
 	return r.Verdict == finding.Candidate
 }
 
 func (r *report) describes(f finding.Finding) bool {
-	if f.MissingProof {
+	if r.isDeleted {
+		return false // another test stands on its lines now
+	} else if f.MissingProof {
 		takesProofAway := r.inBody && r.rule != testDisabled && r.rule != expectationRewritten
 		return takesProofAway && len(f.Tests) > 0 && !slices.ContainsFunc(f.Tests, func(test finding.TestRef) bool { return !r.affects(test) })
 	}

@@ -50,6 +50,12 @@ func compareWordings(old, current wording) difference {
 		return difference{direction: rewritten, lost: []string{old.text}}
 	}
 	s := broader(old.broadening(current))
+	switch {
+	case old.losesOnlyPunctuation(current):
+		return s.doubted("Does the punctuation matter?").mayBeExplained()
+	case old.gainsOnlyTranslations(current):
+		return s.doubted("Is the new alternative the same text in another language?")
+	}
 	if !strings.Contains(strings.ToLower(current.text), strings.ToLower(strings.Trim(old.text, "^$"))) {
 		s.lost = []string{old.text}
 		s.mayFollowApp = !current.isPattern && !strings.HasPrefix(old.source, "^")
@@ -120,9 +126,18 @@ func compareRanges(before, after *requirement) difference {
 	case after.low >= before.low && after.high <= before.high:
 		return difference{direction: kept}
 	case after.low <= before.low && after.high >= before.high:
-		return broader("its range or tolerance is wider", before.expectedTexts()...).mayBeExplained()
+		s := broader("its range or tolerance is wider", before.expectedTexts()...).mayBeExplained()
+		if before.aspect == count && isClose(before.low, after.low) && isClose(before.high, after.high) {
+			return s.doubted("The bound hardly moves. Does it only follow the size of the data?")
+		}
+		return s
 	}
 	return difference{direction: rewritten, lost: before.expectedTexts()}
+}
+
+func isClose(a, b float64) bool {
+	const share = 0.05
+	return a == b || math.Abs(a-b) < share*min(math.Abs(a), math.Abs(b))
 }
 
 // compareParts compares two sets of requirements.

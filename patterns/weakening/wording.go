@@ -59,6 +59,24 @@ func (w wording) capitalisesPartOf(other wording) bool {
 	return !w.isPattern && unicode.IsUpper(first) && !strings.Contains(other.text, w.text)
 }
 
+// losesOnlyPunctuation reports whether after is w without the marks that end a sentence.
+func (w wording) losesOnlyPunctuation(after wording) bool {
+	bare := func(each wording) string { return strings.TrimRight(each.source, `\.!: `) }
+	return w.source != after.source && bare(w) == bare(after)
+}
+
+// gainsOnlyTranslations reports whether after is w with alternatives in other scripts than w's.
+func (w wording) gainsOnlyTranslations(after wording) bool {
+	isLatin := func(text string) bool {
+		return strings.ContainsFunc(text, func(char rune) bool { return unicode.Is(unicode.Latin, char) })
+	}
+	own := strings.Split(w.source, "|")
+	added := slices.DeleteFunc(strings.Split(after.source, "|"), func(option string) bool { return slices.Contains(own, option) })
+	return len(added) > 0 && !slices.ContainsFunc(added, func(option string) bool {
+		return isLatin(option) == isLatin(w.text) || !strings.ContainsFunc(option, unicode.IsLetter)
+	})
+}
+
 // covers reports whether w accepts all that other does, as far as examples of other show.
 func (w wording) covers(other wording) bool {
 	if strings.EqualFold(w.source, other.source) {

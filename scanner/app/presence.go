@@ -71,3 +71,8 @@ func hasRemoteAPI(text []byte) bool {
 	}
 	return false
 }
+
+// HasLabel reports whether the source holds a text as all of a string or of an element, or as a part of a built one.
+func (a *App) HasLabel(text string) bool {
+	return a.ask([]any{"label", text}, func(a *App) answer { return answer{Yes: a.holds(termsOf(text)...)} }).Yes
+}

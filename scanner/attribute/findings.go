@@ -69,6 +69,8 @@ func editedTwin(before, after *placed) float64 {
 		return 1 + likeness
 	case sharesTest && (!samePlace || before.MissingProof && after.MissingProof):
 		return 0.1 + likeness
+	case samePlace && before.test != 0 && after.Severity == finding.P0: // the test had this gap in other words
+		return 0.05 + likeness/20
 	}
 	return 0
 }
@@ -79,7 +81,7 @@ func (c *Comparison) Twin(f *finding.Finding) *finding.Finding { return c.twins[
 func (c *Comparison) attribution(f *finding.Finding) finding.Attribution {
 	twin := c.twins[f]
 	switch {
-	case twin != nil && finding.Graver(f, twin) >= 0:
+	case twin != nil && finding.Graver(f, twin) >= 0, c.isOlder(f, twin):
 		return finding.PreExisting
 	case twin == nil && c.writes(f):
 		return finding.Introduced

@@ -119,7 +119,7 @@ func builtinFixture(name string) *value {
 	case kind != model.Unknown:
 		return &value{Kind: kind}
 	case model.OptionFixtures[name]:
-		return &value{Origin: model.Environment}
+		return &value{Origin: model.Environment, Text: name}
 	case name == "mount":
 		return builtin("mount")
 	case name == "playwright":

@@ -1,0 +1,74 @@
+package attribute
+
+import (
+	"slices"
+
+	"e2e-review/scanner/finding"
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/suite"
+	"e2e-review/scanner/syntax"
+)
+
+// isOlder reports whether the base has a defect although its review does not show it, or shows it as a lesser one.
+func (c *Comparison) isOlder(f, twin *finding.Finding) bool {
+	switch {
+	case f.Mandatory:
+		return false
+	case twin == nil && c.wasUnreviewed(f):
+		return true
+	case f.Severity != finding.P0, twin != nil && twin.Justification != "":
+		return false
+	case twin == nil && (f.Test == "" || c.writes(f)):
+		return false
+	}
+	return len(f.Tests) > 0 && !slices.ContainsFunc(f.Tests, func(test finding.TestRef) bool { return c.losesProof(test, twin == nil) })
+}
+
+// wasUnreviewed reports whether a finding's code stands at the base, in a file that was no E2E file there.
+func (c *Comparison) wasUnreviewed(f *finding.Finding) bool {
+	old := c.byNew[f.File].Old
+	if !suite.IsSource(old) || c.Base.Suite.Framework(old) != suite.None {
+		return false
+	} else if !c.writes(f) {
+		return true
+	}
+	module, err := c.Base.Module(old)
+	if err != nil {
+		return false
+	}
+	lines := c.Writing(f.File, OneLine(f.Line))
+	return module.Tree.Root().Find(func(n syntax.Node) bool {
+		isRewritten := slices.ContainsFunc(lines, func(h Hunk) bool { return holds(h.Old, n.Line()) })
+		return isRewritten && !f.MissingProof && n.Normalized() == f.Code
+	}).Exists()
+}
+
+// losesProof reports whether a test of the head is new, or lacks a proof that it had. Proofs under a condition count
+// only on request.
+func (c *Comparison) losesProof(ref finding.TestRef, conditional bool) bool {
+	test := c.Head.testAt(ref.File, ref.Line)
+	if test == nil || test.match.before == nil {
+		return true
+	}
+	kept := proofsOf(c.Head.load(test), conditional)
+	for key, actions := range proofsOf(c.Base.load(test.match.before), conditional) {
+		if left, found := kept[key]; !found || left < actions {
+			return true
+		}
+	}
+	return false
+}
+
+// proofsOf gives, for each proof of a test, the most actions that are sure to come before it.
+func proofsOf(test *Test, conditional bool) map[string]int {
+	proofs, actions := map[string]int{}, 0
+	for step := range test.Steps() {
+		switch isSure := len(step.Conditions()) == 0; {
+		case step.Kind == model.Action && isSure:
+			actions++
+		case step.IsProof() && (isSure || conditional):
+			proofs[step.Key()] = actions
+		}
+	}
+	return proofs
+}
