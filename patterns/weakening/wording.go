@@ -71,8 +71,9 @@ func (w wording) gainsOnlyTranslations(after wording) bool {
 		return strings.ContainsFunc(text, func(char rune) bool { return unicode.Is(unicode.Latin, char) })
 	}
 	own := strings.Split(w.source, "|")
-	added := slices.DeleteFunc(strings.Split(after.source, "|"), func(option string) bool { return slices.Contains(own, option) })
-	return len(added) > 0 && !slices.ContainsFunc(added, func(option string) bool {
+	options := strings.Split(after.source, "|")
+	added := slices.DeleteFunc(slices.Clone(options), func(option string) bool { return slices.Contains(own, option) })
+	return len(added) > 0 && len(options) == len(own)+len(added) && !slices.ContainsFunc(added, func(option string) bool {
 		return isLatin(option) == isLatin(w.text) || !strings.ContainsFunc(option, unicode.IsLetter)
 	})
 }
