@@ -13,9 +13,14 @@ func askAnthropic(ctx context.Context, at endpoint, prompt Prompt) (reply, error
 			Output int `json:"output_tokens"`
 		}
 	}
+	var content any = prompt.Text
+	if prompt.Image != nil {
+		source := map[string]any{"type": "base64", "media_type": "image/png", "data": prompt.Image}
+		content = []map[string]any{{"type": "image", "source": source}, {"type": "text", "text": prompt.Text}}
+	}
 	err := post(ctx, at.url+"/v1/messages", map[string]string{"x-api-key": at.key, "anthropic-version": "2023-06-01"}, map[string]any{
 		"model": at.model, "max_tokens": maxTokens, "system": prompt.Instructions,
-		"messages": []any{map[string]string{"role": "user", "content": prompt.Text}},
+		"messages": []any{map[string]any{"role": "user", "content": content}},
 	}, &message)
 	got := reply{input: message.Usage.Input, output: message.Usage.Output}
 	for _, block := range message.Content {

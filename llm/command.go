@@ -29,6 +29,9 @@ func commandModel(spec, line string) (*model, error) {
 }
 
 func run(ctx context.Context, words []string, prompt Prompt) (reply, error) {
+	if prompt.Image != nil {
+		return reply{}, errors.New("a command takes no image")
+	}
 	var answer, complaints boundedText
 	command := exec.CommandContext(ctx, words[0], words[1:]...)
 	command.Stdin = strings.NewReader(prompt.Instructions + "\n" + prompt.Text)

@@ -13,8 +13,9 @@ type googleContent struct {
 }
 
 type googlePart struct {
-	Text    string `json:"text"`
-	Thought bool   `json:"thought,omitempty"`
+	Text       string         `json:"text,omitempty"`
+	Thought    bool           `json:"thought,omitempty"`
+	InlineData map[string]any `json:"inlineData,omitempty"`
 }
 
 // askGoogle uses the Gemini API's generateContent.
@@ -27,10 +28,14 @@ func askGoogle(ctx context.Context, at endpoint, prompt Prompt) (reply, error) {
 		PromptFeedback struct{ BlockReason string }
 		UsageMetadata  struct{ PromptTokenCount, CandidatesTokenCount, ThoughtsTokenCount int }
 	}
+	parts := []googlePart{{Text: prompt.Text}}
+	if prompt.Image != nil {
+		parts = append(parts, googlePart{InlineData: map[string]any{"mimeType": "image/png", "data": prompt.Image}})
+	}
 	address := at.url + "/v1beta/models/" + url.PathEscape(strings.TrimPrefix(at.model, "models/")) + ":generateContent"
 	err := post(ctx, address, map[string]string{"x-goog-api-key": at.key}, map[string]any{
 		"systemInstruction": googleContent{Parts: []googlePart{{Text: prompt.Instructions}}},
-		"contents":          []googleContent{{Role: "user", Parts: []googlePart{{Text: prompt.Text}}}},
+		"contents":          []googleContent{{Role: "user", Parts: parts}},
 	}, &response)
 	usage := response.UsageMetadata
 	got := reply{input: usage.PromptTokenCount, output: usage.CandidatesTokenCount + usage.ThoughtsTokenCount}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -14,6 +15,7 @@ import (
 type Prompt struct {
 	Instructions string // ours
 	Text         string // the data that they are about
+	Image        []byte // a PNG that goes with the text, or nil
 }
 
 // Options are a client's limits, and its way of reporting.
@@ -89,6 +91,11 @@ func (c *Client) Recipients() string {
 		names = append(names, strings.TrimSuffix(m.name+" at "+m.host, " at "))
 	}
 	return strings.Join(names, ", or failing that ")
+}
+
+// TakesImages reports whether any of the models is reached in a way that can carry an image. A command is not.
+func (c *Client) TakesImages() bool {
+	return slices.ContainsFunc(c.models, func(m *model) bool { return m.host != "" })
 }
 
 // Ask gives the name of the first model whose answer is accepted. If there is none, the error says why for each.

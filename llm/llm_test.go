@@ -251,3 +251,27 @@ func TestBadSpecs(t *testing.T) {
 		}
 	}
 }
+
+func TestAnImageGoesWithTheText(t *testing.T) {
+	for name, part := range map[string]string{
+		"anthropic": `{"source":{"data":"UE5H","media_type":"image/png","type":"base64"},"type":"image"}`,
+		"openai":    `{"type":"image_url","image_url":{"url":"data:image/png;base64,UE5H"}}`,
+		"google":    `{"inlineData":{"data":"UE5H","mimeType":"image/png"}}`,
+	} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if body, _ := io.ReadAll(r.Body); !strings.Contains(string(body), part) || !strings.Contains(string(body), prompt.Text) {
+				t.Errorf("%s got %s", name, body)
+			}
+			_, _ = io.WriteString(w, protocols[name].answer)
+		}))
+		t.Cleanup(server.Close)
+		t.Setenv(providers[name].urlVariable, server.URL)
+		c, pictured := client(t, "command:cat", name+":m"), Prompt{Text: prompt.Text, Image: []byte("PNG")}
+		if answerer, err := c.Ask(t.Context(), pictured, func(string) error { return nil }); answerer != name+":m" || !c.TakesImages() {
+			t.Errorf("%q answered in place of %s: %v", answerer, name, err)
+		}
+	}
+	if client(t, "command:cat").TakesImages() {
+		t.Error("a command takes only text")
+	}
+}

@@ -3,6 +3,7 @@ package llm
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
 	"errors"
 
 	openai "github.com/sashabaranov/go-openai"
@@ -12,11 +13,18 @@ import (
 func askOpenAI(ctx context.Context, at endpoint, prompt Prompt) (reply, error) {
 	config := openai.DefaultConfig(at.key)
 	config.BaseURL, config.HTTPClient = at.url, httpClient()
+	message := openai.ChatCompletionMessage{Role: openai.ChatMessageRoleUser, Content: prompt.Text}
+	if prompt.Image != nil {
+		image := &openai.ChatMessageImageURL{URL: "data:image/png;base64," + base64.StdEncoding.EncodeToString(prompt.Image)}
+		message.Content, message.MultiContent = "", []openai.ChatMessagePart{
+			{Type: openai.ChatMessagePartTypeText, Text: prompt.Text}, {Type: openai.ChatMessagePartTypeImageURL, ImageURL: image},
+		}
+	}
 	response, err := openai.NewClientWithConfig(config).CreateChatCompletion(ctx, openai.ChatCompletionRequest{
 		Model: at.model,
 		Messages: []openai.ChatCompletionMessage{
 			{Role: openai.ChatMessageRoleSystem, Content: prompt.Instructions},
-			{Role: openai.ChatMessageRoleUser, Content: prompt.Text},
+			message,
 		},
 	})
 	if failure, ok := errors.AsType[*openai.APIError](err); ok {
