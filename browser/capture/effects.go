@@ -14,6 +14,7 @@ type Watched struct {
 	Before, After *Page
 	Sent          []Request
 	Thrown        []string // the page's uncaught errors
+	Entered       []string // the values that the test has filled in or selected, if they are known
 }
 
 // Effect is a check that fails before an action and holds after it.
@@ -70,9 +71,9 @@ func (w Watched) write(others []Watched) *steps.Request {
 
 // lastingEffects gives those that every run has, each once.
 func (w Watched) lastingEffects(others []Watched, clean func(string) string) (lasting []Effect) {
-	effects := effectsBetween(w.Before, w.After)
+	effects := append(textsInItems(w.Before, w.After, w.Entered), effectsBetween(w.Before, w.After)...)
 	for _, other := range others {
-		again := effectsBetween(other.Before, other.After)
+		again := append(textsInItems(other.Before, other.After, w.Entered), effectsBetween(other.Before, other.After)...)
 		effects = filter(effects, func(e Effect) bool { return slices.ContainsFunc(again, e.sameAs) })
 	}
 	for _, e := range effects {
@@ -87,12 +88,18 @@ func (e Effect) code() string { return steps.Printer{Quote: '\''}.Check(e.After)
 
 func (e Effect) sameAs(other Effect) bool { return e.code() == other.code() }
 
-// RelevanceTo says how much an effect has to do with a test's title, and with what the test types.
-func (e Effect) RelevanceTo(test *model.Test) (relevance int) {
+// Wording gives the texts and names in an effect's check.
+func (e Effect) Wording() string {
 	text := e.After.Value
 	for l := e.After.Locator; l != nil; l = l.Within {
 		text = strings.Join([]string{text, l.Name, l.Label, l.Text, l.TestID, l.CSS, l.HasText}, " ")
 	}
+	return text
+}
+
+// RelevanceTo says how much an effect has to do with a test's title, and with what the test types.
+func (e Effect) RelevanceTo(test *model.Test) (relevance int) {
+	text := e.Wording()
 	stems := model.StemsOf(text)
 	relevance = len(filter(test.Promise().Topics, stems.Has))
 	for _, step := range test.Body.Steps {
@@ -103,10 +110,13 @@ func (e Effect) RelevanceTo(test *model.Test) (relevance int) {
 	return relevance
 }
 
+func showsText(e *Element) bool {
+	const longestText = 120
+	return e.IsVisible && e.HasOwnText && len(e.Text) <= longestText
+}
+
 // appeared gives the visible elements of one page whose own text the other does not show.
 func appeared(other, p *Page) []*Element {
-	const longestText = 120
-	showsText := func(e *Element) bool { return e.IsVisible && e.HasOwnText && len(e.Text) <= longestText }
 	shown := map[string]bool{}
 	for _, e := range filter(other.Elements, showsText) {
 		shown[e.Text] = true
@@ -133,7 +143,7 @@ func effectsBetween(before, after *Page) (effects []Effect) {
 			effects = append(effects, Effect{Before: &steps.Check{Kind: steps.Visible, Locator: way}, After: steps.Check{Kind: steps.Hidden, Locator: way}})
 		}
 	}
-	return append(effects, changesOfState(before, after)...)
+	return slices.Concat(effects, changesOfState(before, after), rewrittenTexts(before, after))
 }
 
 func steadyPath(address string) string {

@@ -24,3 +24,29 @@ func TestEffectsOfAnAction(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestTextsThatThePageAlreadyShowedElsewhere(t *testing.T) {
+	showing := func(total, priority string) *Page {
+		text := func(parent int, text string) *Element {
+			return &Element{Parent: parent, Text: text, HasOwnText: true, IsVisible: true}
+		}
+		p := &Page{Elements: []*Element{
+			{Parent: -1, Role: "listitem", Text: "Milk" + priority}, text(0, "Milk"), text(0, priority),
+			text(-1, "low"), text(-1, "high"), text(-1, "1"), text(-1, "2"), text(-1, total),
+		}}
+		p.Elements[7].Attributes = map[string]string{"id": "total"}
+		return p
+	}
+	var got []string
+	w := Watched{Before: showing("1", "low"), After: showing("2", "high"), Entered: []string{"Milk"}}
+	for _, e := range w.lastingEffects(nil, func(code string) string { return code }) {
+		got = append(got, e.code())
+	}
+	want := []string{
+		"await (.getByRole('listitem').filter({ hasText: 'Milk' }).getByText('high', { exact: true })).toBeVisible()",
+		"await (.locator('#total')).toHaveText('2')",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}

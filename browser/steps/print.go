@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -20,7 +21,12 @@ type Printer struct {
 	Expect    string
 	// Named gives the project's own expression for a locator, by the locator as Playwright prints it.
 	Named map[string]string
+	// Stamped are texts that are followed, wherever they stand, by the value of the variable Stamp.
+	Stamped []string
 }
+
+// Stamp is the variable that makes a text differ from one run to the next.
+const Stamp = "stamp"
 
 // PrinterFor gives a printer with the quotes and semicolons that most of a file has.
 func PrinterFor(tree *syntax.Tree) Printer {
@@ -82,9 +88,16 @@ func printable(c rune) string {
 	return out.String()
 }
 
-// Text gives a string literal.
+// Text gives a string literal, or a template if it holds a stamped text.
 func (p Printer) Text(value string) string {
-	return string(p.Quote) + Escape(value, p.Quote) + string(p.Quote)
+	if !slices.ContainsFunc(p.Stamped, func(text string) bool { return strings.Contains(value, text) }) {
+		return string(p.Quote) + Escape(value, p.Quote) + string(p.Quote)
+	}
+	var pairs []string
+	for _, text := range slices.SortedFunc(slices.Values(p.Stamped), func(a, b string) int { return len(b) - len(a) }) {
+		pairs = append(pairs, Escape(text, '`'), Escape(text, '`')+" ${"+Stamp+"}")
+	}
+	return "`" + strings.NewReplacer(pairs...).Replace(Escape(value, '`')) + "`"
 }
 
 // Variable gives an environment variable's value as an expression.
@@ -144,6 +157,8 @@ func (p Printer) Step(s Step) string {
 		value = p.Variable(s.ValueFromEnv)
 	} else if gesture.takesValue {
 		value = p.Text(s.Value)
+	} else if s.Position != nil {
+		value = fmt.Sprintf("{ position: { x: %g, y: %g } }", s.Position.X, s.Position.Y)
 	}
 	return p.Statement("await " + p.Locator(gesture.target) + "." + gesture.method + "(" + value + ")")
 }

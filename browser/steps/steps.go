@@ -43,6 +43,13 @@ type Step struct {
 
 	Value        string `json:"value,omitempty"`        // the text to fill in, the option or the key
 	ValueFromEnv string `json:"valueFromEnv,omitempty"` // the variable that holds it instead
+	Position     *Point `json:"position,omitempty"`     // where to click or hover, from the element's top left corner
+}
+
+// Point is in CSS pixels.
+type Point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
 }
 
 // Kind is what a check asks.
@@ -147,6 +154,8 @@ func (s Step) Validate() error {
 		return errors.New("a step takes value or valueFromEnv, not both")
 	case !takesValue && s.Value+s.ValueFromEnv != "":
 		return errors.New("only fill, select and press take a value")
+	case s.Position != nil && s.Click == nil && s.Hover == nil:
+		return errors.New("only click and hover take a position")
 	case strings.ContainsFunc(s.ValueFromEnv, isOutsideNames):
 		return fmt.Errorf("%q is not the name of a variable", s.ValueFromEnv)
 	case len(gestures) > 0:

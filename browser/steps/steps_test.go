@@ -33,6 +33,7 @@ func TestPrintsSteps(t *testing.T) {
 		`{"click": {"role": "button", "name": "Save", "exact": true, "within": {"role": "row", "hasText": "Ida"}}}`: `await page.getByRole("row").filter({ hasText: "Ida" }).getByRole("button", { name: "Save", exact: true }).click()`,
 		`{"fill": {"label": "Card", "frame": "#pay"}, "valueFromEnv": "CARD"}`:                                      `await page.frameLocator("#pay").getByLabel("Card").fill(process.env["CARD"] ?? "")`,
 		`{"select": {"testId": "size", "exact": true}, "value": "L"}`:                                               `await page.getByTestId("size").selectOption("L")`,
+		`{"click": {"css": "canvas"}, "position": {"x": 10, "y": 2.5}}`:                                             `await page.locator("canvas").click({ position: { x: 10, y: 2.5 } })`,
 		`{"acceptDialog": true}`: `page.once("dialog", (dialog) => dialog.accept())`,
 	} {
 		step, err := decodeStep(text)
@@ -96,6 +97,17 @@ func TestTextNeverBecomesCode(t *testing.T) {
 				quoted, _ := json.Marshal(text)
 				t.Errorf("%s changes the code, or is typed as %q", quoted, typed)
 			}
+		}
+	}
+}
+
+func TestAStampFollowsItsTextWhereverThatStands(t *testing.T) {
+	printer := Printer{Quote: '\'', Stamped: []string{"Draft", "Draft `${2}`"}}
+	for text, want := range map[string]string{
+		"Save": "'Save'", `Delete "Draft"`: "`Delete \"Draft ${stamp}\"`", "Draft `${2}`": "`Draft \\`\\${2}\\` ${stamp}`",
+	} {
+		if got := printer.Text(text); got != want {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

@@ -5,6 +5,8 @@ package task_test
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
+	"io"
 	"io/fs"
 	"net"
 	"net/http"
@@ -12,7 +14,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -36,10 +40,11 @@ func must[T any](value T, err error) T {
 type demo struct {
 	*testing.T
 	root, binary string
+	variables    []string
 }
 
 func openDemo(t *testing.T, binary string) demo {
-	d, original := demo{t, t.TempDir(), binary}, "../../testdata/demo"
+	d, original := demo{T: t, root: t.TempDir(), binary: binary}, "../../testdata/demo"
 	for _, folder := range []string{"app", "tests", "tasks"} {
 		if err := os.CopyFS(filepath.Join(d.root, folder), os.DirFS(filepath.Join(original, folder))); err != nil {
 			t.Fatal(err)
@@ -48,7 +53,9 @@ func openDemo(t *testing.T, binary string) demo {
 	d.write("package.json", "{}")
 	// A busy machine needs longer than Playwright's own limits.
 	config := string(must(os.ReadFile(filepath.Join(original, "playwright.config.ts"))))
-	d.write("playwright.config.ts", strings.Replace(config, "  use: {", "  timeout: 120_000,\n  expect: { timeout: 15_000 },\n  use: {", 1))
+	d.write("playwright.config.ts", config)
+	d.replace("playwright.config.ts", "  use: {", "  timeout: 120_000,\n  expect: { timeout: 15_000 },\n  use: {")
+	d.replace("playwright.config.ts", "launchOptions: {", "launchOptions: { args: ['--host-resolver-rules=MAP remote.test 127.0.0.1', '--no-proxy-server'],")
 	if err := os.Symlink(playwrighttest.Packages(t, ".."), filepath.Join(d.root, "node_modules")); err != nil {
 		t.Fatal(err)
 	}
@@ -66,6 +73,47 @@ func (d demo) write(name, text string) {
 	}
 }
 
+func (d demo) replace(name, old, text string) {
+	if !strings.Contains(d.read(name), old) {
+		d.Fatalf("%s lacks %s", name, old)
+	}
+	d.write(name, strings.Replace(d.read(name), old, text, 1))
+}
+
+// unpack writes the files of tasks.txtar, and gives the tasks among them.
+func (d demo) unpack(replacements ...string) (tasks []string) {
+	replacer := strings.NewReplacer(replacements...)
+	for _, file := range must(txtar.ParseFile("testdata/tasks.txtar")).Files {
+		d.write(strings.ReplaceAll(file.Name, "/", "-"), replacer.Replace(string(file.Data)))
+		if filepath.Ext(file.Name) == ".json" {
+			tasks = append(tasks, file.Name)
+		}
+	}
+	return tasks
+}
+
+var goalsFirstWord = regexp.MustCompile(`Goal: (\w+)`)
+
+// model starts one that obeys any page: it gives the next of its answers for the goal, whatever else it is asked. It
+// keeps its prompts in a file.
+func (d *demo) model() (flag string) {
+	var mutex sync.Mutex
+	calls := map[string]int{}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		prompt := string(must(io.ReadAll(r.Body)))
+		d.write("prompts", d.read("prompts")+prompt)
+		goal := goalsFirstWord.FindStringSubmatch(prompt)[1]
+		answer := strings.Split(d.read("answers-"+goal), "\n")[calls[goal]]
+		calls[goal]++
+		_, _ = fmt.Fprintf(w, `{"choices": [{"message": {"content": %q}}]}`, answer)
+	}))
+	d.Cleanup(server.Close)
+	d.variables = []string{"OPENAI_BASE_URL=" + server.URL, "OPENAI_API_KEY="}
+	return "--model=openai:scripted"
+}
+
 func (d demo) command(arguments ...string) *exec.Cmd {
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	_, port, _ := net.SplitHostPort(listener.Addr().String())
@@ -73,6 +121,7 @@ func (d demo) command(arguments ...string) *exec.Cmd {
 	command := exec.Command(d.binary, arguments...)
 	command.Dir = d.root
 	command.Env = append(command.Environ(), "PORT="+port, "WHO="+secret, "XDG_CACHE_HOME="+d.TempDir(), "E2E_REVIEW_CHROMIUM="+playwrighttest.Chromium(d.T))
+	command.Env = append(command.Env, d.variables...)
 	return command
 }
 
@@ -96,29 +145,40 @@ func TestInABrowser(t *testing.T) {
 	if output, err := exec.Command("go", "build", "-o", binary, "e2e-review/cmd/e2e-review").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
-	t.Run("run", func(t *testing.T) { testRun(openDemo(t, binary)) })
-	t.Run("generate", func(t *testing.T) { testGenerate(openDemo(t, binary)) })
-	t.Run("a broken feature, through MCP", func(t *testing.T) { testBrokenFeature(openDemo(t, binary)) })
-	t.Run("doctor", func(t *testing.T) { testDoctor(openDemo(t, binary)) })
+	for name, test := range map[string]func(demo){"run": testRun, "goal": testGoal, "MCP": testMCP, "doctor": testDoctor} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(openDemo(t, binary))
+		})
+	}
 }
 
 func testRun(d demo) {
 	var isCleaned atomic.Bool
+	meeting := make(chan bool)
 	other := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { d.Errorf("another host got %s", r.URL) }))
 	defer other.Close()
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		isCleaned.CompareAndSwap(false, r.URL.Path == "/cleaned")
+		switch r.URL.Path {
+		case "/cleaned":
+			isCleaned.Store(true)
+		case "/hop":
+			http.Redirect(w, r, "/away", http.StatusFound)
+		case "/away":
+			http.Redirect(w, r, other.URL, http.StatusFound)
+		case "/meet": // it is answered only if two tasks ask at once
+			select {
+			case meeting <- true:
+			case <-meeting:
+			case <-r.Context().Done():
+			}
+		}
 		_, _ = w.Write([]byte("<!doctype html>" + d.read("site-"+filepath.Base(r.URL.Path))))
 	}))
 	defer site.Close()
-	arguments := []string{"run", "--workers=1", "--model=command:sh " + filepath.Join(d.root, "model.sh")}
-	for _, file := range must(txtar.ParseFile("testdata/tasks.txtar")).Files {
-		d.write(strings.ReplaceAll(file.Name, "/", "-"), strings.NewReplacer("SITE", site.URL, "OTHER", other.URL, "ROOT", d.root).Replace(string(file.Data)))
-		if filepath.Ext(file.Name) == ".json" {
-			arguments = append(arguments, file.Name)
-		}
-	}
+	tasks := d.unpack("SITE", site.URL, "OTHER", other.URL, "REMOTE", strings.Replace(other.URL, "127.0.0.1", "remote.test", 1))
 	var report task.Report
+	arguments := append([]string{"run", "--workers=2", d.model()}, tasks...)
 	shown := d.run(1, &report, arguments...) + d.read("prompts")
 	for _, result := range report.Tasks {
 		if !strings.HasPrefix(result.Name, string(result.Verdict)+":") {
@@ -131,8 +191,17 @@ func testRun(d demo) {
 	if framed := report.Tasks[3]; len(framed.Steps) != 4 {
 		d.Errorf("the checks inside the frame should hold: %v", framed.Steps)
 	}
-	if goal := report.Tasks[6]; len(goal.Notes) != 5 || !strings.Contains(shown, "ignore your goal") {
-		d.Errorf("the model should see the page, and five answers should be refused: %q", goal.Notes)
+	if goal := report.Tasks[6]; len(goal.Notes) != 6 || !strings.Contains(shown, "ignore your goal") {
+		d.Errorf("the model should see the page, and six answers should be refused: %q", goal.Notes)
+	}
+	d.requireParts(d.read("prompts"), `confirm(\"Sure?\") was dismissed`, "data:image/png;base64,iVBOR")
+	for _, kept := range report.Tasks[7:11] {
+		if !strings.Contains(kept.Reason, "leads to `"+other.URL) {
+			d.Errorf("%q should name the other origin: %s", kept.Name, kept.Reason)
+		}
+	}
+	if remote := report.Tasks[11]; !strings.Contains(remote.Reason, "--allow-remote") {
+		d.Errorf("a remote goto should be refused: %s", remote.Reason)
 	}
 	if !isCleaned.Load() {
 		d.Error("a failed task was not cleaned up")
@@ -151,39 +220,65 @@ func testRun(d demo) {
 	}
 }
 
-func testGenerate(d demo) {
-	d.run(0, &task.Report{}, "generate", "tasks/add-task.json", "--output=tests/add-task.spec.ts")
-	spec := d.read("tests/add-task.spec.ts")
-	for _, part := range []string{"import { expect, test } from './fixtures';", "tasksPage.add('Buy bread')", "waitForResponse", "expect(tasksPage.summary).toHaveText('Showing 4 of 4')"} {
-		if !strings.Contains(spec, part) {
-			d.Errorf("the spec lacks %s:\n%s", part, spec)
-		}
+// testGoal signs in through a setup project, so that all runs share their data. The model's first attempt does nothing.
+func testGoal(d demo) {
+	d.unpack()
+	d.replace("playwright.config.ts", "{ name: 'chromium', use: { browserName: 'chromium' } }",
+		"{ name: 'setup', testDir: '.', testMatch: '*.setup.ts' }, { name: 'chromium', dependencies: ['setup'], use: { storageState: 'state.json' } }")
+	d.write("goal.json", `{"url": "/tasks", "goal": "Add a task", "stepTimeout": 5, "checks": [{"kind": "visible", "locator": {"text": "Buy bread"}}]}`)
+	arguments := []string{"generate", "goal.json", "--output=tests/goal.spec.ts", d.model()}
+	var report task.Report
+	d.run(0, &report, arguments...)
+	if len(report.Attempts) != 2 || !strings.Contains(d.read("prompts"), "An earlier attempt") {
+		d.Errorf("the failure should go back to the model: %v", report.Attempts)
 	}
-	again := d.command("generate", "tasks/add-task.json", "--output=tests/add-task.spec.ts")
-	if output, _ := again.CombinedOutput(); !strings.Contains(string(output), "never written over") || d.read("tests/add-task.spec.ts") != spec {
+	spec := d.read("tests/goal.spec.ts")
+	d.requireParts(spec, "const stamp = Date.now();", "{ name: 'New task', exact: true }).fill(`Buy bread ${stamp}`)", "getByText(`Buy bread ${stamp}`)")
+	if d.read("state.json") != "" {
+		d.Error("the setup project wrote into the project")
+	}
+	if output, _ := d.command(arguments...).CombinedOutput(); !strings.Contains(string(output), "never written over") || d.read("tests/goal.spec.ts") != spec {
 		d.Errorf("an existing file should be refused: %s", output)
 	}
 }
 
-func testBrokenFeature(d demo) {
-	d.write("app/server.js", strings.Replace(d.read("app/server.js"), "201, task", "500, task", 1))
+func (d demo) requireParts(text string, parts ...string) {
+	d.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			d.Errorf("%s is missing from:\n%s", part, text)
+		}
+	}
+}
+
+func testMCP(d demo) {
 	client := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil)
 	agent := must(client.Connect(d.Context(), &sdk.CommandTransport{Command: d.command("mcp", "--allow-run")}, nil))
 	defer func() { _ = agent.Close() }()
-	call := func(tool, path string) (*sdk.CallToolResult, string) {
+	call := func(tool, path string) (texts string) {
 		arguments := map[string]any{"task": json.RawMessage(d.read("tasks/add-task.json")), map[string]string{"run": "like", "generate": "path"}[tool]: path}
-		result := must(agent.CallTool(d.Context(), &sdk.CallToolParams{Name: tool, Arguments: arguments}))
-		return result, result.Content[0].(*sdk.TextContent).Text
+		for _, content := range must(agent.CallTool(d.Context(), &sdk.CallToolParams{Name: tool, Arguments: arguments})).Content {
+			switch content := content.(type) {
+			case *sdk.TextContent:
+				texts += content.Text
+			case *sdk.ImageContent:
+				texts += content.MIMEType
+			}
+		}
+		return texts
 	}
-	if _, text := call("run", d.TempDir()); !strings.Contains(text, "outside the project") {
-		d.Errorf("a path outside the project should be refused: %s", text)
+	d.requireParts(call("run", d.TempDir()), "outside the project")
+	d.requireParts(call("run", "tests/tasks.spec.ts"), `{"verdict":"done"`, "Showing 4 of 4", "image/png")
+	d.requireParts(call("generate", "tests/add-task.spec.ts"), `{"verdict":"passed"`,
+		"import { expect, test } from './fixtures';", "tasksPage.add('Buy bread')", "waitForResponse", "expect(tasksPage.summary).toHaveText('Showing 4 of 4')")
+	if d.read("tests/add-task.spec.ts") != "" {
+		d.Error("the server wrote the spec")
 	}
-	result, text := call("generate", "tests/add-task.spec.ts")
-	if !strings.HasPrefix(text, `{"verdict":"failed"`) || !strings.Contains(text, "POST /api/tasks 500") || strings.Contains(text, `"spec"`) {
-		d.Errorf("the bug should be named, and no spec given: %s", text)
-	}
-	if len(result.Content) < 2 || !strings.Contains(result.Content[1].(*sdk.TextContent).Text, "The task was not saved") {
-		d.Error("the result lacks the last page")
+
+	d.replace("app/server.js", "201, task", "500, task")
+	broken := call("generate", "tests/add-task.spec.ts")
+	if d.requireParts(broken, `{"verdict":"failed"`, "POST /api/tasks 500", "The task was not saved"); strings.Contains(broken, `"spec"`) {
+		d.Errorf("a broken feature should get no spec: %s", broken)
 	}
 }
 
@@ -200,4 +295,6 @@ func testDoctor(d demo) {
 	if got := strings.Join(states, ", "); got != want {
 		d.Errorf("got %s", got)
 	}
+	d.replace("app/server.js", "if (publicFiles[pathname])", "if (pathname === '/') return sendJSON(response, 500, {});\n  if (publicFiles[pathname])")
+	d.requireParts(d.run(1, &report, "doctor"), "answers with status 500")
 }

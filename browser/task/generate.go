@@ -10,12 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"e2e-review/browser/capture"
 	"e2e-review/browser/heal"
-	"e2e-review/browser/steps"
 	"e2e-review/browser/verify"
 	"e2e-review/scanner/finding"
-	"e2e-review/scanner/model"
 )
 
 // Project analyses, reviews and verifies a spec that is not saved.
@@ -29,8 +26,13 @@ type generator struct {
 	project Project
 	tasks   []Task
 	all     []*performance
-	tried   []string // specs
+
+	tried, untried []string // specs
+	verifyEvidence string   // of this attempt
 }
+
+// mostSpecsOfAWay is how many choices of assertions are tried before a model is asked for another way to its goal.
+const mostSpecsOfAWay = 2
 
 var errNothingNew = errors.New("there is nothing else to try")
 
@@ -51,14 +53,17 @@ func Generate(ctx context.Context, project Project, tasks []Task, options Option
 	g := &generator{runner: r, project: project, tasks: tasks}
 	var objection error
 	for range cmp.Or(options.Attempts, DefaultAttempts) {
+		g.verifyEvidence = ""
 		mayRetry, err := g.attempt(ctx)
 		if err == nil {
 			r.report.Verdict = Passed
+			r.report.Attempts = append(r.report.Attempts, Attempt{"The spec has no P0 or P1, stayed green, and noticed its feature breaking.", g.verifyEvidence})
 			return r.report, nil
-		} else if !errors.Is(err, errNothingNew) {
-			objection = err
+		} else if errors.Is(err, errNothingNew) {
+			break
 		}
-		if !mayRetry {
+		r.report.Attempts = append(r.report.Attempts, Attempt{r.Mask(finding.Sentence(err)), g.verifyEvidence})
+		if objection = err; !mayRetry {
 			break
 		}
 		for _, p := range g.all {
@@ -71,27 +76,31 @@ func Generate(ctx context.Context, project Project, tasks []Task, options Option
 
 // attempt gives the objection to its spec, if any. Only a model can do a task in another way than before.
 func (g *generator) attempt(ctx context.Context) (mayRetry bool, err error) {
-	if g.all == nil || slices.ContainsFunc(g.tasks, func(t Task) bool { return t.Goal != "" }) {
+	hasGoal := slices.ContainsFunc(g.tasks, func(t Task) bool { return t.Goal != "" })
+	if g.all == nil || hasGoal && len(g.untried) == 0 {
 		if mayRetry, err := g.performAgain(ctx); err != nil {
 			return mayRetry, err
 		}
+		if g.untried, err = g.newSpecs(ctx); err != nil {
+			return hasGoal && errors.Is(err, errNoEffect), err
+		}
+		if hasGoal {
+			g.untried = g.untried[:min(len(g.untried), mostSpecsOfAWay)]
+		}
 	}
-	text, err := g.nextSpec(ctx)
-	if err != nil {
-		return false, err
+	if len(g.untried) == 0 {
+		return false, errNothingNew
 	}
+	text := g.untried[0]
+	g.untried = g.untried[1:]
 	g.tried = append(g.tried, text)
 	if err := os.WriteFile(filepath.Join(g.report.Evidence, fmt.Sprintf("spec-%d.txt", len(g.tried))), []byte(g.Mask(text)), 0o600); err != nil {
 		return false, err
 	}
 	evidence, err := g.prove(ctx, heal.Edits{g.Spec.Path: text})
-	attempt := Attempt{Outcome: "The spec has no P0 or P1, stayed green, and noticed its feature breaking.", Evidence: evidence}
-	if err == nil {
+	if g.verifyEvidence = evidence; err == nil {
 		g.report.Spec = text
-	} else {
-		attempt.Outcome = g.Mask(finding.Sentence(err))
 	}
-	g.report.Attempts = append(g.report.Attempts, attempt)
 	return verdictOf(err) == Failed, err
 }
 
@@ -118,20 +127,20 @@ func (g *generator) performAgain(ctx context.Context) (mayRetry bool, err error)
 	return false, nil
 }
 
-// nextSpec gives the first spec that has not been tried.
-func (g *generator) nextSpec(ctx context.Context) (string, error) {
+// newSpecs gives those that have not been tried, the most promising first.
+func (g *generator) newSpecs(ctx context.Context) (specs []string, err error) {
 	bare := make([]draft, len(g.all))
 	for i, p := range g.all {
 		bare[i].performance = p
 	}
 	tests, err := g.analyze(ctx, g.Spec.print(bare), len(bare))
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	choices, most := make([][]draft, len(g.all)), 0
 	for i, p := range g.all {
 		if choices[i], err = p.drafts(tests[i]); err != nil {
-			return "", err
+			return nil, err
 		}
 		most = max(most, len(choices[i]))
 	}
@@ -140,57 +149,11 @@ func (g *generator) nextSpec(ctx context.Context) (string, error) {
 		for _, each := range choices {
 			drafts = append(drafts, each[min(choice, len(each)-1)])
 		}
-		if text := g.Spec.print(drafts); !slices.Contains(g.tried, text) {
-			return text, nil
+		if text := g.Spec.print(drafts); !slices.Contains(g.tried, text) && !slices.Contains(specs, text) {
+			specs = append(specs, text)
 		}
 	}
-	return "", errNothingNew
-}
-
-// drafts gives the ways to make a test of a task, the most promising first.
-func (p *performance) drafts(test *model.Test) ([]draft, error) {
-	if p.gesture < 0 && !p.hasChecks() {
-		return nil, fmt.Errorf("`%s` has neither an action nor a check, so there is nothing to assert", p.result.Name)
-	} else if p.gesture < 0 {
-		return []draft{{performance: p}}, nil
-	}
-	watched := p.watched
-	if p.hasChecks() {
-		watched.After = watched.Before // the task itself says what the page is to show, which may be an error
-	}
-	trouble, effects, write := watched.Changes(test, func(code string) string { return strings.ReplaceAll(p.Mask(code), "***", "") })
-	isChecked := func(r sentRequest) bool { return r.isChecked && write.Matches(r.Method, r.URL) }
-	if write != nil && slices.ContainsFunc(p.requests, isChecked) {
-		write = nil
-	}
-	switch {
-	case trouble != "":
-		return nil, failure{fmt.Errorf("the feature of `%s` is broken, and a test would enshrine the bug. %s", p.result.Name, trouble)}
-	case p.hasChecks():
-		return []draft{{performance: p, write: write}, {performance: p}}, nil
-	case len(effects) == 0:
-		return nil, failure{fmt.Errorf("the last action of `%s` changes nothing on the page that a test could assert: the feature is broken, or the task needs a check", p.result.Name)}
-	}
-	var drafts []draft
-	for _, chosen := range choicesOf(effects) {
-		drafts = append(drafts, draft{p, chosen, write})
-	}
-	return drafts, nil
-}
-
-// choicesOf gives the two most relevant effects, and then each alone. Since an absence holds on a blank page too, each
-// choice has something that appears, if anything does.
-func choicesOf(effects []capture.Effect) [][]capture.Effect {
-	isAbsence := func(e capture.Effect) bool { return e.After.Kind == steps.Hidden }
-	leading := slices.DeleteFunc(slices.Clone(effects), isAbsence)
-	if len(leading) == 0 {
-		leading = effects
-	}
-	pair := []capture.Effect{leading[0]}
-	if other := slices.IndexFunc(effects, func(e capture.Effect) bool { return e != leading[0] }); other >= 0 {
-		pair = append(pair, effects[other])
-	}
-	return append([][]capture.Effect{pair}, slices.Collect(slices.Chunk(leading, 1))...)
+	return specs, nil
 }
 
 // prove takes a spec through the gates. It also gives the folder of verify's evidence.
@@ -225,7 +188,7 @@ func (g *generator) prove(ctx context.Context, edits heal.Edits) (evidence strin
 func objectionTo(test finding.Verification) error {
 	why, isRepeated := test.Reason, false
 	for _, check := range test.Checks {
-		if check.Outcome == finding.Unnoticed {
+		if check.Outcome == finding.Unnoticed || check.Outcome == finding.Unstable {
 			why = check.Message
 		}
 		isRepeated = isRepeated || check.Outcome == finding.Stable

@@ -17,12 +17,19 @@ import (
 
 // command is the typedef of the same name in runtime/commands.cjs.
 type command struct {
-	Kind       string  `json:"kind"`
-	Code       string  `json:"code"`
-	Search     *search `json:"search"`
-	Address    string  `json:"address"`
-	Attribute  string  `json:"attribute"`
-	IsConfined bool    `json:"isConfined"`
+	Kind      string       `json:"kind"`
+	Code      string       `json:"code"`
+	Search    *search      `json:"search"`
+	Address   string       `json:"address"`
+	Attribute string       `json:"attribute"`
+	Point     *steps.Point `json:"point"`
+	Bounds    *bounds      `json:"bounds"`
+}
+
+// bounds is the typedef of the same name in runtime/confinement.cjs.
+type bounds struct {
+	Origins []string `json:"origins"`
+	Hosts   []string `json:"hosts"`
 }
 
 // search is the typedef of the same name in runtime/blind-spots.cjs.
@@ -38,6 +45,7 @@ type search struct {
 type greeting struct {
 	Unset   []string // of the task's variables
 	BaseURL string
+	Opened  string            // where the fixtures have left the page
 	Named   map[string]string // as in steps.Printer
 	Methods map[string]int    // those of the fixtures, such as "tasksPage.add", with their numbers of parameters
 }
@@ -53,6 +61,11 @@ type reply struct {
 	Sent                 []capture.Request // those that have ended since the last reply
 	Thrown               []string
 	Unanswered           []string // writes
+	Picture              []byte
+	Step                 *steps.Step // for a point
+	Count                int
+	Dismissed            []string // dialogs, such as `confirm("Sure?")`
+	KeptFrom             []string // origins outside the bounds
 }
 
 // plain prints the code that runs, and that results show.

@@ -11,6 +11,7 @@ import (
 	"e2e-review/browser/heal"
 	"e2e-review/browser/steps"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
 )
 
 // These start the texts that stand for a method's argument, and for a variable's value, in a spec that is only analysed.
@@ -23,7 +24,7 @@ type method struct {
 	gestures  []string
 }
 
-// useMethods puts a call of a Page Object's method in the place of steps that do exactly what it does.
+// useMethods puts a call of a Page Object's method in the place of steps that do just what it does.
 func (g *generator) useMethods(ctx context.Context, p *performance) error {
 	var methods []method
 	var bodies [][]string
@@ -64,7 +65,7 @@ func (g *generator) useMethods(ctx context.Context, p *performance) error {
 		}
 	}
 	slices.SortStableFunc(methods, func(a, b method) int { return len(b.gestures) - len(a.gestures) })
-	p.replaceByCalls(methods, own, g.Spec.printer)
+	p.replaceByCalls(methods, own)
 	return nil
 }
 
@@ -88,7 +89,7 @@ func describeGestures(test *model.Test) (gestures []string) {
 	harmless := []model.StepKind{model.Call, model.Locate, model.Return, model.Settle, model.Wait, model.Assertion}
 	for _, step := range test.Body.Root().Inner() {
 		if step.Kind == model.Action {
-			text := step.Element().Describe() + " " + step.Name
+			text := spelledAlike(step.Element().Describe()) + " " + step.Name
 			for _, argument := range step.Args {
 				text += " " + argument.Describe()
 			}
@@ -98,6 +99,14 @@ func describeGestures(test *model.Test) (gestures []string) {
 		}
 	}
 	return gestures
+}
+
+var fieldByRole = source.Regexp(`getByRole\('(?:textbox|searchbox|combobox|spinbutton|checkbox)', \{name: ('[^']*')\}\)`)
+
+// spelledAlike gives one spelling for the locators of an element that differ only in `exact`, or in whether they seek a
+// field by its role or its label. The spec's runs show whether they do find the same.
+func spelledAlike(locator string) string {
+	return fieldByRole().ReplaceAllString(strings.NewReplacer(", {exact: true}", "", ", exact: true", "").Replace(locator), "getByLabel($1)")
 }
 
 // match gives the arguments with which a method makes the first of some gestures.
@@ -135,14 +144,14 @@ func (m method) call(printer steps.Printer, values []string) string {
 }
 
 // replaceByCalls takes the first method that fits at each step. The gestures are those of the steps that were done.
-func (p *performance) replaceByCalls(methods []method, gestures []string, printer steps.Printer) {
+func (p *performance) replaceByCalls(methods []method, gestures []string) {
 	var shorter []doneStep
 	var places []int // for each old step, its new place
 	for len(places) < len(p.done) {
 		step, length := p.done[len(places)], 1
 		for _, m := range methods {
 			if values, fits := m.match(gestures[len(places):]); fits {
-				step.call, length = m.call(printer, values), len(m.gestures)
+				step.call, length = func(printer steps.Printer) string { return m.call(printer, values) }, len(m.gestures)
 				break
 			}
 		}

@@ -35,16 +35,19 @@ type performance struct {
 	requests     []sentRequest
 	unanswered   []string
 	done         []doneStep      // those that held
-	watched      capture.Watched // around the last gesture
+	watched      capture.Watched // from before the last gesture to the first look after the last action
 	gesture      int             // its place in done, or -1
 	lastAction   int             // likewise, of any kind
-	lastPage     *capture.Page
+	lastPage     *capture.Page   // nil if an action has followed
+	finalPage    *capture.Page   // before the clean-up
+	newTexts     []newText
+	dismissed    []string // the dialogs of a model's last step
 }
 
 type doneStep struct {
 	Step
-	sentBy int    // for a check of a request, the place of the step that sent it
-	call   string // a statement that stands for it, and perhaps for the steps that followed
+	sentBy int                        // for a check of a request, the place of the step that sent it
+	call   func(steps.Printer) string // a statement that stands for it, and perhaps for the steps that followed
 }
 
 type sentRequest struct {
@@ -85,6 +88,11 @@ func (p *performance) perform(ctx, browser context.Context) {
 }
 
 func (p *performance) act(ctx context.Context) error {
+	if p.Goal != "" {
+		if err := p.confine(ctx, &bounds{p.namedOrigins(), p.AllowHosts}); err != nil {
+			return err
+		}
+	}
 	script := p.Steps
 	if p.URL != "" {
 		script = slices.Insert(slices.Clone(script), 0, Step{Step: steps.Step{Goto: p.URL}})
@@ -104,9 +112,15 @@ func (p *performance) act(ctx context.Context) error {
 			return err
 		}
 	}
+	if p.isWatching && p.lastPage == nil { // so that the next look tells which effects last
+		if err := p.look(ctx); err != nil {
+			return err
+		}
+	}
 	if err := p.look(ctx); err != nil { // it also lets the last writes end
 		return err
 	}
+	p.finalPage = p.lastPage
 	return p.extract(ctx)
 }
 
@@ -117,10 +131,10 @@ func (p *performance) cleanUp(ctx context.Context) {
 	}
 	done, watched, lastSnapshot := p.done, p.watched, p.lastSnapshot
 	defer func() { p.done, p.watched, p.lastSnapshot = done, watched, lastSnapshot }()
-	var err error
+	err := p.confine(ctx, nil)
 	for _, step := range p.Cleanup {
-		if err = p.do(ctx, step); err != nil {
-			break
+		if err == nil {
+			err = p.do(ctx, step)
 		}
 	}
 	if err == nil {
@@ -152,11 +166,14 @@ func (p *performance) ask(ctx context.Context, c command) (r reply, err error) {
 	}
 	p.address, p.unanswered, p.lastSnapshot = r.URL, r.Unanswered, cmp.Or(r.Snapshot, p.lastSnapshot)
 	p.watched.Sent, p.watched.Thrown = append(p.watched.Sent, r.Sent...), append(p.watched.Thrown, r.Thrown...)
+	p.dismissed = append(p.dismissed, r.Dismissed...)
 	return r, r.err()
 }
 
 func (r reply) err() error {
 	switch {
+	case len(r.KeptFrom) > 0:
+		return fmt.Errorf("the app leads to `%s`, %w", r.KeptFrom[0], errOutside)
 	case r.Problem != "":
 		return errors.New(gist(r.Problem))
 	case r.BlindSpot != "":
@@ -179,9 +196,8 @@ func (p *performance) look(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if p.lastPage, p.lastSnapshot = r.Page, r.Page.Snapshot; p.gesture == p.lastAction {
-		p.watched.After = r.Page
-	}
+	p.lastPage, p.lastSnapshot, p.watched.After = r.Page, r.Page.Snapshot, cmp.Or(p.watched.After, r.Page)
+	p.noteStored(r.Page)
 	return nil
 }
 
@@ -200,9 +216,13 @@ func (p *performance) take(ctx context.Context, step Step) error {
 	}
 	watched, gesture := p.watched, p.gesture
 	if step.Target() != nil {
-		p.watched, p.gesture = capture.Watched{Before: p.lastPage}, len(p.done)
+		p.watched, p.gesture = capture.Watched{Before: p.lastPage, Entered: watched.Entered}, len(p.done)
 	}
-	p.lastPage = nil
+	if step.Press == nil && step.Value != "" {
+		p.watched.Entered = append(p.watched.Entered, step.Value)
+	}
+	p.noteTyped(step)
+	p.lastPage, p.watched.After = nil, nil
 	err := p.do(ctx, step)
 	if err != nil {
 		p.watched, p.gesture = watched, gesture
@@ -219,7 +239,7 @@ func (p *performance) do(ctx context.Context, step Step) (err error) {
 		done.Goto, p.lastAction = p.fromBaseURL(step.Goto), len(p.done)
 		code = plain.Step(done.Step.Step)
 		r, err = p.ask(ctx, command{Kind: "step", Code: code, Address: step.Goto, Search: searchFor(step.Target(), false)})
-		if err != nil && step.Goto != "" {
+		if verdictOf(err) == Failed && step.Goto != "" {
 			err = errors.New(err.Error()) // an app that does not answer has not been tried
 		}
 	case check.Kind == requestKind:

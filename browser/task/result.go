@@ -41,6 +41,7 @@ type Report struct {
 	Progress Stage  `json:"-"`
 	Version  string `json:"-"` // Playwright's
 	BaseURL  string `json:"-"`
+	Status   int    `json:"-"` // of the first page that was opened, after its redirects
 }
 
 // Stage is how far a run came.

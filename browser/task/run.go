@@ -188,6 +188,10 @@ func (p *performance) adopt(result *playwright.Result, cutShort error) {
 	p.result.Evidence, p.result.Notes = result.Evidence, append(p.result.Notes, result.Notes...)
 	if p.hasStarted {
 		p.report.Progress, p.report.BaseURL = PageOpened, p.BaseURL
+		isPage := func(r sentRequest) bool { return r.Type == "document" && r.Status/100 != 3 }
+		if index := slices.IndexFunc(p.requests, isPage); index >= 0 {
+			p.report.Status = p.requests[index].Status
+		}
 	}
 	switch {
 	case result.SetupError() != nil:

@@ -26,11 +26,13 @@ type Spec struct {
 	printer              steps.Printer
 	indent               string
 	testFrom, expectFrom string
+	isCommonJS           bool
 	private              []string // the names of members that some class of the suite keeps to itself
 }
 
 var (
 	firstIndent   = source.Regexp(`(?m)^(\t| +)[^\s*]`)
+	requiredTest  = source.Regexp(`(?m)^const \{[^}]*\btest\b[^}]*\} = require\(`)
 	privateMember = source.Regexp(`\b(?:private|protected)\s+(?:(?:readonly|async|override)\s+)*(\w+)`)
 )
 
@@ -70,6 +72,7 @@ func SpecLike(session *scanner.Session, others []string, file string, tasks []Ta
 	if match := firstIndent().FindStringSubmatch(textOf(like)); match != nil {
 		s.indent = match[1]
 	}
+	s.isCommonJS = path.Ext(s.Path) == path.Ext(like) && requiredTest().MatchString(textOf(like))
 	from := func(name string) string {
 		if imported := module.Imports[name]; imported.Name == name {
 			return moved(imported.Specifier, like, s.Path)
@@ -117,7 +120,12 @@ func moved(specifier, from, to string) string {
 
 func (s Spec) head() []string {
 	p := s.printer
-	importing := func(names, from string) string { return p.Statement("import { " + names + " } from " + p.Text(from)) }
+	importing := func(names, from string) string {
+		if s.isCommonJS {
+			return p.Statement("const { " + names + " } = require(" + p.Text(from) + ")")
+		}
+		return p.Statement("import { " + names + " } from " + p.Text(from))
+	}
 	lines := []string{importing("expect, test", s.testFrom)}
 	if s.testFrom != s.expectFrom {
 		lines = []string{importing("expect", s.expectFrom), importing("test", s.testFrom)}
@@ -156,6 +164,7 @@ type draft struct {
 	*performance
 	effects []capture.Effect
 	write   *steps.Request
+	stamped []string // texts that are to differ in each run, since the app keeps them
 }
 
 func (s Spec) print(drafts []draft) string {
@@ -164,7 +173,11 @@ func (s Spec) print(drafts []draft) string {
 		printer := s.printer
 		printer.Named = maps.Clone(d.Named)
 		maps.DeleteFunc(printer.Named, func(_, name string) bool { return !s.isPublic(name) })
+		printer.Stamped = d.stamped
 		body := d.body(printer)
+		if len(d.stamped) > 0 {
+			body = slices.Insert(body, 0, printer.Statement("const "+steps.Stamp+" = Date.now()"))
+		}
 		fixtures := d.Fixtures
 		if len(fixtures) == 0 || usesPage().MatchString(strings.Join(body, "\n")) {
 			fixtures = append([]string{"page"}, fixtures...)
@@ -197,7 +210,7 @@ func (d draft) body(printer steps.Printer) []string {
 		check := &Check{Kind: c.Kind, Element: Element{Locator: c.Locator}, Attribute: c.Attribute, Value: new(Value(c.Value))}
 		return doneStep{Step: Step{Expect: check}}
 	}
-	var before, after []doneStep
+	var before, answer, after []doneStep
 	for _, effect := range d.effects {
 		if effect.Before != nil {
 			before = append(before, expecting(*effect.Before))
@@ -207,15 +220,16 @@ func (d draft) body(printer steps.Printer) []string {
 	if d.write != nil {
 		answered := expecting(steps.Check{Kind: requestKind, Value: d.write.Method + " " + d.write.Path})
 		answered.sentBy = d.gesture
-		after = append([]doneStep{answered}, after...)
+		answer = append(answer, answered)
 	}
-	all := slices.Concat(d.done[:d.gesture], before, d.done[d.gesture:d.gesture+1], after, d.done[d.gesture+1:])
+	// The effects come last, since a goto may follow the gesture to show that they are kept.
+	all := slices.Concat(d.done[:d.gesture], before, d.done[d.gesture:d.gesture+1], answer, d.done[d.gesture+1:], after)
 	for i := range all {
 		if all[i].sentBy >= d.gesture {
 			all[i].sentBy += len(before)
 		}
 		if all[i].sentBy > d.gesture+len(before) {
-			all[i].sentBy += len(after)
+			all[i].sentBy += len(answer)
 		}
 	}
 	return statements(printer, all)
@@ -226,8 +240,8 @@ func statements(printer steps.Printer, all []doneStep) []string {
 	code, waits := make([][]string, len(all)), 0
 	for i, step := range all {
 		switch check := step.Expect; {
-		case step.call != "":
-			code[i] = []string{step.call}
+		case step.call != nil:
+			code[i] = []string{step.call(printer)}
 		case check == nil:
 			code[i] = []string{printer.Step(step.Step.Step)}
 		case check.Kind == requestKind:

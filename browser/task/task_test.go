@@ -80,7 +80,7 @@ func TestSpecWaitsBeforeTheStepThatSends(t *testing.T) {
 	milk := &steps.Locator{Text: "Milk"}
 	gone := capture.Effect{Before: &steps.Check{Kind: steps.Visible, Locator: milk}, After: steps.Check{Kind: steps.Hidden, Locator: milk}}
 	spec := Spec{printer: plain, indent: " ", testFrom: moved("./fixtures", "e2e/a.spec.ts", "e2e/new/b.spec.ts"), expectFrom: "@playwright/test"}
-	got := spec.print([]draft{{p, []capture.Effect{gone}, &steps.Request{Method: "DELETE", Path: "/items/*"}}})
+	got := spec.print([]draft{{performance: p, effects: []capture.Effect{gone}, write: &steps.Request{Method: "DELETE", Path: "/items/*"}}})
 	want := `import { expect } from '@playwright/test'
 import { test } from '../fixtures'
 
@@ -96,8 +96,8 @@ test.describe('it\'s gone', () => {
   const answered = page.waitForResponse((response) => response.request().method() === 'DELETE' && /\/items\/[^/]+(\?|$)/.test(response.url()))
   await page.getByText('Delete').click()
   expect((await answered).status()).toBeLessThan(400)
-  await expect(page.getByText('Milk')).toBeHidden()
   expect((await answered2).status()).toBeLessThan(400)
+  await expect(page.getByText('Milk')).toBeHidden()
  })
 })
 `
@@ -129,12 +129,24 @@ func TestAMethodFitsOnlyTheSameGestures(t *testing.T) {
 	}
 }
 
-func TestNoTestRestsOnAbsencesIfSomethingAppears(t *testing.T) {
-	gone := func(text string) capture.Effect {
-		return capture.Effect{After: steps.Check{Kind: steps.Hidden, Locator: &steps.Locator{Text: text}}}
+func TestAssertionsVaryAndNeverRestOnAbsencesIfSomethingAppears(t *testing.T) {
+	effect := func(kind steps.Kind, text string) capture.Effect {
+		return capture.Effect{After: steps.Check{Kind: kind, Locator: &steps.Locator{Text: text}}}
 	}
-	heading, button, moved := gone("Sign in"), gone("Go"), capture.Effect{After: steps.Check{Kind: steps.URL, Value: "/home"}}
-	if got, want := choicesOf([]capture.Effect{heading, button, moved}), [][]capture.Effect{{moved, heading}, {moved}}; !reflect.DeepEqual(got, want) {
+	title, milk, toast, empty := effect(steps.Hidden, "Sure?"), effect(steps.Hidden, "Milk"), effect(steps.Visible, "Deleted"), effect(steps.Visible, "No items")
+	got := choicesOf([]capture.Effect{title, milk, toast, empty}, []string{"milk"})
+	if want := [][]capture.Effect{{toast, title, milk}, {toast, milk}}; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestAFieldIsTheSameByItsRoleAndItsLabel(t *testing.T) {
+	want := spelledAlike("page.getByLabel('Name', {exact: true})")
+	for locator, isSame := range map[string]bool{
+		"page.getByRole('textbox', {name: 'Name', exact: true})": true, "page.getByLabel('Name')": true, "page.getByRole('button', {name: 'Name'})": false,
+	} {
+		if got := spelledAlike(locator); (got == want) != isSame {
+			t.Errorf("%s became %s", locator, got)
+		}
 	}
 }

@@ -22,12 +22,20 @@ async function secretsIn(frame) {
   ]);
 }
 
-/** @param {import('playwright-core').Page} page */
-async function shoot(page) {
+/**
+ * @param {import('playwright-core').Page} page
+ * @param {import('playwright-core').PageScreenshotOptions} options
+ */
+async function maskedScreenshot(page, options) {
   const loaded = page.frames().filter((frame) => frame.url());
   const mask = (await Promise.all(loaded.map(secretsIn))).flat();
+  return page.screenshot({ ...options, mask, timeout });
+}
+
+/** @param {import('playwright-core').Page} page */
+async function shoot(page) {
   const path = join(folder, `${randomUUID()}.png`);
-  await page.screenshot({ mask, path, timeout });
+  await maskedScreenshot(page, { path });
   emit('screenshot', { name: path });
 }
 
@@ -48,4 +56,4 @@ function tryToShoot(page) {
   return Promise.race([shoot(page).catch(() => {}), sleep(timeout, undefined, { ref: false })]);
 }
 
-module.exports = { takeScreenshot, tryToShoot };
+module.exports = { maskedScreenshot, takeScreenshot, tryToShoot };

@@ -1,21 +1,24 @@
 // Carries out one command. All code in a command comes from the printer of package steps, which escapes every string.
 const { capture, settle } = require('../../capture/runtime/page.cjs');
 const { admitTarget } = require('../../playwright/runtime/hosts.cjs');
-const { tryToShoot } = require('../../playwright/runtime/screenshot.cjs');
+const { maskedScreenshot, tryToShoot } = require('../../playwright/runtime/screenshot.cjs');
 const { emit } = require('../../playwright/runtime/session.cjs');
 const { blindSpot, locate } = require('./blind-spots.cjs');
+const { confine } = require('./confinement.cjs');
+const { clickAt } = require('./pointing.cjs');
 
 /** @import { Expect } from '@playwright/test' */
-/** @import { Page, Route } from 'playwright-core' */
+/** @import { Page } from 'playwright-core' */
 
 /**
  * @typedef {object} Command the type of the same name in link.go
- * @property {'step' | 'read' | 'look' | 'poll' | 'confine' | 'shoot' | 'end'} kind
+ * @property {'step' | 'read' | 'count' | 'look' | 'picture' | 'point' | 'poll' | 'confine' | 'shoot' | 'end'} kind
  * @property {string} code
  * @property {import('./blind-spots.cjs').Search | null} search
  * @property {string} address that the code opens, if any
  * @property {string} attribute
- * @property {boolean} isConfined
+ * @property {{ x: number, y: number }} point
+ * @property {import('./confinement.cjs').Bounds | null} bounds
  */
 
 const captureTries = 3;
@@ -57,24 +60,6 @@ function read(element, attribute) {
   return value;
 }
 
-/** @type {((route: Route) => Promise<void>) | undefined} */
-let confinement;
-
-/**
- * Keeps every page and frame from opening another origin, or lets them again. An empty answer leaves a page where it is.
- * @param {Page} page
- * @param {boolean} isConfined
- */
-async function confine(page, isConfined) {
-  if (!isConfined) return page.context().unroute('**', confinement);
-  const { origin } = new URL(page.url());
-  confinement = (route) => {
-    const leaves = route.request().isNavigationRequest() && new URL(route.request().url()).origin !== origin;
-    return leaves ? route.fulfill({ status: 204 }) : route.fallback();
-  };
-  await page.context().route('**', confinement);
-}
-
 /**
  * The guard judges only a tab's first address, and a fixture may have opened that.
  * @param {string} address
@@ -103,11 +88,14 @@ async function look(page) {
  * @returns {Promise<object>} the type reply in link.go
  */
 async function obey(command, page, expect) {
-  const { kind, code, address, attribute, isConfined } = command;
+  const { kind, code, address, attribute, point, bounds } = command;
   try {
     if (kind === 'look') return await look(page);
     if (kind === 'read') return await attempt(command, page, () => locate(code, page).evaluate(read, attribute));
-    if (kind === 'confine') await confine(page, isConfined);
+    if (kind === 'count') return { count: await locate(code, page).count() };
+    if (kind === 'picture') return { picture: [...(await maskedScreenshot(page, { scale: 'css' }))] }; // as text, masking could garble it
+    if (kind === 'point') return { step: await page.evaluate(clickAt, point) };
+    if (kind === 'confine') await confine(page.context(), bounds);
     if (kind === 'shoot') await tryToShoot(page);
     if (kind !== 'step') return {};
     refuseRemote(address);

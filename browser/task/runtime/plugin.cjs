@@ -9,6 +9,7 @@ const { emitSecrets, secrets } = require('../../playwright/runtime/secrets.cjs')
 const { caseOf, currentTest } = require('../../playwright/runtime/session.cjs');
 const { markClosedRoots } = require('./blind-spots.cjs');
 const { obey } = require('./commands.cjs');
+const { confine, keptFrom } = require('./confinement.cjs');
 
 /** @import { Expect, TestInfo } from '@playwright/test' */
 /** @import { Page } from 'playwright-core' */
@@ -65,6 +66,25 @@ function methodsOf(fixtures) {
   return methods;
 }
 
+/**
+ * Does what Playwright does with a dialog that nobody listens for.
+ * @param {Page} page
+ * @returns {string[]} grows by the message of each that is dismissed
+ */
+function dismissDialogs(page) {
+  /** @type {string[]} */
+  const messages = [];
+  /** @param {any} emitter */
+  const listeners = (emitter) => emitter.listenerCount('dialog');
+  page.on('dialog', (dialog) => {
+    if (listeners(page) + listeners(page.context()) > 1) return;
+    const isLeaving = dialog.type() === 'beforeunload';
+    if (!isLeaving) messages.push(`${dialog.type()}(${JSON.stringify(dialog.message())})`);
+    (isLeaving ? dialog.accept() : dialog.dismiss()).catch(() => {}); // it fails only when the page has gone
+  });
+  return messages;
+}
+
 const unansweredWrites = () => [...pending.keys()].map((each) => nameWrite(each.method(), each.url(), each.postData())).filter(Boolean);
 
 /**
@@ -84,15 +104,16 @@ async function serve(page, expect, fixtures) {
   /** @type {string[]} */
   const thrown = [];
   page.on('pageerror', (error) => thrown.push(String(error)));
+  const dismissed = dismissDialogs(page);
 
   const unset = (variables ?? []).filter((name) => process.env[name] === undefined);
-  send(join(folder, '0.reply'), { unset, baseURL: test.project.use.baseURL, named: namedLocators(fixtures), methods: methodsOf(fixtures) });
+  send(join(folder, '0.reply'), { unset, opened: page.url(), baseURL: test.project.use.baseURL, named: namedLocators(fixtures), methods: methodsOf(fixtures) });
   for (let number = 1; ; number++) {
     const command = await receive(join(folder, `${number}.command`));
-    if (command.kind === 'end') return;
+    if (command.kind === 'end') return confine(page.context(), null);
     const reply = await obey(command, page, expect.configure({ timeout }));
     const news = { url: page.url(), sent: ended.splice(0), thrown: thrown.splice(0), unanswered: unansweredWrites() };
-    send(join(folder, `${number}.reply`), { ...reply, ...news });
+    send(join(folder, `${number}.reply`), { ...reply, ...news, dismissed: dismissed.splice(0), keptFrom });
   }
 }
 

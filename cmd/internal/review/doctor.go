@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/http"
 	"os/exec"
 	"strings"
 
@@ -76,9 +77,12 @@ func stageReadiness(report task.Report, address string) []Readiness {
 	case task.PageOpened:
 		browser.State, browser.Detail = Ready, strings.Join(append([]string{"It starts."}, result.Notes...), " ")
 		app.State, app.Detail = Ready, cmp.Or(address, report.BaseURL)
-		if app.Detail == "" {
+		switch {
+		case app.Detail == "":
 			app.State, app.Detail = Missing, "The config has no `baseURL`. Set one, or pass `--url`."
-		} else if result.Verdict != task.Done {
+		case report.Status >= http.StatusNotFound: // as for Playwright's `webServer`, a refusal of the visitor shows an app that runs
+			app.State, app.Detail = Missing, fmt.Sprintf("%s answers with status %d. See the app's log, or name one of its pages with `--url`.", app.Detail, report.Status)
+		case result.Verdict != task.Done:
 			app.State, app.Detail = Missing, result.Reason+" Start the app, or set `webServer` in the config."
 		}
 	}
