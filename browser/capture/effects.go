@@ -158,12 +158,12 @@ func steadyPath(address string) string {
 
 var stateAttributes = []string{"aria-pressed", "aria-checked", "aria-selected", "aria-expanded", "aria-current", "aria-sort", "data-state", "data-theme"}
 
-// changesOfState compares the elements of two pages that have the same shape.
+// changesOfState compares the elements of two pages, up to where their shapes part.
 func changesOfState(before, after *Page) (effects []Effect) {
-	if len(before.Elements) != len(after.Elements) {
-		return nil
-	}
 	for i, e := range after.Elements {
+		if i == len(before.Elements) || !isCounterpart(before.Elements[i], e, len(before.Elements) == len(after.Elements)) {
+			break
+		}
 		for _, check := range stateChecks(before.Elements[i], e) {
 			if check.Locator = after.locateInItem(e); check.Locator != nil {
 				effects = append(effects, Effect{After: check})
@@ -173,10 +173,13 @@ func changesOfState(before, after *Page) (effects []Effect) {
 	return effects
 }
 
+// isCounterpart reports whether two elements in the same place are one. Where others have come or gone, a row may have
+// moved up into that place, which its text shows.
+func isCounterpart(old, e *Element, isSameSize bool) bool {
+	return old.Tag == e.Tag && old.Parent == e.Parent && (isSameSize || e.Role != "listitem" && e.Role != "row" || old.Text == e.Text)
+}
+
 func stateChecks(old, e *Element) (checks []steps.Check) {
-	if old.Tag != e.Tag {
-		return nil
-	}
 	if e.IsChecked != old.IsChecked {
 		checks = append(checks, steps.Check{Kind: map[bool]steps.Kind{true: steps.Checked, false: steps.Unchecked}[e.IsChecked]})
 	}

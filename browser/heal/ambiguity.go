@@ -23,11 +23,12 @@ func (x *examiner) mendAmbiguity(s *step) {
 		return
 	}
 	changes := x.changesSince(l.site().File, l.site().Line)
-	var old []*capture.Element
-	for i, e := range found {
-		if !slices.ContainsFunc(marks[i], changes.Adds) {
-			old = append(old, e)
-		}
+	without := func(isNew func(mark string) bool) []*capture.Element {
+		return filter(found, func(e *capture.Element) bool { return !slices.ContainsFunc(marks[slices.Index(found, e)], isNew) })
+	}
+	old := without(changes.Adds)
+	if len(old) == 0 { // the older one has been renamed too, or shares a common tag with something new
+		old = without(func(mark string) bool { return changes.Introduces(mark) && !strings.HasPrefix(mark, "<") })
 	}
 	isGuessed := len(old) == len(found) && s.Kind == "action"
 	if isGuessed {
@@ -74,7 +75,8 @@ func (q *search) distinctMarks(elements []*capture.Element) [][]string {
 
 // isWholeMatch reports whether an element has just the link's wording, and no more.
 func (q *search) isWholeMatch(e *capture.Element) bool {
-	return len(q.terms) == 1 && q.terms[0].isWording && slices.Contains(q.terms[0].valuesIn(e), q.terms[0].Text)
+	terms := filter(q.terms, isNoTag)
+	return len(terms) == 1 && terms[0].isWording && slices.Contains(terms[0].valuesIn(e), terms[0].Text)
 }
 
 func (q *search) madeExact() Edits {

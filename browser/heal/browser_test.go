@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/aymanbagabas/go-udiff"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"golang.org/x/tools/txtar"
 
 	"e2e-review/browser/playwrighttest"
@@ -55,15 +56,21 @@ func openProject(t *testing.T, binary, name string) *project {
 	return p
 }
 
-// heal runs the command, requires an exit status, and gives each test by its title.
-func (p *project) heal(status int, arguments ...string) (map[string]finding.Healing, report.Healing) {
+func (p *project) command(arguments ...string) *exec.Cmd {
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	_, port, _ := net.SplitHostPort(listener.Addr().String())
 	_ = listener.Close()
+	command := exec.Command(p.binary, arguments...)
+	command.Dir = p.Root
+	command.Env = append(command.Environ(), "PORT="+port, "XDG_CACHE_HOME="+p.TempDir(), "E2E_REVIEW_CHROMIUM="+playwrighttest.Chromium(p.T))
+	return command
+}
+
+// heal runs the command, requires an exit status, and gives each test by its title.
+func (p *project) heal(status int, arguments ...string) (map[string]finding.Healing, report.Healing) {
 	var log bytes.Buffer
-	command := exec.Command(p.binary, append([]string{"heal", "--format=json", "--chromium=" + playwrighttest.Chromium(p.T)}, arguments...)...)
-	command.Dir, command.Stderr = p.Root, &log
-	command.Env = append(command.Environ(), "PORT="+port, "XDG_CACHE_HOME="+p.TempDir())
+	command := p.command(append([]string{"heal", "--format=json"}, arguments...)...)
+	command.Stderr = &log
 	output, _ := command.Output()
 	p.Logf("%s%s", &log, output)
 	var document report.HealingDocument
@@ -128,9 +135,21 @@ func testRed(p *project) {
 		}
 	}
 	p.noteFailureOf("pins the note")
-	if tests, _ := p.heal(1, "--last-failed"); len(tests) != 1 || tests["pins the note"].Health != finding.Regression {
-		p.Errorf("--last-failed took %v", tests)
+	if tests := p.healLastFailedAsAgent(); len(tests) != 1 || tests[0].Title != "pins the note" || tests[0].Health != finding.Regression {
+		p.Errorf("lastFailed took %v", tests)
 	}
+}
+
+func (p *project) healLastFailedAsAgent() []finding.Healing {
+	transport := &sdk.CommandTransport{Command: p.command("mcp", "--allow-run")}
+	session := must(sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(p.Context(), transport, nil))
+	defer func() { _ = session.Close() }()
+	result := must(session.CallTool(p.Context(), &sdk.CallToolParams{Name: "heal", Arguments: map[string]any{"path": "tests", "lastFailed": true}}))
+	var answer struct{ Tests []finding.Healing }
+	if text := result.Content[0].(*sdk.TextContent).Text; json.Unmarshal([]byte(text), &answer) != nil {
+		p.Fatal(text)
+	}
+	return answer.Tests
 }
 
 // noteFailureOf writes the file that Playwright leaves after a run in which one test has failed.
@@ -149,6 +168,7 @@ func (p *project) noteFailureOf(title string) {
 func testGreen(p *project) {
 	tests, healing := p.heal(1, "--dry-run")
 	p.want(tests["adds milk"], finding.Healed, `"verified":"passed"`)
+	p.want(tests["empties the list"], finding.Healed, "Remove the `catch`")
 	p.want(tests["exports the list"], finding.Regression, "hiding a bug", "`POST /api/broken` was answered with 500")
 	if changed := p.Git("status", "--porcelain"); changed != "" {
 		p.Errorf("a dry run has written: %s", changed)

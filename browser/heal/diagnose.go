@@ -176,6 +176,9 @@ func (x *examiner) changesFor(l link, t term) history.Changes {
 
 // fatesOf gives what the app's history did to the texts that a term may come from.
 func (x *examiner) fatesOf(l link, t term) []history.Fate {
+	if t.property == "tag" {
+		return filter(x.changesFor(l, t).Retaggings(), func(fate history.Fate) bool { return fate.From == t.Text })
+	}
 	if fates := x.changesFor(l, t).FatesOf(t.comesFrom); len(fates) > 0 || t.IsRegexp || x.isInApp(t) {
 		return fates
 	}

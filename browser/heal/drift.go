@@ -11,6 +11,7 @@ import (
 	"e2e-review/browser/heal/history"
 	"e2e-review/browser/steps"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
 )
 
@@ -27,7 +28,7 @@ type search struct {
 func (x *examiner) mendLink(s *step, index int) {
 	l := s.Links[index]
 	q := &search{x, s, l, s.isFinal(index), termsOf(l, s.page.TestIDAttribute), s.scopeOf(index)}
-	for _, way := range []func(){q.followRenames, q.followRole, q.followElement, q.followSpelling} {
+	for _, way := range []func(){q.followRenames, q.followRole, q.followBareRole, q.followElement, q.followSpelling, q.followMeaning} {
 		before := len(x.mends) + len(x.suggestions)
 		if way(); len(x.mends)+len(x.suggestions) > before {
 			return
@@ -45,7 +46,10 @@ type candidate struct {
 
 // followRenames swaps each term that the app has renamed in place.
 func (q *search) followRenames() {
-	suspects := filter(q.terms, func(t term) bool { return !slices.ContainsFunc(q.scope, t.isMetBy) })
+	isSeen := func(t term) bool {
+		return slices.ContainsFunc(q.scope, func(e *capture.Element) bool { return e.IsVisible && t.isMetBy(e) })
+	}
+	suspects := filter(q.terms, func(t term) bool { return !isSeen(t) })
 	if len(suspects) == 0 { // each is met, though by no one element
 		suspects = q.terms
 	}
@@ -96,19 +100,23 @@ func (q *search) followRenames() {
 // candidatesFor gives the renames of a term that the page bears out, each once.
 func (q *search) candidatesFor(t term) (candidates []candidate) {
 	fates := q.fatesOf(q.link, t)
-	isLost := func(fate history.Fate) bool {
-		return strings.EqualFold(fate.From, t.Text) && (fate.To == "" || fate.IsReplaced)
-	}
+	isLost := func(fate history.Fate) bool { return strings.EqualFold(fate.From, t.Text) && isLoss(fate) }
 	if t.isWording && slices.ContainsFunc(fates, isLost) {
 		return nil // the rename may be that of a namesake
 	}
 	isStyle := func(fate history.Fate) bool { return strings.HasSuffix(fate.File, "css") }
 	for _, fate := range append(slices.DeleteFunc(slices.Clone(fates), isStyle), filter(fates, isStyle)...) { // to cite the markup
 		for _, s := range t.swapsFor(fate) {
-			elements := filter(q.scope, func(e *capture.Element) bool { return s.result().isMetBy(e) && q.fitsRole(e, t, fate.IsRetagged) })
+			elements := filter(q.scope, func(e *capture.Element) bool {
+				return s.result().isMetBy(e) && q.fitsRole(e, t, fate.IsRetagged) && (isNoTag(t) || slices.ContainsFunc(fate.Kept, e.Has))
+			})
 			isKnown := slices.ContainsFunc(candidates, func(c candidate) bool { return c.result().Text == s.result().Text })
-			if slices.ContainsFunc(elements, isVisible) && !isKnown {
-				candidates = append(candidates, candidate{s, fate, filter(elements, isVisible)})
+			// A file input or an empty message is never visible, and its name tells it all the same.
+			if t.isWording || fate.From != t.Text || slices.ContainsFunc(elements, isVisible) {
+				elements = filter(elements, isVisible)
+			}
+			if len(elements) > 0 && !isKnown {
+				candidates = append(candidates, candidate{s, fate, elements})
 			}
 		}
 	}
@@ -181,7 +189,7 @@ func (q *search) swapInLink(swaps ...swap) Edits {
 // betterWay gives a role, a label or a test id for a control that a renamed selector found, or nil.
 func (q *search) betterWay(chosen []candidate) *steps.Locator {
 	call, elements := q.callAt(q.link.site(), "locator"), chosen[0].elements
-	isSimple := len(q.terms) == 1 && !chosen[0].isWording && len(elements) == 1 && elements[0].IsControl()
+	isSimple := len(filter(q.terms, isNoTag)) == 1 && !chosen[0].isWording && len(elements) == 1 && elements[0].IsControl()
 	if !isSimple || !call.Argument(0).Is(syntax.String) || len(q.step.Links) > 1 || q.step.Kind != "action" {
 		return nil
 	}
@@ -252,6 +260,8 @@ func (q *search) followRole() {
 	isRetagged = isRetagged || slices.ContainsFunc(q.changesFor(q.link, written).FatesOf(written.accepts), func(fate history.Fate) bool {
 		return fate.To == role && !fate.IsRewired && !slices.ContainsFunc(q.scope, written.isMetBy)
 	})
+	// The name may lie deeper than the tag, as beside an icon.
+	isRetagged = isRetagged || !slices.ContainsFunc(q.fatesOf(q.link, name), isLoss) && q.changesFor(q.link, name).RetagsAround(name.comesFrom)
 	areAlike := func(roles []string) bool { return slices.Contains(roles, old) && slices.Contains(roles, role) }
 	isSameField := len(named) == 1 && (name.IsRegexp || strings.EqualFold(named[0].Name, name.Text)) && (areAlike(capture.FieldRoles) || areAlike(capture.ToggleRoles))
 	if !isRetagged && !isSameField {
@@ -260,6 +270,37 @@ func (q *search) followRole() {
 	change := fmt.Sprintf("The %s `%s` is now a %s.", old, named[0].Name, role)
 	q.propose(mend{change: change, edits: q.swapInLink(q.roleSwap(role)), isGuessed: !isRetagged})
 }
+
+func isLoss(fate history.Fate) bool { return fate.To == "" || fate.IsReplaced }
+
+// followBareRole is for a role without a name, which the app has written over: a checkbox that is now a switch.
+func (q *search) followBareRole() {
+	if q.link.Method != "getByRole" || q.link.Name.Text != "" {
+		return
+	}
+	old := q.terms[0]
+	if slices.ContainsFunc(q.scope, old.isMetBy) {
+		return
+	}
+	changes := q.changesFor(q.link, old)
+	retaggings := changes.Retaggings()
+	var roles []string
+	for _, e := range filter(q.scope, isVisible) {
+		if e.TagRole == old.Text && changes.Adds(e.Role) {
+			roles = append(roles, e.Role)
+		}
+		for _, fate := range retaggings {
+			if fate.To == e.Tag && e.IsControl() && roleOfTag[fate.From] == old.Text && slices.ContainsFunc(fate.Kept, e.Has) {
+				roles = append(roles, e.Role)
+			}
+		}
+	}
+	if roles = source.SortedSet(roles); len(roles) == 1 && !slices.Contains([]string{"none", "presentation"}, roles[0]) {
+		q.propose(mend{change: fmt.Sprintf("The %s is now a %s.", old.Text, roles[0]), edits: q.swapInLink(q.roleSwap(roles[0]))})
+	}
+}
+
+var roleOfTag = map[string]string{"a": "link", "button": "button"}
 
 // followElement finds an element that has lost the term, or its tag, by what the history shows that it has kept.
 func (q *search) followElement() {
@@ -296,41 +337,11 @@ func (q *search) keeping(fate history.Fate) (elements []*capture.Element) {
 	return elements
 }
 
-var fillers = strings.Fields("a an the your my btn button input field")
-
-func essence(text string) []string {
-	return slices.Sorted(slices.Values(filter(history.Words(text), func(word string) bool { return !slices.Contains(fillers, word) })))
-}
-
-// followSpelling is for a term of which neither the app's source nor its history knows. It takes only the same words.
-func (q *search) followSpelling() {
-	for _, t := range q.terms {
-		if t.IsRegexp || len(essence(t.Text)) == 0 || len(q.fatesOf(q.link, t)) > 0 || q.isInApp(t) {
-			continue
-		}
-		var spellings []string
-		var elements []*capture.Element
-		for _, e := range q.scope {
-			for _, value := range t.valuesIn(e) {
-				if e.IsVisible && value != t.Text && slices.Equal(essence(value), essence(t.Text)) && q.fitsRole(e, t, false) {
-					spellings, elements = append(spellings, value), append(elements, e)
-				}
-			}
-		}
-		if spellings = slices.Compact(spellings); len(spellings) != 1 {
-			continue
-		}
-		if s := (swap{t, t.Text, spellings[0]}); q.mayFollow(s, elements) {
-			q.propose(mend{change: fmt.Sprintf("The page now spells `%s` as `%s`.", s.from, s.to), edits: q.swapInLink(s), isGuessed: true})
-		}
-	}
-}
-
 // explainLoss adds what is known of an element that nothing may stand in for.
 func (q *search) explainLoss() {
 	for _, t := range q.terms {
 		fates := q.fatesOf(q.link, t)
-		if index := slices.IndexFunc(fates, func(fate history.Fate) bool { return fate.To == "" || fate.IsReplaced }); index >= 0 && !q.isInApp(t) {
+		if index := slices.IndexFunc(fates, isLoss); index >= 0 && !q.isInApp(t) {
 			q.reason += fmt.Sprintf(" The app removed `%s` from `%s`.", fates[index].From, fates[index].File)
 			q.isCertain = !t.IsRegexp
 			return
@@ -340,6 +351,9 @@ func (q *search) explainLoss() {
 		return
 	}
 	t := q.terms[len(q.terms)-1]
+	if !isNoTag(t) {
+		return
+	}
 	likeness := func(e *capture.Element) float64 {
 		if !e.IsVisible || !q.fitsRole(e, t, false) || t.isMetBy(e) {
 			return 0

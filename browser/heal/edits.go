@@ -128,15 +128,28 @@ func (h *healer) patch(edits Edits) string {
 
 // merge joins the edits of some tests. It leaves out, and gives, those that would change the same line in another way.
 func (h *healer) merge(subjects []*subject) (merged Edits, conflicting []*subject) {
-	taken := map[string][]udiff.Edit{}
+	var all []Edits
 	for _, s := range subjects {
+		all = append(all, s.edits)
+	}
+	merged, places := h.join(all)
+	for _, place := range places {
+		conflicting = append(conflicting, subjects[place])
+	}
+	return merged, conflicting
+}
+
+// join gives the places of the edits that it leaves out.
+func (h *healer) join(all []Edits) (merged Edits, conflicting []int) {
+	taken := map[string][]udiff.Edit{}
+	for place, edits := range all {
 		fresh, conflicts := map[string][]udiff.Edit{}, false
-		for file, text := range s.edits {
+		for file, text := range edits {
 			fresh[file] = filter(lineEdits(h.savedText(file), text), func(e udiff.Edit) bool { return !slices.Contains(taken[file], e) })
 			conflicts = conflicts || slices.ContainsFunc(fresh[file], func(e udiff.Edit) bool { return overlapsAny(e, taken[file]) })
 		}
 		if conflicts {
-			conflicting = append(conflicting, s)
+			conflicting = append(conflicting, place)
 			continue
 		}
 		for file, edits := range fresh {

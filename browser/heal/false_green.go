@@ -7,15 +7,35 @@ import (
 	"strings"
 
 	"e2e-review/browser/playwright"
+	"e2e-review/browser/verify"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/fix"
 )
 
-// isFalseGreen reports whether a finding proves that the test cannot fail.
+// isFalseGreen reports whether a finding proves that the test cannot fail, or that one of its own checks cannot.
 func (c *code) isFalseGreen() bool {
 	return slices.ContainsFunc(c.findings(), func(f finding.Finding) bool {
-		return f.Verdict == finding.Confirmed && f.ID != "#7" && (slices.ContainsFunc(f.FalseGreen(), c.isOwn) || f.ID == "#5d")
+		leavesNoProof := slices.ContainsFunc(f.FalseGreen(), c.isOwn) || f.ID == "#5d"
+		return f.Verdict == finding.Confirmed && f.ID != "#7" && (leavesNoProof || c.isIdleCheck(f))
 	})
+}
+
+// isIdleCheck reports whether a finding is about a check in the test's own body that may do nothing, and can be repaired.
+func (c *code) isIdleCheck(f finding.Finding) bool {
+	return f.Severity == finding.P0 && c.isInBody(f) && c.isWorthRepairing(f)
+}
+
+func (c *code) isInBody(f finding.Finding) bool {
+	return spansLine(c.test.Body.Function, playwright.Frame{File: f.File, Line: f.Line})
+}
+
+// mayBeFalseGreen reports whether a test that verify leaves unproven is worth a repair: it has a check that may do
+// nothing, or it passes without its action although its title promises a change.
+func (c *code) mayBeFalseGreen(v finding.Verification) bool {
+	passesWithoutAction := slices.ContainsFunc(v.Checks, func(check finding.Check) bool {
+		return check.ID == "V3" && len(check.Runs) > 0 && check.Runs[0].Result == "passed"
+	})
+	return v.Status == finding.Unproven && (slices.ContainsFunc(c.findings(), c.isIdleCheck) || passesWithoutAction && verify.PromisesChange(c.test))
 }
 
 // removeEscapes makes the repairs that the patterns know: those of what keeps the test from failing, and then those
@@ -47,8 +67,7 @@ func (h *healer) removeEscapes(ctx context.Context, s *subject, c *code) (m mend
 }
 
 func (c *code) isWorthRepairing(f finding.Finding) bool {
-	isOwn := spansLine(c.test.Body.Function, playwright.Frame{File: f.File, Line: f.Line})
-	return f.Repair != nil && f.ID != "#7" && (isOwn || f.Severity == finding.P0 && f.Verdict == finding.Confirmed || f.ID == "#15")
+	return f.Repair != nil && f.ID != "#7" && (c.isInBody(f) || f.Severity == finding.P0 && f.Verdict == finding.Confirmed || f.ID == "#15")
 }
 
 // strengthen gives a test that verify has not passed its next repair, or concludes it.
@@ -71,7 +90,7 @@ func (h *healer) strengthen(ctx context.Context, s *subject) error {
 	}
 	r, err := h.adopt(ctx, s, m)
 	if err == nil && r.Failed() && s.hasNewChecks && r.mayMeetLeftovers {
-		r, err = h.runner.run(ctx, s, s.edits, patient)
+		r, err = h.run(ctx, s, s.edits, patient)
 	}
 	if err != nil {
 		return err
@@ -80,6 +99,15 @@ func (h *healer) strengthen(ctx context.Context, s *subject) error {
 		return nil
 	}
 	return h.treat(ctx, s, r)
+}
+
+// clearOfSuspicion leaves a suspect as it was, if no repair has shown it to be false-green.
+func (s *subject) clearOfSuspicion() {
+	if s.isSuspect && (s.Health == finding.Unhealed || s.Health == finding.Regression) {
+		s.edits = nil
+		s.note("`verify` could not show that the test notices a fault, and no repair of it held. " + s.Reason)
+		s.conclude(finding.Healthy, "")
+	}
 }
 
 func (h *healer) giveUpOnProof(s *subject) {

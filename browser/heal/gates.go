@@ -173,18 +173,25 @@ func (h *healer) verify(ctx context.Context, merged Edits) error {
 				s.verification = v
 			}
 		}
-		h.decide(s)
+		test, err := edited.test(s.target)
+		if err != nil {
+			return err
+		}
+		h.decide(s, &code{Source: edited, test: test})
 	}
 	return nil
 }
 
-func (h *healer) decide(s *subject) {
+func (h *healer) decide(s *subject, c *code) {
 	v := s.verification
 	isGreenAgain := v.FirstRun != nil && v.FirstRun.Result == "passed"
 	mustPass := s.isFalseGreen || s.isGuessed
 	switch {
 	case v.Status == finding.Failed:
 		s.isFalseGreen = true
+		s.isSuspect = s.isSuspect && len(s.edits) > 0
+	case len(s.edits) == 0 && c.mayBeFalseGreen(v):
+		s.isFalseGreen, s.isSuspect = true, true
 	case len(s.edits) == 0 && v.Status == finding.Blocked:
 		s.conclude(finding.Untried, "The test is green, and `verify` could not try it. "+v.Reason)
 	case len(s.edits) == 0:

@@ -70,10 +70,12 @@ type subject struct {
 	target Target
 	test   playwright.Test
 	folder string
+	turn   *turn // nil outside together
 
 	edits        Edits // its own repairs so far
 	wasGreen     bool  // before any of them
 	isFalseGreen bool
+	isSuspect    bool // it is only not shown to be sound, and is healthy if nothing proves more
 	hasNewChecks bool // a run has already shown what to assert
 	modelCalls   int
 	actedOn      []string // as in examiner
@@ -101,6 +103,9 @@ func Run(ctx context.Context, project Project, targets []Target, options Options
 	for _, s := range h.undecided() {
 		s.conclude(finding.Untried, sentence(cmp.Or(context.Cause(ctx), stopped)))
 	}
+	for _, s := range h.subjects {
+		s.clearOfSuspicion()
+	}
 	result := Result{LeftOut: h.leftOut, Evidence: h.runner.evidence}
 	result.Edits, _ = h.merge(h.withHealth(finding.Healed))
 	for _, s := range h.subjects {
@@ -114,21 +119,25 @@ func (h *healer) healAll(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for i, s := range first {
-		s.wasGreen = runs[i].passed()
-		h.blockOnError(s, h.treat(ctx, s, runs[i]))
-	}
+	h.together(ctx, first, func(s *subject) error {
+		r := runs[slices.Index(first, s)]
+		s.wasGreen = r.passed()
+		if err := h.treat(ctx, s, r); err != nil || s.Health != "" || !s.isFalseGreen || len(s.edits) > 0 {
+			return err
+		}
+		return h.strengthen(ctx, s) // verify has nothing to try yet
+	})
 	for round := 1; len(h.undecided()) > 0; round++ {
 		if err := cmp.Or(context.Cause(ctx), h.prove(ctx)); err != nil {
 			return err
 		}
-		for _, s := range h.undecided() {
+		h.together(ctx, h.undecided(), func(s *subject) error {
 			if round == mostRounds {
 				h.giveUpOnProof(s)
-			} else {
-				h.blockOnError(s, h.strengthen(ctx, s))
+				return nil
 			}
-		}
+			return h.strengthen(ctx, s)
+		})
 	}
 	return nil
 }

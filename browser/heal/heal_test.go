@@ -7,6 +7,7 @@ import (
 
 	"e2e-review/browser/capture"
 	"e2e-review/browser/heal/history"
+	"e2e-review/browser/playwright"
 	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
 )
@@ -23,6 +24,9 @@ func TestFollowsARenameIntoTheSource(t *testing.T) {
 		{selector(`[data-test="a"]`), "a", "b", `"[data-test=\"a\"]"`, `"[data-test=\"b\"]"`},
 		{selector(`a:has-text("Go")`), "Go", "Start", `'a:has-text("Go")'`, `'a:has-text("Start")'`},
 		{selector(`a:has-text("Go")`), "Go", `"Start"`, `'a:has-text("Go")'`, ""},
+		{selector(`.top > h1:not([id=x])`), "h1", "h2", `'.top > h1:not([id=x])'`, `'.top > h2:not([id=x])'`},
+		{link{Method: "getByTestId", First: pattern{Text: "3-delete"}}, "-delete", "-remove", "`${id}-delete`", "`${id}-remove`"},
+		{link{Method: "getByTestId", First: pattern{"^todo-", true, ""}}, "todo-$", "task-$", "/^todo-/", "/^task-/"},
 		{selector(`//a[@id='x']`), "x", "y", `"//a[@id='x']"`, `"//a[@id='y']"`},
 		{link{Method: "getByTestId", First: pattern{Text: "todo-3"}}, "todo-$", "task-$", "`todo-${id}`", "`task-${id}`"},
 		{named(pattern{Text: "Save"}), "Save", "Don't lose", `'Save'`, `'Don\'t lose'`},
@@ -37,7 +41,7 @@ func TestFollowsARenameIntoTheSource(t *testing.T) {
 		}
 		var swaps []swap
 		for _, term := range termsOf(c.link, "data-testid") {
-			if term.comesFrom(c.from) {
+			if term.comesFrom(c.from) && (isNoTag(term) || c.from == term.Text) {
 				swaps = append(swaps, term.swapsFor(history.Fate{From: c.from, To: c.to})...)
 			}
 		}
@@ -75,5 +79,13 @@ func TestRepairsShareALineOrConflictOnIt(t *testing.T) {
 	one, both, other := lineEdits(saved, "A\nb\nc\n"), lineEdits(saved, "A\nB\nc\n"), lineEdits(saved, "a\nX\nc\n")
 	if !slices.Contains(both, one[0]) || overlapsAny(other[0], one) || !overlapsAny(other[0], both) {
 		t.Errorf("got %v, %v and %v", one, both, other)
+	}
+}
+
+func TestLinesOfASharedRunBecomeTheTestsOwn(t *testing.T) {
+	r := &run{Result: &playwright.Result{}, steps: []*step{{Stack: []playwright.Frame{{File: "a", Line: 1}, {File: "a", Line: 4}, {File: "b", Line: 4}}}}}
+	r.renumber("a", "first\nanother test's\nnew lines\nlast\n", "first\nlast\n")
+	if got := r.steps[0].Stack; got[0].Line != 1 || got[1].Line != 2 || got[2].Line != 4 {
+		t.Errorf("got %v", got)
 	}
 }

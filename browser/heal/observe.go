@@ -14,7 +14,7 @@ import (
 	"e2e-review/scanner/syntax"
 )
 
-// addChecks watches the title's action in two fresh copies, and asserts what it did in both. It concludes a test whose
+// addChecks watches the title's action in two runs, and asserts what it did in both. It concludes a test whose
 // action goes wrong, since a check of that would enshrine the bug.
 func (h *healer) addChecks(ctx context.Context, s *subject, c *code) (mend, error) {
 	action := c.mainAction()
@@ -24,18 +24,34 @@ func (h *healer) addChecks(ctx context.Context, s *subject, c *code) (mend, erro
 	statement, watched := action.Site().Node.Statement(), c.revise()
 	watched.at(statement).Insert(statement.Span().Start, "await e2eReviewObserve('before'); ")
 	watched.at(statement).Insert(statement.Span().End, "; await e2eReviewObserve('after');")
-	var runs [2]*run
-	for i := range runs {
-		var err error
-		if runs[i], err = h.runner.run(ctx, s, watched.finish(), patient); err != nil {
+	var runs []capture.Watched
+	var trouble string
+	var effects []capture.Effect
+	var write *steps.Request
+	// The second run meets the first one's data, so that a total which depends on other tests is not asserted. If that
+	// leaves nothing, as where the test adds what is then there already, it is made again in a fresh copy.
+	for i, pace := range []pace{patient, inUsedCopy, patient} {
+		r, err := h.run(ctx, s, watched.finish(), pace)
+		if err != nil {
 			return mend{}, err
-		} else if runs[i].before == nil || runs[i].after == nil {
+		} else if r.before == nil || r.after == nil {
+			if pace == inUsedCopy {
+				continue
+			}
 			return mend{}, nil
 		}
+		if runs = append(runs[:min(len(runs), 1)], r.watched()); i == 0 {
+			s.Evidence = r.Evidence
+			continue
+		}
+		trouble, effects, write = runs[0].Changes(c.test, h.runner.clean, runs[1])
+		if trouble != "" || len(effects) > 0 || !r.mayMeetLeftovers {
+			break
+		}
 	}
-	s.Evidence = runs[0].Evidence
-	trouble, effects, write := runs[0].watched().Changes(c.test, h.runner.clean, runs[1].watched())
-	if trouble != "" {
+	if trouble != "" && s.isSuspect {
+		return mend{}, nil
+	} else if trouble != "" {
 		s.conclude(finding.Regression, "The test was hiding a bug: it passes though its action goes wrong. "+trouble)
 		return mend{}, nil
 	}
@@ -82,7 +98,7 @@ func (c *code) mainAction() *model.Step {
 
 // asserting puts the checks around an action. They take the place of a sleep after it, and of checks that cannot fail.
 func (c *code) asserting(action *model.Step, effects []capture.Effect, write *steps.Request) mend {
-	const mostEffects = 2
+	const mostEffects = 3
 	statement, revision := action.Site().Node.Statement(), c.revise()
 	printer, hasPage := revision.printerAt(statement)
 	if !hasPage || len(effects) == 0 && write == nil || !revision.importExpect(statement) {

@@ -174,7 +174,7 @@ func (r *run) reach() []int {
 	failing, places := r.failing(), map[string]bool{}
 	for _, s := range r.steps {
 		if s == failing {
-			return []int{len(places), s.linksFound()}
+			return []int{len(places), s.progress()}
 		}
 		places[fmt.Sprint(s.Stack, s.Method)] = true
 	}
@@ -238,13 +238,14 @@ func (s *step) found() []*capture.Element {
 	return s.page.At(s.page.Matches[len(s.page.Matches)-1])
 }
 
-func (s *step) linksFound() int {
+// progress counts two for each link that finds something visible, and one for a link that finds only what is hidden.
+func (s *step) progress() int {
 	if broken := s.brokenLink(); broken >= 0 {
-		return broken
+		return 2*broken + min(len(s.page.Matches[broken]), 1)
 	} else if len(s.found()) == 1 {
-		return len(s.Links) + 1
+		return 2*len(s.Links) + 1
 	}
-	return len(s.Links)
+	return 2 * len(s.Links)
 }
 
 var positions = []string{"first", "last", "nth", "describe", "visible"}

@@ -22,8 +22,9 @@ var plugin embed.FS
 type pace int
 
 const (
-	hurried pace = iota // it gives up on one after a few quiet seconds, in a copy that earlier runs may have used
-	patient             // it waits as the test says, in a copy whose app no run has written to
+	hurried    pace = iota // it gives up on one after a few quiet seconds, in a copy that earlier runs may have used
+	inUsedCopy             // it waits as the test says, in such a copy
+	patient                // it waits as the test says, in a copy whose app no run has written to
 )
 
 // runner runs tests in a disposable copy, which it opens when it is needed.
@@ -90,14 +91,6 @@ func (r *runner) clean(text string) string {
 	return r.cleaner(text)
 }
 
-func (r *runner) run(ctx context.Context, s *subject, edits Edits, pace pace) (*run, error) {
-	runs, err := r.runAll(ctx, []*subject{s}, edits, pace)
-	if err != nil {
-		return nil, err
-	}
-	return runs[0], runs[0].problem
-}
-
 // runAll runs the tests of each config together, and gives a run for each.
 func (r *runner) runAll(ctx context.Context, subjects []*subject, edits Edits, pace pace) ([]*run, error) {
 	if pace == patient {
@@ -136,7 +129,7 @@ func (r *runner) caseOf(ctx context.Context, s *subject, pace pace) (playwright.
 	}
 	r.runs++
 	return playwright.Case{
-		Test: listed[index], Plugin: map[string]bool{"hurries": pace == hurried},
+		Test: listed[index], Plugin: map[string]bool{"hurries": pace == hurried, "keepsWorker": pace == hurried && listed[index].Serial == ""},
 		Folder: filepath.Join(s.folder, fmt.Sprintf("run-%d", r.runs)), Heading: "Test: " + s.Title + "\n",
 	}, r.session.Admits(listed[index])
 }

@@ -44,7 +44,7 @@ func (h *healer) firstRuns(ctx context.Context) (first []*subject, runs []*run, 
 
 // healSetup mends only what the app's history shows, since verify cannot put a fault into a setup.
 func (h *healer) healSetup(ctx context.Context, s *subject) error {
-	r, err := h.runner.run(ctx, s, nil, hurried)
+	r, err := h.run(ctx, s, nil, hurried)
 	if err == nil {
 		err = h.treat(ctx, s, r)
 	}
@@ -62,7 +62,7 @@ func (h *healer) healSetup(ctx context.Context, s *subject) error {
 	if _, err := h.passStaticGate(ctx, s); err != nil || s.Health != "" {
 		return err
 	}
-	if r, err = h.runner.run(ctx, s, s.edits, patient); err != nil {
+	if r, err = h.run(ctx, s, s.edits, patient); err != nil {
 		return err
 	} else if !r.passed() {
 		h.reject(s, "it was not green a second time. "+r.outcome())

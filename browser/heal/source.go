@@ -123,7 +123,7 @@ func (c *code) twinsOf(values []*model.Value) []*model.Value {
 	})
 }
 
-// isUsedBy reports whether a step of a kind has a link in its locator: in this test, or through the same code in another.
+// isUsedBy reports whether a step of a kind has a link in its locator: in this test or in another.
 func (c *code) isUsedBy(kind model.StepKind, l link, specs []string) bool {
 	values := c.valuesOf(l)
 	for _, spec := range specs {
@@ -132,9 +132,8 @@ func (c *code) isUsedBy(kind model.StepKind, l link, specs []string) bool {
 			continue
 		}
 		for step := range unit.Steps() {
-			isOwn := slices.ContainsFunc(step.Run.Tests, func(test *model.Test) bool { return test.Node == c.test.Node })
 			isSame := func(v *model.Value) bool {
-				return (isOwn || isCallAt(v.Node, l.site())) && slices.ContainsFunc(values, func(own *model.Value) bool { return model.SameElement(v, own) })
+				return slices.ContainsFunc(values, func(own *model.Value) bool { return model.SameElement(v, own) })
 			}
 			if step.Kind == kind && slices.ContainsFunc(linksIn(step), isSame) {
 				return true

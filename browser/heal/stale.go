@@ -39,7 +39,7 @@ func (x *examiner) hasFound(l link) bool {
 // soleRename gives the one thing that a term has become. No page bears it out, so the history must be of one mind.
 func (x *examiner) soleRename(l link, t term) (renamed swap, by history.Fate, found bool) {
 	// A check that is as new as the rename may well be there to show that the old text is gone.
-	if t.IsRegexp || t.property == "role" || x.history.CommitOf(x.ctx, l.site().File, l.site().Line) == "" {
+	if t.IsRegexp || t.property == "role" || t.property == "tag" || x.history.CommitOf(x.ctx, l.site().File, l.site().Line) == "" {
 		return renamed, by, false
 	}
 	for _, fate := range x.changesFor(l, t).FatesOf(t.comesFrom) {
@@ -62,7 +62,20 @@ func (x *examiner) mayStillFind(t term) bool {
 	return slices.ContainsFunc(x.history.Mentions(x.ctx, t.Text), given.MatchString)
 }
 
-var pathInCode = source.Regexp(`#?(/[\w.~-]+)+`)
+var (
+	pathInCode = source.Regexp(`#?(/[\w.~-]+)+`)
+	pageFile   = source.Regexp(`^[\w-]+\.(html?|php)\b`)
+	// leadsToNoPage matches a line that is a comment, or whose path is that of a module or a write.
+	leadsToNoPage = source.Regexp(`(?i)^\s*(//|/?\*|#\s|<!--|import\b)|\b(post|put|patch)\b`)
+)
+
+// pathsIn also reads a relative link to a page's file as a path.
+func pathsIn(text string) []string {
+	if pageFile().MatchString(text) {
+		text = "/" + text
+	}
+	return pathInCode().FindAllString(text, -1)
+}
 
 // mendRoutes follows a page or an endpoint that the app has moved, where the test opens, awaits or mocks it.
 func (x *examiner) mendRoutes() {
@@ -98,8 +111,8 @@ func addressesIn(step *model.Step) []syntax.Node {
 
 func (x *examiner) mendRoute(literal syntax.Node, path string, opens bool) bool {
 	moves := map[string]history.Fate{}
-	for _, fate := range x.changesSince(literal.Path(), literal.Line()).FatesOf(func(text string) bool { return strings.Contains(text, "/") }) {
-		before, after := pathInCode().FindAllString(fate.From, -1), pathInCode().FindAllString(fate.To, -1)
+	for _, fate := range x.changesSince(literal.Path(), literal.Line()).FatesOf(func(text string) bool { return len(pathsIn(text)) > 0 }) {
+		before, after := pathsIn(fate.From), pathsIn(fate.To)
 		for i, old := range before {
 			rest, isUnder := strings.CutPrefix(strings.TrimPrefix(path, "#"), strings.TrimPrefix(old, "#"))
 			if isUnder && (rest == "" || rest[0] == '/') && len(before) == len(after) && after[i] != old {
@@ -132,5 +145,7 @@ func (x *examiner) hasMoved(path string, move history.Fate, opens bool) bool {
 	wasOpened := slices.ContainsFunc(x.run.steps, func(s *step) bool { return history.HoldsWord(s.URL, path) })
 	// If the app still links to the old path, its users are lost too.
 	inUse := regexp.MustCompile(`(^|[^\w./~@-])` + regexp.QuoteMeta(move.From) + `($|[^\w.-])`)
-	return wasOpened && !slices.ContainsFunc(x.history.Mentions(x.ctx, move.From), inUse.MatchString)
+	return wasOpened && !slices.ContainsFunc(x.history.Mentions(x.ctx, move.From), func(line string) bool {
+		return inUse.MatchString(line) && !leadsToNoPage().MatchString(line)
+	})
 }

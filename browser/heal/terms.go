@@ -17,14 +17,14 @@ type term struct {
 	pattern
 	isWording bool
 	isPart    bool   // the element's own may be longer
-	property  string // "name", "label", "text", "role", "class", or else an attribute
+	property  string // "name", "label", "text", "role", "class", "tag", or else an attribute
 	prefix    string // what stands before it in a selector
 }
 
 var (
 	selectorPart = source.Regexp(`\[@?([\w-]+)\s*([*^$~|]?)=\s*(?:"([^"]*)"|'([^']*)'|([^\]\s]+))[^\]]*\]` +
-		`|(?:has-text|text-is|text)\((?:"([^"]*)"|'([^']*)')\)|\btext(?:\(\))?\s*=\s*(?:"([^"]*)"|'([^']*)'|([^>]+))` +
-		`|([#.])([A-Za-z_][\w-]*)|"[^"]*"|'[^']*'`)
+		`|:?(?:has-text|text-is|text)\((?:"([^"]*)"|'([^']*)')\)|\btext(?:\(\))?\s*=\s*(?:"([^"]*)"|'([^']*)'|([^>]+))` +
+		`|([#.])([A-Za-z_][\w-]*)|"[^"]*"|'[^']*'|\[[^\]]*\]|:+[\w-]+|[\w-]+=|([a-z][a-z0-9-]*)`)
 	identifyingAttribute = source.Regexp(`^(id|class|name|for|href|role|data-(test|cy|qa|e2e|automation).*)$`)
 	nameInCode           = source.Regexp(`[\pL\d_-]+`)
 )
@@ -63,10 +63,14 @@ func selectorTerms(selector string) (terms []term) {
 			terms = append(terms, term{pattern{Text: text}, true, true, "text", before(text)})
 		case match[11] != "":
 			terms = append(terms, term{pattern: pattern{Text: match[12]}, property: map[string]string{"#": "id", ".": "class"}[match[11]], prefix: match[11]})
+		case match[13] != "":
+			terms = append(terms, term{pattern: pattern{Text: match[13]}, property: "tag"})
 		}
 	}
 	return terms
 }
+
+func isNoTag(t term) bool { return t.property != "tag" }
 
 // valuesIn gives what an element has where the term looks.
 func (t term) valuesIn(e *capture.Element) []string {
@@ -81,6 +85,8 @@ func (t term) valuesIn(e *capture.Element) []string {
 		return []string{e.Text}
 	case "role":
 		return []string{e.Role}
+	case "tag":
+		return []string{e.Tag}
 	case "class":
 		return append(e.Classes(), e.Attributes["class"])
 	}
@@ -116,6 +122,9 @@ func (t term) partFrom(text string) string {
 	if len(part) < shortest || strings.EqualFold(part, t.Text) {
 		return ""
 	} else if !t.isWording && strings.HasPrefix(t.Text, part) && strings.ContainsAny(part[len(part)-1:], "-_/") {
+		return part
+	}
+	if !t.isWording && strings.HasSuffix(t.Text, part) && strings.ContainsAny(part[:1], "-_") {
 		return part
 	}
 	for _, spelling := range []string{part, strings.ToLower(part)} {
@@ -188,6 +197,8 @@ func (s swap) inRegexp(code string) string {
 	body := strings.Replace(s.Text, s.from, steps.EscapePattern(s.to), 1)
 	if strings.HasPrefix(s.from, "^") && strings.HasSuffix(s.from, "$") {
 		body = "^" + body + "$"
+	} else if strings.HasPrefix(s.from, "^") && !s.isWording {
+		body = "^" + body
 	}
 	return "/" + body + code[end:]
 }
@@ -199,6 +210,14 @@ func (s swap) inText(code string) string {
 		return quote + to + quote
 	} else if s.prefix != "" && strings.ContainsAny(s.to, `"'\`) {
 		return code // it would need the escapes of a selector too
+	}
+	if s.property == "tag" {
+		return quote + selectorPart().ReplaceAllStringFunc(inner, func(part string) string {
+			if part == from {
+				return to
+			}
+			return part
+		}) + quote
 	}
 	prefix := ""
 	if strings.HasPrefix(s.Text, s.from) {

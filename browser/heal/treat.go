@@ -40,7 +40,7 @@ func (h *healer) treat(ctx context.Context, s *subject, r *run) error {
 // treatGreen gives the run after the next repair, or nil if the source shows nothing more to repair.
 func (h *healer) treatGreen(ctx context.Context, s *subject, c *code, r *run) (*run, error) {
 	if r.wasCutShort() { // the test has caught our error, and may have taken another way than it would
-		return h.runner.run(ctx, s, s.edits, patient)
+		return h.run(ctx, s, s.edits, patient)
 	}
 	s.isFalseGreen = s.isFalseGreen || !s.test.IsSetup && c.isFalseGreen()
 	x := &examiner{healer: h, code: c, ctx: ctx, run: r}
@@ -65,7 +65,7 @@ func (h *healer) treatRed(ctx context.Context, s *subject, c *code, r *run) (*ru
 	d := h.diagnose(ctx, s, c, r)
 	isInDoubt := r.wasCutShort() && !d.isCertain || r.mayMeetLeftovers && len(d.mends) == 0
 	if isInDoubt {
-		again, err := h.runner.run(ctx, s, s.edits, patient)
+		again, err := h.run(ctx, s, s.edits, patient)
 		s.wasGreen = s.wasGreen || err == nil && len(s.edits) == 0 && again.passed()
 		return again, err
 	}
@@ -106,9 +106,9 @@ func (h *healer) try(ctx context.Context, s *subject, r *run, m mend, pace pace)
 		s.Attempts = append(s.Attempts, attempt)
 		return nil, err
 	}
-	next, err := h.runner.run(ctx, s, m.edits, pace)
+	next, err := h.run(ctx, s, m.edits, pace)
 	if err == nil && !m.advances(r, next) && next.mayMeetLeftovers {
-		next, err = h.runner.run(ctx, s, m.edits, patient)
+		next, err = h.run(ctx, s, m.edits, patient)
 	}
 	if err != nil {
 		return nil, err
@@ -128,7 +128,7 @@ func (m mend) advances(before, after *run) bool {
 
 // adopt keeps a mend that makes a green test ask more, whatever its run shows.
 func (h *healer) adopt(ctx context.Context, s *subject, m mend) (*run, error) {
-	next, err := h.runner.run(ctx, s, m.edits, hurried)
+	next, err := h.run(ctx, s, m.edits, hurried)
 	if err != nil {
 		return nil, err
 	}

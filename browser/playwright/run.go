@@ -139,6 +139,9 @@ func ResultOf(events Events) *Result {
 			break
 		}
 	}
+	if declared := events.Of("declared"); len(declared) > 0 {
+		r.Expected = declared[len(declared)-1].Expected
+	}
 	isOwn := func(f Frame) bool { return filepath.IsLocal(f.File) && !source.InDependencies(f.File) }
 	if index := slices.IndexFunc(r.Stack(), isOwn); index >= 0 {
 		r.FailedAt = r.Stack()[index]

@@ -22,6 +22,9 @@ var (
 // mayLeaveAsItIs reports whether the title could hold if an action did nothing.
 func (p promise) mayLeaveAsItIs() bool { return p.Steady || p.Words.HasAny(unchanging) }
 
+// PromisesChange reports whether a test's title could not hold if its action did nothing.
+func PromisesChange(test *model.Test) bool { return !promise{test.Promise()}.mayLeaveAsItIs() }
+
 // describesPage reports whether the title says what is there, and not what happens.
 func (p promise) describesPage() bool { return p.PromisesSight() || p.Words.HasAny(stative) }
 

@@ -55,7 +55,8 @@ function describeElements(elements) {
   const places = new Map(elements.map((element, index) => [element, index]));
 
   return elements.map((/** @type {any} */ element) => {
-    const role = element.getAttribute('role') ?? Object.entries(roles).find(([selector]) => element.matches(selector))?.[1] ?? '';
+    const tagRole = Object.entries(roles).find(([selector]) => element.matches(selector))?.[1] ?? '';
+    const role = element.getAttribute('role') ?? tagRole;
     const label = labelOf(element);
     const caption = element.matches('input:is([type=button], [type=submit], [type=reset])') ? element.value : '';
     const content = namedByContent.test(role) ? tidy(spoken(element)) : '';
@@ -65,6 +66,7 @@ function describeElements(elements) {
       parent: places.get(element.parentElement ?? element.getRootNode().host) ?? -1,
       tag: element.localName,
       role,
+      tagRole,
       label,
       name: label || tidy(caption || content || ['alt', 'title', 'placeholder'].map((name) => element.getAttribute(name)).find(Boolean)),
       text: tidy(caption || element.textContent),

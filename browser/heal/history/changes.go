@@ -83,10 +83,60 @@ func (c Changes) Adds(text string) bool {
 	return balance > 0
 }
 
-func (h *Hunk) fateOf(index int) (fate Fate, isTouched bool) {
+// Introduces reports whether a text is added, and not in the place of another.
+func (c Changes) Introduces(text string) bool {
+	takesAPlace := func(fate Fate) bool { return fate.IsRename() && HoldsWord(fate.To, text) }
+	return c.Adds(text) && !slices.ContainsFunc(c.FatesOf(func(string) bool { return true }), takesAPlace)
+}
+
+// Retaggings gives the tags that have become others, each with the texts that its element has kept.
+func (c Changes) Retaggings() (fates []Fate) {
+	for _, h := range c {
+		h.align()
+		for i, t := range h.before {
+			if now := h.successor(i); t.kind == tagToken && now != "" && now != t.text {
+				fates = append(fates, Fate{File: h.file, Line: h.after[h.partners[i]].line, From: t.text[1:], To: now[1:], Kept: h.keptAfter(i), IsRetagged: true})
+			}
+		}
+	}
+	return fates
+}
+
+func (h *Hunk) keptAfter(tag int) (kept []string) {
+	for i := tag + 1; i < len(h.before) && h.before[i].kind != tagToken && h.before[i].kind != closingToken; i++ {
+		if h.before[i].kind == textToken && h.successor(i) == h.before[i].text {
+			kept = append(kept, h.before[i].text)
+		}
+	}
+	return kept
+}
+
+// RetagsAround reports whether a matching text has stayed, while one of the nearest tags before it has changed.
+func (c Changes) RetagsAround(matches func(text string) bool) bool {
+	const nearest = 3
+	for _, h := range c {
+		h.align()
+		var isChanged []bool // for each tag so far
+		for i, t := range h.before {
+			switch now := h.successor(i); {
+			case t.kind == tagToken:
+				isChanged = append(isChanged, now != "" && (now != t.text || h.gainsRole(i+1)))
+			case t.kind == textToken && now == t.text && matches(now) && slices.Contains(isChanged[max(0, len(isChanged)-nearest):], true):
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (h *Hunk) align() {
 	if h.partners == nil {
 		h.partners = align(h.before, h.after)
 	}
+}
+
+func (h *Hunk) fateOf(index int) (fate Fate, isTouched bool) {
+	h.align()
 	fate = Fate{File: h.file, From: h.before[index].text}
 	if len(h.after) > 0 {
 		fate.Line = h.after[0].line
@@ -144,7 +194,7 @@ func (h *Hunk) gainsRole(index int) bool {
 		start, end := elementAround(tokens, at)
 		return slices.ContainsFunc(tokens[start:end], func(t token) bool { return t.text == "role=" })
 	}
-	return h.partners[index] >= 0 && hasRole(h.after, h.partners[index]) && !hasRole(h.before, index)
+	return index < len(h.before) && h.partners[index] >= 0 && hasRole(h.after, h.partners[index]) && !hasRole(h.before, index)
 }
 
 // elementAround gives the tokens from the tag before one up to the tag after it. Outside markup, that is its line.

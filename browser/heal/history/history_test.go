@@ -52,6 +52,20 @@ func TestFates(t *testing.T) {
 	}
 }
 
+func TestTagsAndAdditions(t *testing.T) {
+	changes := Changes{NewHunk("a.html", 1, "-<button class=\"add\"><i></i> Add</button>\n+<a class=\"add\"><i></i> Add</a>\n"+
+		"-<p id=\"old\">x</p>\n+<p id=\"renamed\">x</p>\n+<b id=\"fresh\"></b>\n")}
+	if got := changes.Retaggings(); len(got) != 1 || fmt.Sprint(got[0].From, got[0].To, got[0].Kept) != "buttona[add]" {
+		t.Errorf("got %v", got)
+	}
+	if !changes.RetagsAround(func(text string) bool { return text == "Add" }) {
+		t.Error("the name beside an icon has not followed its tag")
+	}
+	if !changes.Introduces("fresh") || changes.Introduces("renamed") {
+		t.Error("only what takes no other text's place is introduced")
+	}
+}
+
 func TestReadsCommittedAndUncommittedChanges(t *testing.T) {
 	repository := gittest.New(t)
 	repository.Commit("app.html", "<a>One</a>\n<b>Two</b>\n", "tests/a.js", "find('One');\nfind('Two');\n")

@@ -1,8 +1,9 @@
 // Records what a test does, and what its pages do, so that a failure can be explained.
-const { currentTest, emit } = require('../../playwright/runtime/session.cjs');
+const { tryToShoot } = require('../../playwright/runtime/screenshot.cjs');
+const { caseOf, currentTest, emit, keepWorker } = require('../../playwright/runtime/session.cjs');
 const { watchNetwork } = require('../../capture/runtime/network.cjs');
 const { capture, settle } = require('../../capture/runtime/page.cjs');
-const { captureSuspect, traceSteps } = require('./steps.cjs');
+const { captureSuspect, isRed, traceSteps } = require('./steps.cjs');
 
 /** @import { BrowserContext } from 'playwright-core' */
 
@@ -26,6 +27,8 @@ Object.assign(globalThis, { e2eReviewObserve: observe });
 /** @type {import('../../playwright/runtime/browser.cjs').Plugin} */
 const plugin = {
   async onContext(context) {
+    const opener = currentTest();
+    if (opener && /** @type {any} */ (caseOf(opener)?.plugin)?.keepsWorker) keepWorker(opener);
     contexts.add(context);
     context.on('close', () => contexts.delete(context));
     context.on('page', traceSteps);
@@ -35,7 +38,8 @@ const plugin = {
     const close = context.close.bind(context);
     context.close = async (options) => {
       const [test, page] = [currentTest(), context.pages().at(-1)];
-      if (test && page && test.status !== test.expectedStatus) await captureSuspect(test, page);
+      if (test && page && isRed(test)) await captureSuspect(test, page);
+      if (test && page && isRed(test) && test.status === test.expectedStatus) await tryToShoot(page); // Playwright sees nothing amiss
       return close(options);
     };
   },

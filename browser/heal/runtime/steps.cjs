@@ -47,9 +47,12 @@ function recordOf(test) {
  */
 const findsNothing = (locator) => untraced.run(true, () => locator.count()).then((count) => count === 0, () => false);
 
+/** @param {TestInfo} test */
+const isRed = ({ status }) => status === 'failed' || status === 'timedOut';
+
 /** @param {Step} step */
 async function captureAt({ number, page, locator, test }) {
-  if (recordOf(test).captures++ >= mostCaptures && test.status === test.expectedStatus) return;
+  if (recordOf(test).captures++ >= mostCaptures && !isRed(test)) return;
   const captured = await capture(page, locator ? linksOf(locator) : []);
   if (captured) emit('page', { data: { step: number, ...captured } }, test);
 }
@@ -154,4 +157,4 @@ function traceSteps(page) {
   traceLocators(page);
 }
 
-module.exports = { captureSuspect, traceSteps };
+module.exports = { captureSuspect, isRed, traceSteps };

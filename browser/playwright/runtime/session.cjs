@@ -63,4 +63,22 @@ function emit(kind, details, about = currentTest()) {
   appendFileSync(join(folder, 'events.jsonl'), `${JSON.stringify({ kind, test, ...details })}\n`);
 }
 
-module.exports = { caseOf, currentTest, emit, folder, idOf, requireOfRunner, settings };
+/**
+ * Playwright replaces the worker and its browser after a failure that it did not expect, which costs more than most
+ * tests. So a failure is made an expected one, and events tell what the test itself declares.
+ * @param {TestInfo} test
+ */
+function keepWorker(test) {
+  if (Object.getOwnPropertyDescriptor(test, 'expectedStatus')?.get) return;
+  let declared = test.expectedStatus;
+  emit('declared', { expected: declared }, test);
+  Object.defineProperty(test, 'expectedStatus', {
+    get: () => (test.status === 'failed' ? 'failed' : declared),
+    set(status) {
+      declared = status;
+      emit('declared', { expected: declared }, test);
+    },
+  });
+}
+
+module.exports = { caseOf, currentTest, emit, folder, idOf, keepWorker, requireOfRunner, settings };

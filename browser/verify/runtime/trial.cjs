@@ -1,5 +1,5 @@
 // One test's run under its fault. The instrumented source tells it of each step.
-const { caseOf, currentTest, emit } = require('../../playwright/runtime/session.cjs');
+const { caseOf, currentTest, emit, keepWorker } = require('../../playwright/runtime/session.cjs');
 
 /** @import { TestInfo } from '@playwright/test' */
 
@@ -44,7 +44,7 @@ class Trial {
   constructor(test, fault) {
     this.test = test;
     this.fault = fault;
-    if (fault.keepsWorker) expectFailure(test);
+    if (fault.keepsWorker) keepWorker(test);
   }
 
   /**
@@ -69,20 +69,6 @@ class Trial {
   isAmong(site, targets = []) {
     return targets.some((target) => target.site === site && target.callers.every((caller) => this.open.includes(caller)));
   }
-}
-
-/**
- * Playwright replaces the worker and its browser after a failure that it did not expect, which costs more than most tests.
- * @param {TestInfo} test
- */
-function expectFailure(test) {
-  let declared = test.expectedStatus;
-  Object.defineProperty(test, 'expectedStatus', {
-    get: () => (test.status === 'failed' ? 'failed' : declared),
-    set(status) {
-      declared = status;
-    },
-  });
 }
 
 /** @type {WeakMap<TestInfo, Trial>} */
