@@ -21,6 +21,8 @@ type Watched struct {
 type Effect struct {
 	Before *steps.Check // for something that goes, that it was there
 	After  steps.Check
+
+	place string // the ids and classes of its element, and of the nearest around it
 }
 
 // BadNews are the stems by which a text tells of a failure or a refusal.
@@ -97,17 +99,39 @@ func (e Effect) Wording() string {
 	return text
 }
 
-// RelevanceTo says how much an effect has to do with a test's title, and with what the test types.
+// RelevanceTo says how much an effect has to do with a test's title, with what the test types, and with where it
+// looks after its action.
 func (e Effect) RelevanceTo(test *model.Test) (relevance int) {
 	text := e.Wording()
-	stems := model.StemsOf(text)
-	relevance = len(filter(test.Promise().Topics, stems.Has))
+	relevance = len(filter(test.Promise().Topics, model.StemsOf(text+" "+e.place).Has))
+	if action := test.TitleAction(); action != nil && slices.ContainsFunc(action.Following(), e.isLookedAtBy) {
+		relevance += 3
+	}
 	for _, step := range test.Body.Steps {
 		if typed := step.Typed().Constant(); typed != "" && containsFold(text, typed) {
 			relevance += 2
 		}
 	}
 	return relevance
+}
+
+func (e Effect) isLookedAtBy(step *model.Step) bool {
+	if step.Element() == nil || step.Kind == model.Action {
+		return false
+	}
+	names := strings.FieldsFunc(step.Element().Describe(), func(c rune) bool { return strings.ContainsRune(` "'.#=[]()>`, c) })
+	return slices.ContainsFunc(strings.Fields(e.place), func(name string) bool { return slices.Contains(names, name) })
+}
+
+func (p *Page) placeOf(e *Element) string {
+	const nearest = 4
+	var names []string
+	for i, each := range append([]*Element{e}, p.Ancestors(e)...) {
+		if i < nearest {
+			names = append(names, each.Attributes["id"], each.Attributes["class"], each.Attributes[p.TestIDAttribute])
+		}
+	}
+	return strings.Join(names, " ")
 }
 
 func showsText(e *Element) bool {
@@ -133,14 +157,14 @@ func effectsBetween(before, after *Page) (effects []Effect) {
 	come, gone := appeared(before, after), appeared(after, before)
 	for _, e := range come[:min(len(come), mostOfAKind)] {
 		if way := after.Locate([]*Element{e}, after.Elements, false); way != nil {
-			effects = append(effects, Effect{After: steps.Check{Kind: steps.Text, Locator: way, Value: e.Text}})
+			effects = append(effects, Effect{After: steps.Check{Kind: steps.Text, Locator: way, Value: e.Text}, place: after.placeOf(e)})
 		} else if way := after.Locate([]*Element{e}, after.Elements, true); way != nil {
-			effects = append(effects, Effect{After: steps.Check{Kind: steps.Visible, Locator: way}})
+			effects = append(effects, Effect{After: steps.Check{Kind: steps.Visible, Locator: way}, place: after.placeOf(e)})
 		}
 	}
 	for _, e := range gone[:min(len(gone), mostOfAKind)] {
 		if way := before.Locate([]*Element{e}, before.Elements, true); way != nil && !slices.ContainsFunc(after.Find(way, after.Elements), isVisible) {
-			effects = append(effects, Effect{Before: &steps.Check{Kind: steps.Visible, Locator: way}, After: steps.Check{Kind: steps.Hidden, Locator: way}})
+			effects = append(effects, Effect{Before: &steps.Check{Kind: steps.Visible, Locator: way}, After: steps.Check{Kind: steps.Hidden, Locator: way}, place: before.placeOf(e)})
 		}
 	}
 	return slices.Concat(effects, changesOfState(before, after), rewrittenTexts(before, after))
@@ -166,7 +190,7 @@ func changesOfState(before, after *Page) (effects []Effect) {
 		}
 		for _, check := range stateChecks(before.Elements[i], e) {
 			if check.Locator = after.locateInItem(e); check.Locator != nil {
-				effects = append(effects, Effect{After: check})
+				effects = append(effects, Effect{After: check, place: after.placeOf(e)})
 			}
 		}
 	}

@@ -94,7 +94,7 @@ func containsFold(text, part string) bool {
 	return strings.Contains(strings.ToLower(text), strings.ToLower(part))
 }
 
-// Find gives what a locator finds in a scope, as Playwright would. Of CSS, it knows one id, class or tag.
+// Find gives what a locator finds in a scope, as Playwright would. Of CSS, it knows one id, class, name or tag.
 func (p *Page) Find(l *steps.Locator, scope []*Element) []*Element {
 	if l.Within != nil {
 		scope = p.Inside(p.Find(l.Within, scope)...)
@@ -115,7 +115,7 @@ func (p *Page) Find(l *steps.Locator, scope []*Element) []*Element {
 		case l.TestID != "":
 			return e.Attributes[p.TestIDAttribute] == l.TestID
 		}
-		return l.CSS != "" && (l.CSS == e.Tag || l.CSS == "#"+e.Attributes["id"] || l.CSS[0] == '.' && slices.Contains(e.Classes(), l.CSS[1:]))
+		return l.CSS != "" && (l.CSS == e.Tag || l.CSS == e.Tag+"[name="+e.Attributes["name"]+"]" || l.CSS == "#"+e.Attributes["id"] || l.CSS[0] == '.' && slices.Contains(e.Classes(), l.CSS[1:]))
 	})
 }
 
@@ -147,18 +147,24 @@ func (p *Page) waysToFind(e *Element, withWording bool) (ways []*steps.Locator) 
 	if id := e.Attributes["id"]; PlainName().MatchString(id) {
 		add(id, steps.Locator{CSS: "#" + id})
 	}
+	if name := e.Attributes["name"]; PlainName().MatchString(name) {
+		add(name, steps.Locator{CSS: e.Tag + "[name=" + name + "]"})
+	}
 	if withWording && e.HasOwnText {
 		add(e.Text, steps.Locator{Text: e.Text, Exact: true})
 	}
 	return ways
 }
 
-// Locate gives a locator that finds just some elements in a scope, or nil.
+// Locators gives those that find just some elements in a scope, the most lasting first.
+func (p *Page) Locators(elements, scope []*Element, withWording bool) []*steps.Locator {
+	return filter(p.waysToFind(elements[0], withWording), func(way *steps.Locator) bool { return slices.Equal(p.Find(way, scope), elements) })
+}
+
+// Locate gives the first of Locators, or nil.
 func (p *Page) Locate(elements, scope []*Element, withWording bool) *steps.Locator {
-	for _, way := range p.waysToFind(elements[0], withWording) {
-		if slices.Equal(p.Find(way, scope), elements) {
-			return way
-		}
+	if ways := p.Locators(elements, scope, withWording); len(ways) > 0 {
+		return ways[0]
 	}
 	return nil
 }

@@ -45,7 +45,7 @@ func (x *examiner) mendAmbiguity(s *step) {
 		x.propose(mend{change: change, edits: q.scopedTo(way), isGuessed: isGuessed})
 	}
 	if way := s.page.Locate(old, q.scope, s.Kind == "action"); way != nil && (s.Kind == "action" || !slices.ContainsFunc(q.terms, isWording)) {
-		x.propose(mend{change: change, edits: q.replaceLink(way), isGuessed: isGuessed, rewordsControl: q.isControl(old)})
+		x.propose(mend{change: change, edits: q.relocated(way, old), isGuessed: isGuessed, rewordsControl: q.isControl(old)})
 	}
 }
 
@@ -80,6 +80,9 @@ func (q *search) isWholeMatch(e *capture.Element) bool {
 }
 
 func (q *search) madeExact() Edits {
+	if text, isByText := strings.CutPrefix(q.link.First.Text, "text="); isByText {
+		return q.rewriteSelector(q.selectorOf(&steps.Locator{Text: text}))
+	}
 	call, revision := q.callAt(q.link.site(), q.link.Method), q.revise()
 	switch options := call.Argument(1); {
 	case !call.Exists() || !strings.HasPrefix(q.link.Method, "getBy") || options.Property("exact").Exists():
@@ -121,6 +124,9 @@ func (q *search) scopedTo(way *steps.Locator) Edits {
 	call, revision := q.callAt(q.link.site(), q.link.Method), q.revise()
 	if call.Exists() {
 		revision.at(call).Insert(call.NameNode().Span().Start, q.printer().Calls(way)+".")
+		return revision.finish()
+	} else if around := q.selectorOf(way); around != "" {
+		return q.rewriteSelector(around + " >> " + q.link.First.Text)
 	}
-	return revision.finish()
+	return nil
 }

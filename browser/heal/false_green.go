@@ -30,12 +30,12 @@ func (c *code) isInBody(f finding.Finding) bool {
 }
 
 // mayBeFalseGreen reports whether a test that verify leaves unproven is worth a repair: it has a check that may do
-// nothing, or it passes without its action although its title promises a change.
+// nothing, or it passes without its action or its write although its title promises a change.
 func (c *code) mayBeFalseGreen(v finding.Verification) bool {
-	passesWithoutAction := slices.ContainsFunc(v.Checks, func(check finding.Check) bool {
-		return check.ID == "V3" && len(check.Runs) > 0 && check.Runs[0].Result == "passed"
+	missesFault := slices.ContainsFunc(v.Checks, func(check finding.Check) bool {
+		return (check.ID == "V3" || check.ID == "V4") && check.Outcome != finding.Noticed && len(check.Runs) > 0 && check.Runs[0].Result == "passed"
 	})
-	return v.Status == finding.Unproven && (slices.ContainsFunc(c.findings(), c.isIdleCheck) || passesWithoutAction && verify.PromisesChange(c.test))
+	return v.Status == finding.Unproven && (slices.ContainsFunc(c.findings(), c.isIdleCheck) || missesFault && verify.PromisesChange(c.test))
 }
 
 // removeEscapes makes the repairs that the patterns know: those of what keeps the test from failing, and then those
@@ -67,7 +67,14 @@ func (h *healer) removeEscapes(ctx context.Context, s *subject, c *code) (m mend
 }
 
 func (c *code) isWorthRepairing(f finding.Finding) bool {
-	return f.Repair != nil && f.ID != "#7" && (c.isInBody(f) || f.Severity == finding.P0 && f.Verdict == finding.Confirmed || f.ID == "#15")
+	return f.Repair != nil && f.ID != "#7" && !c.guessesAgainstTitle(f) && (c.isInBody(f) || f.Severity == finding.P0 && f.Verdict == finding.Confirmed || f.ID == "#15")
+}
+
+// guessesAgainstTitle reports whether a repair would require an element that the code only names, although the title
+// says that something goes. A run must show which it is.
+func (c *code) guessesAgainstTitle(f finding.Finding) bool {
+	guessesPresence := slices.Contains([]string{"#4f", "#8a", "#8b"}, f.ID) || f.ID == "#4a" && !strings.Contains(f.Repair.Title, "||")
+	return guessesPresence && (c.test.Promise().Promises("delete") || c.test.Promise().Promises("close"))
 }
 
 // strengthen gives a test that verify has not passed its next repair, or concludes it.

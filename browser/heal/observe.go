@@ -22,8 +22,9 @@ func (h *healer) addChecks(ctx context.Context, s *subject, c *code) (mend, erro
 		return mend{}, nil
 	}
 	statement, watched := action.Site().Node.Statement(), c.revise()
-	watched.at(statement).Insert(statement.Span().Start, "await e2eReviewObserve('before'); ")
-	watched.at(statement).Insert(statement.Span().End, "; await e2eReviewObserve('after');")
+	variables := variablesBefore(statement)
+	watched.at(statement).Insert(statement.Span().Start, "await e2eReviewObserve('before', { "+strings.Join(variables, ", ")+" }); ")
+	watched.at(statement).Insert(lastOf(action).Span().End, "; await e2eReviewObserve('after');")
 	var runs []capture.Watched
 	var trouble string
 	var effects []capture.Effect
@@ -40,6 +41,7 @@ func (h *healer) addChecks(ctx context.Context, s *subject, c *code) (mend, erro
 			}
 			return mend{}, nil
 		}
+		r.markVariables(variables)
 		if runs = append(runs[:min(len(runs), 1)], r.watched()); i == 0 {
 			s.Evidence = r.Evidence
 			continue
@@ -58,6 +60,7 @@ func (h *healer) addChecks(ctx context.Context, s *subject, c *code) (mend, erro
 	if action.Kind == model.Navigation {
 		effects = filter(effects, func(e capture.Effect) bool { return e.RelevanceTo(c.test) > 0 && e.After.Kind != steps.URL })
 	}
+	effects = append(filter(effects, usesVariable), slices.DeleteFunc(effects, usesVariable)...)
 	if s.missesOnlyWrites() && write != nil {
 		effects = nil
 	}
@@ -96,6 +99,18 @@ func (c *code) mainAction() *model.Step {
 	return action
 }
 
+// lastOf gives the statement after which an action's effects are checked: a reload that follows it, since the test is
+// then about what lasts, or else its own.
+func lastOf(action *model.Step) syntax.Node {
+	statement := action.Site().Node.Statement()
+	for _, step := range action.Following() {
+		if later := step.Site().Node.Statement(); step.Name == "reload" && later.Parent() == statement.Parent() {
+			return later
+		}
+	}
+	return statement
+}
+
 // asserting puts the checks around an action. They take the place of a sleep after it, and of checks that cannot fail.
 func (c *code) asserting(action *model.Step, effects []capture.Effect, write *steps.Request) mend {
 	const mostEffects = 3
@@ -107,9 +122,9 @@ func (c *code) asserting(action *model.Step, effects []capture.Effect, write *st
 	var before, after, changes []string
 	for _, e := range effects[:min(len(effects), mostEffects)] {
 		if e.Before != nil {
-			before = append(before, printer.Check(*e.Before))
+			before = append(before, withVariables(printer.Check(*e.Before)))
 		}
-		after, changes = append(after, printer.Check(e.After)), []string{"Assert what the action changes on the page."}
+		after, changes = append(after, withVariables(printer.Check(e.After))), []string{"Assert what the action changes on the page."}
 	}
 	if write != nil {
 		variable := "answered"
@@ -117,12 +132,13 @@ func (c *code) asserting(action *model.Step, effects []capture.Effect, write *st
 			variable = fmt.Sprint("answered", i)
 		}
 		wait, check := printer.Response(*write, variable)
-		before, after = append(before, wait), append([]string{check}, after...)
+		before = append(before, wait)
+		revision.insertAfter(statement, check)
 		changes = append(changes, fmt.Sprintf("Wait for `%s %s`, and check its answer.", write.Method, write.Path))
 	}
 	revision.insertBefore(statement, before...)
-	revision.insertAfter(statement, after...)
-	for _, idle := range idleStatements(action, len(effects) > 0) {
+	revision.insertAfter(lastOf(action), after...)
+	for _, idle := range idleStatements(action, len(effects) > 0 && lastOf(action) == statement) {
 		revision.at(idle).Remove(idle)
 	}
 	return mend{change: strings.Join(changes, " "), edits: revision.finish()}

@@ -25,6 +25,7 @@ type run struct {
 	// before and after are the page around an observed action, and between is what was sent meanwhile.
 	before, after *capture.Page
 	between       []capture.Request
+	variables     map[string]string // the texts that the test holds before that action
 }
 
 // step is a call of Playwright on an element, or a navigation.
@@ -99,6 +100,8 @@ func readRun(result *playwright.Result, session *playwright.Session) *run {
 			r.console = append(r.console, decode[message](e))
 		case "last-page":
 			r.lastPage = decode[*capture.Page](e)
+		case "variables":
+			r.variables = decode[map[string]string](e)
 		case "before":
 			r.before = decode[*capture.Page](e)
 		case "after":

@@ -54,13 +54,15 @@ func (q *search) followMeaning() {
 	saysTheSame := func(text string) bool { return slices.Equal(essence(text), essence(t.Text)) }
 	elements := filter(q.scope, func(e *capture.Element) bool {
 		texts := []string{e.Name, e.Attributes["id"], e.Attributes["name"], e.Attributes["placeholder"], e.Attributes[q.step.page.TestIDAttribute]}
-		return e.IsVisible && e.IsControl() && q.fitsRole(e, t, false) && slices.ContainsFunc(texts, saysTheSame)
+		// Other wording may be the test's data, which the app is to show and does not.
+		isFit := e.IsField() && t.property != "text" || e.IsControl() && !t.isWording
+		return e.IsVisible && isFit && q.fitsRole(e, t, false) && slices.ContainsFunc(texts, saysTheSame)
 	})
 	if len(elements) != 1 || slices.ContainsFunc(q.scope, t.isMetBy) {
 		return
 	}
 	if way := q.step.page.Locate(elements, q.scope, true); way != nil {
 		change := fmt.Sprintf("`%s` finds nothing, and only `%s` goes by the same words.", t.prefix+t.Text, q.printer().Calls(way))
-		q.propose(mend{change: change, edits: q.replaceLink(way), isGuessed: true, rewordsControl: true})
+		q.propose(mend{change: change, edits: q.relocated(way, elements), isGuessed: true, rewordsControl: true})
 	}
 }

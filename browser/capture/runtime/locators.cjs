@@ -1,7 +1,7 @@
 // Remembers how each locator was built, and where.
 const { AsyncLocalStorage } = require('node:async_hooks');
 const { join } = require('node:path');
-const { fileURLToPath } = require('node:url');
+const { framesOf } = require('../../playwright/runtime/stack.cjs');
 
 /** @import { Page } from 'playwright-core' */
 
@@ -15,7 +15,6 @@ const { fileURLToPath } = require('node:url');
  */
 
 const builders = /^(locator|getBy\w+|filter|first|last|nth|and|or|visible|within|describe|frameLocator|contentFrame|owner)$/;
-const stackFrame = /^\s+at .*?((?:file:\/\/\/|\/|[A-Za-z]:\\).*):(\d+):\d+\)?$/gm;
 
 const ownScripts = ['capture', 'plugin'].map((name) => join(__dirname, '..', '..', name, 'runtime'));
 
@@ -27,11 +26,7 @@ const untraced = new AsyncLocalStorage();
 
 /** @returns {Link['stack']} the callers outside packages and this plugin, innermost first */
 function callers() {
-  const frames = [...(new Error().stack ?? '').matchAll(stackFrame)].map(([, place, line]) => ({
-    file: place.startsWith('file:') ? fileURLToPath(place) : place,
-    line: Number(line),
-  }));
-  return frames.filter(({ file }) => !file.includes('node_modules') && !ownScripts.some((folder) => file.startsWith(folder)));
+  return framesOf(new Error().stack ?? '').filter(({ file }) => !file.includes('node_modules') && !ownScripts.some((folder) => file.startsWith(folder)));
 }
 
 /**

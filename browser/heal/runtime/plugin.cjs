@@ -15,8 +15,10 @@ const lastPage = () => [...contexts].flatMap((context) => context.pages()).at(-1
 /**
  * Captures the page once it has come to rest. An observed test calls this before and after its action.
  * @param {'before' | 'after'} moment
+ * @param {Record<string, unknown>} [variables] the test's own
  */
-async function observe(moment) {
+async function observe(moment, variables) {
+  if (variables) emit('variables', { data: Object.fromEntries(Object.entries(variables).filter(([, value]) => typeof value === 'string')) });
   const page = lastPage();
   if (page) await settle(page);
   emit(moment, { data: page && (await capture(page, [])) });

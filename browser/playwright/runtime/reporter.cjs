@@ -1,21 +1,16 @@
 // Tells e2e-review which tests there are and how they ended.
 const { readFileSync } = require('node:fs');
 const { join } = require('node:path');
-const { fileURLToPath } = require('node:url');
 const { isAllowed } = require('./hosts.cjs');
 const { emitSecrets } = require('./secrets.cjs');
 const { emit, idOf } = require('./session.cjs');
+const { framesOf } = require('./stack.cjs');
 
 /** @import { FullConfig, Suite, TestCase, TestError, TestResult } from '@playwright/test/reporter' */
 
-const stackFrame = /^\s+at .*?((?:file:\/\/\/|\/|[A-Za-z]:\\).*):(\d+):\d+\)?$/gm;
-
 /** @param {TestError} error */
 function describeError({ message, value, location, stack = '' }) {
-  const frames = [...stack.matchAll(stackFrame)].map(([, place, line]) => ({
-    file: place.startsWith('file:') ? fileURLToPath(place) : place,
-    line: Number(line),
-  }));
+  const frames = framesOf(stack);
   return { message: message ?? value, frames: location ? [location, ...frames] : frames };
 }
 
