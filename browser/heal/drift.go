@@ -315,7 +315,7 @@ func (q *search) followElement() {
 				continue
 			}
 			if way := q.step.page.Locate(elements, q.scope, q.step.Kind == "action"); way != nil {
-				change := fmt.Sprintf("`%s` no longer finds its element in `%s:%d`, and `%s` does.", t.prefix+t.Text, fate.File, fate.Line, q.printer().Calls(way))
+				change := fmt.Sprintf("`%s` no longer finds its element in `%s:%d`, and `%s` does.", t.Text, fate.File, fate.Line, q.printer().Calls(way))
 				q.propose(mend{change: change, edits: q.relocated(way, elements), rewordsControl: true})
 				return
 			}

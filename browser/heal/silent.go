@@ -62,7 +62,7 @@ func (q *search) followMeaning() {
 		return
 	}
 	if way := q.step.page.Locate(elements, q.scope, true); way != nil {
-		change := fmt.Sprintf("`%s` finds nothing, and only `%s` goes by the same words.", t.prefix+t.Text, q.printer().Calls(way))
+		change := fmt.Sprintf("`%s` finds nothing, and only `%s` goes by the same words.", t.Text, q.printer().Calls(way))
 		q.propose(mend{change: change, edits: q.relocated(way, elements), isGuessed: true, rewordsControl: true})
 	}
 }
