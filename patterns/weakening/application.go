@@ -1,6 +1,7 @@
 package weakening
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -86,7 +87,7 @@ func codeIn(text []string, lines git.Lines) (words []string) {
 // appMayExplain reports whether the diff edits code of the application that has to do with a check: lines that hold
 // its old or new value, a file that names its element, or code that shares a word with it or with its test's title.
 func (r *reviewer) appMayExplain(t *trace, old *tracedStep) bool {
-	before, after := old.requirement(), old.twin.requirement()
+	before, after := old.requirement(), cmp.Or(old.twin, old).requirement()
 	values := slices.Concat(before.expectedTexts(), after.expectedTexts())
 	names := slices.Concat(textsOf(before.target.terms), textsOf(after.target.terms))
 	words := slices.Concat(t.Before.Promise().Topics, model.ReadTitle(strings.Join(slices.Concat(values, names), " ")).Topics)
@@ -107,22 +108,6 @@ func (a application) editsLinesWith(texts []string) bool {
 	const shortest = 6 // a shorter one is found by chance
 	texts = slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return len(text) < shortest })
 	return slices.ContainsFunc(a.changes(), func(change appChange) bool { return holdsAny(change.removed, texts) })
-}
-
-// removesWordsOf reports whether the change takes all the words of one of some texts out of a file of the application,
-// where the text may have been put together from parts.
-func (a application) removesWordsOf(texts []string) bool {
-	const shortest = 4
-	return slices.ContainsFunc(texts, func(text string) bool {
-		words := strings.FieldsFunc(strings.ToLower(text), func(char rune) bool { return !unicode.IsLetter(char) })
-		words = slices.DeleteFunc(words, func(word string) bool { return len(word) < shortest })
-		return len(words) > 0 && slices.ContainsFunc(a.changes(), func(change appChange) bool {
-			isKept := func(word string) bool {
-				return 2*strings.Count(change.removed, word) <= strings.Count(change.lines, word)
-			}
-			return !slices.ContainsFunc(words, isKept)
-		})
-	})
 }
 
 // holdsAny reports whether some code has a text, or else the number that the text spells.

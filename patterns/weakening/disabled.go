@@ -79,6 +79,8 @@ func (r *reviewer) disabled(pair *attribute.Pair) {
 		return
 	case pair.Guessed && weak.at != titleOf(pair.After.Node):
 		weak.question = testRewritten
+	case !pair.Before.HasStep((*model.Step).IsProof):
+		weak.question = "The test checked nothing. Is anything lost with it?"
 	case weak.step != nil:
 		weak.question = r.doubtAboutSkip(pair, weak.step)
 	}

@@ -40,8 +40,10 @@ func (r *reviewer) doubtAbout(t *trace, old *tracedStep, gone removal, severity 
 		return appCallsForIt, false
 	case gone.comment == 0 && old.IsMerePresence() && t.actsInPlaceOf(old):
 		return "Does the action that takes its place need the same element?", false
-	case gone.comment == 0 && (r.app.touched && guardsEditedAction(old, action) || r.app.removesWordsOf(old.requirement().texts())):
+	case gone.comment == 0 && !t.losesOutcome(old, nil) && r.appMayExplain(t, old):
 		return appCallsForIt, false
+	case gone.comment == 0 && t.retargetsNeighbour(gone):
+		return "Do the checks that replace it show the same outcome?", false
 	case gone.comment == 0 && t.keepsCheckOfText(old):
 		return "Does the check of the same text that stays show this too?", false
 	case severity == finding.P0 && gone.comment == 0 && t.isOneOfSeveral(old):
@@ -52,9 +54,13 @@ func (r *reviewer) doubtAbout(t *trace, old *tracedStep, gone removal, severity 
 	return "", false
 }
 
-// guardsEditedAction reports whether a check stands in a helper that acts, after an action of it that the diff edits.
-func guardsEditedAction(old, action *tracedStep) bool {
-	return action != nil && action.edited && isActingHelper(old.Site()) && old.Site().Holds(action.Step)
+// retargetsNeighbour reports whether the hunk that removes a check also has others look at other things than they did.
+func (t *trace) retargetsNeighbour(gone removal) bool {
+	return slices.ContainsFunc(t.newCode, func(each newCode) bool {
+		m := each.check
+		sharesHunk := slices.ContainsFunc(each.hunks, func(h attribute.Hunk) bool { return slices.Contains(gone.hunks, h) })
+		return sharesHunk && m.edited && m.twin != nil && m.canFail() && compare(m.twin.requirement(), m.requirement()).direction == elsewhere
+	})
 }
 
 // keepsCheckOfText reports whether, at the place of an old check of presence, the head still looks for the same text.

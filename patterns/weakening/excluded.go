@@ -19,6 +19,7 @@ type exclusion struct {
 	setting *model.Value // nil for a default
 	// explicit means that the setting names what to leave out, and not what to run.
 	explicit bool
+	guard    *model.Value // the condition under which the setting has that value, or nil
 }
 
 // candidate is a test, under the path and the runner that one side has for it.
@@ -78,6 +79,8 @@ func (r *reviewer) excluded(pair *attribute.Pair) bool {
 	switch {
 	case !cause.explicit && len(others) > 0:
 		weak.question = "Does `" + others[0] + "` still run it?"
+	case cause.guard != nil && !cause.guard.HasSource(isVariableOfCI):
+		weak.question = "It is left out only under a condition. Does that hold where the test used to run?"
 	case path.Ext(before.config) == ".json" && before.config != after.config:
 		weak.question = "Did the old config, of which not all is read, run it?"
 	}

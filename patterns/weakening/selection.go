@@ -111,7 +111,7 @@ func (s selection) unless(name, text string) *exclusion {
 func (s selection) when(name, text string) *exclusion {
 	for _, filter := range filtersIn(s.get(name)) {
 		if matches(filter, text) == model.Yes {
-			return &exclusion{name: name, setting: filter, explicit: true}
+			return &exclusion{name: name, setting: filter, explicit: true, guard: s.get(name).Plain().Guard}
 		}
 	}
 	return nil

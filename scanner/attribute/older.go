@@ -1,6 +1,7 @@
 package attribute
 
 import (
+	"fmt"
 	"slices"
 
 	"e2e-review/scanner/finding"
@@ -18,7 +19,7 @@ func (c *Comparison) isOlder(f, twin *finding.Finding) bool {
 		return true
 	case f.Severity != finding.P0, twin != nil && twin.Justification != "":
 		return false
-	case twin == nil && (f.Test == "" || c.writes(f)):
+	case twin == nil && (f.Test == "" || len(c.Writing(f.File, OneLine(f.Line))) > 0):
 		return false
 	}
 	return len(f.Tests) > 0 && !slices.ContainsFunc(f.Tests, func(test finding.TestRef) bool { return c.losesProof(test, twin == nil) })
@@ -59,15 +60,19 @@ func (c *Comparison) losesProof(ref finding.TestRef, conditional bool) bool {
 	return false
 }
 
-// proofsOf gives, for each proof of a test, the most actions that are sure to come before it.
+// proofsOf gives, for each proof of a test, how many actions are sure to come before it. Proofs are told apart only by
+// matcher and order, since what an edit does to one is for the weakenings to judge.
 func proofsOf(test *Test, conditional bool) map[string]int {
-	proofs, actions := map[string]int{}, 0
+	proofs, named, actions := map[string]int{}, map[string]int{}, 0
 	for step := range test.Steps() {
 		switch isSure := len(step.Conditions()) == 0; {
 		case step.Kind == model.Action && isSure:
 			actions++
+		case step.Kind == model.Listen: // its conditions decide which errors fail the test
+			proofs[step.Node.Normalized()] = actions
 		case step.IsProof() && (isSure || conditional):
-			proofs[step.Key()] = actions
+			named[step.Name]++
+			proofs[fmt.Sprint(step.Name, named[step.Name])] = actions
 		}
 	}
 	return proofs

@@ -5,6 +5,8 @@ import (
 
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/finish"
+	"e2e-review/scanner/git"
+	"e2e-review/scanner/suite"
 )
 
 // Review gives the head's review with each finding attributed. Old findings in files that the change leaves alone are
@@ -47,12 +49,23 @@ func (c *Comparison) narrow(review *finding.Review) {
 		}
 		return outside(l.File) && len(review.Files) == 0 || !l.Incomplete && !c.Touches(l.File)
 	})
+	if slices.ContainsFunc(c.changed, c.deletesFeature) { // only the base's review can say that such files are not read
+		for _, l := range c.Base.Review.Limitations {
+			if l.Global && !l.Incomplete && !slices.Contains(review.Limitations, l) {
+				review.Limitations = append(review.Limitations, l)
+			}
+		}
+	}
 	for _, file := range c.changed {
 		if c.InScope(file.Path()) || c.InScope(file.Old) && file.Old != "" || slices.ContainsFunc(review.Files, c.imports(file.New)) {
 			review.Diff.Changed = append(review.Diff.Changed, file.Path())
 			review.Limitations = append(review.Limitations, c.unseen(file.Old, file.Opaque)...)
 		}
 	}
+}
+
+func (c *Comparison) deletesFeature(file git.FileChange) bool {
+	return suite.IsFeature(file.Old) && !suite.IsFeature(file.New) && c.InScope(file.Old)
 }
 
 func (c *Comparison) imports(target string) func(string) bool {

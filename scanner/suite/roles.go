@@ -22,7 +22,9 @@ func (s *Suite) UnreadSpecs(paths []string) []string {
 		} else if !IsFeature(file) && !strings.HasSuffix(file, ".coffee") {
 			return true
 		}
-		runsFeatures := func(c *config) bool { return IsFeature(file) && s.traitsOf(c.file).StepsPackage != None }
+		runsFeatures := func(c *config) bool {
+			return IsFeature(file) && (c.Computed || s.traitsOf(c.file).StepsPackage != None)
+		}
 		framework, _ := s.selectedBy(file)
 		return framework != Cypress && !slices.ContainsFunc(s.configsAround(file), runsFeatures)
 	})

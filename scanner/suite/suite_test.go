@@ -282,13 +282,14 @@ func TestComputedSelectionDropsNoSpecSilently(t *testing.T) {
 		s, _ := files.open(t)
 		same(t, s.UnreadSpecs([]string{"."}), "checks/plain.flow.ts")
 	}
-	for config, unread := range map[string]string{"specPattern: findSpecs()": "tests/menu.js", "env: { ...process.env }": ""} {
+	for config, unread := range map[string]string{"specPattern: findSpecs()": "tests/menu.feature tests/menu.js", "env: { ...process.env }": ""} {
 		s, _ := project{
-			"package.json":      application,
-			"cypress.config.js": "module.exports = { e2e: { " + config + " } }",
-			"tests/menu.js":     "import { open } from 'kit'; it('a', () => { open() })",
-			"tests/cart.js":     "it('a', () => { cy.visit('/') })",
-			"src/sum.test.js":   "it('a', () => {})",
+			"package.json":       application,
+			"cypress.config.js":  "module.exports = { e2e: { " + config + " } }",
+			"tests/menu.js":      "import { open } from 'kit'; it('a', () => { open() })",
+			"tests/menu.feature": "Feature: Menu",
+			"tests/cart.js":      "it('a', () => { cy.visit('/') })",
+			"src/sum.test.js":    "it('a', () => {})",
 		}.open(t)
 		same(t, s.UnreadSpecs([]string{"."}), unread)
 	}
