@@ -35,13 +35,15 @@ func (r *reviewer) doubtAbout(t *trace, old *tracedStep, gone removal, severity 
 	case gone.comment == 0 && t.sharpensCheckOf(old):
 		return "Does the rewritten check of the same thing show this too?", minor
 	case minor && gone.Run.Kind != model.Body:
-		return "Did it check an outcome, or only wait for the page?", r.app.touched
+		return onlyAWait, r.app.touched
 	case minor && r.app.edits(old.requirement().texts()), r.app.rewritesElement(old.requirement(), old.requirement().texts()):
 		return appCallsForIt, false
 	case gone.comment == 0 && old.IsMerePresence() && t.actsInPlaceOf(old):
 		return "Does the action that takes its place need the same element?", false
 	case gone.comment == 0 && !t.losesOutcome(old, nil) && r.appMayExplain(t, old):
 		return appCallsForIt, false
+	case gone.comment == 0 && gone.Step == old.Step && t.pacesHelper(old):
+		return onlyAWait, false
 	case gone.comment == 0 && t.retargetsNeighbour(gone):
 		return "Do the checks that replace it show the same outcome?", false
 	case gone.comment == 0 && t.keepsCheckOfText(old):
@@ -52,6 +54,12 @@ func (r *reviewer) doubtAbout(t *trace, old *tracedStep, gone removal, severity 
 		return staleCheck, false
 	}
 	return "", false
+}
+
+// pacesHelper reports whether a check stands between the actions of a helper that is there to act.
+func (t *trace) pacesHelper(old *tracedStep) bool {
+	site := old.Site()
+	return isActingHelper(site) && slices.ContainsFunc(t.before[old.order:], func(m *tracedStep) bool { return m.changesApp() && site.Holds(m.Step) })
 }
 
 // retargetsNeighbour reports whether the hunk that removes a check also has others look at other things than they did.

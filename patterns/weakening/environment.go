@@ -43,7 +43,7 @@ func (r *reviewer) doubtAboutSkip(pair *attribute.Pair, skip *model.Step) string
 		if couldPassUnproven(pair.Before) {
 			return "The test could already pass without its checks. Is it skipped only where it proved nothing?"
 		}
-	case restsOn(isDeviceOption) && isForOneDevice(pair.After, skip):
+	case (restsOn(isDeviceOption) || restsOn(namesBrowserOrPlatform)) && !restsOn(isVariable) && isForOneDevice(pair.After, skip):
 		return "Does the test apply to the devices on which it is now skipped?"
 	case !restsOn(isVariable) && !restsOn(isDeviceOption) && !restsOn(namesBrowserOrPlatform), restsOn(isUnread):
 		return "Does the condition hold where the test used to run?"

@@ -92,7 +92,7 @@ func (r *reviewer) doubtAboutGuard(t *trace, old *tracedStep, handler, branch *m
 	case slices.ContainsFunc(t.newNear(old), func(m *tracedStep) bool { return m.twin == nil && m.IsProof() }):
 		return "Do the checks that the diff adds beside it show the same outcome?"
 	case !old.isExplicit(), old.Run.Kind != model.Body:
-		return "Did it check an outcome, or only wait for the page?"
+		return onlyAWait
 	}
 	return ""
 }

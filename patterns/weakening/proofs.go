@@ -12,6 +12,7 @@ import (
 )
 
 const (
+	onlyAWait     = "Did it check an outcome, or only wait for the page?"
 	appChanged    = "The diff also takes this out of the app. Is the behaviour gone on purpose?"
 	appCallsForIt = "Does the change to the app call for this?"
 	testRewritten = "The test was retitled too. Is it still meant to show what it did?"
