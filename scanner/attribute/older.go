@@ -51,8 +51,12 @@ func (c *Comparison) losesProof(ref finding.TestRef, conditional bool) bool {
 	if test == nil || test.match.before == nil {
 		return true
 	}
+	before := c.Base.load(test.match.before)
+	if before.Skipped {
+		return false
+	}
 	kept := proofsOf(c.Head.load(test), conditional)
-	for key, actions := range proofsOf(c.Base.load(test.match.before), conditional) {
+	for key, actions := range proofsOf(before, conditional) {
 		if left, found := kept[key]; !found || left < actions {
 			return true
 		}
