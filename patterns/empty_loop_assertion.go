@@ -165,6 +165,7 @@ func isLeftToCallback(query *model.Step) bool {
 // isShownNonEmpty reports whether anything outside the loop depends on the collection or on one of its elements.
 func isShownNonEmpty(test *model.Test, loop *model.Step, collection *model.Value, read *model.Step) bool {
 	selector, readsLocator := read.Selector(), !read.Queued && read.Element() != nil || isLeftToCallback(read)
+	names := read.Element().Names()
 	isCollection := func(v *model.Value) bool {
 		return v == collection || v.Step.Is(model.Read) && v.Step.Selector() == selector
 	}
@@ -175,7 +176,7 @@ func isShownNonEmpty(test *model.Test, loop *model.Step, collection *model.Value
 		if readsLocator && step.ShowsElement() && strings.HasPrefix(step.Selector(), selector) && step.Strength() >= model.Presence {
 			return true
 		}
-		if names := read.Element().Names(); step.Name == "waitForFunction" && len(names) > 0 && strings.Contains(step.Node.Text()+step.Key(), names[0]) {
+		if step.Name == "waitForFunction" && len(names) > 0 && strings.Contains(step.Node.Text()+step.Key(), names[0]) {
 			return true
 		}
 		if mayStopTest(step, loop) && !isInLoopOrEvery(step) && slices.ContainsFunc(slices.Concat(step.Subject.Sources(), step.Arg(0).Sources()), isCollection) {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"e2e-review/patterns/gestures"
@@ -13,6 +14,7 @@ import (
 	"e2e-review/scanner/app"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
 )
 
 var fixtureFailsRenderGuard = &scanner.Pattern{
@@ -29,8 +31,9 @@ var fixtureFailsRenderGuard = &scanner.Pattern{
 // expectations is what a test's body looks for on the page.
 type expectations struct {
 	present, absent []*model.Step
-	touched         model.Words
+	touched         func() model.Words // the stems of its actions
 	texts           map[*model.Step][]string
+	byTestID        map[*model.Step]bool // those that look for no text
 }
 
 // maxSeededItems limits how many items of one stubbed response are checked for a test.
@@ -38,30 +41,54 @@ const maxSeededItems = 50
 
 func checkSeeds(pass *scanner.Pass, test *model.Test) {
 	var sought *expectations
-	for step := range test.Steps() {
-		if step.Kind != model.Intercept {
+	for _, run := range test.Runs() {
+		type key struct{}
+		for _, stub := range model.Once(run, key{}, func(run *model.Run) []seededStub { return seededStubs(pass, run) }) {
+			if sought == nil {
+				sought = expectationsOf(test)
+			}
+			for _, item := range stub.items {
+				reportFlags(pass, test, stub.endpoint, item, sought.about(item, stub.count))
+			}
+		}
+	}
+}
+
+// seededStub is a stub whose answer holds items.
+type seededStub struct {
+	endpoint string
+	items    []seededItem
+	count    int // of the items that hold no list
+}
+
+func seededStubs(pass *scanner.Pass, run *model.Run) (stubs []seededStub) {
+	for _, step := range run.Steps {
+		if step.Kind != model.Intercept || !step.InFlow() {
 			continue
 		}
 		var items []seededItem
 		for _, reply := range step.Replies() {
 			items = append(items, seededItems(pass, reply)...)
 		}
-		if len(items) > 0 && sought == nil {
-			sought = expectationsOf(test)
-		}
-		count := len(slices.DeleteFunc(slices.Clone(items), func(item seededItem) bool { return item.holdsList }))
-		for _, item := range items[:min(len(items), maxSeededItems)] {
-			reportFlags(pass, test, step, item, sought.about(item, count))
+		if len(items) > 0 {
+			count := len(slices.DeleteFunc(slices.Clone(items), func(item seededItem) bool { return item.holdsList }))
+			stubs = append(stubs, seededStub{endpointOf(step), items[:min(len(items), maxSeededItems)], count})
 		}
 	}
+	return stubs
 }
 
 func expectationsOf(test *model.Test) *expectations {
-	sought := &expectations{texts: map[*model.Step][]string{}}
-	for _, step := range test.Body.Steps {
-		if step.Kind == model.Action && step.InFlow() {
-			sought.touched = append(sought.touched, model.StemsOf(step.Key())...)
+	sought := &expectations{texts: map[*model.Step][]string{}, byTestID: map[*model.Step]bool{}}
+	sought.touched = sync.OnceValue(func() (stems model.Words) {
+		for _, step := range test.Body.Steps {
+			if step.Kind == model.Action && step.InFlow() {
+				stems = append(stems, model.StemsOf(step.Key())...)
+			}
 		}
+		return source.SortedSet(stems)
+	})
+	for _, step := range test.Body.Steps {
 		switch isText := step.Check == model.ContainsText || step.Check == model.HasText || step.Check == model.Contains; {
 		case step.Element() == nil || step.Intent() < model.Presence:
 		case step.IsAbsence() || step.Negated && isText:
@@ -71,7 +98,11 @@ func expectationsOf(test *model.Test) *expectations {
 		}
 	}
 	for _, step := range slices.Concat(sought.present, sought.absent) {
-		sought.texts[step] = step.SoughtTexts()
+		if texts := step.SoughtTexts(); len(texts) > 0 {
+			sought.texts[step] = texts
+		} else if step.Element().Target().By == model.ByTestID {
+			sought.byTestID[step] = true
+		}
 	}
 	return sought
 }
@@ -79,29 +110,29 @@ func expectationsOf(test *model.Test) *expectations {
 // about keeps the steps that look for one item of several: by its text, or by a test id that stands for any of them.
 func (e *expectations) about(item seededItem, count int) expectations {
 	names := func(step *model.Step) bool { return len(item.fieldsIn(e.texts[step])) > 0 }
-	kept := expectations{model.Select(e.present, names), model.Select(e.absent, names), e.touched, e.texts}
-	if len(kept.present)+len(kept.absent) > 0 {
+	kept := *e
+	if kept.present, kept.absent = model.Select(e.present, names), model.Select(e.absent, names); len(kept.present)+len(kept.absent) > 0 {
 		return kept
 	}
 	isForAll := func(step *model.Step) bool {
 		isCounted := count == 1 || step.Check == model.HasLength && step.Arg(0).IsNumber(float64(count))
-		return isCounted && step.Element().Target().By == model.ByTestID && len(e.texts[step]) == 0
+		return isCounted && e.byTestID[step]
 	}
-	return expectations{model.Select(e.present, isForAll), model.Select(e.absent, isForAll), e.touched, e.texts}
+	kept.present, kept.absent = model.Select(e.present, isForAll), model.Select(e.absent, isForAll)
+	return kept
 }
 
 func (item seededItem) fieldsIn(texts []string) (fields []string) {
 	if len(texts) == 0 {
 		return nil
 	}
-	for name, value := range item.values {
-		if value.Kind == model.String && len(value.Text) > 2 && slices.ContainsFunc(texts, func(text string) bool {
-			return strings.Contains(text, value.Text) || len(text) > len(value.Text)/2 && strings.Contains(value.Text, text)
+	for _, field := range item.texts() {
+		if slices.ContainsFunc(texts, func(text string) bool {
+			return strings.Contains(text, field.text) || len(text) > len(field.text)/2 && strings.Contains(field.text, text)
 		}) {
-			fields = append(fields, name)
+			fields = append(fields, field.name)
 		}
 	}
-	slices.Sort(fields)
 	return fields
 }
 
@@ -154,12 +185,12 @@ func (i intent) blamesOtherCause(absence *model.Step, endpoint string) model.Tru
 	return model.Maybe
 }
 
-func reportFlags(pass *scanner.Pass, test *model.Test, intercept *model.Step, item seededItem, sought expectations) {
+func reportFlags(pass *scanner.Pass, test *model.Test, endpoint string, item seededItem, sought expectations) {
 	steps := slices.Concat(sought.present, sought.absent)
 	if len(steps) == 0 {
 		return
 	}
-	question := hiddenSeed{Seed: app.Seed{Endpoint: endpointOf(intercept), Item: item.encoded(), Touched: sought.touched}}
+	question := hiddenSeed{Seed: app.Seed{Endpoint: endpoint, Item: item.encoded(), Touched: sought.touched()}}
 	for _, step := range steps {
 		question.Shown = append(question.Shown, item.fieldsIn(sought.texts[step])...)
 		for _, target := range step.Element().Targets() {
@@ -168,7 +199,8 @@ func reportFlags(pass *scanner.Pass, test *model.Test, intercept *model.Step, it
 			}
 		}
 	}
-	meant := intent{test.Promise().Words, sought.touched, item, question.Shown}
+	question.Shown, question.TestIDs = source.SortedSet(question.Shown), source.SortedSet(question.TestIDs)
+	meant := intent{test.Promise().Words, question.Touched, item, question.Shown}
 	hit := scanner.Hit{Test: test, Notes: hits.Notes(steps[:1], "expects the item")}
 	if question.IsAbsent = len(sought.present) == 0; question.IsAbsent {
 		hit.Severity, hit.Notes = finding.P0, hits.Notes(steps[:1], "passes because the item is never shown")

@@ -18,13 +18,26 @@ import (
 type seededItem struct {
 	values    map[string]app.Constant
 	places    map[string]syntax.Node
-	encoded   func() app.Item // its values
-	holdsList bool            // as a page of results does
+	encoded   func() app.Item    // its values
+	texts     func() []fieldText // those that are long enough to know it by
+	holdsList bool               // as a page of results does
 }
+
+type fieldText struct{ name, text string }
 
 func newSeededItem() seededItem {
 	values := map[string]app.Constant{}
-	return seededItem{values: values, places: map[string]syntax.Node{}, encoded: sync.OnceValue(func() app.Item { return app.ItemOf(values) })}
+	item := seededItem{values: values, places: map[string]syntax.Node{}}
+	item.encoded = sync.OnceValue(func() app.Item { return app.ItemOf(values) })
+	item.texts = sync.OnceValue(func() (texts []fieldText) {
+		for name, value := range values {
+			if value.Kind == model.String && len(value.Text) > 2 {
+				texts = append(texts, fieldText{name, value.Text})
+			}
+		}
+		return texts
+	})
+	return item
 }
 
 // seededItems gives the objects in an answer, which may be or name a JSON file.

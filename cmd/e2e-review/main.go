@@ -29,9 +29,9 @@ func main() {
 	os.Exit(app.Run(ctx, os.Args[1:]))
 }
 
-// delayFirstCollection lets a small scan end before any garbage is collected, at 20 MB, which saves a tenth of its time.
+// delayFirstCollection lets most scans end before any garbage is collected, at 128 MB, which saves a sixth of their time.
 func delayFirstCollection() {
-	debug.SetGCPercent(500)
+	debug.SetGCPercent(3200) // of the runtime's least heap, 4 MB
 	// The cleanup runs after the first collection, and keeps a large scan's heap small.
 	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 125)
 }

@@ -12,12 +12,13 @@ import (
 // answer is the result of a question, as plain data that a later scan can reuse. A question sets only one of the
 // fields before Consulted.
 type answer struct {
-	Effect Effect
-	Access Access
-	Guard  Guard
-	Runner Runner
-	Yes    bool
-	Count  int
+	Effect     Effect
+	Access     Access
+	Guard      Guard
+	Runner     Runner
+	Yes        bool
+	Count      int
+	Candidates []candidate
 
 	Consulted []string
 }

@@ -95,7 +95,10 @@ func (s *seedCheck) guardIn(file string) (guard Guard, isShown bool) {
 
 // guardAt reads a node as a guard: its condition, the outcome on which the item stays, and the code that shows it.
 func (s *seedCheck) guardAt(n syntax.Node) (condition syntax.Node, keeps model.Truth, guarded syntax.Node) {
-	yes, no := n.Field(syntax.FieldConsequence).Unwrap(), n.Field(syntax.FieldAlternative).Unwrap()
+	var yes, no syntax.Node
+	if n.Is(syntax.Ternary) || n.Is(syntax.If) {
+		yes, no = n.Field(syntax.FieldConsequence).Unwrap(), n.Field(syntax.FieldAlternative).Unwrap()
+	}
 	switch {
 	case n.Is(syntax.Call) && n.Name() == "filter" && isRendered(n, maxHops) && !inHandler(n):
 		if test := s.eval(n.Argument(0), nil); test.isFunction() && len(returns(test.node)) == 1 {

@@ -12,14 +12,14 @@ import (
 // matcher finds many lower-case terms at once, in any letter case, by a hash of their first four bytes.
 type matcher struct {
 	mayStart [1 << 16]bool
-	groups   map[uint16][]string
+	groups   map[uint32][]string
 }
 
 const shortestTerm = 3
 
-func keyOf(text []byte) uint16 {
+func keyOf(text []byte) uint32 {
 	const lowerCase, scatter = 0x20202020, 0x9E3779B1
-	return uint16((binary.LittleEndian.Uint32(text) | lowerCase) * scatter >> 16)
+	return (binary.LittleEndian.Uint32(text) | lowerCase) * scatter >> 16
 }
 
 // next gives the first place from an offset on at which a term may start, or -1. Nearly all of a search's time goes
@@ -36,8 +36,8 @@ func (m *matcher) next(text []byte, from int) int {
 }
 
 func newMatcher(terms iter.Seq[string]) *matcher {
-	m := &matcher{groups: map[uint16][]string{}}
-	add := func(key uint16, text string) {
+	m := &matcher{groups: map[uint32][]string{}}
+	add := func(key uint32, text string) {
 		if m.mayStart[key] = true; !slices.Contains(m.groups[key], text) {
 			m.groups[key] = append(m.groups[key], text)
 		}

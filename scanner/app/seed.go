@@ -55,31 +55,49 @@ func (a *App) GuardOf(seed Seed) Guard {
 	if !canBeLinked || len(seed.Field) < shortestTerm {
 		return Guard{}
 	}
-	return a.ask([]any{"guard", seed}, func(a *App) answer { return answer{Guard: a.guardOf(seed)} }).Guard
-}
-
-func (a *App) guardOf(seed Seed) Guard {
 	use, fields := asCompared, a.items.Get(seed.Item, seed.Item.fields)
 	if value := fields[seed.Field]; value.Kind == model.Bool || value.truth() == model.No || IsTimestamp(seed.Field) {
 		use |= asTested
 	}
-	candidates := a.views.search(math.MaxInt, term{fold(seed.Field), use})
+	// Many seeds share this question, and for most it is the last.
+	candidates := a.ask([]any{"guarding files", seed.Field, use, seed.Endpoint, seed.TestIDs}, func(a *App) answer {
+		return answer{Candidates: a.candidatesFor(seed, term{fold(seed.Field), use})}
+	}).Candidates
+	if len(candidates) == 0 {
+		return Guard{}
+	}
+	return a.ask([]any{"guard", seed}, func(a *App) answer { return answer{Guard: a.guardAmong(candidates, seed, fields)} }).Guard
+}
+
+// candidate is a file that tests a seed's field, and that may show its data.
+type candidate struct {
+	File     string
+	IsLinked bool // it names the endpoint or the element itself
+}
+
+func (a *App) candidatesFor(seed Seed, field term) (candidates []candidate) {
+	files := a.views.search(math.MaxInt, field)
 	linked := a.views.search(math.MaxInt, asWords(append([]string{seed.Endpoint}, seed.TestIDs...)...)...)
 	isLinked := func(file string) bool { return source.Listed(linked, file) }
-	if len(candidates) > maxCandidates {
-		candidates = slices.DeleteFunc(candidates, func(file string) bool { return len(linked) > maxCandidates || !isLinked(file) })
+	if len(files) > maxCandidates {
+		files = slices.DeleteFunc(files, func(file string) bool { return len(linked) > maxCandidates || !isLinked(file) })
 	}
-	var found Guard
-	for _, file := range candidates {
-		if !isLinked(file) && !slices.ContainsFunc(a.summaryOf(file).imports(), isLinked) && !a.isNear(reach{file, seed.Endpoint, maxHops}) {
-			continue
+	for _, file := range files {
+		if isLinked(file) || slices.ContainsFunc(a.summaryOf(file).imports(), isLinked) || a.isNear(reach{file, seed.Endpoint, maxHops}) {
+			candidates = append(candidates, candidate{file, isLinked(file)})
 		}
-		guard, isShown := a.newSeedCheck(seed, fields).guardIn(file)
+	}
+	return candidates
+}
+
+func (a *App) guardAmong(candidates []candidate, seed Seed, fields map[string]Constant) (found Guard) {
+	for _, each := range candidates {
+		guard, isShown := a.newSeedCheck(seed, fields).guardIn(each.File)
 		if isShown {
 			return Guard{}
 		} else if guard.At.Exists() && !found.Sure {
 			found = guard
-			found.Sure = guard.Sure && isLinked(file)
+			found.Sure = guard.Sure && each.IsLinked
 		}
 	}
 	return found

@@ -27,7 +27,7 @@ func openSide(request scanner.Request) (side *Side, err error) {
 
 func (s *Side) review(ctx context.Context, paths []string) (err error) {
 	if s.recent.limit = keptSteps; len(paths) <= fewFiles {
-		s.recent.limit *= 4
+		s.recent.limit *= 16
 	}
 	s.Review, err = s.ReviewOf(ctx, paths)
 	return err

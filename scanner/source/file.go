@@ -30,6 +30,9 @@ func (s Span) Contains(inner Span) bool { return s.Start <= inner.Start && inner
 
 // Decode turns saved bytes into text, honouring a byte-order mark.
 func Decode(saved []byte) (string, error) {
+	if len(saved) == 0 || saved[0] < utf8.RuneSelf { // no mark starts so
+		return string(saved), nil
+	}
 	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(saved))
 	return text, err
 }
