@@ -26,9 +26,16 @@ type Request struct {
 	Cache            *cache.Store          // may be nil
 	Saved            *Saved                // only for Scan, which loads it itself if it has to
 	Progress         func(done, total int) // may be nil; called from any goroutine
-	Inspect          func(*model.Unit)     // may be nil; is shown each analysed file in scope, from any goroutine
+	Inspector        Inspector             // may be nil
 	// Unwanted reports whether a pattern's findings in a file will not be shown, and so need not be worked out. May be nil.
 	Unwanted func(id, file string) bool
+}
+
+// Inspector is shown the analysis of each file in scope, from any goroutine.
+type Inspector interface {
+	// HasRoom reports whether it would keep another unit. If not, the next analysis reuses the unit's memory.
+	HasRoom() bool
+	Inspect(unit *model.Unit, mayKeep bool)
 }
 
 // Session is one scan of one snapshot. Project.Analyze gives any file's tests and their steps.
@@ -49,7 +56,7 @@ type Session struct {
 
 // Scan gives every unsuppressed finding, sorted, with root-relative paths and with credentials masked.
 func Scan(ctx context.Context, request Request) (*finding.Review, error) {
-	if request.Saved == nil && request.Inspect == nil {
+	if request.Saved == nil && request.Inspector == nil {
 		request.Saved = LoadSaved(request)
 	}
 	session, err := Open(request)

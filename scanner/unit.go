@@ -62,6 +62,13 @@ func (s *Session) HasResult(path string) bool {
 	return known
 }
 
+// SharesResult reports whether two sessions have both reviewed a file with one analysis.
+func (s *Session) SharesResult(other *Session, path string) bool {
+	own, known := s.results.Known(path)
+	others, _ := other.results.Known(path)
+	return known && own == others
+}
+
 func (s *Session) analyze(path string, reader *flow.Reader) *result {
 	out := &collector{result: &result{Facts: make([]any, len(s.facts))}, seen: map[hitKey]*report{}}
 	work.Guard(&out.Limitations, path, "the analysis", func() {
@@ -76,13 +83,19 @@ func (s *Session) analyze(path string, reader *flow.Reader) *result {
 }
 
 func (s *Session) withUnit(path string, reader *flow.Reader, use func(*model.Unit)) error {
-	if s.request.Inspect == nil || !s.inScope(path) {
+	inspector := s.request.Inspector
+	if inspector == nil || !s.inScope(path) {
 		return reader.AnalyzeBriefly(path, use)
+	} else if !inspector.HasRoom() {
+		return reader.AnalyzeBriefly(path, func(unit *model.Unit) {
+			use(unit)
+			inspector.Inspect(unit, false)
+		})
 	}
 	unit, err := reader.Analyze(path)
 	if err == nil {
 		use(unit)
-		s.request.Inspect(unit)
+		inspector.Inspect(unit, true)
 	}
 	return err
 }

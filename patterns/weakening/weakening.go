@@ -33,8 +33,10 @@ type reviewer struct {
 func Add(c *attribute.Comparison, review *finding.Review) {
 	r := &reviewer{Comparison: c, app: applicationOf(c), byGroup: map[string]*report{}}
 	r.others, r.headConfigs = sync.OnceValue(r.surveyTests), sync.OnceValue(r.listHeadConfigs)
-	for t := range r.traces {
-		work.Guard(&review.Limitations, r.refOf(t.Pair).File, "comparing a test with the base", func() { r.judge(t) })
+	for pairs := range c.ChangedPairs {
+		for _, t := range tracesOf(pairs) {
+			work.Guard(&review.Limitations, r.refOf(t.Pair).File, "comparing a test with the base", func() { r.judge(t) })
+		}
 	}
 	for _, file := range c.Changed() {
 		work.Guard(&review.Limitations, file.Path(), "comparing the settings with the base", func() { r.suiteSnapshots(file) })

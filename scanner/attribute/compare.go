@@ -61,11 +61,11 @@ func Compare(ctx context.Context, request Request) (*Comparison, error) {
 func (c *Comparison) open() (err error) {
 	request := c.request.Request
 	request.Paths, request.Snapshot = nil, c.request.Change.Head
-	if c.Head, err = openSide(request); err != nil {
+	if c.Head, err = openSide(request, c.Edits); err != nil {
 		return err
 	}
 	request.Progress, request.Snapshot = nil, c.request.Change.Base
-	if c.Base, err = openSide(request); err != nil {
+	if c.Base, err = openSide(request, c.Edits); err != nil {
 		return err
 	}
 	c.Base.Inherit(c.Head.Session, BagOf(slices.Concat(c.paths())))

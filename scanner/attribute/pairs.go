@@ -1,7 +1,11 @@
 package attribute
 
 import (
+	"slices"
+
+	"e2e-review/scanner/git"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/suite"
 	"e2e-review/scanner/work"
 )
 
@@ -28,9 +32,34 @@ type match struct {
 
 // Pairs yields every analysed test of either side, one spec's at a time. A caller that keeps a pair keeps all the steps
 // of its specs in memory.
-func (c *Comparison) Pairs(yield func([]*Pair) bool) {
+func (c *Comparison) Pairs(yield func([]*Pair) bool) { c.pairsOf(c.matches, yield) }
+
+// ChangedPairs is Pairs without the specs that do the very same on both sides, under the same settings.
+func (c *Comparison) ChangedPairs(yield func([]*Pair) bool) {
+	matches := c.matches
+	if !c.mayChangeSettings() {
+		matches = slices.DeleteFunc(slices.Clone(matches), c.isInUnchangedSpec)
+	}
+	c.pairsOf(matches, yield)
+}
+
+func (c *Comparison) mayChangeSettings() bool {
+	isConfig := func(file string) bool { return c.Head.Suite.Config(file) == file }
+	holdsSettings := func(file git.FileChange) bool {
+		return suite.MayHoldSettings(file.Old) || suite.MayHoldSettings(file.New)
+	}
+	return slices.ContainsFunc(c.changed, holdsSettings) || slices.ContainsFunc(c.Head.Review.Files, isConfig)
+}
+
+func (c *Comparison) isInUnchangedSpec(m *match) bool {
+	before, _ := c.Base.outlines.Known(m.before.specOrNone())
+	after, _ := c.Head.outlines.Known(m.after.specOrNone())
+	return before.digest != 0 && before.digest == after.digest
+}
+
+func (c *Comparison) pairsOf(matches []*match, yield func([]*Pair) bool) {
 	specsOf := func(m *match) [2]string { return [2]string{m.before.specOrNone(), m.after.specOrNone()} }
-	for rest := c.matches; len(rest) > 0; {
+	for rest := matches; len(rest) > 0; {
 		specs := specsOf(rest[0])
 		var before, after *model.Unit
 		work.Together(func() { before = c.Base.Unit(specs[0]) }, func() { after = c.Head.Unit(specs[1]) })

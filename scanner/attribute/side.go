@@ -13,14 +13,15 @@ type Side struct {
 	*scanner.Session
 	Review *finding.Review
 
+	edits    *Edits
 	recent   recentUnits
-	declared source.Memo[string, []*declaration] // by spec
-	byFile   map[string][]*declaration           // by the file that holds the title
+	outlines source.Memo[string, outline] // by spec
+	byFile   map[string][]*declaration    // by the file that holds the title
 }
 
-func openSide(request scanner.Request) (side *Side, err error) {
-	side = &Side{}
-	request.Inspect = side.keep
+func openSide(request scanner.Request, edits *Edits) (side *Side, err error) {
+	side = &Side{edits: edits}
+	request.Inspector = side
 	side.Session, err = scanner.Open(request)
 	return side, err
 }

@@ -25,9 +25,9 @@ type declaration struct {
 	steps, code, titleWords Bag // what it does through its helpers, and how its own function is written
 }
 
-func declarationsIn(unit *model.Unit) (tests []*declaration) {
+func declarationsIn(unit *model.Unit) (tests []declaration) {
 	for i, test := range unit.Tests {
-		d := &declaration{spec: unit.Module.Path(), index: i, title: test.Title, file: test.Node.Path(), lines: LinesOf(test.Node)}
+		d := declaration{spec: unit.Module.Path(), index: i, title: test.Title, file: test.Node.Path(), lines: LinesOf(test.Node)}
 		_, d.column = test.Node.Tree().File.Position(test.Node.Span().Start)
 		for group := range test.Groups() {
 			d.suites += group.Title + "\x00"
@@ -37,16 +37,12 @@ func declarationsIn(unit *model.Unit) (tests []*declaration) {
 	return tests
 }
 
-func (s *Side) listTests(headPath func(string) string) (tests []*declaration) {
+func (s *Side) listTests(other *Side, headPath func(string) string) (tests []*declaration) {
 	s.byFile = map[string][]*declaration{}
 	for _, spec := range s.Review.Files {
-		if _, known := s.declared.Known(spec); !known {
-			s.Unit(spec) // its result came from the other side
-		}
-		declared, _ := s.declared.Known(spec)
-		for _, test := range declared {
-			test.headSpec, tests = headPath(spec), append(tests, test)
-			s.byFile[test.file] = append(s.byFile[test.file], test)
+		for _, test := range s.outlineOf(spec, other).tests {
+			test.headSpec = headPath(spec)
+			tests, s.byFile[test.file] = append(tests, &test), append(s.byFile[test.file], &test)
 		}
 	}
 	return tests
@@ -62,7 +58,7 @@ func (c *Comparison) pairTests() {
 			}
 		}
 	}
-	p := Pairing[*declaration]{Before: c.Base.listTests(c.NewPath), After: c.Head.listTests(strings.Clone), Matched: add}
+	p := Pairing[*declaration]{Before: c.Base.listTests(c.Head, c.NewPath), After: c.Head.listTests(c.Base, strings.Clone), Matched: add}
 	place := func(t *declaration) string { return t.headSpec + "\x00" + t.suites + t.title }
 	repeated := repeatedKeys(place, p.Before, p.After)
 	p.ByKey(func(t *declaration) string { return unless(repeated[place(t)], place(t)) })

@@ -1,10 +1,12 @@
 package attribute_test
 
 import (
+	"bytes"
 	"fmt"
 	"reflect"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"weak"
@@ -77,5 +79,55 @@ func TestLargeChangeKeepsFewUnits(t *testing.T) {
 	}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("analysing again gives other findings:\n got %+v\nwant %+v", got, want)
+	}
+}
+
+func TestOnlyChangedSpecsAreCompared(t *testing.T) {
+	const helper = `import { expect } from '@playwright/test';
+const strict = true, limits = { rows: 3 };
+export async function open(page) { await page.goto('/'); }
+export async function check(page) {
+  if (strict) await expect(page.getByText('Saved')).toBeVisible({ timeout: 10 });
+  await expect(page.getByRole('row')).toHaveCount(limits.rows);
+}
+`
+	project := func(file, old, edited string) source.Overlay {
+		files := map[string][]byte{"e2e/helper.ts": []byte(helper), "playwright.config.ts": []byte("export default { testDir: 'e2e' };\n")}
+		for _, name := range []string{"open", "check"} {
+			files["e2e/"+name+".spec.ts"] = fmt.Appendf(nil, `import { test } from '@playwright/test';
+import { %s } from './helper';
+test('works', async ({ page }) => { await %[1]s(page); });
+`, name)
+		}
+		files[file] = bytes.Replace(files[file], []byte(old), []byte(edited), 1)
+		return source.Overlay{Changed: files}
+	}
+	for _, each := range []struct{ file, old, edited, want string }{
+		{"e2e/helper.ts", "const strict", "// a comment\nconst strict", ""},
+		{"e2e/helper.ts", "export", "export function added() {}\nexport", ""},
+		{"e2e/helper.ts", "'/'", "'/home'", "e2e/open.spec.ts"},
+		{"e2e/helper.ts", "= true", "= false", "e2e/check.spec.ts"},
+		{"e2e/helper.ts", "rows: 3", "rows: 4", "e2e/check.spec.ts"},
+		{"e2e/helper.ts", "timeout: 10", "timeout: 20", "e2e/check.spec.ts"},
+		{"e2e/helper.ts", "  await expect", "  expect", "e2e/check.spec.ts"},
+		{"playwright.config.ts", "testDir", "testIgnore: 'open*', testDir", "e2e/check.spec.ts e2e/open.spec.ts"},
+	} {
+		comparison, err := attribute.Compare(t.Context(), attribute.Request{
+			Request: scanner.Request{Paths: []string{"."}},
+			Change: &git.Change{
+				Base: project(each.file, "", ""), Head: project(each.file, each.old, each.edited),
+				Files: []git.FileChange{{Old: each.file, New: each.file}},
+			},
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var compared []string
+		for pairs := range comparison.ChangedPairs {
+			compared = append(compared, pairs[0].Before.Spec)
+		}
+		if got := strings.Join(source.SortedSet(compared), " "); got != each.want {
+			t.Errorf("%q to %q: compared %q, want %q", each.old, each.edited, got, each.want)
+		}
 	}
 }

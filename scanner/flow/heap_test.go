@@ -17,6 +17,13 @@ import (
 	"e2e-review/scanner/source"
 )
 
+// keeper has every unit analysed in memory of its own.
+type keeper struct{}
+
+func (keeper) HasRoom() bool { return true }
+
+func (keeper) Inspect(*model.Unit, bool) {}
+
 // TestNothingOutlivesItsUnit scans every pattern's cases with poisoned memory, and with memory that is never reused.
 func TestNothingOutlivesItsUnit(t *testing.T) {
 	flow.PoisonReusedMemory(t)
@@ -33,14 +40,14 @@ func TestNothingOutlivesItsUnit(t *testing.T) {
 		for _, file := range manual.Project(archive, "") {
 			project.Changed[file.Path] = []byte(file.Text)
 		}
-		scan := func(inspect func(*model.Unit)) *finding.Review {
-			review, err := scanner.Scan(t.Context(), scanner.Request{Snapshot: project, Paths: []string{"."}, Patterns: patterns.All, Inspect: inspect})
+		scan := func(inspector scanner.Inspector) *finding.Review {
+			review, err := scanner.Scan(t.Context(), scanner.Request{Snapshot: project, Paths: []string{"."}, Patterns: patterns.All, Inspector: inspector})
 			if err != nil {
 				t.Fatal(err)
 			}
 			return review
 		}
-		if poisoned, kept := scan(nil), scan(func(*model.Unit) {}); !reflect.DeepEqual(poisoned, kept) {
+		if poisoned, kept := scan(nil), scan(keeper{}); !reflect.DeepEqual(poisoned, kept) {
 			t.Errorf("%s:\n got %+v\nwant %+v", name, poisoned, kept)
 		}
 	}

@@ -32,7 +32,7 @@ func changedTestsOf(comparison *attribute.Comparison) *changedTests {
 // changedPairs yields the tests in scope that a change adds or alters.
 func changedPairs(comparison *attribute.Comparison) iter.Seq[*attribute.Pair] {
 	return func(yield func(*attribute.Pair) bool) {
-		for pairs := range comparison.Pairs {
+		for pairs := range comparison.ChangedPairs {
 			for _, pair := range pairs {
 				if pair.After == nil || !comparison.InScope(pair.After.Spec) {
 					continue
