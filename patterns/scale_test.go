@@ -170,6 +170,11 @@ func TestLongPromiseChainIsAwaitedWhole(t *testing.T) {
 	}
 }
 
+func TestLongChoreIsFollowedOnceInATest(t *testing.T) {
+	chore := "import { listen } from 'server'; function startServers() {" + times(1100, "listen(@);") + "}"
+	checkOutcome(t, spec(chore, testOf(times(1000, "startServers();")+defect)).review(t), "#4f", "")
+}
+
 func TestSpecPastALimitIsRefused(t *testing.T) {
 	for limit, files := range map[string]project{
 		"nesting limit":         spec(testOf(strings.Repeat("[", 10_001) + strings.Repeat("]", 10_001))),
