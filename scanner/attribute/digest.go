@@ -22,7 +22,7 @@ func digestOf(unit *model.Unit) uint64 {
 	d := &digest{numbers: map[*model.Value]int{nil: 0}}
 	var hash maphash.Hash
 	hash.SetSeed(seed)
-	d.add(unit.Module.Path()+string(unit.Framework), len(unit.Gaps))
+	d.add(unit.Module.Path()+string(unit.Framework), len(unit.Gaps), d.number(unit.Config))
 	for _, test := range unit.Tests {
 		d.add(test.Title, count(test.Skipped), count(test.MustFail), len(test.Before), len(test.After))
 	}

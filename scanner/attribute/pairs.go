@@ -38,22 +38,23 @@ func (c *Comparison) Pairs(yield func([]*Pair) bool) { c.pairsOf(c.matches, yiel
 func (c *Comparison) ChangedPairs(yield func([]*Pair) bool) {
 	matches := c.matches
 	if !c.mayChangeSettings() {
-		matches = slices.DeleteFunc(slices.Clone(matches), c.isInUnchangedSpec)
+		matches = slices.DeleteFunc(slices.Clone(matches), func(m *match) bool { return c.doesSame(m.before.specOrNone(), m.after.specOrNone()) })
 	}
 	c.pairsOf(matches, yield)
 }
 
 func (c *Comparison) mayChangeSettings() bool {
-	isConfig := func(file string) bool { return c.Head.Suite.Config(file) == file }
+	isChangedConfig := func(file string) bool { return c.Head.Suite.Config(file) == file && !c.doesSame(file, file) }
 	holdsSettings := func(file git.FileChange) bool {
 		return suite.MayHoldSettings(file.Old) || suite.MayHoldSettings(file.New)
 	}
-	return slices.ContainsFunc(c.changed, holdsSettings) || slices.ContainsFunc(c.Head.Review.Files, isConfig)
+	return slices.ContainsFunc(c.changed, holdsSettings) || slices.ContainsFunc(c.Head.Review.Files, isChangedConfig)
 }
 
-func (c *Comparison) isInUnchangedSpec(m *match) bool {
-	before, _ := c.Base.outlines.Known(m.before.specOrNone())
-	after, _ := c.Head.outlines.Known(m.after.specOrNone())
+// doesSame reports whether a file that the change leaves alone has the same steps and values on both sides.
+func (c *Comparison) doesSame(oldPath, newPath string) bool {
+	before, _ := c.Base.outlines.Known(oldPath)
+	after, _ := c.Head.outlines.Known(newPath)
 	return before.digest != 0 && before.digest == after.digest
 }
 

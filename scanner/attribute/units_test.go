@@ -85,6 +85,7 @@ func TestLargeChangeKeepsFewUnits(t *testing.T) {
 func TestOnlyChangedSpecsAreCompared(t *testing.T) {
 	const helper = `import { expect } from '@playwright/test';
 const strict = true, limits = { rows: 3 };
+export const ignored = 'draft*';
 export async function open(page) { await page.goto('/'); }
 export async function check(page) {
   if (strict) await expect(page.getByText('Saved')).toBeVisible({ timeout: 10 });
@@ -92,7 +93,7 @@ export async function check(page) {
 }
 `
 	project := func(file, old, edited string) source.Overlay {
-		files := map[string][]byte{"e2e/helper.ts": []byte(helper), "playwright.config.ts": []byte("export default { testDir: 'e2e' };\n")}
+		files := map[string][]byte{"e2e/helper.ts": []byte(helper), "playwright.config.ts": []byte("import { ignored } from './e2e/helper';\nexport default { testDir: 'e2e', testIgnore: ignored };\n")}
 		for _, name := range []string{"open", "check"} {
 			files["e2e/"+name+".spec.ts"] = fmt.Appendf(nil, `import { test } from '@playwright/test';
 import { %s } from './helper';
@@ -110,7 +111,8 @@ test('works', async ({ page }) => { await %[1]s(page); });
 		{"e2e/helper.ts", "rows: 3", "rows: 4", "e2e/check.spec.ts"},
 		{"e2e/helper.ts", "timeout: 10", "timeout: 20", "e2e/check.spec.ts"},
 		{"e2e/helper.ts", "  await expect", "  expect", "e2e/check.spec.ts"},
-		{"playwright.config.ts", "testDir", "testIgnore: 'open*', testDir", "e2e/check.spec.ts e2e/open.spec.ts"},
+		{"playwright.config.ts", "testDir", "grep: /a/, testDir", "e2e/check.spec.ts e2e/open.spec.ts"},
+		{"e2e/helper.ts", "draft*", "open*", "e2e/check.spec.ts e2e/open.spec.ts"},
 	} {
 		comparison, err := attribute.Compare(t.Context(), attribute.Request{
 			Request: scanner.Request{Paths: []string{"."}},
