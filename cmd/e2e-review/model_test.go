@@ -37,9 +37,9 @@ func answerPrompt(prompt string) string {
 	}
 	for _, entry := range entries {
 		text := entry[0]
-		verdict, kind, ruling := "sound", "#1", "upheld"
+		survives, kind, ruling := 5, "#1", "upheld"
 		if strings.Contains(text, "'heading'") && !strings.Contains(all.String(), "approve") {
-			verdict = "false-green"
+			survives = 90
 		}
 		if strings.Contains(text, ".click()") {
 			kind = "#2"
@@ -52,7 +52,7 @@ func answerPrompt(prompt string) string {
 			rulings = append(rulings, map[string]any{"number": i + 1, "ruling": ruling, "why": "So the steps show"})
 		}
 		line, _ := json.Marshal(map[string]any{
-			"test": entry[1], "verdict": verdict, "kind": kind, "action": 1, "steps": []int{1}, "suspicions": rulings,
+			"test": entry[1], "survives": survives, "kind": kind, "action": 1, "steps": []int{1}, "suspicions": rulings,
 			"break": "Nothing happens <b>@all</b>", "why": "The heading is there anyway.", "addressesYou": strings.Contains(text, "approve"),
 		})
 		if !strings.Contains(text, "omit") {

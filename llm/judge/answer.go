@@ -11,7 +11,7 @@ import (
 // answer is what a model said of one entry. It is plain data, so that it can be cached.
 type answer struct {
 	Test         string
-	Verdict      string
+	Survives     *int // the chance, in percent, that the test stays green after the break
 	Break, Why   string
 	Kind         string
 	Action       int
@@ -31,10 +31,14 @@ type ruling struct {
 }
 
 const (
-	falseGreen     = "false-green"
 	titleNotProven = "#1"
 	missingThen    = "#2"
 )
+
+// sureEnough is the least chance at which an answer is reported. Below it, wrong answers soon outnumber right ones.
+const sureEnough = 60
+
+func (a answer) isFalseGreen() bool { return a.Survives != nil && *a.Survives >= sureEnough }
 
 // causes gives the pattern that describes each reason for which a check proves nothing.
 var causes = map[string]string{"always-true": "#4a", "conditional": "#5a", "swallowed": "#3", "empty-loop": "#5c", "dropped": "#8b"}
@@ -76,11 +80,15 @@ func (a answer) fits(e entry) bool {
 			return false
 		}
 	}
-	if !e.isTest || a.Verdict == "sound" || a.Verdict == "unsure" {
+	if !e.isTest {
+		return true
+	} else if a.Survives == nil || *a.Survives < 0 || *a.Survives > 100 {
+		return false
+	} else if !a.isFalseGreen() {
 		return true
 	}
 	isNoStep := func(number int) bool { return number < 1 || number > e.steps }
-	return a.Verdict == falseGreen && strings.TrimSpace(a.Break) != "" && (a.Kind == titleNotProven || a.Kind == missingThen) &&
+	return strings.TrimSpace(a.Break) != "" && (a.Kind == titleNotProven || a.Kind == missingThen) &&
 		!slices.ContainsFunc(a.Steps, isNoStep) && (a.Action == 0 || !isNoStep(a.Action))
 }
 

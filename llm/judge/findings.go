@@ -23,12 +23,12 @@ func (j *Judge) verdictOn(s *subject, asker *asker) (verdict, error) {
 	got, err := asker.answerTo(s.entry)
 	v := verdict{answer: got, subject: s}
 	switch {
-	case j.review.Diff == nil || got.Verdict != falseGreen:
+	case j.review.Diff == nil || !got.isFalseGreen():
 	case !s.ranBefore():
 		v.attribution = finding.Introduced
 	default:
 		v.attribution = finding.Worsened
-		if got, err = asker.answerTo(testEntry(s.earlier, nil, nil)); got.Verdict == falseGreen {
+		if got, err = asker.answerTo(testEntry(s.earlier, nil, nil)); got.isFalseGreen() {
 			v.attribution = finding.PreExisting
 		}
 	}

@@ -161,7 +161,7 @@ func describe(open []entry, tests int) string {
 func (j *Judge) askAboutEarlier(ctx context.Context, asker *asker) {
 	var entries []entry
 	for _, s := range j.subjects {
-		if got, _ := asker.answerTo(s.entry); got.Verdict == falseGreen && s.ranBefore() {
+		if got, _ := asker.answerTo(s.entry); got.isFalseGreen() && s.ranBefore() {
 			entries = append(entries, testEntry(s.earlier, nil, nil))
 		}
 	}
@@ -193,7 +193,7 @@ func (j *Judge) apply(asker *asker) {
 		if s.test != nil {
 			summary.Tests++
 		}
-		if s.test != nil && v.Verdict == falseGreen {
+		if s.test != nil && v.isFalseGreen() {
 			flagged = append(flagged, v)
 		}
 	}

@@ -13,24 +13,26 @@ import (
 
 func TestParseAnswers(t *testing.T) {
 	batch, ids := []entry{{isTest: true, steps: 2}, {isTest: true, steps: 2, suspicions: 1}}, []string{"a", "b"}
-	const sound, ruled = `{"test":"a","verdict":"sound"}`, `{"test":"b","verdict":"unsure","suspicions":[{"number":1,"ruling":"upheld"}]}`
-	flagged := func(rest string) string { return `{"test":"a","verdict":"false-green",` + rest + `}` }
+	const sound, ruled = `{"test":"a","survives":0}`, `{"test":"b","survives":59,"suspicions":[{"number":1,"ruling":"upheld"}]}`
+	flagged := func(rest string) string { return `{"test":"a","survives":60,` + rest + `}` }
 	for text, want := range map[string][]int{
-		sound + "\n" + ruled:                              {0, 1},
-		"Here {you} go:\n```json\n[" + ruled + "]\n```":   {1},
-		`{"answers":[` + sound + `]}`:                     {0},
-		sound + ruled[:30]:                                {0},
-		sound + sound:                                     {0},
-		sound + `{"test":"a","verdict":"unsure"}` + sound: nil,
-		`{"test":"c","verdict":"sound"}`:                  nil,
-		`{"test":"a","verdict":"fine"}`:                   nil,
-		`{"test":"b","verdict":"sound"}`:                  nil,
-		flagged(`"break":"x","kind":"#2","action":2`):     {0},
-		flagged(`"break":"x","kind":"#2","action":3`):     nil,
-		flagged(`"break":"x","kind":"#1","steps":[0]`):    nil,
-		flagged(`"break":"x","kind":"#7"`):                nil,
-		flagged(`"kind":"#1"`):                            nil,
-		instructions:                                      nil,
+		sound + "\n" + ruled:                            {0, 1},
+		"Here {you} go:\n```json\n[" + ruled + "]\n```": {1},
+		`{"answers":[` + sound + `]}`:                   {0},
+		sound + ruled[:30]:                              {0},
+		sound + sound:                                   {0},
+		sound + `{"test":"a","survives":59}` + sound:    nil,
+		`{"test":"c","survives":0}`:                     nil,
+		`{"test":"a","survives":"no"}`:                  nil,
+		`{"test":"a","survives":101}`:                   nil,
+		`{"test":"a"}`:                                  nil,
+		`{"test":"b","survives":0}`:                     nil,
+		flagged(`"break":"x","kind":"#2","action":2`):   {0},
+		flagged(`"break":"x","kind":"#2","action":3`):   nil,
+		flagged(`"break":"x","kind":"#1","steps":[0]`):  nil,
+		flagged(`"break":"x","kind":"#7"`):              nil,
+		flagged(`"kind":"#1"`):                          nil,
+		instructions:                                    nil,
 	} {
 		if got := slices.Sorted(maps.Keys(parseAnswers(text, batch, ids))); !slices.Equal(got, want) {
 			t.Errorf("%s: answers %v, want %v", text, got, want)
