@@ -73,10 +73,16 @@ func hasSeen(arm, check *model.Step) bool {
 
 func isAppBranch(s *model.Step) bool { return s.Kind == model.Branch && s.Subject.FromApp() }
 
-// isSetUp reports whether a branch prepares for the title's action, which comes after it and does not depend on it.
+// isSetUp reports whether a branch prepares for the title's action or its primary assertion, which comes after it and
+// does not depend on it.
 func isSetUp(test *model.Test, branch *model.Step) bool {
-	promised := test.PromisedActions()
-	return len(promised) > 0 && branch.HoldsAny(model.Action) && !branch.HoldsAny(model.Return) && promised[len(promised)-1].Index >= branch.End
+	if !branch.HoldsAny(model.Action) || branch.HoldsAny(model.Return) {
+		return false
+	} else if promised := test.PromisedActions(); len(promised) > 0 && promised[len(promised)-1].Index >= branch.End {
+		return true
+	}
+	primary := test.PrimaryAssertion()
+	return primary != nil && primary.Index >= branch.End
 }
 
 // repeatsEarlier reports whether a check under a condition was already made, with nothing done since.

@@ -178,7 +178,7 @@ func followsProofOfSamePart(test *model.Test, step *model.Step, element *model.V
 		return false
 	}
 	proof := test.ProofWithout(step)
-	if proof == nil || proof.IsMerePresence() || model.Moves.Any(step.Run.Steps[min(proof.Index, step.Index):step.Index]) {
+	if proof == nil || proof.IsMerePresence() || proof.After(step) || model.Moves.Any(between(proof, step)) {
 		return false
 	}
 	return slices.Contains(proof.Observed().Links(), links[1])

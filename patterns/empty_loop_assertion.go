@@ -93,6 +93,9 @@ func judgeOtherChecks(test *model.Test, step, read *model.Step, inside []*model.
 	if question == "" && seesContainer(test, read) {
 		question = "Does what the test has seen before always hold such items?"
 	}
+	if question == "" && sweepsPage(step, read) {
+		question = "Is this a rule for all such elements, which a page without any meets too?"
+	}
 	if test.Unit.DefinesSteps {
 		question = "Does an earlier step of the scenario show that there are items?"
 	}
@@ -103,6 +106,11 @@ func judgeOtherChecks(test *model.Test, step, read *model.Step, inside []*model.
 		question = "Does the test's set-up make sure that the response has items?"
 	}
 	return question, false
+}
+
+// sweepsPage reports whether a loop goes over every element of a sort, on a page that its test has only opened.
+func sweepsPage(loop, read *model.Step) bool {
+	return !model.Gestures.Any(loop.Preceding()) && read.Element().IsAnyOfSort()
 }
 
 // seesContainer reports whether a test or its set-up proves an element that a read's locator searches by or within.

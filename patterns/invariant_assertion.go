@@ -61,11 +61,16 @@ var invariantAssertion = &scanner.Pattern{
 		if hit = hits.Graded(hit); hit.Severity == "" && len(step.ChecksBesideRepeat()) > 0 {
 			hit.Question = "The branch's other way has a check that works. Are both outcomes right?"
 		} else if hit.Severity == "" && step.IsVacuous() {
-			hit.Also = otherWaysToLose(step)
+			hit = hits.UnlessPrecondition(hit)
+			if hit.Also = otherWaysToLose(step); checksOwnValue(step) {
+				hit = hits.Doubted(hit, step.Run.Test().OtherProof(step), "Was this meant to check anything of the app's?")
+			}
 		} else if hit.Severity == finding.P2 && isEmptyForThisCaller(step) {
 			return
 		} else if hit.Severity == finding.P2 && step.RepeatsCondition() {
 			hit.Question = "Is each way through the condition a right outcome?"
+		} else if hit.Severity == finding.P2 && (!step.IsVacuous() || checksOwnValue(step) && !step.Node.Contains(step.Subject.Node)) {
+			hit.Question = "Is it meant to be this lenient, or to guard the test's own data?"
 		}
 		pass.Report(hit)
 	},
@@ -147,6 +152,11 @@ func explainInvariant(step *model.Step) (why, fix string) {
 			"Compare the element's text or value, as in `should('not.have.text', ...)` or `should('not.have.value', ...)`."
 	}
 	return "this call gives a value of that type on any page", fixForType(step)
+}
+
+// checksOwnValue reports whether an assertion is about a value that nothing of the app's went into.
+func checksOwnValue(step *model.Step) bool {
+	return step.Subject.ScriptConstant() != nil || isConstant(step) && !step.Subject.FromApp() && !step.ChecksHelperResult()
 }
 
 func isConstant(step *model.Step) bool {

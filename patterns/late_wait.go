@@ -32,7 +32,7 @@ var lateWait = &scanner.Pattern{
 		hit := hits.AtCall(step, fmt.Sprintf("`%s` starts only after `%s` has finished, so it misses an event that comes quickly, and times out.", step.Name, cause.Name))
 		hit.Notes = []scanner.Note{{At: cause.Node, Text: "start the wait before this"}}
 		// Apps put off what follows a page load or typing.
-		if cause.Kind == model.Navigation || cause.Typed() != nil && cause.Name != "press" || step.FollowsWait() {
+		if cause.Kind == model.Navigation || cause.Typed() != nil && cause.Name != "press" || step.FollowsWait() || step.SwallowedBy() != nil {
 			hit.Question = "Can the event come before this wait has started?"
 		}
 		pass.Report(hit)

@@ -199,18 +199,38 @@ func hitForNoProof(test *model.Test, promised []*model.Step) *scanner.Hit {
 		hit.Question = "Is this test there only to take screenshots?"
 	case len(afterEach) > 0:
 		hit.Question = "Does the check in the after hook or fixture show this action's effect?"
-	case title.Steady, title.PromisesSight() && len(test.Proofs()) > 0, wasJustSeen(test, action), acknowledges(action),
+	case title.Steady, title.PromisesSight() && len(test.Proofs()) > 0, wasJustSeen(test, action), acknowledges(action), followsOutcome(test, action),
 		slices.ContainsFunc(promised, func(earlier *model.Step) bool { return earlier.Site() != site && isSeparate(earlier, action) }):
 		hit.Question = "Is this action what the title is about, or only clean-up?"
 	}
 	return hit
 }
 
-// takesPicturesOnly reports whether some steps take a screenshot, in a spec that asserts nothing.
-func takesPicturesOnly(test *model.Test, steps []*model.Step) bool {
-	asserts := func(other *model.Test) bool { return other.Body != nil && assertions.Any(other.Body.Steps) }
-	return slices.ContainsFunc(steps, isScreenshot) && !slices.ContainsFunc(test.Unit.Tests, asserts)
+// followsOutcome reports whether the test has acted and then asserted on what its title names, before a last action.
+func followsOutcome(test *model.Test, action *model.Step) bool {
+	first := model.Gestures.First(action.Preceding())
+	return first != nil && slices.ContainsFunc(assertions.In(between(first, action)), func(check *model.Step) bool {
+		isOnWay := model.SameElement(check.Observed(), action.Element()) || check.Site() == action.Site()
+		return !isOnWay && !check.IsMerePresence() && check.Check != model.HasValue && test.Promise().IsMetBy(check.Words())
+	})
 }
+
+// takesPicturesOnly reports whether some steps take a screenshot, in a spec whose tests mostly do no more than that.
+func takesPicturesOnly(test *model.Test, steps []*model.Step) bool {
+	if !screenshots.Any(steps) {
+		return false
+	}
+	tours := 0
+	for _, other := range test.Unit.Tests {
+		if other.Body != nil && screenshots.Any(other.Body.Steps) && !provingAssertions.Any(other.Body.Steps) {
+			tours++
+		}
+	}
+	const several = 3
+	return tours >= min(several, len(test.Unit.Tests)) && 2*tours >= len(test.Unit.Tests)
+}
+
+var screenshots = model.NewFilter(isScreenshot)
 
 func isScreenshot(s *model.Step) bool { return s.Name == "screenshot" }
 

@@ -25,7 +25,7 @@ var objectAsserted = &scanner.Pattern{
 		if assertsObject(step) {
 			hit := hits.AtAssertion(step)
 			hit.Message, hit.Fix = alwaysTruthy[step.Subject.Kind], fixForObject(step)
-			pass.Report(hits.Graded(hit))
+			pass.Report(hits.UnlessPrecondition(hits.Graded(hit)))
 		}
 	},
 }

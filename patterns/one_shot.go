@@ -62,7 +62,7 @@ func oneShot(reads map[string]bool) func(*scanner.Pass, *model.Step) {
 		}
 		hit := hits.AtAssertion(step)
 		hit.Message = fmt.Sprintf("`%s()` is read once, with no retry, so the result depends on how fast the page is.", read.Name)
-		hit.Question = unlessRacing(read)
+		hit.Question = unlessRacing(step, read)
 		if !step.Node.Contains(read.Node) {
 			hit.Notes = []scanner.Note{{At: read.Node, Text: "read here"}}
 		}
@@ -74,21 +74,30 @@ func oneShot(reads map[string]bool) func(*scanner.Pass, *model.Step) {
 func mayBeRetried(assertion *model.Step) bool { return assertion.In(model.InForeign) }
 
 // unlessRacing gives the question for a read, or none if it surely races the app.
-func unlessRacing(read *model.Step) string {
-	if racesApp(read) {
-		return ""
+func unlessRacing(check, read *model.Step) string {
+	switch {
+	case !racesApp(read) || check.HasCondition(func(branch *model.Step) bool { return branch.After(read.LastMove()) }):
+		return "Can this still change after the steps before it?"
+	case check.RulesOut() && read.Element() != nil && !wasThereBefore(read):
+		return "Did the page show something else before? If not, a retry would pass as early."
 	}
-	return "Can this still change after the steps before it?"
+	return ""
 }
+
+// wasThereBefore reports whether the test has met the element of a read before the move that the read depends on.
+func wasThereBefore(read *model.Step) bool { return read.WasMetBefore(read.LastMove()) }
 
 // racesApp reports whether nothing has waited between a read and the move that it depends on.
 func racesApp(read *model.Step) bool {
 	move := read.LastMove()
+	waitsForElement := read.Intent() == model.Presence || read.Element() != nil && read.Subject.Is(model.Page) && !model.SightReads[read.Name]
 	switch {
 	case move == nil || read.FollowsWait():
 		return false
-	case move.Kind == model.Navigation: // the other reads at least wait for their element
-		return model.SightReads[read.Name] || read.Result.IsCount() || read.Result.Is(model.Array)
+	case move.Kind == model.Navigation:
+		return !waitsForElement && !read.Result.IsURL()
+	case waitsForElement && !read.ReadsText() && !wasThereBefore(read): // a new element may well come with its final state
+		return false
 	}
 	return !model.SameElement(move.Element(), read.Element()) || move.Typed() == nil // a field holds what is typed at once
 }
@@ -129,7 +138,7 @@ var oneShotURL = &scanner.Pattern{
 		}
 		if !followsURLWait(read) && !isComparedOverTime(step, read) {
 			hit := hits.AtAssertion(step)
-			hit.Message, hit.Question = "`page.url()` is read once, so the assertion can run before the navigation has happened.", unlessRacing(read)
+			hit.Message, hit.Question = "`page.url()` is read once, so the assertion can run before the navigation has happened.", unlessRacing(step, read)
 			if hit.Question == "" && expectsSameURL(step, read.LastMove()) {
 				hit.Question = "The address from before passes too. Is the page meant to stay where it is?"
 			}

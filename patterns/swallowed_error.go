@@ -106,14 +106,17 @@ func checkSwallowedAssertion(pass *scanner.Pass, hit scanner.Hit, handler *model
 	}
 	if hit.Severity == finding.P2 {
 		hit.Question = "Is this check meant to be optional?"
-	} else if isBlocking := hit.Severity == "" && hit.Question == ""; isBlocking && handler.HasProofAfter() {
-		if !step.Run.Function.Contains(step.Node) {
-			hit.Question = "Is this only a wait for the page to settle, which the callers' own checks cover?"
-		} else if proof := cmp.Or(step.ProofNext(), step.Run.Test().ProofWithout(step)); proof != nil && proof.After(step) {
-			hit.Question, hit.Excused = "Is this check optional, beside the one "+hits.Where(proof.Node, step.Node)+" that works?", true
-		}
+	} else if isBlocking := hit.Severity == "" && hit.Question == ""; isBlocking && isHelpersWait(step, handler) {
+		hit.Question = "Is this only a wait for the page to settle, which the callers' own checks cover?"
+	} else if proof := cmp.Or(step.ProofNext(), step.Run.Test().ProofWithout(step)); proof != nil && proof.After(handler) {
+		hit = hits.Doubted(hit, proof, "Is this check optional?")
 	}
 	pass.Report(hit)
+}
+
+// isHelpersWait reports whether a swallowed assertion is a helper's, and its caller goes on to check something.
+func isHelpersWait(step, handler *model.Step) bool {
+	return !step.Run.Function.Contains(step.Node) && (handler.HasProofAfter() || assertions.Any(handler.Site().Following()))
 }
 
 // leadsToLaterAssertion reports whether a helper's assertion is on the way to a gesture and a further assertion that the

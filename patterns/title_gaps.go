@@ -13,7 +13,7 @@ import (
 
 // titleGaps each say which part of a title the proofs do not address, or give "".
 var titleGaps = []func(*model.Test, []*model.Step) string{
-	uncheckedOrder, alwaysTrueAlternative, extraStatus, unusedHistory, nothingAfterReload, onlyBrowser, onlyLoading,
+	uncheckedOrder, alwaysTrueAlternative, extraStatus, anyStatus, unusedHistory, nothingAfterReload, onlyBrowser, onlyLoading,
 	uncheckedRead, tooFewChecks,
 }
 
@@ -84,6 +84,18 @@ func extraStatus(test *model.Test, proofs []*model.Step) string {
 		}
 	}
 	return ""
+}
+
+// anyStatus finds a test whose only checks are bounds on a status that both success and failure meet.
+func anyStatus(test *model.Test, proofs []*model.Step) string {
+	title := test.Promise()
+	acceptsBoth := func(proof *model.Step) bool {
+		return proof.AcceptsStatus(http.StatusOK) && proof.AcceptsStatus(http.StatusNotFound)
+	}
+	if title.Steady || title.PromisesOnlyLoading() || statusInTitle().MatchString(test.Title) || !every(proofs, acceptsBoth) {
+		return ""
+	}
+	return "The only check is a bound on the status, which both 200 and 404 meet."
 }
 
 // onlyRefuses reports whether some statuses all say that the visitor may not, which is one outcome.

@@ -25,7 +25,9 @@ var zeroTimeout = &scanner.Pattern{
 				message = "`timeout: 0` turns off Cypress's retries, so the result depends on how fast the page is."
 			}
 			hit := scanner.Hit{Step: step, At: at, Message: message}
-			if step.Queued && step.Negated {
+			if !step.Queued && step.Kind != model.Assertion {
+				hit.Question = "Is the test's own timeout meant to be the only bound?"
+			} else if step.Queued && step.Negated {
 				hit.Question = "Is this meant to show that the element is absent at this very moment?"
 			}
 			pass.Report(hit)

@@ -9,6 +9,19 @@ import (
 // Graded makes the hit of a check that does not work a leftover, if it costs its test no proof.
 func Graded(hit scanner.Hit) scanner.Hit { return CoveredBy(hit, hit.Step.Cover()) }
 
+// Doubted turns a hit that would block into a candidate, because a step that works may make up for it. That step may be nil.
+func Doubted(hit scanner.Hit, by *model.Step, question string) scanner.Hit {
+	if by != nil && hit.Severity == "" && hit.Question == "" {
+		hit.Question, hit.Excused = question+" The check "+Where(by.Node, hit.Step.Node)+" works.", true
+	}
+	return hit
+}
+
+// UnlessPrecondition doubts the hit of a check that may only describe the test's starting point.
+func UnlessPrecondition(hit scanner.Hit) scanner.Hit {
+	return Doubted(hit, hit.Step.ProofAfterPrecondition(), "Is this only a precondition, which the steps after it need anyway?")
+}
+
 // CoveredBy is Graded for a cover that the pattern has found itself.
 func CoveredBy(hit scanner.Hit, cover model.Cover) scanner.Hit {
 	if cover.Reason == model.Uncovered {

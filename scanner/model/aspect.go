@@ -161,3 +161,6 @@ func (v *Value) liesIn(outer *Value) bool {
 		return link.Node.Exists() && link.Node.Text() == outer.Plain().Node.Text()
 	})
 }
+
+// ReadsText reports whether a step reads what a Locator's element says.
+func (s *Step) ReadsText() bool { return s.Subject.Is(Locator) && accessors[s.Name] == "text" }

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 
 	"e2e-review/scanner/syntax"
@@ -312,7 +313,7 @@ func (s *Step) proofBesideOwnData() *Step {
 	}
 	if isFiller && len(test.PromisedActions()) == 0 { // with no one action in the title, the result of any will do
 		if first := Gestures.First(s.Preceding()); first != nil {
-			return s.firstSureProof(first.Following())
+			return cmp.Or(test.ProofWithout(s), s.firstSureProof(first.Following()))
 		}
 	}
 	if isFiller || s.Kind == Assertion && s.checksOwnInput() {
@@ -336,14 +337,44 @@ func (s *Step) checksOwnInput() bool {
 	if s.Subject == nil || s.Subject.FromApp() || s.Subject.Is(Bool) {
 		return false
 	}
-	isFromHelper := func(call *Step) bool { return call.Kind == Call && call.gives(s.Subject) }
-	return (s.Subject == s.Arg(0) || s.ChecksOwnData()) && !slices.ContainsFunc(s.Preceding(), isFromHelper)
+	return (s.Subject == s.Arg(0) || s.ChecksOwnData()) && !s.ChecksHelperResult()
+}
+
+// ChecksHelperResult reports whether an assertion is about what a helper gave after it had used the page.
+func (s *Step) ChecksHelperResult() bool {
+	return slices.ContainsFunc(s.Preceding(), func(call *Step) bool { return call.Kind == Call && call.gives(s.Subject) })
 }
 
 // ProofWithout gives a working proof of the test's outcome that does not rest on a broken step, or nil. The broken
 // step may be in a hook.
 func (t *Test) ProofWithout(broken *Step) *Step {
-	if t.Body == nil {
+	kept := t.proofsWithout(broken)
+	if len(kept) == 0 || broken.Run == t.Body && t.Promise().LosesTopic(broken.Words(), WordsOf(kept)) {
+		return nil
+	}
+	return t.lastSpecific(kept)
+}
+
+// OtherProof is ProofWithout, whatever the title says of the broken step, unless that ends a look which nothing checks.
+func (t *Test) OtherProof(broken *Step) *Step {
+	if t == nil || broken.endsUncheckedLook(t) {
+		return nil
+	}
+	return t.lastSpecific(t.proofsWithout(broken))
+}
+
+// lastSpecific takes the last, since a test gets ready first and proves its outcome at the end.
+func (t *Test) lastSpecific(proofs []*Step) *Step {
+	for _, proof := range slices.Backward(proofs) {
+		if !t.IsGeneric(proof) {
+			return proof
+		}
+	}
+	return nil
+}
+
+func (t *Test) proofsWithout(broken *Step) []*Step {
+	if t == nil || t.Body == nil {
 		return nil
 	}
 	steps := t.Body.Steps
@@ -351,17 +382,24 @@ func (t *Test) ProofWithout(broken *Step) *Step {
 		steps = action.Following()
 	}
 	candidates := workingProofs.In(steps)
-	kept := Select(candidates[max(0, len(candidates)-reach):], func(proof *Step) bool {
+	return Select(candidates[max(0, len(candidates)-reach):], func(proof *Step) bool {
 		return !broken.Holds(proof) && !proof.IsCleanUp() && proof.runsWhenever(broken) && !t.isPreparation(proof)
 	})
-	specific := slices.IndexFunc(kept, func(proof *Step) bool { return !t.IsGeneric(proof) })
-	if specific < 0 || broken.Run == t.Body && t.Promise().LosesTopic(broken.Words(), WordsOf(kept)) {
-		return nil
-	}
-	return kept[specific]
 }
 
 func (t *Test) outcomeAction() *Step {
 	type key struct{}
 	return Once(t.Body, key{}, func(*Run) *Step { return t.TitleAction() })
+}
+
+// ProofAfterPrecondition gives the proof of the outcome, if a check comes before the action that leads to it and says
+// nothing of the title that the proof does not. Otherwise it gives nil.
+func (s *Step) ProofAfterPrecondition() *Step {
+	test := s.Run.Test()
+	if test == nil {
+		return nil
+	} else if action := test.outcomeAction(); action == nil || !action.After(s) || !action.runsWhenever(s) {
+		return nil
+	}
+	return test.ProofWithout(s)
 }

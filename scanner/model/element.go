@@ -195,3 +195,17 @@ func (v *Value) SeeksText() bool {
 		return byMethod || bySelector || link.hasTextOption() || link.Argument(0).Get("hasText") != nil
 	})
 }
+
+// appName finds, in a selector, a name that the app has chosen: a class, an id, a custom tag or a data attribute.
+var appName = source.Regexp(`[.#]|data-|text|class|(^|[ ,>])\w+-`)
+
+// IsAnyOfSort reports whether a locator, which may be nil, goes by standard tags, roles and attributes alone, and
+// searches the whole page.
+func (v *Value) IsAnyOfSort() bool {
+	links := v.Links()
+	if len(links) != 1 || links[0].hasTextOption() || !links[0].IsCallOf("locator", "get", "getByRole") || v.IsWholePage() {
+		return false
+	}
+	selector := links[0].Argument(0).Constant()
+	return selector != "" && !appName().MatchString(selector)
+}

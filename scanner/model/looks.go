@@ -58,3 +58,10 @@ var bySelector = IndexBy(func(s *Step, add func(string)) {
 		add(s.Selector())
 	}
 })
+
+// WasMetBefore reports whether a run has looked at or used a step's element by the time of an earlier step.
+func (s *Step) WasMetBefore(earlier *Step) bool {
+	return s.Element() != nil && slices.ContainsFunc(s.Run.Steps[max(0, earlier.End-reach):earlier.End], func(other *Step) bool {
+		return other.Is(Action, Assertion, Wait, Read) && other.Element() != nil && other.Selector() == s.Selector()
+	})
+}

@@ -175,3 +175,11 @@ func HostOf(url string) string {
 	}
 	return host
 }
+
+// AcceptsStatus reports whether an assertion compares a response's status with a number, and passes on a given one.
+func (s *Step) AcceptsStatus(status float64) bool {
+	if s.Kind != Assertion || s.Subject == nil || s.Arg(0) == nil || !strings.HasPrefix(s.Subject.Plain().Text, "status") {
+		return false
+	}
+	return Compare(&Value{Kind: Number, Known: true, Number: status}, comparisons[s.Check], s.Arg(0)) == TruthOf(!s.Negated)
+}
