@@ -72,6 +72,11 @@ func isAboutStatus(proof *model.Step) bool {
 	return proof.Subject != nil && slices.Contains([]string{"status", "ok", "Array.isArray"}, proof.Subject.Text)
 }
 
+// asksForField reports whether an assertion requires only that a field is there, as an empty list is.
+func asksForField(check *model.Step) bool {
+	return check.Check == model.HasProperty && len(check.Args) == 1 || check.Check == model.IsDefined && !check.Subject.IsCallOf("[]") && check.Subject.Op == model.Access
+}
+
 // judgeOtherChecks says whether the checks outside a loop make up for it, or else what they leave open.
 func judgeOtherChecks(test *model.Test, step, read *model.Step, inside []*model.Step, at syntax.Node) (question string, isCovered bool) {
 	others := model.Select(test.Proofs(), func(s *model.Step) bool {
@@ -100,7 +105,7 @@ func judgeOtherChecks(test *model.Test, step, read *model.Step, inside []*model.
 		question = "Does an earlier step of the scenario show that there are items?"
 	}
 	if read.Kind == model.Request {
-		if slices.ContainsFunc(others, func(s *model.Step) bool { return !isAboutStatus(s) }) {
+		if slices.ContainsFunc(others, func(s *model.Step) bool { return !isAboutStatus(s) && !asksForField(s) }) {
 			return "", true
 		}
 		question = "Does the test's set-up make sure that the response has items?"
@@ -199,7 +204,7 @@ func mayStopTest(step, loop *model.Step) bool {
 	if step.Kind == model.Branch {
 		return step.Holds(loop) || slices.ContainsFunc(step.Inner(), (*model.Step).EndsTest)
 	}
-	return step.Kind == model.Skip || step.Kind == model.Assertion && step.IsProof() && !isAboutStatus(step)
+	return step.Kind == model.Skip || step.Kind == model.Assertion && step.IsProof() && !isAboutStatus(step) && !asksForField(step)
 }
 
 func isInLoopOrEvery(step *model.Step) bool {

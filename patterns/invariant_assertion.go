@@ -39,7 +39,7 @@ var invariantAssertion = &scanner.Pattern{
 				hit.Question = "Is this only a check of the test's own data, beside the real ones?"
 			}
 		case step.RepeatedCondition() != nil:
-			hit.Message = fmt.Sprintf("The condition %s has just seen this element visible, so the assertion repeats it.", hits.Where(step.RepeatedCondition().Node, step.Node))
+			hit.Message = fmt.Sprintf("The condition %s has just seen whether this element is visible, so the assertion repeats it.", hits.Where(step.RepeatedCondition().Node, step.Node))
 			hit.Fix = dropCondition
 			if step.Frame().Kind == model.Call && !step.Frame().Holds(step.RepeatedCondition()) {
 				hit.Question = "Is it only redundant for this caller of the helper?"
@@ -48,6 +48,10 @@ var invariantAssertion = &scanner.Pattern{
 			hit.Message = "The accepted statuses include both success and failure, so the assertion passes either way."
 			hit.Question = "Are both outcomes really right for this request?"
 			hit.Fix = "Assert the one status that this request should get."
+		case step.IdleListener() != nil && step.ExpectsNoErrors():
+			hit.Message = "The listener that fills this list starts " + hits.Where(step.IdleListener().Node, step.Node) + ", after the page has loaded, and the test does nothing more."
+			hit.Question = "Is this only about errors that come later, while the page is idle?"
+			hit.Fix = listenFirst
 		case checksOwnStub(step):
 			hit.Message = "The test's only assertion checks the response that the test itself has stubbed."
 			hit.Question = "Is it enough for this title that the request is sent?"
@@ -96,22 +100,28 @@ func otherWaysToLose(step *model.Step) (ids []string) {
 
 const (
 	dropCondition = "Remove the condition, and let the assertion decide."
+	listenFirst   = "Start the listener before the navigation or action that it should watch."
 	actFirst      = "Let the app act on the value first, with a reload or a gesture, and assert what it shows then."
 )
 
 // explainInvariant says why an assertion cannot fail, and how to mend it.
 func explainInvariant(step *model.Step) (why, fix string) {
-	subject := step.Subject
+	subject := step.Subject.Computed()
 	switch {
 	case step.RepeatsCondition():
 		return "the condition around it has already established this", dropCondition
 	case step.LateListener() != nil:
-		return "the listener that fills this list starts " + hits.Where(step.LateListener().Node, step.Node) + ", and nothing happens after that",
-			"Start the listener before the navigation or action that it should watch."
+		return "the listener that fills this list starts " + hits.Where(step.LateListener().Node, step.Node) + ", and nothing happens after that", listenFirst
 	case step.ComparesNewObjects():
 		return "it compares two objects by identity, and they are never the same one", "Compare their contents, with `toEqual` or in Chai `deep.equal`."
-	case subject.ScriptConstant() != nil:
+	case step.Subject.ScriptConstant() != nil:
 		return "the test's own script returns this constant", "Have the script return what it finds in the page."
+	case subject.Tested().IsActiveElement():
+		return "when nothing has the focus, `document.activeElement` is the body", "Assert which element has the focus, as in `await expect(locator).toBeFocused()`."
+	case subject.Is(model.Response):
+		return "a request gives a response whatever its status", "Assert its status or its body."
+	case subject.Is(model.Element) && step.Check != model.Equals && step.Arg(0) == nil:
+		return "a jQuery search gives an object even when it finds nothing", "Assert its length, or use `.to.exist`."
 	case subject.Text == "status":
 		return "every response has such a status", "Assert the one status that this request should get."
 	case step.ReadsBack() != nil:
@@ -145,8 +155,8 @@ func explainInvariant(step *model.Step) (why, fix string) {
 		return "a count is never negative", "Assert the count that you expect, or at least that it is above 0."
 	case subject.IsOp(model.Binary, "||") && subject.Truthy() == model.Yes:
 		return "one side of the `||` is always true", fixForAlternatives(subject)
-	case subject.IsURL() || subject.Is(model.Page) || subject.Receiver().IsURL():
-		return "a page always has a URL", "Assert the path that the page should have reached."
+	case subject.IsURL() || subject.Is(model.Page) || subject.Receiver().IsURL() || subject.IsCallOf("location"):
+		return "every page has such a URL", "Assert the path that the page should have reached."
 	case step.Negated && step.Check == model.Equals:
 		return "it compares an object with a plain value, and the two are never equal",
 			"Compare the element's text or value, as in `should('not.have.text', ...)` or `should('not.have.value', ...)`."
@@ -186,7 +196,7 @@ func fixForType(step *model.Step) string {
 
 func comparesCount(step *model.Step) bool {
 	isOrdering := step.Check >= model.AtLeast && step.Check <= model.Below
-	return isOrdering && step.Subject.Is(model.Number) && !step.Subject.Receiver().IsURL()
+	return isOrdering && step.Subject.Computed().Is(model.Number) && !step.Subject.Receiver().IsURL()
 }
 
 func acceptsBothStatuses(step *model.Step) bool {

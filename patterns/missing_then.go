@@ -111,6 +111,8 @@ func whyHeldBefore(test *model.Test, before model.Before, action, proof *model.S
 		return "the value from before meets this bound"
 	case isNamed && proof.FindsAnyContent():
 		return "holds on any page"
+	case isNamed && expectsChange && proof.ExpectsNoErrors() && len(test.PromisedActions()) > 0:
+		return "shows only that no error is logged"
 	case laterMoves.Any(between(action, proof)):
 	case before.HeldText(proof):
 		return "the text from before holds this one"
@@ -197,6 +199,8 @@ func hitForNoProof(test *model.Test, promised []*model.Step) *scanner.Hit {
 		hit.Question = "Does a later action need an element that only this action's success brings?"
 	case takesPicturesOnly(test, action.Following()):
 		hit.Question = "Is this test there only to take screenshots?"
+	case slices.ContainsFunc(action.Following(), (*model.Step).WritesFile):
+		hit.Question = "Is this test there only to write a file?"
 	case len(afterEach) > 0:
 		hit.Question = "Does the check in the after hook or fixture show this action's effect?"
 	case title.Steady, title.PromisesSight() && len(test.Proofs()) > 0, wasJustSeen(test, action), acknowledges(action), followsOutcome(test, action),

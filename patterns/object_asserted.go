@@ -25,6 +25,10 @@ var objectAsserted = &scanner.Pattern{
 		if assertsObject(step) {
 			hit := hits.AtAssertion(step)
 			hit.Message, hit.Fix = alwaysTruthy[step.Subject.Kind], fixForObject(step)
+			if step.Subject.IsMethod() {
+				hit.Message = "The method is named and not called, and a function is always truthy, so this always passes."
+				hit.Fix = "Call it, and assert its result: `expect(await " + hits.Snippet(step.Subject.Node) + "())`."
+			}
 			pass.Report(hits.UnlessPrecondition(hits.Graded(hit)))
 		}
 	},
@@ -51,7 +55,7 @@ func fixForObject(step *model.Step) string {
 }
 
 func assertsObject(step *model.Step) bool {
-	if step.Subject == nil || step.Polled || alwaysTruthy[step.Subject.Kind] == "" {
+	if step.Subject == nil || step.Polled || alwaysTruthy[step.Subject.Kind] == "" && !step.Subject.IsMethod() {
 		return false
 	}
 	return step.Check >= model.IsTruthy && step.Check <= model.Equals && step.Outcome() == model.Yes

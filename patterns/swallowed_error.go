@@ -165,6 +165,8 @@ func fixForHandler(step, handler *model.Step) string {
 	switch {
 	case strings.Contains(handler.Name, "finally"):
 		return "Remove the `return` from the `finally` block " + where + "."
+	case handler.Name == "race" || handler.Name == "any":
+		return "Take the sleep out of the race " + where + ", and give the step a `timeout`."
 	case strings.Contains(handler.Name, "allSettled"):
 		return "Use `Promise.all` " + where + ", or assert that every result is fulfilled."
 	case handler.Subject.Step.Is(model.Try):

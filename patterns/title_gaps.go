@@ -9,6 +9,7 @@ import (
 	"e2e-review/patterns/hits"
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/source"
+	"e2e-review/scanner/syntax"
 )
 
 // titleGaps each say which part of a title the proofs do not address, or give "".
@@ -30,27 +31,41 @@ func uncheckedOrder(test *model.Test, proofs []*model.Step) string {
 func alwaysTrueAlternative(test *model.Test, proofs []*model.Step) string {
 	for i, proof := range proofs {
 		read := acceptedAnyway(test, proof)
-		if read != nil && !slices.ContainsFunc(proofs[i+1:], proof.IsOnWayTo) && !test.Promise().PromisesOnlyLoading() {
-			return fmt.Sprintf("The check also accepts `%s`, which holds whether or not the outcome in the title does.", hits.Snippet(read.Node))
+		if read.Exists() && !slices.ContainsFunc(proofs[i+1:], proof.IsOnWayTo) && !test.Promise().PromisesOnlyLoading() {
+			return fmt.Sprintf("The check also accepts `%s`, which holds whether or not the outcome in the title does.", hits.Snippet(read))
 		}
 	}
 	return ""
 }
 
-// acceptedAnyway gives the read, among the alternatives that an assertion accepts, that says nothing of the title, or nil.
-func acceptedAnyway(test *model.Test, proof *model.Step) *model.Step {
-	if proof.Kind != model.Assertion || proof.Negated || !proof.Subject.IsOp(model.Binary, "||") || proof.Predicate() != proof.Subject {
-		return nil
+// acceptedAnyway gives the read, among the alternatives that an assertion accepts, that says nothing of the title.
+func acceptedAnyway(test *model.Test, proof *model.Step) syntax.Node {
+	asksForOne := proof.Check == model.Exists || proof.Predicate() == proof.Subject
+	if proof.Kind != model.Assertion || proof.Negated || !proof.Subject.IsOp(model.Binary, "||") || !asksForOne {
+		return syntax.Node{}
 	}
 	for _, term := range proof.Subject.Terms("||") {
 		read := term.Tested().Sample()
-		if term.Op == model.Unary || read == nil || read.Element() == nil {
-			continue
-		} else if asksIfPresent(read) && isUnrelatedToTitle(test, read) {
-			return read
+		switch {
+		case term.Op == model.Unary:
+		case read != nil && read.Element() != nil && asksIfPresent(read) && isUnrelatedToTitle(test, read):
+			return read.Node
+		case term.IsCallOf("includes", "match") && term.FromApp() && showsFailure(test, term.Argument(0).Pattern()):
+			return term.Node
 		}
 	}
-	return nil
+	return syntax.Node{}
+}
+
+// showsFailure reports whether a text speaks of an error or of signing in, where the title promises neither and the
+// test does nothing to bring one about.
+func showsFailure(test *model.Test, text string) bool {
+	title := test.Promise()
+	provokes := slices.ContainsFunc(test.Body.Steps, model.OfKind(model.Action, model.Intercept, model.Script))
+	if provokes || title.Steady || len(title.Outcomes) > 0 || title.IsMetBy(model.StemsOf(text)) {
+		return false
+	}
+	return model.StemsOf(text).HasAny(model.Failures) || model.SignInText.In(text) && !model.SigningText.In(test.Title)
 }
 
 // isUnrelatedToTitle reports whether seeing an element says nothing of the title: the test has just acted on it, it is

@@ -135,6 +135,8 @@ func hitWithoutProof(test *model.Test) *scanner.Hit {
 		hit.Question = "Is this test there only to take screenshots?"
 	case len(test.Unit.Tests) > 1 && takesPicturesOnly(test, test.Body.Steps):
 		hit.Question = "Is this test there only to take screenshots?"
+	case test.HasStep((*model.Step).WritesFile):
+		hit.Question = "Is this test there only to write a file?"
 	case len(actions) > 0:
 		hit.Message = "The test acts but checks nothing, so it passes as long as the elements that it acts on exist."
 		last := actions[len(actions)-1]

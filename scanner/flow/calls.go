@@ -179,8 +179,9 @@ func (m *machine) opaque(c call) *value {
 		s.Kind = model.Assertion
 	}
 	for _, arg := range c.args {
-		escape(arg)
-		m.setFate(arg, model.Handed)
+		if m.setFate(arg, model.Handed); !s.WritesFile() {
+			escape(arg)
+		}
 	}
 	m.runCallbacks(c, model.InForeign)
 	s.Result = m.resultOf(model.Unknown, c)

@@ -20,7 +20,9 @@ func (m *machine) dataMethod(c call) *value {
 	case model.DOMQueries[c.name] && (owner.Is(model.Window) || owner.FromApp()):
 		query := m.emitCall(model.DOMQuery, c)
 		query.Result = m.resultOf(model.Unknown, c)
-		query.Result.Step = query
+		if query.Result.Step = query; c.name != "querySelector" && c.name != "getElementById" {
+			query.Result.Kind = model.Array
+		}
 		return query.Result
 	case (c.name == "sort" || c.name == "reverse") && owner.Is(model.Array):
 		if owner.Members != nil {

@@ -200,6 +200,11 @@ func (m *machine) should(chain *value, c call) *value {
 		e = m.afterWord(e, word, c.node)
 	}
 	c.args = c.args[min(1, len(c.args)):]
+	if e.word == "satisfy" && c.arg(0).Is(model.Function) { // the check is what the function returns
+		e.subject, _ = m.callback(c.arg(0), c, model.InRetry, subject)
+		e.subject.MarkUsed(model.Asserted)
+		e.word, c.args = "ok", nil
+	}
 	s := m.assertChai(e, c)
 	if query := chain.Step; query != nil && query.Kind == model.Query && (s.IsAbsence() || !chainer.Known) {
 		query.Negated = true

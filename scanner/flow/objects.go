@@ -196,7 +196,7 @@ func (m *machine) property(owner *value, name string, node syntax.Node, s *scope
 	case model.TestInfo:
 		held = m.aliases[name]
 	case model.Window:
-		if name == "document" || name == "body" {
+		if name == "document" || name == "body" || name == "documentElement" {
 			held = m.derive(model.Window, model.Access, name, node, owner)
 		}
 	}

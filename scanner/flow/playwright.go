@@ -68,7 +68,7 @@ func (m *machine) perform(method model.Method, c call) *value {
 
 // runHandlers runs the callbacks of a Playwright method in the place where Playwright would.
 func (m *machine) runHandlers(s *step, c call) {
-	fromApp := &value{Kind: model.Response, Origin: model.App, Impl: playwrightClass(classHandedTo(s, c))}
+	fromApp := &value{Kind: model.Response, Origin: model.App, Node: c.node, Impl: playwrightClass(classHandedTo(s, c))}
 	switch {
 	case s.Kind == model.Script || c.name == "waitForFunction":
 		args := c.args[1:]

@@ -156,16 +156,35 @@ func (m *machine) combine(c call) *value {
 			owner.Raced = true
 		}
 		if result.Elem != nil {
-			return m.promiseOf(result.Elem, list)
+			result = result.Elem
+		} else {
+			result = m.orUnknown(m.either(nil, result.Members.Items...))
 		}
-		return m.promiseOf(m.orUnknown(m.either(nil, result.Members.Items...)), list)
+		if givesUpQuietly(c, owners(list)) {
+			result = m.settled(c, list, result)
+		}
 	case "allSettled":
-		attempt := &value{Op: model.Attempt, Node: c.node, Origin: model.App}
-		attempt.Step = m.handler(c.node, c.name, attempt, func() {})
-		catchWith(attempt.Step, owners(list))
-		result = m.derive(model.Unknown, model.Invoke, c.name, c.node, attempt, result)
+		result = m.settled(c, list, result)
 	}
 	return m.promiseOf(result, list)
+}
+
+// settled gives the result of a combinator that keeps the failures of its promises from the test.
+func (m *machine) settled(c call, list, result *value) *value {
+	attempt := &value{Op: model.Attempt, Node: c.node, Origin: model.App}
+	attempt.Step = m.handler(c.node, c.name, attempt, func() {})
+	catchWith(attempt.Step, owners(list))
+	return m.derive(model.Unknown, model.Invoke, c.name, c.node, attempt, result)
+}
+
+// givesUpQuietly reports whether a race has a sleep that wins, with no error, before an assertion would time out.
+func givesUpQuietly(race call, racers []*step) bool {
+	const assertionTimeout = 5000 // Playwright's default, in ms
+	return race.node.Parent().Is(syntax.Await) && race.node.Parent().Parent().Is(syntax.ExpressionStatement) &&
+		slices.ContainsFunc(racers, func(s *step) bool {
+			isShort := s.Kind == model.Sleep && isKnownNumber(s.Arg(0)) && s.Arg(0).Number < assertionTimeout
+			return isShort && !s.Node.Parent().Is(syntax.Member)
+		})
 }
 
 // newPromise handles `new Promise(executor)`, which is a sleep when all that it does is set a timer.

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -142,20 +141,6 @@ func accepts(expected *Value, url string, isPart bool) bool {
 	}
 	text := expected.Constant()
 	return text != "" && (isPart && strings.Contains(url, text) || urlOf(text) == url)
-}
-
-// matchesPattern reports whether a regular expression literal finds a text. One that Go cannot compile finds none.
-func matchesPattern(literal, text string) bool {
-	end := strings.LastIndexByte(literal, '/')
-	if end < 1 || literal[0] != '/' {
-		return false
-	}
-	pattern := literal[1:end]
-	if strings.Contains(literal[end:], "i") {
-		pattern = "(?i)" + pattern
-	}
-	found, err := regexp.MatchString(pattern, text)
-	return err == nil && found
 }
 
 // Repeats reports whether a wait for a state of the page had already passed.

@@ -20,6 +20,8 @@ func (v *Value) bounds(depth int) bounds {
 		return bounds{100, 599}
 	case v.isFallback() && v.Operands[0].Text == "length" && v.Operands[1].IsNumber(0):
 		return bounds{0, unbounded.high}
+	case v.IsCallOf("Math.abs"):
+		return bounds{0, unbounded.high}
 	case v.Op == Binary && v.Text == "+" && !v.Nullable:
 		a, b := v.Operands[0].bounds(depth-1), v.Operands[1].bounds(depth-1)
 		return bounds{a.low + b.low, a.high + b.high}

@@ -84,7 +84,17 @@ func (v *Value) IsWholePage() bool {
 	if v = v.Plain(); v.Receiver() != nil && Positions[v.Text] {
 		v = v.Receiver().Plain()
 	}
-	return v.IsCallOf("locator", "get") && wholePage[v.Argument(0).Constant()] && v.Argument(1).Get("hasText") == nil
+	if v.IsCallOf("or") {
+		return v.Receiver().IsWholePage() || v.Argument(0).IsWholePage()
+	} else if !v.IsCallOf("locator", "get") || v.Argument(1).Get("hasText") != nil {
+		return false
+	}
+	for selector := range strings.SplitSeq(v.Argument(0).Constant(), ",") {
+		if wholePage[strings.TrimSpace(selector)] {
+			return true
+		}
+	}
+	return false
 }
 
 var wholePage = set("body html :root")

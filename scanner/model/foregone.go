@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -63,6 +64,23 @@ func (v *Value) ScriptConstant() *Value {
 	return given
 }
 
+// Computed gives what a script in the page computes for v, if v is such a result and no constant. Otherwise it gives
+// v's ScriptConstant, or v, which may be nil.
+func (v *Value) Computed() *Value {
+	if _, given := v.fromScript(); given.FromApp() && given.Op != Either && !given.Is(Object) {
+		return given
+	}
+	return cmp.Or(v.ScriptConstant(), v)
+}
+
+// waitsForNothing reports whether a step is a waitForFunction that any loaded page satisfies.
+func (s *Step) waitsForNothing() bool {
+	if s.Name != "waitForFunction" || s.Result.Guard == nil || s.HoldsAny(Throw) {
+		return false
+	}
+	return s.Result.Guard.FromApp() && s.Result.Guard.Truthy() == Yes || s.Result.Guard.Tested().IsOp(Access, "readyState")
+}
+
 // ChecksBrowser reports whether an assertion is about a property of `navigator`, which the browser sets and not the app.
 func (s *Step) ChecksBrowser() bool {
 	_, given := s.Subject.fromScript()
@@ -79,6 +97,16 @@ func (s *Step) ChecksBrowser() bool {
 // LateListener gives the listener that fills the list which an assertion requires to be empty, if it starts so late
 // that nothing happens between it and the assertion. Otherwise it gives nil.
 func (s *Step) LateListener() *Step {
+	return s.listenerAfter(func(earlier *Step) bool { return disturbs(earlier) || earlier.Is(Read, Command, Assertion) })
+}
+
+// IdleListener is LateListener for one that starts after the page has loaded, in a test that then only waits and looks.
+func (s *Step) IdleListener() *Step {
+	return s.listenerAfter(OfKind(Action, Navigation, Request, Script, Command, Opaque))
+}
+
+// listenerAfter gives the listener that fills a list which must be empty, unless an event comes between them.
+func (s *Step) listenerAfter(isEvent func(*Step) bool) *Step {
 	list := s.listRequiredEmpty()
 	if list == nil || s.Run.Kind != Body || s.In(InRetry|InEvent) || !s.Run.Function.Contains(list.Node) {
 		return nil
@@ -86,12 +114,22 @@ func (s *Step) LateListener() *Step {
 	for _, earlier := range slices.Backward(s.Preceding()) {
 		if earlier.Kind == Listen && !earlier.Queued && earlier.fillsAlone(list) {
 			return earlier
-		} else if earlier.InFlow() && (disturbs(earlier) || earlier.Is(Read, Command, Assertion)) {
+		} else if earlier.InFlow() && isEvent(earlier) {
 			break
 		}
 	}
 	return nil
 }
+
+// ExpectsNoErrors reports whether an assertion only requires that a listener has collected no errors of the page.
+func (s *Step) ExpectsNoErrors() bool {
+	list := s.listRequiredEmpty()
+	return list != nil && slices.ContainsFunc(s.Preceding(), func(earlier *Step) bool {
+		return earlier.Kind == Listen && errorEvents[earlier.Arg(0).Constant()] && earlier.fillsAlone(list)
+	})
+}
+
+var errorEvents = set("console pageerror")
 
 // listRequiredEmpty gives the list, filled by the app, of which an assertion requires that it has no items, or nil.
 func (s *Step) listRequiredEmpty() *Value {

@@ -3,8 +3,6 @@ package model
 import (
 	"slices"
 	"strings"
-
-	"e2e-review/scanner/source"
 )
 
 // Truth is the answer to a question that the source may not settle.
@@ -45,9 +43,11 @@ func (v *Value) truthy(depth int) Truth {
 		return -v.Operands[0].truthy(depth - 1)
 	case v.Op == Binary:
 		return v.binaryTruth(depth - 1)
+	case v.IsActiveElement(), v.bounds(boundsDepth).low > 0:
+		return Yes
 	case v.Nullable:
 		return Maybe
-	case v.Kind > String && v.Kind != Builtin && v.Kind != Element, v.IsURL():
+	case v.Kind > String && v.Kind != Builtin && v.Kind != Element, v.IsURL(), v.isJQueryObject(), v.IsMethod():
 		return Yes
 	case v.Op == Invoke && v.Text == "includes" && v.Receiver().Is(String) && v.Receiver().AlwaysHolds(v.Argument(0)):
 		return Yes
@@ -135,6 +135,8 @@ func equal(left, right *Value, loosely bool, depth int) Truth {
 		return TruthOf(left.Text == right.Text && left.Number == right.Number)
 	case left.Known && !right.Known:
 		return equal(right, left, loosely, depth)
+	case above(left, right, false) == Yes, left.IsURL() && right.isEmptyString():
+		return No
 	case right.Is(Bool) && right.Known && left.Is(Bool) && !left.Nullable:
 		return left.truthy(depth) * TruthOf(right.IsTrue())
 	case left.Op == Unary && left.Text == "typeof" && right.Known:
@@ -148,7 +150,7 @@ func equal(left, right *Value, loosely bool, depth int) Truth {
 // neverEquals reports whether v's type rules out null or undefined. A read that finds nothing gives null, never undefined.
 func (v *Value) neverEquals(nullish *Value, loosely bool) bool {
 	rulesOutNull := !v.Nullable && v.Kind != Element
-	return v.HasFixedType() && (rulesOutNull || nullish.Is(Undefined) && !loosely && v.madeBy(Read))
+	return v.isObject() || v.HasFixedType() && (rulesOutNull || nullish.Is(Undefined) && !loosely && v.madeBy(Read))
 }
 
 // IsCount reports whether v is a number of things, and so never negative.
@@ -164,7 +166,7 @@ const Counter = "counter"
 
 // IsURL reports whether v is the page's own address.
 func (v *Value) IsURL() bool {
-	return v.Is(String) && v.IsCallOf("url") && (v.Receiver().Is(Page) || v.Receiver().Is(Chain))
+	return v.Is(String) && v.IsCallOf("url") && (v.Receiver().Is(Page) || v.Step != nil && v.Step.Queued)
 }
 
 func (v *Value) isEmptyString() bool { return v.Is(String) && v.Known && v.Text == "" }
@@ -178,7 +180,7 @@ func (v *Value) HasFixedType() bool {
 		return v.Kind != Unknown
 	case v.Kind == Unknown, v.Kind == Undefined:
 		return false
-	case v.Known, v.madeBy(Read), v.Op == Unary:
+	case v.Known, v.madeBy(Read), v.Op == Unary, v.IsCount() && v.Receiver().isObject():
 		return true
 	case v.Op == Invoke && v.Kind == Bool && DataMethods[v.Text] == Bool:
 		return !strings.Contains(v.Node.Callee().Text(), "?.")
@@ -250,24 +252,6 @@ func denies(a, b *Value) bool {
 func (v *Value) asksForSome() bool {
 	bound := v.Operands[1]
 	return v.Operands[0].IsCount() && (v.Text == ">" && bound.IsNumber(0) || v.Text == ">=" && bound.IsNumber(1))
-}
-
-var matchAnything = source.Regexp(`^/\^?(\(?(\.|\[\\s\\S\]|\\[dswDSW])\*\??\)?|\(\?:\))/[a-z]*$|^/\^?\.\*\$/[a-z]*$`)
-
-// AlwaysHolds reports whether a substring or a pattern is found in v whatever the app does.
-func (v *Value) AlwaysHolds(part *Value) bool {
-	switch {
-	case part.MatchesAnything():
-		return true
-	case part.Is(Regexp):
-		return part.Text == `/\//` && (v.IsURL() || v.Is(Page))
-	}
-	return part.Constant() == "/" && v.IsURL()
-}
-
-// MatchesAnything reports whether v, as a substring or a pattern, is found in every text.
-func (v *Value) MatchesAnything() bool {
-	return v.isEmptyString() || v.Is(Regexp) && v.Known && matchAnything().MatchString(v.Text)
 }
 
 // Tested gives the value that a condition is about, without negations and comparisons with constants.

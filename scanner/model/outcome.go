@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -33,7 +32,7 @@ func (s *Step) Outcome() Truth {
 
 // matches says whether the subject meets the matcher, before any negation.
 func (s *Step) matches() Truth {
-	subject, expected := cmp.Or(s.Subject.ScriptConstant(), s.Subject), s.Arg(0)
+	subject, expected := s.Subject.Computed(), s.Arg(0)
 	if subject == nil {
 		return Maybe
 	}
@@ -48,19 +47,19 @@ func (s *Step) matches() Truth {
 	case IsTruthy:
 		if subject.isCaughtError() {
 			return Yes
-		} else if subject.Kind <= String || subject.isObject() {
+		} else if subject.Kind <= String || subject.isObject() || subject.isJQueryObject() {
 			return subject.Truthy()
 		}
 	case IsDefined:
-		if subject.isNeverUndefined() {
+		if subject.isNeverUndefined() || subject.isJQueryObject() {
 			return Yes
 		}
 	case IsNull, Exists:
-		if s.Fate == Sync && subject.isNeverNull() {
+		if s.Fate == Sync && subject.isNeverNull() || s.Check == IsNull && subject.isJQueryObject() {
 			return TruthOf(s.Check == Exists)
 		}
 	case HasType:
-		if name := subject.fixedType(); name != "" && name == expected.Constant() {
+		if subject.isOfType(expected) {
 			return Yes
 		}
 	}
@@ -73,7 +72,7 @@ func (s *Step) matches() Truth {
 func (s *Step) matchesExpected(subject, expected *Value) Truth {
 	switch s.Check {
 	case Equals, AtLeast, AtMost:
-		if subject == expected && subject.Kind != Undefined || s.hasSameOperands() {
+		if subject == expected && subject.Kind != Undefined || s.hasSameOperands() || subject.alwaysFits(expected) {
 			return Yes
 		} else if s.Check == Equals && comparesObjectWithPrimitive(subject, expected) || s.ComparesNewObjects() {
 			return No
@@ -82,7 +81,7 @@ func (s *Step) matchesExpected(subject, expected *Value) Truth {
 	case Above, Below:
 		return Compare(subject, comparisons[s.Check], expected)
 	case Contains, Matches, ContainsText, HasText, HasURL, HasTitle, HasValue:
-		partial := s.Check == Contains && subject.Is(String) || s.Check == Matches || s.Check == ContainsText
+		partial := s.Check == Contains && (subject.Is(String) || subject.addressSamples() != nil) || s.Check == Matches || s.Check == ContainsText
 		switch {
 		case subject.AlwaysHolds(expected) && (partial || expected.Is(Regexp)), partial && subject == expected:
 			return Yes
@@ -105,27 +104,37 @@ func comparesObjectWithPrimitive(subject, expected *Value) bool {
 }
 
 func (v *Value) isNeverNull() bool {
-	return v.HasFixedType() && !v.Nullable && !v.IsNullish() || v.isObject()
+	return v.HasFixedType() && !v.Nullable && !v.IsNullish() || v.isObject() || v.IsActiveElement() || v.IsCallOf("location") && v.madeBy(Read)
 }
 
 func (v *Value) isNeverUndefined() bool {
-	return v.HasFixedType() || v.isObject() || v.isCaughtError() || v.isParsedBody()
+	return v.HasFixedType() || v.isNeverNull() || v.isCaughtError() || v.isParsedBody() || v.isFoundOrNull()
+}
+
+// isFoundOrNull reports whether v comes from a look-up of the browser's, which gives null for what is missing.
+func (v *Value) isFoundOrNull() bool {
+	return v.madeBy(DOMQuery) || v.IsCallOf("getItem") && v.FromApp()
 }
 
 func (v *Value) isParsedBody() bool { return v.IsCallOf("json") && v.Receiver().Is(Response) }
 
 func (v *Value) isKnownText() bool { return v.Is(String) && v.Known }
 
-// isObject reports whether v is an object whatever the app does. Chai looks an element up in the page, and a response
-// stands for the wait that gave it, so neither counts.
+// isObject reports whether v, which may be nil, is an object whatever the app does. Chai looks an element up in the
+// page, and an awaited response stands for the wait that gave it, so neither counts.
 func (v *Value) isObject() bool {
+	if v == nil {
+		return false
+	}
 	switch v.Kind {
-	case Promise, Page, Locator, Chain:
+	case Promise, Page, Locator, Chain, Window:
 		return !v.Nullable
 	case Array, Object:
 		return !v.Nullable && v.Op != Either
+	case Response:
+		return v.madeBy(Request) && !v.Step.Queued
 	}
-	return false
+	return v.IsMethod() || v.Text == "activeElement" && v.IsActiveElement()
 }
 
 func (v *Value) isCaughtError() bool { return v.Op == Access && v.Receiver().Op == Attempt }
@@ -259,7 +268,7 @@ func (s *Step) IsVacuous() bool {
 
 // RepeatedCondition gives the branch whose condition has just seen what a visibility assertion asks for, or nil.
 func (s *Step) RepeatedCondition() *Step {
-	if s.Check != IsVisible || s.Negated || s.Name == "toBeInViewport" || !s.Subject.Is(Locator) {
+	if s.Check != IsVisible || s.Name == "toBeInViewport" || !s.Subject.Is(Locator) {
 		return nil
 	}
 	for arm := range s.Ancestors() {
@@ -267,8 +276,8 @@ func (s *Step) RepeatedCondition() *Step {
 			continue
 		}
 		for _, known := range arm.Subject.Conjuncts() {
-			read := known.Sample()
-			if read == nil || read.Run != s.Run || read.Name != "isVisible" {
+			read := known.WithoutNot().Sample()
+			if read == nil || read.Run != s.Run || read.Name != "isVisible" || s.Negated != known.IsOp(Unary, "!") {
 				continue
 			}
 			if SameElement(read.Subject, s.Subject) && !slices.ContainsFunc(s.Run.Steps[read.Index:s.Index], OfKind(Action, Navigation, Opaque, Script, Sleep, Command, Wait)) {

@@ -43,7 +43,9 @@ func (s *Step) Intent() Strength {
 			return s.propertyIntent()
 		}
 	case Opaque:
-		return MayProve
+		if !s.OnlyReports() {
+			return MayProve
+		}
 	case Script:
 		if slices.ContainsFunc(s.Inner(), func(inner *Step) bool { return inner.Kind == Throw }) {
 			return Proves
@@ -71,6 +73,8 @@ func (s *Step) checkIntent() Strength {
 	switch {
 	case s.Kind == Query && s.Negated, s.Kind == Assertion && s.Check == Passes:
 		return NoProof // the assertion on it, or the steps in it, count instead
+	case s.Kind == Wait && s.waitsForNothing(), s.Kind == Assertion && s.Subject.Computed().IsOp(Access, "readyState"):
+		return Trivial
 	case s.Element().IsWholePage() && (s.Kind != Assertion || slices.Contains([]Check{IsVisible, Exists, IsEmpty}, s.Check)):
 		return Trivial
 	case s.Kind == Query && s.Next.Is(Assertion) && s.Next.acceptsAnyText():
@@ -129,6 +133,8 @@ func (s *Step) IsMerePresence() bool {
 		return false
 	case s.Element() != nil:
 		return s.Check == IsVisible || s.Check == Exists
+	case s.Queued:
+		return s.Check == Above && s.Arg(0).IsNumber(0) || s.Check == AtLeast && s.Arg(0).IsNumber(1)
 	}
 	read := s.Subject.Tested().Sample()
 	if read.Name == "count" {
@@ -144,6 +150,8 @@ func (s *Step) Observed() *Value {
 	}
 	if read := s.Subject.Tested().Sample(); read != nil {
 		return read.Element()
+	} else if counted := s.Subject.Receiver(); s.Queued && counted.Is(Element) && s.Subject.isCountOf(counted) {
+		return counted
 	}
 	return nil
 }

@@ -14,6 +14,22 @@ func (s *Step) MayBeCheck() bool {
 		s.Result.HasSource(func(v *Value) bool { return v.FromApp() || v.Kind >= Page })
 }
 
+// OnlyReports reports whether a call that could not be followed is known to judge nothing: it writes a file with
+// Node's own module, or lists violations with axe.
+func (s *Step) OnlyReports() bool {
+	for link := s.Result; link != nil && link.Op == Invoke; link = link.Receiver() {
+		if link.Text == "AxeBuilder" {
+			return true
+		}
+	}
+	return s.WritesFile()
+}
+
+// WritesFile reports whether a step is a call of Node's that only changes files.
+func (s *Step) WritesFile() bool { return s.Kind == Opaque && !s.Queued && fileWriters[s.Name] }
+
+var fileWriters = set("writeFile writeFileSync appendFile appendFileSync mkdir mkdirSync")
+
 // OutcomeProofs gives the test's proofs without those that only get it to its starting point.
 func (t *Test) OutcomeProofs() []*Step {
 	if t.outcomes == nil {
