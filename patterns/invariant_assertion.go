@@ -48,7 +48,7 @@ var invariantAssertion = &scanner.Pattern{
 			hit.Message = "The accepted statuses include both success and failure, so the assertion passes either way."
 			hit.Question = "Are both outcomes really right for this request?"
 			hit.Fix = "Assert the one status that this request should get."
-		case step.IdleListener() != nil && step.ExpectsNoErrors():
+		case missesLoadErrors(step):
 			hit.Message = "The listener that fills this list starts " + hits.Where(step.IdleListener().Node, step.Node) + ", after the page has loaded, and the test does nothing more."
 			hit.Question = "Is this only about errors that come later, while the page is idle?"
 			hit.Fix = listenFirst
@@ -162,6 +162,14 @@ func explainInvariant(step *model.Step) (why, fix string) {
 			"Compare the element's text or value, as in `should('not.have.text', ...)` or `should('not.have.value', ...)`."
 	}
 	return "this call gives a value of that type on any page", fixForType(step)
+}
+
+// missesLoadErrors reports whether a test about errors listens for them only once the page has loaded.
+func missesLoadErrors(step *model.Step) bool {
+	if step.IdleListener() == nil || !step.ExpectsNoErrors() {
+		return false
+	}
+	return step.Run.Test().Promise().Promises("error") || len(step.Run.Test().Proofs()) == 1
 }
 
 // checksOwnValue reports whether an assertion is about a value that nothing of the app's went into.

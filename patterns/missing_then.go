@@ -111,8 +111,8 @@ func whyHeldBefore(test *model.Test, before model.Before, action, proof *model.S
 		return "the value from before meets this bound"
 	case isNamed && proof.FindsAnyContent():
 		return "holds on any page"
-	case isNamed && expectsChange && proof.ExpectsNoErrors() && len(test.PromisedActions()) > 0:
-		return "shows only that no error is logged"
+	case expectsChange && len(test.PromisedActions()) > 0 && rulesOutErrors(proof, action):
+		return "shows only that no error appears"
 	case laterMoves.Any(between(action, proof)):
 	case before.HeldText(proof):
 		return "the text from before holds this one"
@@ -127,7 +127,7 @@ func whyHeldBefore(test *model.Test, before model.Before, action, proof *model.S
 	case !expectsChange:
 	case before.Repeats(proof):
 		return "the same check passed before"
-	case readsBackTyping(action, proof):
+	case readsBackTyping(action, proof), before.WasTyped(proof):
 		return "finds what the test has typed"
 	case !proof.IsMerePresence():
 	case before.Shows(element):
@@ -140,6 +140,12 @@ func whyHeldBefore(test *model.Test, before model.Before, action, proof *model.S
 	return ""
 }
 
+// rulesOutErrors reports whether a proof only finds no error, where the test has seen none before an action either.
+func rulesOutErrors(proof, action *model.Step) bool {
+	namesError := proof.IsAbsence() && model.StemsOf(proof.Element().Describe()).HasAny(model.Failures)
+	return proof.ExpectsNoErrors() || namesError && !proof.WasMetBefore(action)
+}
+
 // isNamedByTitle reports whether an action brings about an outcome in the title, or is done to something that it names.
 func isNamedByTitle(test *model.Test, action *model.Step) bool {
 	return len(test.PromisedActions()) > 0 || test.Promise().IsMetBy(action.TargetWords())
@@ -150,11 +156,15 @@ var laterMoves = model.NewFilter(func(s *model.Step) bool { return model.OfKind(
 
 // readsBackTyping reports whether a proof finds in a field what the title's action has typed into it.
 func readsBackTyping(action, proof *model.Step) bool {
-	if action.Typed() == nil || proof.Kind != model.Assertion || !model.SameElement(proof.Observed(), action.Element()) {
+	given := action.Typed()
+	if action.Name == "selectOption" || action.Name == "select" {
+		given = action.Arg(len(action.Args) - 1)
+	}
+	if given == nil || proof.Kind != model.Assertion || !model.SameElement(proof.Observed(), action.Element()) {
 		return false
 	}
 	readsValue := proof.Check == model.HasValue || proof.Subject.Tested().Text == "inputValue"
-	isSameText := proof.Arg(0) == nil || model.SameText(proof.Arg(0), action.Typed())
+	isSameText := proof.Arg(0) == nil || model.SameText(proof.Arg(0), given)
 	return readsValue && isSameText && slices.Contains(action.Run.Test().PromisedActions(), action)
 }
 

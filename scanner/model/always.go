@@ -23,7 +23,7 @@ func (v *Value) addressSamples() []string {
 	switch {
 	case v.IsURL(), v.Is(Page):
 		return []string{"http://a/", "https://9.9:1/_?-#~"}
-	case v.IsCallOf("location") && v.Argument(0).Constant() == "pathname":
+	case v.isPath():
 		return []string{"/", "/_"}
 	}
 	return nil

@@ -18,17 +18,19 @@ const maxLookBack = 200
 
 // PageBefore gathers what is known of the page before an action.
 func (t *Test) PageBefore(action *Step) Before {
-	before, mayBeRedirected := Before{action: action}, false
+	before := Before{action: action}
 	for earlier := range t.Earlier(action) {
-		if earlier.OpensAddress() && !mayBeRedirected {
+		if earlier.OpensAddress() {
 			before.url = urlOf(earlier.Address())
 		}
 		if earlier.changesPage() || len(before.steps) == maxLookBack {
 			break
 		}
-		// A test that looks at the URL after opening it expects to be sent on.
-		mayBeRedirected = mayBeRedirected || earlier.checksURL()
 		before.steps = append(before.steps, earlier)
+	}
+	expectsRedirect := func(earlier *Step) bool { return earlier.checksURL() && !before.MatchesURL(earlier) }
+	if slices.ContainsFunc(before.steps, expectsRedirect) {
+		before.url = ""
 	}
 	return before
 }
@@ -50,7 +52,12 @@ func urlOf(address string) string {
 }
 
 func (s *Step) checksURL() bool {
-	return s.Check == HasURL || s.Name == "waitForURL" || s.Kind == Assertion && s.Subject.IsURL()
+	return s.Check == HasURL || s.Name == "waitForURL" || s.Kind == Assertion && (s.Subject.IsURL() || s.Subject.isPath())
+}
+
+// isPath reports whether v, which may be nil, is the path of the page's address, as Cypress reads it.
+func (v *Value) isPath() bool {
+	return v.IsCallOf("location") && v.Argument(0).Constant() == "pathname" || v.IsOp(Access, "pathname") && v.Receiver().IsCallOf("location")
 }
 
 // MeetsBound reports whether an assertion compares a read with the same read from before, and allows them to be equal.
@@ -123,15 +130,27 @@ func (t *Test) ChecksOpenedURL(proof *Step) bool {
 
 // MatchesURL reports whether a check of the URL accepts the one that the page already had.
 func (b Before) MatchesURL(proof *Step) bool {
-	if b.url == "" || proof.Negated {
+	switch {
+	case b.url == "" || proof.Negated:
 		return false
-	}
-	if proof.checksURL() {
+	case proof.Subject.isPath():
+		path := pathOf(b.url)
+		return proof.Check == Equals && proof.Arg(0).Constant() == path || proof.Check != Equals && finds(proof.Arg(0), path)
+	case proof.checksURL():
 		return accepts(proof.Arg(0), b.url, proof.Check == Contains)
 	}
 	return proof.Kind == Assertion && proof.asksTruthy() && slices.ContainsFunc(proof.Subject.Terms("||"), func(term *Value) bool {
 		return term.IsCallOf("includes") && term.Receiver().IsURL() && accepts(term.Argument(0), b.url, true)
 	})
+}
+
+// pathOf gives the path of a whole URL.
+func pathOf(url string) string {
+	_, rest, _ := strings.Cut(url, "://")
+	_, path, _ := strings.Cut(rest, "/")
+	path, _, _ = strings.Cut(path, "?")
+	path, _, _ = strings.Cut(path, "#")
+	return "/" + path
 }
 
 // accepts reports whether a URL matches a pattern, holds a part, or is a given address.
@@ -148,6 +167,13 @@ func (b Before) Repeats(proof *Step) bool {
 	waitsForState := proof.Kind == Wait && (proof.Element() != nil || proof.Name == "waitForFunction")
 	return waitsForState && slices.ContainsFunc(b.steps, func(earlier *Step) bool {
 		return earlier.Kind == Wait && earlier.Key() == proof.Key() && (proof.Element() != nil || earlier.Node.Text() == proof.Node.Text())
+	})
+}
+
+// WasTyped reports whether a check finds in a field what the test has typed there before the action.
+func (b Before) WasTyped(proof *Step) bool {
+	return proof.Check == HasValue && !proof.Negated && slices.ContainsFunc(b.steps, func(earlier *Step) bool {
+		return SameText(earlier.Typed(), proof.Arg(0)) && SameElement(earlier.Element(), proof.Element())
 	})
 }
 
@@ -241,7 +267,8 @@ func (v *Value) HasLaterPosition() bool {
 		strings.Contains(v.Describe(), "-child")
 }
 
-// MatchesText reports whether an element is sought on the whole page by a pattern that the action's own label matches.
+// MatchesText reports whether an element is sought on the whole page by a pattern that the action's own label matches,
+// or by a part of that label.
 func (b Before) MatchesText(element *Value) bool {
 	links := slices.DeleteFunc(element.Links(), func(link *Value) bool { return link.Text == "first" })
 	label := b.action.Element().Target()
@@ -252,6 +279,8 @@ func (b Before) MatchesText(element *Value) bool {
 	switch sought := links[0].Argument(0); {
 	case links[0].IsCallOf("getByText", "contains") && sought.Is(Regexp):
 		pattern = sought.Pattern()
+	case links[0].IsCallOf("getByText", "contains") && links[0].Argument(1) == nil && sought.Constant() != "":
+		return len(label.Text) > len(sought.Constant()) && strings.Contains(label.Text, sought.Constant())
 	case links[0].IsCallOf("locator"):
 		pattern, _ = strings.CutPrefix(sought.Constant(), "text=")
 	}

@@ -129,6 +129,8 @@ func (s *Step) IsMerePresence() bool {
 	switch {
 	case s.Kind != Assertion:
 		return (s.Kind == Query || s.Kind == Wait) && s.Element() != nil && !s.awaitsAbsence()
+	case s.Negated && s.Check == HasLength && s.Element() != nil:
+		return s.Arg(0).IsNumber(0)
 	case s.Negated || s.Observed() == nil:
 		return false
 	case s.Element() != nil:

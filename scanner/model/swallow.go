@@ -35,12 +35,25 @@ func (s *Step) SwallowedBy() *Step {
 		if handler.passesOn() {
 			continue
 		}
-		if handler.provesAlternative() || handler.Subject.Use&(Asserted|Escaped) != 0 || isRetried(guarded) {
+		if handler.provesAlternative() || handler.isJudgedLater() || isRetried(guarded) {
 			return nil
 		}
 		return handler
 	}
 	return nil
+}
+
+// isJudgedLater reports whether something may fail on what a handler has made of a failure. An assertion under a
+// condition on that very result does not.
+func (s *Step) isJudgedLater() bool {
+	if use := s.Subject.Use; use&(Asserted|Tested|Escaped) != Asserted|Tested {
+		return use&(Asserted|Escaped) != 0
+	}
+	restsOnIt := func(step *Step) bool { return step.Subject.HasSource(func(v *Value) bool { return v == s.Subject }) }
+	later := s.Following()
+	return len(later) > reach || slices.ContainsFunc(later, func(step *Step) bool {
+		return step.Is(Throw, Skip) || step.Kind == Assertion && restsOnIt(step) && !step.HasCondition(restsOnIt)
+	})
 }
 
 // IsProbe reports whether the test decides something by whether the code under a handler failed.
