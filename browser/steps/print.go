@@ -93,11 +93,17 @@ func (p Printer) Text(value string) string {
 	if !slices.ContainsFunc(p.Stamped, func(text string) bool { return strings.Contains(value, text) }) {
 		return string(p.Quote) + Escape(value, p.Quote) + string(p.Quote)
 	}
-	var pairs []string
+	var patterns []string
 	for _, text := range slices.SortedFunc(slices.Values(p.Stamped), func(a, b string) int { return len(b) - len(a) }) {
-		pairs = append(pairs, Escape(text, '`'), Escape(text, '`')+" ${"+Stamp+"}")
+		patterns = append(patterns, regexp.QuoteMeta(text))
 	}
-	return "`" + strings.NewReplacer(pairs...).Replace(Escape(value, '`')) + "`"
+	var out strings.Builder
+	start := 0
+	for _, match := range regexp.MustCompile(strings.Join(patterns, "|")).FindAllStringIndex(value, -1) {
+		out.WriteString(Escape(value[start:match[1]], '`') + " ${" + Stamp + "}")
+		start = match[1]
+	}
+	return "`" + out.String() + Escape(value[start:], '`') + "`"
 }
 
 // Variable gives an environment variable's value as an expression.
