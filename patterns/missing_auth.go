@@ -141,9 +141,8 @@ var signedInTitle = strings.NewReplacer("logged in", "", "logged-in", "", "signe
 
 // needsOf gives the elements that a login page would need for the test to pass on it, and whether it then would.
 func needsOf(test *model.Test, navigation *model.Step) (needs []model.Target, passes bool) {
-	started := false
-	for step := range test.Steps() {
-		if started = started || step == navigation; !started || step == navigation || step.IsCleanUp() {
+	for step := range test.StepsAfter(navigation) {
+		if step.IsCleanUp() {
 			continue
 		}
 		switch element := step.Element(); {
@@ -222,9 +221,9 @@ var routeVisits = &scanner.Fact[[]routeVisit]{Of: func(unit *model.Unit) (visits
 			continue
 		}
 		visit := routeVisit{Route: route, At: scanner.Locate(navigation.Node.Tree().File, navigation.Node.Span())}
-		if visit.SignedIn = signedIn && test.HasStep(signsInByName); !signedIn && !hasOwnSession(test) {
+		if visit.SignedIn = signedIn && namedSignIns.FirstOf(test) != nil; !signedIn && !hasOwnSession(test) {
 			_, passes := needsOf(test, navigation)
-			visit.Refused = test.HasStep(expectsLoginPage)
+			visit.Refused = loginPageChecks.FirstOf(test) != nil
 			visit.Public = !passes && !visit.Refused
 		}
 		visits = append(visits, visit)
@@ -323,3 +322,5 @@ func (q protectedRoute) suiteEvidence(session *scanner.Session, isKnown bool) []
 	refused = slices.Compact(refused)
 	return refused[:min(len(refused), hits.MaxNotes)]
 }
+
+var namedSignIns, loginPageChecks = model.NewFilter(signsInByName), model.NewFilter(expectsLoginPage)

@@ -34,7 +34,7 @@ func checkOptimisticProof(pass *scanner.Pass, test *model.Test) {
 	if title := test.Promise().Words; !ok || title.HasAny(pendingStateWords) || gestures.OnlyBrowses(title) {
 		return
 	}
-	if !test.HasStep(model.OfKind(model.Navigation)) || looksBeyondScreen(test, action) {
+	if anyNavigation.FirstOf(test) == nil || looksBeyondScreen(test, action) {
 		return
 	}
 	proofs := model.Select(action.ProofsAfter(), func(s *model.Step) bool { return !s.Element().IsLayout() })
@@ -59,13 +59,21 @@ var pendingStateWords = model.StemsOf("optimistic optimistically immediately ins
 var changeWords = slices.Concat(gestures.WritingWords, model.StemsOf("toggle check uncheck enable disable edit change move reorder pin favorite favourite "+
 	"bookmark subscribe unsubscribe unlike unstar unfollow upvote react rate read dismiss resolve accept approve assign comment reply increase decrease quantity"))
 
+var anyNavigation = model.NewFilter(model.OfKind(model.Navigation))
+
+// checksAside finds the stubs and listeners that assert, and the assertions of a clean-up outside the test's body.
+var checksAside = model.NewFilter(func(s *model.Step) bool {
+	if s.Kind == model.Intercept || s.Kind == model.Listen {
+		return s.HoldsAny(model.Assertion)
+	}
+	return s.Run.Kind != model.Body && s.IsCleanUp() && s.Kind == model.Assertion
+})
+
 // looksBeyondScreen reports whether a test may learn, after an action, what became of its request.
 func looksBeyondScreen(test *model.Test, action *model.Step) bool {
-	return test.HasStep(func(s *model.Step) bool {
-		if s.Kind == model.Intercept || s.Kind == model.Listen {
-			return s.HoldsAny(model.Assertion)
-		} else if s.Run != action.Run {
-			return s.IsCleanUp() && s.Kind == model.Assertion
+	return checksAside.FirstOf(test) != nil || slices.ContainsFunc(action.Run.Steps, func(s *model.Step) bool {
+		if !s.InFlow() {
+			return false
 		}
 		switch s.Kind {
 		case model.Navigation, model.Request:

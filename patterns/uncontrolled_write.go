@@ -41,7 +41,7 @@ func checkWrites(pass *scanner.Pass, test *model.Test) {
 		return
 	}
 	base := sharedWrite{File: pass.Unit.Module.Path(), Stubs: test.Stubs()}
-	opened := test.FirstStep((*model.Step).OpensAddress)
+	opened := addressOpenings.FirstOf(test)
 	if opened != nil {
 		base.Page = opened.Address()
 	}
@@ -84,19 +84,23 @@ func settingsOf(test *model.Test) []*model.Value {
 	return settings
 }
 
+var addressOpenings = model.NewFilter((*model.Step).OpensAddress)
+
+var controls = model.NewFilter(func(s *model.Step) bool {
+	switch s.Kind {
+	case model.Action:
+		return s.IsCleanUp()
+	case model.Request, model.Opaque:
+		return s.IsCleanUp() || s.Name == "task" || s.Name == "exec" || model.StemsOf(s.Name+" "+s.Arg(0).Pattern()).HasAny(controlWords)
+	case model.Call:
+		return s.Run.Kind != model.Body && s.HoldsAny(model.Request, model.Opaque) && model.StemsOf(s.Name).HasAny(controlWords)
+	}
+	return false
+})
+
 // isControlled reports whether a test may clean up after itself, or prepares a backend or a tenant of its own.
 func isControlled(test *model.Test) bool {
-	return test.HasStep(func(s *model.Step) bool {
-		switch s.Kind {
-		case model.Action:
-			return s.IsCleanUp()
-		case model.Request, model.Opaque:
-			return s.IsCleanUp() || s.Name == "task" || s.Name == "exec" || model.StemsOf(s.Name+" "+s.Arg(0).Pattern()).HasAny(controlWords)
-		case model.Call:
-			return s.Run.Kind != model.Body && s.HoldsAny(model.Request, model.Opaque) && model.StemsOf(s.Name).HasAny(controlWords)
-		}
-		return false
-	}) || slices.ContainsFunc(test.Before, func(run *model.Run) bool {
+	return controls.FirstOf(test) != nil || slices.ContainsFunc(test.Before, func(run *model.Run) bool {
 		return run.Kind == model.Fixture && model.StemsOf(run.Name).HasAny(controlWords)
 	})
 }

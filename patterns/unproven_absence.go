@@ -170,8 +170,10 @@ func shownTestIDs(test *model.Test) []string {
 }
 
 func bringsOwnMarkup(test *model.Test) bool {
-	return test.HasStep(func(s *model.Step) bool { return s.Name == "mount" || s.Name == "setContent" })
+	return mounts.FirstOf(test) != nil
 }
+
+var mounts = model.NewFilter(func(s *model.Step) bool { return s.Name == "mount" || s.Name == "setContent" })
 
 // positivesBeside gives the proofs that something is there between the actions around an absence check.
 func positivesBeside(step *model.Step) []*model.Step {

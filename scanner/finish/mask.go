@@ -6,7 +6,6 @@ import (
 
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/secret"
-	"e2e-review/scanner/source"
 	"e2e-review/scanner/work"
 )
 
@@ -18,8 +17,8 @@ func MaskMore(review *finding.Review, secrets []finding.Secret) {
 
 // mask replaces the review's secrets, and whatever is shaped like a credential, in all of its text.
 func mask(review *finding.Review) {
-	masker := secret.NewMask(review.Secrets)
-	mask, forFingerprint := memoized(masker.Text), memoized(secret.ForFingerprints(review.Secrets))
+	masker := secret.NewMask(review.Secrets).Remembering()
+	mask, forFingerprint := masker.Text, secret.ForFingerprints(review.Secrets)
 	maskFinding := func(f *finding.Finding) {
 		if title := forFingerprint(f.Test); f.FingerprintTitle == "" && title != mask(f.Test) {
 			f.FingerprintTitle = title
@@ -43,12 +42,6 @@ func mask(review *finding.Review) {
 	for i := range review.Systemic {
 		review.Systemic[i].Message = mask(review.Systemic[i].Message)
 	}
-}
-
-// memoized saves time, because titles, notes and messages recur many times.
-func memoized(mask func(string) string) func(string) string {
-	var masked source.Memo[string, string]
-	return func(text string) string { return masked.Get(text, func() string { return mask(text) }) }
 }
 
 func maskTexts(f *finding.Finding, mask func(string) string) {

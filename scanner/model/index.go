@@ -77,6 +77,23 @@ func (f Filter) Last(steps []*Step) *Step {
 	return nil
 }
 
+// FirstOf gives the first of a test's Steps that matches, or nil. A hook is searched once for all its tests.
+func (f Filter) FirstOf(test *Test) *Step {
+	type key struct{ index *Index[bool] }
+	first := func(run *Run) *Step {
+		if i := slices.IndexFunc(run.Steps, func(s *Step) bool { return s.InFlow() && f.matches(s) }); i >= 0 {
+			return run.Steps[i]
+		}
+		return nil
+	}
+	for _, run := range test.Runs() {
+		if found := Once(run, key{f.index}, first); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
 // Once computes something about an analysed run once for each key.
 func Once[T any](run *Run, key any, compute func(*Run) T) T {
 	known, ok := run.answers[key].(T)

@@ -131,6 +131,21 @@ func (t *Test) Steps() iter.Seq[*Step] {
 	}
 }
 
+// StepsAfter yields those of the test's Steps that start after one of them.
+func (t *Test) StepsAfter(first *Step) iter.Seq[*Step] {
+	return func(yield func(*Step) bool) {
+		from := first.Index + 1
+		for _, run := range t.Runs()[slices.Index(t.Runs(), first.Run):] {
+			for _, step := range run.Steps[from:] {
+				if step.InFlow() && !yield(step) {
+					return
+				}
+			}
+			from = 0
+		}
+	}
+}
+
 // Steps yields every step of the unit.
 func (u *Unit) Steps() iter.Seq[*Step] {
 	return func(yield func(*Step) bool) {

@@ -40,7 +40,7 @@ func Masker(values []finding.Secret) func(string) string { return NewMask(values
 
 // ForFingerprints gives the function that takes credentials out of a title before it is hashed.
 func ForFingerprints(values []finding.Secret) func(string) string {
-	return coverer(spellingsFor(finding.FromFingerprints, values), fingerprintShapes)
+	return Mask{coverer(spellingsFor(finding.FromFingerprints, values), fingerprintShapes)}.Remembering().cover
 }
 
 // Text gives a text with stars in the place of each credential.
