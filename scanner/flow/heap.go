@@ -64,7 +64,7 @@ func (h *heap) reset() {
 }
 
 // A slab is bounded, because it keeps alive even the objects that its unit no longer needs.
-const chunkSize, maxChunks = 128, 256
+const chunkSize, maxChunks = 128, 2048
 
 type slab[T any] struct {
 	chunks []*[chunkSize]T
