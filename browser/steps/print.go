@@ -159,11 +159,12 @@ func (p Printer) Step(s Step) string {
 		return p.Statement("await " + p.Page + ".goto(" + p.Text(s.Goto) + ")")
 	}
 	gesture, value := s.gestures()[0], ""
-	if s.ValueFromEnv != "" {
+	switch {
+	case s.ValueFromEnv != "":
 		value = p.Variable(s.ValueFromEnv)
-	} else if gesture.takesValue {
+	case gesture.takesValue:
 		value = p.Text(s.Value)
-	} else if s.Position != nil {
+	case s.Position != nil:
 		value = fmt.Sprintf("{ position: { x: %g, y: %g } }", s.Position.X, s.Position.Y)
 	}
 	return p.Statement("await " + p.Locator(gesture.target) + "." + gesture.method + "(" + value + ")")
