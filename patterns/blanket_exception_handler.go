@@ -30,8 +30,12 @@ var blanketExceptionHandler = &scanner.Pattern{
 			Step: step, At: step.Node.Callee(),
 			Message: "This handler returns `false` for every error, so tests pass while the application throws.",
 		}
-		if test := step.Run.Test(); test != nil && !isForAllTests(step) && step.HasProofAfter() {
+		switch test := step.Run.Test(); {
+		case test == nil || !step.HasProofAfter():
+		case !isForAllTests(step):
 			hit.Question = "It lasts for this test alone. Is the app meant to throw here?"
+		case test.Promise().Promises("error") && test == test.Unit.Tests[len(test.Unit.Tests)-1]:
+			hit.Question = "No later test of the spec runs under it. Is the app meant to throw here?"
 		}
 		pass.Report(hit)
 	},

@@ -175,6 +175,8 @@ func isHarmless(test *model.Test, weak *model.Step, skipped []*model.Step) bool 
 		return isElsewhere || check.IsVacuous() || check.RulesOutPartOf(branch.Subject)
 	}
 	switch {
+	case branch.Subject.DetectsFeature() && !test.Promise().IsMetBy(model.StemsOf(branch.Subject.Computed().Node.Text())):
+		return true
 	case branch.IsNarrowing(), aimsGesture(branch), isPolling(branch), filtersItems(branch), inRecursion(branch):
 		return true
 	case every(skipped, holdsAnyway), branch.FindsWorkDone(weak.Subject):
@@ -226,7 +228,8 @@ func skippedBy(test *model.Test, branch, taken *model.Step) []*model.Step {
 			return false
 		}
 		canSkip := branch.Holds(s) || leaves && s.DependsOn(branch)
-		return canSkip && s.Kind != model.Throw && !s.EndsTest()
+		isOptionalWait := s.Kind == model.Wait && s.SwallowedBy() != nil
+		return canSkip && s.Kind != model.Throw && !s.EndsTest() && !isOptionalWait
 	})
 	// Waits alone only accompany what the branch does, unless the test has nothing else.
 	if !slices.ContainsFunc(skipped, model.OfKind(model.Assertion)) && slices.ContainsFunc(test.Body.Steps, model.OfKind(model.Assertion)) {

@@ -40,6 +40,8 @@ var deadTest = &scanner.Pattern{
 		hit := scanner.Hit{At: at.Callee(), Message: "This is always skipped, and nothing says why or until when."}
 		if body := at.Find(syntax.Node.IsFunction).Field(syntax.FieldBody); body.Is(syntax.Block) && !body.First().Exists() {
 			hit.Question = "Is this empty test still planned?"
+		} else if remark().MatchString(at.Argument(0).Text()) {
+			hit.Question = "Does the remark in the title give the reason?"
 		} else if hasNoteToSelf(at) {
 			hit.Question = "Does the note in this file give the reason?"
 		}
@@ -68,6 +70,9 @@ func hasNoteToSelf(call syntax.Node) bool {
 }
 
 var reference = source.Regexp(`https?://|#\d+|\b[A-Z]{2,}-\d+\b|(?i:\b(flaky|because|until|blocked|requires|not (yet )?(implemented|supported))\b)`)
+
+// remark finds words that a title sets apart, or that speak of the skip itself.
+var remark = source.Regexp(`\(\w+ \w.*\)| [-–—] \w+ \w|(?i:skip)`)
 
 func citesReason(step *model.Step) bool {
 	return reference().MatchString(step.Arg(0).Pattern()) || step.Arg(1).Get("annotation") != nil

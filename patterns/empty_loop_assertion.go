@@ -83,6 +83,9 @@ func judgeOtherChecks(test *model.Test, step, read *model.Step, inside []*model.
 		isOwnQuery := s == read && isLeftToCallback(read)
 		return !isOwnQuery && !step.Holds(s) && s.Enclosing(model.Loop) == nil && isCheck(s)
 	})
+	if followsCount(read) {
+		return "", true
+	}
 	if title := test.Promise(); len(others) > 0 {
 		words := model.WordsOf(others)
 		checksLater := others[len(others)-1].Index > step.Index
@@ -111,6 +114,15 @@ func judgeOtherChecks(test *model.Test, step, read *model.Step, inside []*model.
 		question = "Does the test's set-up make sure that the response has items?"
 	}
 	return question, false
+}
+
+// followsCount reports whether the step just before a read requires several rows, of which it takes the parts.
+func followsCount(read *model.Step) bool {
+	count := assertions.Last(read.Preceding())
+	if count == nil || count.Check != model.HasLength || count.Negated || model.Moves.Any(between(count, read)) {
+		return false
+	}
+	return count.Arg(0).Is(model.Number) && count.Arg(0).Number > 1 && count.Element() != nil && read.Element() != nil
 }
 
 // sweepsPage reports whether a loop goes over every element of a sort, on a page that its test has only opened.
@@ -164,7 +176,7 @@ func readsItems(read *model.Step, collection *model.Value) bool {
 	switch {
 	case read.Kind == model.Request && isInBody(collection), read.Name == "evaluateAll", read.Name == "$$eval":
 		return true
-	case read.Queued && read.Element().IsWholePage(), isLeftToCallback(read):
+	case read.Queued && (read.Element().IsWholePage() || collection.IsCallOf("find")), isLeftToCallback(read):
 		return true
 	}
 	return read.Kind == model.Read && read.Name != "cookies" && (read.Result.Is(model.Array) || read.Result.IsCount())

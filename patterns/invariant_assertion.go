@@ -69,6 +69,8 @@ var invariantAssertion = &scanner.Pattern{
 			if hit.Also = otherWaysToLose(step); checksOwnValue(step) {
 				hit = hits.Doubted(hit, step.Run.Test().OtherProof(step), "Was this meant to check anything of the app's?")
 			}
+		} else if hit.Severity == "" && step.RepeatsCondition() && step.Run.Test() != nil {
+			hit = hits.Doubted(hit, sureProofBeside(step), "Is what the condition looks for optional?")
 		} else if hit.Severity == finding.P2 && isEmptyForThisCaller(step) {
 			return
 		} else if hit.Severity == finding.P2 && step.RepeatsCondition() {
@@ -149,7 +151,7 @@ func explainInvariant(step *model.Step) (why, fix string) {
 	case subject == step.Arg(0) && subject.Is(model.Array):
 		return "both sides are the same array, since `sort()` and `reverse()` work in place and assignment makes no copy",
 			"Compare with a copy, as in `[...items].sort()`."
-	case subject == step.Arg(0):
+	case subject == step.Arg(0), step.HasSameOperands():
 		return "it compares a value with itself", "Compare it with the value that you expect, or with one read before the action."
 	case comparesCount(step), subject.Op == model.Binary && subject.Operands[0].IsCount() && subject.Truthy() == model.Yes:
 		return "a count is never negative", "Assert the count that you expect, or at least that it is above 0."
@@ -170,6 +172,14 @@ func missesLoadErrors(step *model.Step) bool {
 		return false
 	}
 	return step.Run.Test().Promise().Promises("error") || len(step.Run.Test().Proofs()) == 1
+}
+
+// sureProofBeside gives a proof of the outcome that no condition can skip, or nil.
+func sureProofBeside(step *model.Step) *model.Step {
+	if proof := step.Run.Test().ProofWithout(step); proof != nil && !proof.IsConditional() {
+		return proof
+	}
+	return nil
 }
 
 // checksOwnValue reports whether an assertion is about a value that nothing of the app's went into.

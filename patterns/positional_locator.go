@@ -85,7 +85,8 @@ func countsThroughPage(step *model.Step) bool {
 	isActedOn := slices.ContainsFunc(locatorUsers.Under(step.Result, step.Following()), func(user *model.Step) bool {
 		return user.Kind == model.Action && user.Subject.Plain() == step.Result
 	})
-	return isBareName && isSelector && isActedOn && !step.Subject.SeeksText()
+	isInComponent := slices.ContainsFunc(step.Preceding(), func(earlier *model.Step) bool { return earlier.Name == "mount" })
+	return isBareName && isSelector && isActedOn && !step.Subject.SeeksText() && !isInComponent
 }
 
 func isPositionMeant(step *model.Step) bool {

@@ -108,6 +108,9 @@ func checkSwallowedAssertion(pass *scanner.Pass, hit scanner.Hit, handler *model
 		hit.Question = "Is this check meant to be optional?"
 	} else if isBlocking := hit.Severity == "" && hit.Question == ""; isBlocking && isHelpersWait(step, handler) {
 		hit.Question = "Is this only a wait for the page to settle, which the callers' own checks cover?"
+		if proof := step.ProofNext(); proof != nil && step.Frame().Holds(proof) { // the helper checks its work after all
+			hit.Severity = finding.P2
+		}
 	} else if proof := cmp.Or(step.ProofNext(), step.Run.Test().ProofWithout(step)); proof != nil && proof.After(handler) {
 		hit = hits.Doubted(hit, proof, "Is this check optional?")
 	}

@@ -15,7 +15,7 @@ import (
 // titleGaps each say which part of a title the proofs do not address, or give "".
 var titleGaps = []func(*model.Test, []*model.Step) string{
 	uncheckedOrder, alwaysTrueAlternative, extraStatus, anyStatus, unusedHistory, nothingAfterReload, onlyBrowser, onlyLoading,
-	uncheckedRead, tooFewChecks,
+	onlyErrorLog, uncheckedRead, tooFewChecks,
 }
 
 // uncheckedOrder finds a title that promises an order, of things that the test only sees to be there.
@@ -165,6 +165,16 @@ func onlyBrowser(_ *model.Test, proofs []*model.Step) string {
 	return "The checks read only the browser's own `navigator`, which is the same whatever the app does."
 }
 
+// onlyErrorLog finds a test that shows no more than that nothing was logged, under a title that promises something.
+func onlyErrorLog(test *model.Test, proofs []*model.Step) string {
+	title := test.Promise()
+	isAboutLog := title.Promises("error") || title.Words.HasAny(model.StemsOf("console warning exception"))
+	if isAboutLog || title.Steady || title.PromisesOnlyLoading() || !every(proofs, (*model.Step).ExpectsNoErrors) {
+		return ""
+	}
+	return "The only check is that no error is logged, which also holds when the feature does nothing."
+}
+
 // onlyLoading finds a test that shows no more than that some page has loaded.
 func onlyLoading(test *model.Test, proofs []*model.Step) string {
 	title := test.Promise()
@@ -204,7 +214,7 @@ func tooFewChecks(test *model.Test, proofs []*model.Step) string {
 		return ""
 	}
 	count := countInTitle().FindStringSubmatch(test.Title)
-	namesSeveral := count != nil && !only.Words().Has(count[1]) || len(title.Parts) > 1 && len(title.Outcomes) == 0
+	namesSeveral := count != nil && !only.Words().Has(count[1]) || title.NamesSeveral()
 	if !namesSeveral || !title.PromisesSight() {
 		return ""
 	}

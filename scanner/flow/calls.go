@@ -119,6 +119,9 @@ func (m *machine) method(c call, s *scope) *value {
 		return m.callEach(owner, c.node, func(each *value) *value { return m.method(c.on(each), s) })
 	case owner.Kind.IsPlaywright():
 		return m.playwrightMethod(c)
+	case owner.Is(model.Promise) && !owner.Nullable && model.Positions[c.name]: // it throws, so the promise races nothing
+		m.setFate(owner, model.Handed)
+		return m.opaque(c)
 	case owner.Is(model.Chain):
 		return m.command(c)
 	case owner.Is(model.Expectation):

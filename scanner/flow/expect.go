@@ -121,6 +121,9 @@ func (m *machine) callMatcher(c call) *value {
 			matcher = model.Matcher{Async: field.Value.Node.Has(syntax.Async)}
 		}
 	}
+	if _, isBuiltIn := model.PlaywrightMatchers[c.name]; !isBuiltIn || matcher.Async { // a custom matcher may await it
+		m.setFate(e.subject, model.Handed)
+	}
 	if e.settles {
 		m.setFate(e.subject, model.Handed)
 		e.subject = m.awaited(e.subject)

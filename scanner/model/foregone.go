@@ -94,6 +94,13 @@ func (s *Step) ChecksBrowser() bool {
 	return read.Op == Access && read.Node.Receiver().Text() == "navigator"
 }
 
+// DetectsFeature reports whether a condition only asks whether the browser has a feature, as `'share' in navigator` does.
+func (v *Value) DetectsFeature() bool {
+	asked := v.WithoutNot().Computed().WithoutNot()
+	holder := asked.Node.Field(syntax.FieldRight).Unwrap().Name()
+	return asked.IsOp(Binary, "in") && (holder == "navigator" || holder == "performance")
+}
+
 // LateListener gives the listener that fills the list which an assertion requires to be empty, if it starts so late
 // that nothing happens between it and the assertion. Otherwise it gives nil.
 func (s *Step) LateListener() *Step {

@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"strings"
 
 	"e2e-review/scanner/syntax"
 )
@@ -9,7 +10,7 @@ import (
 // IsNarrowing reports whether an earlier assertion, throw or skip has already required what a branch's condition asks.
 func (s *Step) IsNarrowing() bool {
 	isImplied := func(known *Value) bool { return follows(s.Subject, known) }
-	if s.asksForSureItem() || s.asksForDownloadedFile() || slices.ContainsFunc(s.knownToHold(), isImplied) {
+	if s.asksForSureItem() || s.asksForDownloadedFile() || s.followsSkip() || slices.ContainsFunc(s.knownToHold(), isImplied) {
 		return true
 	}
 	return !slices.ContainsFunc(s.Asked(), func(value *Value) bool {
@@ -38,7 +39,7 @@ func termsOf(condition *Value, written syntax.Node) []*Value {
 
 // isRequiredBefore reports whether the test would have failed or been skipped before a branch, were a value missing.
 func (s *Step) isRequiredBefore(value *Value) bool {
-	if s.asksForAny(value) && (value.isCountOfRequired() || s.followsSightOf(value)) {
+	if value.isSelectingAttribute() || s.asksForAny(value) && (value.isCountOfRequired() || s.followsSightOf(value)) {
 		return true
 	}
 	return slices.ContainsFunc(s.Preceding(), func(earlier *Step) bool { return requires(earlier, value, s) })
@@ -74,6 +75,28 @@ func (s *Step) followsSightOf(count *Value) bool {
 func (s *Step) asksForDownloadedFile() bool {
 	file := s.Subject.Plain().WithoutNot().Plain()
 	return file.IsOp(Invoke, "path") && file.Receiver().Is(Response)
+}
+
+// followsSkip reports whether a branch only leaves its test on what a helper gave, which skips that test when it fails.
+func (s *Step) followsSkip() bool {
+	call := helperCalls.Last(s.Preceding())
+	if call == nil || !leaves.Any(s.Inner()) || workingProofs.Any(s.Inner()) {
+		return false
+	}
+	call = call.Site()
+	skips := slices.ContainsFunc(call.Inner(), func(inner *Step) bool { return inner.Kind == Skip && inner.EndsTest() })
+	return skips && slices.ContainsFunc(s.Asked(), func(asked *Value) bool {
+		return asked.HasSource(func(v *Value) bool { return call.Target.Contains(v.Node) })
+	})
+}
+
+// isSelectingAttribute reports whether v is read from an element that was found by that very attribute, and so has it.
+func (v *Value) isSelectingAttribute() bool {
+	read := v.Sample()
+	if read == nil || read.Name != "getAttribute" || read.Handler != nil || read.Arg(0).Constant() == "" {
+		return false
+	}
+	return read.Element().Target().By == read.Arg(0).Constant() || strings.Contains(read.Element().Selector(), "["+read.Arg(0).Constant())
 }
 
 // asksForSureItem reports whether a branch asks only that an item exists, of a list that is known to have some.

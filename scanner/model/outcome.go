@@ -72,7 +72,7 @@ func (s *Step) matches() Truth {
 func (s *Step) matchesExpected(subject, expected *Value) Truth {
 	switch s.Check {
 	case Equals, AtLeast, AtMost:
-		if subject == expected && subject.Kind != Undefined || s.hasSameOperands() || subject.alwaysFits(expected) {
+		if subject == expected && subject.Kind != Undefined || s.HasSameOperands() || subject.alwaysFits(expected) {
 			return Yes
 		} else if s.Check == Equals && comparesObjectWithPrimitive(subject, expected) || s.ComparesNewObjects() {
 			return No
@@ -108,7 +108,8 @@ func (v *Value) isNeverNull() bool {
 }
 
 func (v *Value) isNeverUndefined() bool {
-	return v.HasFixedType() || v.isNeverNull() || v.isCaughtError() || v.isParsedBody() || v.isFoundOrNull()
+	hasDefault := v.isFallback() && v.Operands[1].Known
+	return hasDefault || v.HasFixedType() || v.isNeverNull() || v.isCaughtError() || v.isParsedBody() || v.isFoundOrNull()
 }
 
 // isFoundOrNull reports whether v comes from a look-up of the browser's, which gives null for what is missing.
@@ -143,8 +144,8 @@ func (v *Value) isText() bool {
 	return v.Is(String) && !v.Nullable || v.IsCallOf("val") && v.Receiver().Is(Element)
 }
 
-// hasSameOperands reports whether an assertion compares a variable or a property with itself.
-func (s *Step) hasSameOperands() bool {
+// HasSameOperands reports whether an assertion compares a variable or a property with itself.
+func (s *Step) HasSameOperands() bool {
 	expected, subject := s.Node.Argument(0), s.SubjectNode()
 	isPlain := subject.Is(syntax.Identifier) || subject.Is(syntax.Member) && !subject.Find(func(n syntax.Node) bool { return n.Is(syntax.Call) }).Exists()
 	return !s.Polled && isPlain && subject.Text() == expected.Text()
@@ -306,7 +307,7 @@ func (s *Step) restsOnCallerData() bool {
 		isData := v.Op == Literal && v.Kind != Unknown && v.Kind < Function
 		return isData && !home.Contains(v.Node) && (v.Node.Exists() || home != s.Node.Tree().Root())
 	}
-	if slices.ContainsFunc(s.Args, func(arg *Value) bool { return arg == s.Subject && home != s.Node.Tree().Root() && !s.hasSameOperands() }) {
+	if slices.ContainsFunc(s.Args, func(arg *Value) bool { return arg == s.Subject && home != s.Node.Tree().Root() && !s.HasSameOperands() }) {
 		return true
 	}
 	for _, operand := range append([]*Value{s.Subject}, s.Args...) {
