@@ -182,7 +182,7 @@ func isHarmless(test *model.Test, weak *model.Step, skipped []*model.Step) bool 
 	case every(skipped, holdsAnyway), branch.FindsWorkDone(weak.Subject):
 		return true
 	}
-	return seesOutcome(test, weak)
+	return seesOutcome(test, weak) || takesAlternative(test, weak)
 }
 
 // seesOutcome reports whether an arm is taken because the page shows what the title names, and asserts just that.
@@ -191,6 +191,13 @@ func seesOutcome(test *model.Test, arm *model.Step) bool {
 		return false
 	}
 	return test.Promise().IsMetBy(model.StemsOf(arm.Parent.Node.Field(syntax.FieldCondition).Text()))
+}
+
+// takesAlternative reports whether an arm is the "A" of `if (!A) expect(B)`, under a title that promises "A or B".
+func takesAlternative(test *model.Test, arm *model.Step) bool {
+	title, branch := test.Promise(), arm.Parent
+	isOnlyCheck := len(arm.Inner()) == 0 && branch.Subject.IsOp(model.Unary, "!") && !branch.HoldsAny(model.Action, model.Return)
+	return isOnlyCheck && slices.Contains(title.Words, "or") && title.IsMetBy(model.StemsOf(branch.Node.Field(syntax.FieldCondition).Text()))
 }
 
 // keptBy gives the proofs of the outcome that still run when a branch takes one arm.

@@ -71,6 +71,9 @@ var invariantAssertion = &scanner.Pattern{
 			}
 		} else if hit.Severity == "" && step.RepeatsCondition() && step.Run.Test() != nil {
 			hit = hits.Doubted(hit, sureProofBeside(step), "Is what the condition looks for optional?")
+			if len(model.Select(step.Conditions(), isAppBranch)) > 1 { // more than the one that it repeats
+				hit.Also = otherWaysToLose(step)
+			}
 		} else if hit.Severity == finding.P2 && isEmptyForThisCaller(step) {
 			return
 		} else if hit.Severity == finding.P2 && step.RepeatsCondition() {

@@ -79,12 +79,21 @@ func (r *reviewer) disabled(pair *attribute.Pair) {
 		return
 	case pair.Guessed && weak.at != titleOf(pair.After.Node):
 		weak.question = testRewritten
-	case !pair.Before.HasStep((*model.Step).IsProof):
+	case !pair.Before.HasStep((*model.Step).IsProof), !always && provedNoOutcome(pair.Before):
 		weak.question = "The test checked nothing. Is anything lost with it?"
 	case weak.step != nil:
 		weak.question = r.doubtAboutSkip(pair, weak.step)
 	}
 	r.report(pair, weak)
+}
+
+// provedNoOutcome reports whether nothing that can fail follows the action that a test is about.
+func provedNoOutcome(test *attribute.Test) bool {
+	if test.Body == nil {
+		return false
+	}
+	action := test.TitleAction()
+	return action != nil && !action.HasProofAfter()
 }
 
 // countTerms counts the reasons for which some obstacles apply, since `a || b` skips as much as two skips do.
