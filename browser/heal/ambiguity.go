@@ -47,6 +47,9 @@ func (x *examiner) mendAmbiguity(s *step) {
 	if way := s.page.Locate(old, q.scope, s.Kind == "action"); way != nil && (s.Kind == "action" || !slices.ContainsFunc(q.terms, isWording)) {
 		x.propose(mend{change: change, edits: q.relocated(way, old), isGuessed: isGuessed, rewordsControl: q.isControl(old)})
 	}
+	if newer := filter(found, func(e *capture.Element) bool { return e != old[0] }); len(newer) == 1 && changes.Adds(newer[0].Text) {
+		x.propose(mend{change: change, edits: q.withoutText(newer[0].Text)})
+	}
 }
 
 func isWording(t term) bool { return t.isWording }
@@ -90,6 +93,15 @@ func (q *search) madeExact() Edits {
 		revision.at(call).Insert(call.Argument(0).Span().End, ", { exact: true }")
 	case options.Is(syntax.Object) && options.Count() > 0:
 		revision.at(call).Insert(options.Child(options.Count()-1).Span().End, ", exact: true")
+	}
+	return revision.finish()
+}
+
+// withoutText tells the older match by what the newer one says, and so not by a value that the test expects.
+func (q *search) withoutText(text string) Edits {
+	call, revision := q.callAt(q.link.site(), q.link.Method), q.revise()
+	if hasOnlyLiterals(call) {
+		revision.at(call).Insert(call.Span().End, ".filter({ hasNotText: "+q.printer().Text(text)+" })")
 	}
 	return revision.finish()
 }

@@ -46,10 +46,25 @@ type examiner struct {
 	ctx     context.Context
 	run     *run
 	actedOn []string // the renames that earlier mends have followed for an action
+	// readsLatest means that only the app's latest change counts, and not all since the test's line was written.
+	readsLatest bool
 }
 
 func (h *healer) diagnose(ctx context.Context, s *subject, c *code, r *run) diagnosis {
-	x := &examiner{healer: h, code: c, ctx: ctx, run: r, actedOn: s.actedOn}
+	whole := (&examiner{healer: h, code: c, ctx: ctx, run: r, actedOn: s.actedOn}).diagnose()
+	if len(whole.mends)+len(whole.suggestions) > 0 {
+		return whole
+	}
+	// Over a long time, a small change is lost among those that the test has survived.
+	latest := (&examiner{healer: h, code: c, ctx: ctx, run: r, actedOn: s.actedOn, readsLatest: true}).diagnose()
+	if len(latest.mends)+len(latest.suggestions) > 0 {
+		return latest
+	}
+	return whole
+}
+
+func (x *examiner) diagnose() diagnosis {
+	r := x.run
 	x.mendRoutes()
 	x.blame(finding.Unhealed, r.outcome())
 	if failing := r.failing(); failing != nil && len(failing.Links) > 0 && failing.page != nil {
@@ -57,7 +72,7 @@ func (h *healer) diagnose(ctx context.Context, s *subject, c *code, r *run) diag
 	} else if check := x.failedCheck(); check != nil {
 		x.wrongValue(check)
 	}
-	if len(x.mends) == 0 {
+	if len(x.mends) == 0 && !x.readsLatest { // its check may be newer than that change, and be about it
 		x.mendStale()
 	}
 	if fault := r.appFault(); fault != "" {
@@ -160,6 +175,9 @@ func renaming(fate history.Fate) string {
 }
 
 func (x *examiner) changesSince(file string, line int) history.Changes {
+	if x.readsLatest {
+		return x.history.Latest(x.ctx)
+	}
 	return x.history.Since(x.ctx, file, line)
 }
 
@@ -179,10 +197,13 @@ func (x *examiner) fatesOf(l link, t term) []history.Fate {
 	if t.property == "tag" {
 		return filter(x.changesFor(l, t).Retaggings(), func(fate history.Fate) bool { return fate.From == t.Text })
 	}
-	if fates := x.changesFor(l, t).FatesOf(t.comesFrom); len(fates) > 0 || t.IsRegexp || x.isInApp(t) {
+	fates := x.changesFor(l, t).FatesOf(t.comesFrom)
+	if slices.ContainsFunc(fates, history.Fate.IsRename) || t.IsRegexp || x.isInApp(t) {
 		return fates
+	} else if atRemoval := x.history.SinceRemovalOf(x.ctx, t.Text).FatesOf(t.comesFrom); len(atRemoval) > 0 {
+		return atRemoval
 	}
-	return x.history.SinceRemovalOf(x.ctx, t.Text).FatesOf(t.comesFrom)
+	return fates
 }
 
 func (x *examiner) isInApp(t term) bool { return len(x.history.Mentions(x.ctx, t.Text)) > 0 }

@@ -28,7 +28,7 @@ type search struct {
 func (x *examiner) mendLink(s *step, index int) {
 	l := s.Links[index]
 	q := &search{x, s, l, s.isFinal(index), termsOf(l, s.page.TestIDAttribute), s.scopeOf(index)}
-	for _, way := range []func(){q.followRenames, q.followRole, q.followBareRole, q.followElement, q.followSpelling, q.followMeaning} {
+	for _, way := range []func(){q.followRenames, q.followTemplate, q.followRole, q.followBareRole, q.followElement, q.followSpelling, q.followMeaning} {
 		before := len(x.mends) + len(x.suggestions)
 		if way(); len(x.mends)+len(x.suggestions) > before {
 			return
@@ -104,11 +104,13 @@ func (q *search) candidatesFor(t term) (candidates []candidate) {
 	if t.isWording && slices.ContainsFunc(fates, isLost) {
 		return nil // the rename may be that of a namesake
 	}
+	// An element that shows only data has nothing of its own to tell it by, so no other of its tag may have changed.
+	isSoleFate := len(fates) == 1
 	isStyle := func(fate history.Fate) bool { return strings.HasSuffix(fate.File, "css") }
 	for _, fate := range append(slices.DeleteFunc(slices.Clone(fates), isStyle), filter(fates, isStyle)...) { // to cite the markup
 		for _, s := range t.swapsFor(fate) {
 			elements := filter(q.scope, func(e *capture.Element) bool {
-				return s.result().isMetBy(e) && q.fitsRole(e, t, fate.IsRetagged) && (isNoTag(t) || slices.ContainsFunc(fate.Kept, e.Has))
+				return s.result().isMetBy(e) && q.fitsRole(e, t, fate.IsRetagged) && (isNoTag(t) || isSoleFate || slices.ContainsFunc(fate.Kept, e.Has))
 			})
 			isKnown := slices.ContainsFunc(candidates, func(c candidate) bool { return c.result().Text == s.result().Text })
 			// A file input or an empty message is never visible, and its name tells it all the same.

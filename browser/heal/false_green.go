@@ -29,13 +29,14 @@ func (c *code) isInBody(f finding.Finding) bool {
 	return spansLine(c.test.Body.Function, playwright.Frame{File: f.File, Line: f.Line})
 }
 
-// mayBeFalseGreen reports whether a test that verify leaves unproven is worth a repair: it has a check that may do
-// nothing, or it passes without its action or its write although its title promises a change.
+// mayBeFalseGreen reports whether a test that verify leaves unproven is worth a repair: a check may do nothing or be
+// missing, or it passes without its action or its write although its title promises a change.
 func (c *code) mayBeFalseGreen(v finding.Verification) bool {
 	missesFault := slices.ContainsFunc(v.Checks, func(check finding.Check) bool {
 		return (check.ID == "V3" || check.ID == "V4") && check.Outcome != finding.Noticed && len(check.Runs) > 0 && check.Runs[0].Result == "passed"
 	})
-	return v.Status == finding.Unproven && (slices.ContainsFunc(c.findings(), c.isIdleCheck) || missesFault && verify.PromisesChange(c.test))
+	isInDoubt := func(f finding.Finding) bool { return c.isIdleCheck(f) || f.ID == "#1" || f.ID == "#2" }
+	return v.Status == finding.Unproven && (slices.ContainsFunc(c.findings(), isInDoubt) || missesFault && verify.PromisesChange(c.test))
 }
 
 // removeEscapes makes the repairs that the patterns know: those of what keeps the test from failing, and then those

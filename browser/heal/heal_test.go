@@ -3,6 +3,7 @@ package heal
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"testing"
 
 	"e2e-review/browser/capture"
@@ -87,5 +88,18 @@ func TestLinesOfASharedRunBecomeTheTestsOwn(t *testing.T) {
 	r.renumber("a", "first\nanother test's\nnew lines\nlast\n", "first\nlast\n")
 	if got := r.steps[0].Stack; got[0].Line != 1 || got[1].Line != 2 || got[2].Line != 4 {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestFollowsARewordedTemplate(t *testing.T) {
+	changes := history.Changes{history.NewHunk("a.js", 1, "-label(`Mark ${task.title} done`);\n+label(`Finish ${task.title}`);\n"+
+		"-say(`Hello ${user.name}`);\n+say(`Hi ${user.id}`);\n")}.Rewordings()
+	if len(changes) != 1 {
+		t.Fatalf("a template with another value is no rewording: %v", changes)
+	}
+	for text, want := range map[string]string{"Mark ${title} done": "Finish ${title}", "Mark Milk done": "Finish Milk", "Mark all": "Mark all"} {
+		if got := reworded(text, changes[0], strings.Clone); got != want {
+			t.Errorf("%s: got %s", text, got)
+		}
 	}
 }

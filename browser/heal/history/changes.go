@@ -89,12 +89,16 @@ func (c Changes) Introduces(text string) bool {
 	return c.Adds(text) && !slices.ContainsFunc(c.FatesOf(func(string) bool { return true }), takesAPlace)
 }
 
-// Retaggings gives the tags that have become others, each with the texts that its element has kept.
+// Retaggings gives the tags that have gone or become others, each with the texts that its element has kept.
 func (c Changes) Retaggings() (fates []Fate) {
 	for _, h := range c {
 		h.align()
 		for i, t := range h.before {
-			if now := h.successor(i); t.kind == tagToken && now != "" && now != t.text {
+			switch now := h.successor(i); {
+			case t.kind != tagToken || now == t.text:
+			case now == "":
+				fates = append(fates, Fate{File: h.file, From: t.text[1:]})
+			default:
 				fates = append(fates, Fate{File: h.file, Line: h.after[h.partners[i]].line, From: t.text[1:], To: now[1:], Kept: h.keptAfter(i), IsRetagged: true})
 			}
 		}

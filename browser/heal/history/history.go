@@ -37,6 +37,14 @@ func (r *Repository) Since(ctx context.Context, file string, line int) Changes {
 	return r.from(ctx, cmp.Or(r.CommitOf(ctx, file, line), "HEAD"))
 }
 
+// Latest gives the application's uncommitted changes or, if it has none, those of the last commit.
+func (r *Repository) Latest(ctx context.Context) Changes {
+	if changes := r.from(ctx, "HEAD"); len(changes) > 0 {
+		return changes
+	}
+	return r.from(ctx, "HEAD^")
+}
+
 // CommitOf gives the commit that last changed a line, or "" if the line is not committed.
 func (r *Repository) CommitOf(ctx context.Context, file string, line int) string {
 	commit, _, _ := strings.Cut(r.git(ctx, "blame", "--porcelain", "--no-textconv", "-w", fmt.Sprintf("-L%d,%[1]d", line), "--", file), " ")

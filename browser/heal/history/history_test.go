@@ -43,6 +43,8 @@ func TestFates(t *testing.T) {
 		{"a like handler", "Delete", "-<a onClick={() => deleteTodo(todo.id)}>Delete</a>\n+<a onClick={() => toggleTodo(todo.id)}>Finish</a>\n", "gone"},
 		{"another control", "Delete", "-<button id=\"delete\">Delete</button>\n+<button id=\"share\">Share</button>\n", "gone"},
 		{"other data", "total", "-<p id=\"total\">{total}</p>\n+<p id=\"subtotal\">{subtotal}</p>\n", "gone, gone"},
+		{"a class in a nested template", "time", "-${at ? `<p class=\"date\">${at.day()}</p>` : ''}\n-${at ? `<p class=\"time\">${at.time([], { hour: '2-digit', minute: '2-digit' })}</p>` : ''}\n" +
+			"+${at ? `<p class=\"on\">${at.day()}</p>` : ''}\n+${at ? `<p class=\"clock\">${at.time([], { hour: '2-digit', minute: '2-digit' })}</p>` : ''}\n", "renamed clock"},
 		{"only a neighbour", "Save", " <button>Save</button>\n-<p>a</p>\n+<p>b</p>\n", ""},
 	} {
 		fates := Changes{NewHunk("a.html", 1, c.hunk)}.FatesOf(func(text string) bool { return text == c.text })
@@ -81,6 +83,9 @@ func TestReadsCommittedAndUncommittedChanges(t *testing.T) {
 	latest := past.Since(t.Context(), "tests/a.js", 3)
 	if got := describe(latest.FatesOf(isOld)); got != "renamed Second" || !latest.Adds("Third") || latest.Adds("First") {
 		t.Errorf("since the last commit: %s", got)
+	}
+	if got := describe(past.Latest(t.Context()).FatesOf(isOld)); got != "renamed Second" {
+		t.Errorf("the latest change: %s", got)
 	}
 	if got := describe(past.SinceRemovalOf(t.Context(), "One").FatesOf(isOld)); got != "renamed First, renamed Second" {
 		t.Errorf("since its removal: %s", got)

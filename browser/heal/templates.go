@@ -1,0 +1,61 @@
+package heal
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"e2e-review/browser/capture"
+	"e2e-review/browser/heal/history"
+	"e2e-review/browser/steps"
+	"e2e-review/scanner/syntax"
+)
+
+// followTemplate is for wording that the app builds around a value, as `Mark ${title} done`, and now builds otherwise.
+func (q *search) followTemplate() {
+	for _, t := range filter(q.terms, func(t term) bool { return t.isWording && !t.IsRegexp }) {
+		for _, change := range q.changesFor(q.link, t).Rewordings() {
+			s := swap{t, t.Text, reworded(t.Text, change, func(text string) string { return text })}
+			elements := filter(q.scope, func(e *capture.Element) bool { return e.IsVisible && s.result().isMetBy(e) && q.fitsRole(e, t, false) })
+			if s.to == s.from || len(elements) == 0 {
+				continue
+			}
+			fate := history.Fate{File: change.File, Line: change.Line, From: strings.Join(change.From, "…"), To: strings.Join(change.To, "…")}
+			if edits := q.rewordLink(change); q.mayFollow(s, elements) {
+				q.propose(mend{change: "The app changed " + renaming(fate) + ".", edits: edits, rewordsControl: q.isControl(elements)})
+			} else {
+				q.suggestValue(fate, edits)
+			}
+			return
+		}
+	}
+}
+
+func (q *search) rewordLink(change history.Rewording) Edits {
+	revision := q.revise()
+	for _, literal := range slices.DeleteFunc(q.literalsOf(q.link, true), func(n syntax.Node) bool { return n.Is(syntax.Regex) }) {
+		quote, inner := literal.Text()[:1], literal.Text()[1:len(literal.Text())-1]
+		if now := reworded(inner, change, func(text string) string { return steps.Escape(text, quote[0]) }); now != inner {
+			revision.at(literal).ReplaceNode(literal, quote+now+quote)
+		}
+	}
+	return revision.finish()
+}
+
+// reworded puts the values of a text that the old template makes into the new one. It leaves any other text alone.
+func reworded(text string, change history.Rewording, escape func(string) string) string {
+	var parts []string
+	for _, part := range change.From {
+		parts = append(parts, regexp.QuoteMeta(escape(part)))
+	}
+	old, err := regexp.Compile(fmt.Sprintf("^%s$", strings.Join(parts, "(.+)")))
+	if err != nil || !old.MatchString(text) || strings.TrimSpace(strings.Join(change.From, "")) == "" {
+		return text
+	}
+	now := escape(change.To[0])
+	for i, value := range old.FindStringSubmatch(text)[1:] {
+		now += value + escape(change.To[i+1])
+	}
+	return now
+}
