@@ -45,18 +45,13 @@ func (h *healer) removeEscapes(ctx context.Context, s *subject, c *code) (m mend
 	const mostRepairs = 30
 	var titles []string
 	for range mostRepairs {
-		findings := c.findings()
-		index := slices.IndexFunc(findings, c.isWorthRepairing)
-		if index < 0 {
-			break
-		}
-		f := findings[index]
-		text, _, err := fix.Apply([]finding.Finding{f})
+		edits, title, err := h.nextRepair(c)
 		if err != nil {
 			return m, err
+		} else if edits == nil {
+			break
 		}
-		m.edits = c.edits.with(f.File, text)
-		if title := fmt.Sprintf("%s (%s).", f.Repair.Title, f.ID); !slices.Contains(titles, title) {
+		if m.edits = edits; !slices.Contains(titles, title) {
 			titles = append(titles, title)
 		}
 		if c, err = h.codeOf(ctx, s, m.edits); err != nil {
@@ -65,6 +60,29 @@ func (h *healer) removeEscapes(ctx context.Context, s *subject, c *code) (m mend
 	}
 	m.change = strings.Join(titles, " ")
 	return m, nil
+}
+
+// nextRepair gives no edits if there is none.
+func (h *healer) nextRepair(c *code) (edits Edits, title string, err error) {
+	for _, f := range c.findings() {
+		if c.isWorthRepairing(f) {
+			text, _, err := fix.Apply([]finding.Finding{f})
+			return c.edits.with(f.File, text), fmt.Sprintf("%s (%s).", f.Repair.Title, f.ID), err
+		}
+	}
+	// A finding's repair stays in its file, which for a helper's check is not that of the caller's handler.
+	for _, f := range filter(c.findings(), func(f finding.Finding) bool { return f.ID == "#3" && f.Verdict == finding.Confirmed }) {
+		for step := range c.test.Steps() {
+			if !spansLine(step.Node, playwright.Frame{File: f.File, Line: f.Line}) {
+				continue
+			} else if plan := h.project.Unswallow(step); plan != nil {
+				revision := c.revise()
+				revision.plans[step.SwallowedBy().Node.Tree().File] = plan
+				return revision.finish(), plan.Title + " (#3).", nil
+			}
+		}
+	}
+	return nil, "", nil
 }
 
 func (c *code) isWorthRepairing(f finding.Finding) bool {

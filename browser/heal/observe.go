@@ -168,9 +168,14 @@ func (r *revision) importExpect(in syntax.Node) bool {
 		return true
 	}
 	test := module.Imports["test"]
-	if test.Specifier != "@playwright/test" || !test.Node.Exists() {
+	printer, declaration := steps.PrinterFor(module.Tree), test.Node.Enclosing(func(n syntax.Node) bool { return n.Is(syntax.Import) })
+	switch {
+	case test.Specifier == "@playwright/test" && test.Node.Exists():
+		r.at(in).Insert(test.Node.Span().End, ", expect")
+	case declaration.Exists(): // of the project's own fixtures
+		r.insertAfter(declaration, printer.Statement("import { expect } from "+printer.Text("@playwright/test")))
+	default:
 		return false
 	}
-	r.at(in).Insert(test.Node.Span().End, ", expect")
 	return true
 }

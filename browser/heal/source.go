@@ -8,6 +8,7 @@ import (
 	"e2e-review/browser/playwright"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
+	"e2e-review/scanner/fix"
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/suite"
 	"e2e-review/scanner/syntax"
@@ -19,6 +20,8 @@ type Project interface {
 	Open(ctx context.Context, edits Edits, specs []string) (*Source, error)
 	// Review judges some edits as a change to the saved files.
 	Review(ctx context.Context, edits Edits) (Review, error)
+	// Unswallow plans the removal of the handler that takes a step's failure, or gives nil.
+	Unswallow(step *model.Step) *fix.Plan
 }
 
 // Source is an analysis, with its findings before any config or baseline hides them.

@@ -20,11 +20,19 @@ func suggestion(in syntax.Node, title string) *fix.Plan {
 
 // Swallowed removes the handler that takes a step's failure, unless that handler has work of its own.
 func Swallowed(_ *scanner.Pass, hit scanner.Hit) *fix.Plan {
-	handler := hit.Step.SwallowedBy()
+	if handler := hit.Step.SwallowedBy(); handler != nil && handler.Node.Path() == hit.Step.Node.Path() {
+		return Unswallow(hit.Step)
+	}
+	return nil
+}
+
+// Unswallow is Swallowed for a handler in any file, such as that of a test around its Page Object's check.
+func Unswallow(step *model.Step) *fix.Plan {
+	handler := step.SwallowedBy()
 	if handler == nil || handler.HoldsAny(model.Action, model.Navigation, model.Assertion) {
 		return nil
 	}
-	return withoutHandler(handler.Node, hit.Step.Node)
+	return withoutHandler(handler.Node, handler.Node)
 }
 
 func withoutHandler(handler, anchor syntax.Node) *fix.Plan {

@@ -11,6 +11,7 @@ import (
 
 	"e2e-review/browser/heal"
 	"e2e-review/browser/verify"
+	"e2e-review/patterns/repair"
 	"e2e-review/report"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
@@ -149,6 +150,8 @@ func (p healedProject) Open(ctx context.Context, edits heal.Edits, specs []strin
 	}
 	return &heal.Source{Session: session, Findings: review.Findings}, nil
 }
+
+func (healedProject) Unswallow(step *model.Step) *fix.Plan { return repair.Unswallow(step) }
 
 func (p healedProject) Review(ctx context.Context, edits heal.Edits) (heal.Review, error) {
 	evaluation, err := p.Evaluate(ctx, edits.Bytes(), nil)
