@@ -36,10 +36,19 @@ func (w Watched) Changes(test *model.Test, clean func(string) string, others ...
 	}
 	effects = w.lastingEffects(others, clean)
 	slices.SortStableFunc(effects, func(a, b Effect) int { return b.RelevanceTo(test) - a.RelevanceTo(test) })
-	if !test.HasStep(func(s *model.Step) bool { return s.Name == "waitForResponse" }) {
+	if !awaitsResponse(test) {
 		write = w.write(others)
 	}
 	return "", effects, write
+}
+
+// awaitsResponse reports whether a test waits for a response around the title's action, and not only for an earlier one.
+func awaitsResponse(test *model.Test) bool {
+	previous, actions := -1, test.Actions()
+	if index := slices.Index(actions, test.TitleAction()); index > 0 {
+		previous = actions[index-1].Index
+	}
+	return slices.ContainsFunc(test.Body.Steps, func(s *model.Step) bool { return s.Name == "waitForResponse" && s.Index > previous })
 }
 
 func (w Watched) trouble() string {

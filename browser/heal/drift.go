@@ -28,7 +28,7 @@ type search struct {
 func (x *examiner) mendLink(s *step, index int) {
 	l := s.Links[index]
 	q := &search{x, s, l, s.isFinal(index), termsOf(l, s.page.TestIDAttribute), s.scopeOf(index)}
-	for _, way := range []func(){q.followRenames, q.followTemplate, q.followRole, q.followBareRole, q.followElement, q.followSpelling, q.followMeaning} {
+	for _, way := range []func(){q.followRenames, q.followTemplate, q.followAttribute, q.followRole, q.followBareRole, q.followElement, q.followSpelling, q.followMeaning} {
 		before := len(x.mends) + len(x.suggestions)
 		if way(); len(x.mends)+len(x.suggestions) > before {
 			return

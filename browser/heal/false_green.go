@@ -10,6 +10,8 @@ import (
 	"e2e-review/browser/verify"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/fix"
+	"e2e-review/scanner/model"
+	"e2e-review/scanner/syntax"
 )
 
 // isFalseGreen reports whether a finding proves that the test cannot fail, or that one of its own checks cannot.
@@ -70,19 +72,44 @@ func (h *healer) nextRepair(c *code) (edits Edits, title string, err error) {
 			return c.edits.with(f.File, text), fmt.Sprintf("%s (%s).", f.Repair.Title, f.ID), err
 		}
 	}
-	// A finding's repair stays in its file, which for a helper's check is not that of the caller's handler.
-	for _, f := range filter(c.findings(), func(f finding.Finding) bool { return f.ID == "#3" && f.Verdict == finding.Confirmed }) {
-		for step := range c.test.Steps() {
-			if !spansLine(step.Node, playwright.Frame{File: f.File, Line: f.Line}) {
-				continue
-			} else if plan := h.project.Unswallow(step); plan != nil {
-				revision := c.revise()
-				revision.plans[step.SwallowedBy().Node.Tree().File] = plan
-				return revision.finish(), plan.Title + " (#3).", nil
+	for step := range c.test.Steps() {
+		if step.Kind != model.Assertion {
+			continue
+		} else if edits := c.comparingInMatcher(step); edits != nil {
+			return edits, "Let the matcher compare.", nil
+		} else if f, isEvaded := c.evasionOf(step); isEvaded {
+			if plan := h.project.Expose(step); plan != nil && plan.Draft() != nil && c.isTestCode(plan.Draft().File) {
+				file, err := c.Files.Open(plan.Draft().File)
+				if err != nil {
+					return nil, "", err
+				}
+				return c.edits.with(file.Path, plan.Draft().Apply(file.Text)), fmt.Sprintf("%s (%s).", plan.Title, f.ID), nil
 			}
 		}
 	}
 	return nil, "", nil
+}
+
+// evasionOf gives the finding that a helper's check is swallowed or may be skipped.
+func (c *code) evasionOf(check *model.Step) (finding.Finding, bool) {
+	for _, f := range c.findings() {
+		if (f.ID == "#3" || f.ID == "#5a") && check.Site() != check && spansLine(check.Node, playwright.Frame{File: f.File, Line: f.Line}) {
+			return f, true
+		}
+	}
+	return finding.Finding{}, false
+}
+
+// comparingInMatcher turns the test's own `expect(a === b).toBe(true)` into `expect(a).toBe(b)`, which can be made to retry.
+func (c *code) comparingInMatcher(check *model.Step) Edits {
+	call := check.Node
+	comparison, revision := call.Receiver().Argument(0).Unwrap(), c.revise()
+	wantsTrue := check.Name == "toBeTruthy" || check.Name == "toBe" && call.Argument(0).Is(syntax.True)
+	if check.Site() == check && wantsTrue && !check.Negated && comparison.Is(syntax.Binary) && comparison.Operator() == "===" {
+		revision.at(call).ReplaceNode(comparison, comparison.Field(syntax.FieldLeft).Text())
+		revision.at(call).Replace(call.NameNode().Span().Start, call.Span().End, "toBe("+comparison.Field(syntax.FieldRight).Text()+")")
+	}
+	return revision.finish()
 }
 
 func (c *code) isWorthRepairing(f finding.Finding) bool {

@@ -62,3 +62,16 @@ func (q *search) relocated(way *steps.Locator, elements []*capture.Element) Edit
 	}
 	return q.rewriteSelector(q.selectorFor(elements))
 }
+
+// followAttribute is for a data attribute that has kept its value under another name.
+func (q *search) followAttribute() {
+	for _, t := range filter(q.terms, func(t term) bool {
+		return strings.HasPrefix(t.property, "data-") && !slices.ContainsFunc(q.scope, t.isMetBy)
+	}) {
+		renamed := t
+		if renamed.property = q.changesFor(q.link, t).NewNameOf(t.property); renamed.property != "" && slices.ContainsFunc(q.scope, renamed.isMetBy) {
+			s := swap{term{pattern: pattern{Text: t.property}, prefix: "["}, t.property, renamed.property}
+			q.propose(mend{change: fmt.Sprintf("The app changed the attribute `%s` to `%s`.", s.from, s.to), edits: q.swapInLink(s)})
+		}
+	}
+}

@@ -20,8 +20,8 @@ type Project interface {
 	Open(ctx context.Context, edits Edits, specs []string) (*Source, error)
 	// Review judges some edits as a change to the saved files.
 	Review(ctx context.Context, edits Edits) (Review, error)
-	// Unswallow plans the removal of the handler that takes a step's failure, or gives nil.
-	Unswallow(step *model.Step) *fix.Plan
+	// Expose plans the removal of the handler or the condition around a helper's check, or gives nil.
+	Expose(check *model.Step) *fix.Plan
 }
 
 // Source is an analysis, with its findings before any config or baseline hides them.

@@ -89,7 +89,7 @@ func (t *trial) omitAction() error {
 	case len(t.proofs) == 0:
 		return nil
 	}
-	for _, a := range t.plan.actions {
+	for _, a := range t.actions {
 		if hadEffect, err := t.omit(a); err != nil || t.hasNoticed() || hadEffect && !a.hasRival {
 			return err
 		}

@@ -69,7 +69,7 @@ func (t *trial) omission(a *action) fault {
 	f := fault{
 		name: "V3", description: description, Kind: "omit",
 		Targets: t.code.targets(a.site), Echoes: t.code.targets(a.echoes...),
-		Optional: t.code.targets(slices.Concat(a.between, sitesOf(a.incidental))...),
+		Optional: t.code.targets(slices.Concat(a.between, a.helper, sitesOf(a.incidental))...),
 	}
 	if a.isPromised { // only then can the page's last state decide a verdict
 		f.Linger = linger.Milliseconds()

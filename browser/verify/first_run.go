@@ -40,7 +40,11 @@ func (t *trial) reviewProofs(began, held []observation) {
 		return
 	}
 	proofs := t.plan.proofs
-	if actions := t.plan.actions; len(actions) > 0 && (actions[0].isPromised || isAmong(began, actions[0].site)) {
+	// A helper may make the same gesture on either way of a branch, and only one of them has run.
+	if t.actions = slices.DeleteFunc(slices.Clone(t.plan.actions), func(a *action) bool { return !isAmong(began, a.site) }); !t.plan.isSameGesture(t.actions) {
+		t.actions = t.plan.actions
+	}
+	if actions := t.actions; len(actions) > 0 && (actions[0].isPromised || isAmong(began, actions[0].site)) {
 		t.action, proofs = actions[0], actions[0].proofs
 	}
 	var idle []*proof

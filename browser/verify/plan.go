@@ -77,6 +77,7 @@ type action struct {
 	proofs     []*proof // those after it, in the plan's order, without the next two
 	echoes     []site   // assertions that only read its input back
 	incidental []*proof // proofs that only keep the test in step with the page, before its own assertions
+	helper     []site   // the call that holds it, if all the checks in that are incidental
 	between    []site   // the actions after it and before the primary assertion
 	next       []site   // the first action after that assertion, if any
 }
@@ -118,6 +119,11 @@ func (p *Plan) sites() []site {
 		sites = slices.Concat(sites, []site{a.site}, a.echoes, a.between, a.next)
 	}
 	return sites
+}
+
+// isSameGesture reports whether some actions start with one that is written just as the title's.
+func (p *Plan) isSameGesture(actions []*action) bool {
+	return len(actions) > 0 && actions[0].text() == p.actions[0].text()
 }
 
 // Declares reports whether a test that Playwright lists is one that the plan stands for. A loop makes several.

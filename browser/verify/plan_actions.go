@@ -91,6 +91,10 @@ func (p *planner) newAction(step *model.Step) *action {
 			a.proofs = append(a.proofs, p.proofOf[proof])
 		}
 	}
+	isInHelper := func(other *proof) bool { return len(a.callers) > 0 && other.outermost() == a.outermost() }
+	if slices.ContainsFunc(a.incidental, isInHelper) && !slices.ContainsFunc(a.proofs, isInHelper) {
+		a.helper = []site{{region: a.outermost()}} // it may trip over what a wait that was passed over did not give
+	}
 	if len(later) > 0 {
 		p.locateLaterActions(a, step, later[0])
 	}

@@ -33,6 +33,7 @@ type trial struct {
 
 	first     *run
 	durations map[int]time.Duration // by site, the longest in the first run
+	actions   []*action             // those of the plan that this test may make
 	action    *action               // nil if the test only looks
 	proofs    []*proof              // the outcome's checks that held in the first run, the likeliest first
 	isDoubted bool                  // something that the title may promise went unchecked

@@ -20,19 +20,34 @@ func suggestion(in syntax.Node, title string) *fix.Plan {
 
 // Swallowed removes the handler that takes a step's failure, unless that handler has work of its own.
 func Swallowed(_ *scanner.Pass, hit scanner.Hit) *fix.Plan {
-	if handler := hit.Step.SwallowedBy(); handler != nil && handler.Node.Path() == hit.Step.Node.Path() {
-		return Unswallow(hit.Step)
+	return unswallow(hit.Step, hit.Step.Node)
+}
+
+// Expose removes the handler or the condition that a caller has put around a helper's check. A finding's own repair
+// cannot, for it stays in the file of that check.
+func Expose(check *model.Step) *fix.Plan {
+	if handler := check.SwallowedBy(); handler != nil {
+		return unswallow(check, handler.Node)
+	}
+	for _, branch := range check.Conditions() {
+		statement, call := branch.Node, check.Site().Node
+		kept, dropped := statement.Field(syntax.FieldConsequence), statement.Field(syntax.FieldAlternative).First()
+		if statement.Is(syntax.If) && statement.Path() == call.Path() && kept.Contains(call) && !doesWork(branch, dropped) {
+			plan := suggestion(statement, "Assert without the condition")
+			plan.DropCommentsIn(dropped)
+			plan.ReplaceNode(statement, unwrapped(kept, statement))
+			return plan
+		}
 	}
 	return nil
 }
 
-// Unswallow is Swallowed for a handler in any file, such as that of a test around its Page Object's check.
-func Unswallow(step *model.Step) *fix.Plan {
+func unswallow(step *model.Step, anchor syntax.Node) *fix.Plan {
 	handler := step.SwallowedBy()
 	if handler == nil || handler.HoldsAny(model.Action, model.Navigation, model.Assertion) {
 		return nil
 	}
-	return withoutHandler(handler.Node, handler.Node)
+	return withoutHandler(handler.Node, anchor)
 }
 
 func withoutHandler(handler, anchor syntax.Node) *fix.Plan {

@@ -115,6 +115,26 @@ func (h *Hunk) keptAfter(tag int) (kept []string) {
 	return kept
 }
 
+// NewNameOf gives what an attribute has become wherever the changes touch it, or "".
+func (c Changes) NewNameOf(attribute string) (name string) {
+	for _, h := range c {
+		h.align()
+		for i, t := range h.before {
+			value := i + 2 // after the quote or the brace
+			if t.text != attribute+"=" || value >= len(h.before) || h.partners[value] < 0 || h.successor(value) != h.before[value].text {
+				continue
+			}
+			now := strings.TrimSuffix(h.after[h.partners[value]].slot, "=")
+			if now != attribute && name != "" && now != name {
+				return ""
+			} else if now != attribute {
+				name = now
+			}
+		}
+	}
+	return name
+}
+
 // RetagsAround reports whether a matching text has stayed, while one of the nearest tags before it has changed.
 func (c Changes) RetagsAround(matches func(text string) bool) bool {
 	const nearest = 3

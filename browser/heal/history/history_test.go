@@ -63,6 +63,9 @@ func TestTagsAndAdditions(t *testing.T) {
 	if !changes.RetagsAround(func(text string) bool { return text == "Add" }) {
 		t.Error("the name beside an icon has not followed its tag")
 	}
+	if got := (Changes{NewHunk("a.js", 1, "-<p data-a=\"${id}\">\n+<p data-b=\"${id}\">\n")}).NewNameOf("data-a"); got != "data-b" {
+		t.Errorf("the attribute is now %q", got)
+	}
 	if !changes.Introduces("fresh") || changes.Introduces("renamed") {
 		t.Error("only what takes no other text's place is introduced")
 	}

@@ -151,7 +151,7 @@ func (p healedProject) Open(ctx context.Context, edits heal.Edits, specs []strin
 	return &heal.Source{Session: session, Findings: review.Findings}, nil
 }
 
-func (healedProject) Unswallow(step *model.Step) *fix.Plan { return repair.Unswallow(step) }
+func (healedProject) Expose(check *model.Step) *fix.Plan { return repair.Expose(check) }
 
 func (p healedProject) Review(ctx context.Context, edits heal.Edits) (heal.Review, error) {
 	evaluation, err := p.Evaluate(ctx, edits.Bytes(), nil)
