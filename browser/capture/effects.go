@@ -7,6 +7,7 @@ import (
 
 	"e2e-review/browser/steps"
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
 )
 
 // Watched is what was seen around one action.
@@ -25,13 +26,22 @@ type Effect struct {
 	place string // the ids and classes of its element, and of the nearest around it
 }
 
-// BadNews are the stems by which a text tells of a failure or a refusal.
-var BadNews = append(model.StemsOf("danger warning not never no cannot unable disabled undefined null"), model.Failures...)
+var (
+	troubles = append(model.StemsOf("danger warning disabled undefined null"), model.Failures...)
+	// negation matches whole words, since "notes" has the stem of "not".
+	negation = source.Regexp(`(?i)\b(not|never|no|cannot|unable)\b`)
+)
+
+// NamesTrouble reports whether a text, or a name such as a class, tells of a failure.
+func NamesTrouble(text string) bool { return model.StemsOf(text).HasAny(troubles) }
+
+// IsBadNews reports whether a sentence tells of a failure or a refusal.
+func IsBadNews(text string) bool { return NamesTrouble(text) || negation().MatchString(text) }
 
 // Changes says how a test's action went wrong. If it did not, it gives its effects, the most relevant first, and its
 // write, if any. It leaves out what some other runs of the action lack, and an effect whose code clean would change.
 func (w Watched) Changes(test *model.Test, clean func(string) string, others ...Watched) (trouble string, effects []Effect, write *steps.Request) {
-	if trouble := w.trouble(); trouble != "" && !test.Promise().Words.HasAny(BadNews) {
+	if trouble := w.trouble(); trouble != "" && !IsBadNews(test.Title) {
 		return trouble, nil, nil
 	}
 	effects = w.lastingEffects(others, clean)
@@ -58,7 +68,7 @@ func (w Watched) trouble() string {
 		}
 	}
 	for _, e := range appeared(w.Before, w.After) {
-		if model.StemsOf(e.Text).HasAny(model.Failures) || e.Role == "alert" && model.StemsOf(e.Text).HasAny(BadNews) {
+		if model.StemsOf(e.Text).HasAny(model.Failures) || e.Role == "alert" && IsBadNews(e.Text) {
 			return "The page shows `" + e.Text + "`."
 		}
 	}

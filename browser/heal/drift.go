@@ -145,8 +145,12 @@ var checksOfState = []string{"to.be.enabled", "to.be.disabled", "to.be.checked",
 // expects: the wording of a message, the row that holds some data, or a class that marks a state.
 func (q *search) mayFollow(s swap, elements []*capture.Element) bool {
 	last := elements[len(elements)-1]
+	isBad := capture.NamesTrouble
+	if s.isWording {
+		isBad = capture.IsBadNews
+	}
 	switch {
-	case model.StemsOf(s.to).HasAny(capture.BadNews) && !model.StemsOf(s.from).HasAny(capture.BadNews):
+	case isBad(s.to) && !isBad(s.from):
 		return false
 	case !s.isWording:
 		return !q.isStillStyled(s.term)

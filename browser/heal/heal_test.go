@@ -60,6 +60,7 @@ func TestNeverFollowsWhatACheckExpects(t *testing.T) {
 		isFinal, want    bool
 	}{
 		{"action", "click", "Store", button, true, true},
+		{"action", "click", "Save notes", button, true, true},
 		{"action", "click", "Cannot save", button, true, false},
 		{"action", "click", "Store", &capture.Element{Parent: -1, Role: "row"}, false, false},
 		{"action", "click", "Store", &capture.Element{Parent: -1, Role: "dialog"}, false, true},

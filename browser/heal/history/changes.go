@@ -177,7 +177,7 @@ func (h *Hunk) fateOf(index int) (fate Fate, isTouched bool) {
 		case t.kind == tagToken:
 			fate.IsRetagged = now != t.text && now != ""
 		case t.kind != textToken:
-		case now == t.text && h.isDistinct(t.text):
+		case now == t.text && h.isDistinct(t):
 			if resembles = true; t.isShown && !t.isCode {
 				fate.Kept = append(fate.Kept, t.text)
 			}
@@ -208,8 +208,8 @@ func (h *Hunk) successor(index int) string {
 	return ""
 }
 
-func (h *Hunk) isDistinct(text string) bool {
-	isIt := func(t token) bool { return t.text == text }
+func (h *Hunk) isDistinct(one token) bool {
+	isIt := func(t token) bool { return t.text == one.text && t.slot == one.slot }
 	return !slices.ContainsFunc(h.before[slices.IndexFunc(h.before, isIt)+1:], isIt)
 }
 

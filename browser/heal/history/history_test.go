@@ -36,6 +36,7 @@ func TestFates(t *testing.T) {
 		{"a tag", "Save", "-<button>Save</button>\n+<a href=\"#\">Save</a>\n", "retagged"},
 		{"a role", "Save", "-<button>Save</button>\n+<button role=\"tab\">Save</button>\n", "retagged"},
 		{"a dropped id", "save", "-<button data-testid=\"save\">Keep</button>\n+<button>Keep</button>\n", "dropped from [Keep]"},
+		{"a dropped id that another attribute shares", "kind", "-<select id=\"kind\" data-testid=\"kind\">\n+<select id=\"kind\">\n", "dropped from [kind]"},
 		{"a removed control", "Save", "-<button class=\"b\">Save</button>\n <button class=\"b\">Save draft</button>\n", "gone"},
 		{"another handler", "Save", "-<button onClick={save}>Save</button>\n+<button onClick={saveDraft}>Save draft</button>\n", "gone"},
 		{"another control with another tag", "Delete", "-<button onClick={remove}>Delete</button>\n+<a href=\"/help\">Help</a>\n", "gone"},
