@@ -95,11 +95,11 @@ func (c condition) read() syntax.Node {
 	return call
 }
 
-// isRepeatedBy reports whether a statement asserts at once that the condition's element is there.
+// isRepeatedBy reports whether a statement asserts at once that the condition's element is visible. A check of its
+// text would hold of a hidden one too.
 func (c condition) isRepeatedBy(statement syntax.Node) bool {
 	call := withoutAwait(statement.First())
-	wantsPresence := slices.Contains([]string{"toBeVisible", "toHaveText", "toContainText"}, call.Name())
-	return c.isRequired && c.read().Name() == "isVisible" && wantsPresence && call.Receiver().Name() == "expect" &&
+	return c.isRequired && c.read().Name() == "isVisible" && call.Name() == "toBeVisible" && call.Receiver().Name() == "expect" &&
 		call.Receiver().Argument(0).Normalized() == c.read().Receiver().Normalized()
 }
 
