@@ -80,11 +80,12 @@ func (a answer) fits(e entry) bool {
 			return false
 		}
 	}
-	if !e.isTest {
+	switch {
+	case !e.isTest:
 		return true
-	} else if a.Survives == nil || *a.Survives < 0 || *a.Survives > 100 {
+	case a.Survives == nil || *a.Survives < 0 || *a.Survives > 100:
 		return false
-	} else if !a.isFalseGreen() {
+	case !a.isFalseGreen():
 		return true
 	}
 	isNoStep := func(number int) bool { return number < 1 || number > e.steps }
