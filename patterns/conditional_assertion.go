@@ -175,9 +175,7 @@ func isHarmless(test *model.Test, weak *model.Step, skipped []*model.Step) bool 
 		return isElsewhere || check.IsVacuous() || check.RulesOutPartOf(branch.Subject)
 	}
 	switch {
-	case branch.Subject.DetectsFeature() && !test.Promise().IsMetBy(model.StemsOf(branch.Subject.Computed().Node.Text())):
-		return true
-	case branch.IsNarrowing(), aimsGesture(branch), isPolling(branch), filtersItems(branch), inRecursion(branch):
+	case branch.Subject.DetectsFeature(), branch.IsNarrowing(), aimsGesture(branch), isPolling(branch), filtersItems(branch), inRecursion(branch):
 		return true
 	case every(skipped, holdsAnyway), branch.FindsWorkDone(weak.Subject):
 		return true

@@ -229,8 +229,8 @@ func acceptsBothStatuses(step *model.Step) bool {
 		return false
 	}
 	test := step.Run.Test()
-	isUnpromised := func(status *model.Value) bool { return test == nil || !strings.Contains(test.Title, status.Pattern()) }
-	return slices.ContainsFunc(list, isUnpromised) && strings.Contains(strings.ToLower(item.Plain().Text), "status")
+	namesStatus := test != nil && statusInTitle().MatchString(test.Title) // #1 compares the list with that one
+	return !namesStatus && strings.Contains(strings.ToLower(item.Plain().Text), "status")
 }
 
 func isGeneratedInBrowser(subject *model.Value) bool {
@@ -262,9 +262,9 @@ func canFail(call *model.Step) bool {
 	})
 }
 
-// repeatsHelper reports whether an assertion checks the `true` of a helper that would have thrown instead.
+// repeatsHelper reports whether an assertion checks the `true` or the Page Object of a helper that would have thrown instead.
 func repeatsHelper(step *model.Step) bool {
-	return step.Subject.IsTrue() && provingHelperOf(step) != nil
+	return (step.Subject.IsTrue() || step.Subject.HasClass()) && provingHelperOf(step) != nil
 }
 
 // checksOwnStub reports whether a Cypress test asserts nothing but the response of an intercept that it answers itself.

@@ -111,7 +111,7 @@ func whyHeldBefore(test *model.Test, before model.Before, action, proof *model.S
 		return "the value from before meets this bound"
 	case isNamed && proof.FindsAnyContent():
 		return "holds on any page"
-	case expectsChange && len(test.PromisedActions()) > 0 && rulesOutErrors(proof, action):
+	case expectsChange && len(test.PromisedActions()) > 0 && rulesOutErrors(proof, action) && !before.Shows(element):
 		return "shows only that no error appears"
 	case laterMoves.Any(between(action, proof)):
 	case before.HeldText(proof):

@@ -92,7 +92,7 @@ func racesApp(read *model.Step) bool {
 	move := read.LastMove()
 	waitsForElement := read.Intent() == model.Presence || read.Element() != nil && read.Subject.Is(model.Page) && !model.SightReads[read.Name]
 	switch {
-	case move == nil || read.FollowsWait():
+	case move == nil || read.FollowsWait() || read.In(model.InEvent):
 		return false
 	case move.Kind == model.Navigation:
 		return !waitsForElement && !read.Result.IsURL()
@@ -161,4 +161,7 @@ func followsURLWait(read *model.Step) bool {
 		slices.ContainsFunc(urlChecks.In(move.Preceding()), func(s *model.Step) bool { return s.Name == "waitForURL" && s.After(move) })
 }
 
-var urlChecks = model.NewFilter(func(s *model.Step) bool { return s.Name == "waitForURL" || s.Check == model.HasURL })
+var urlChecks = model.NewFilter(func(s *model.Step) bool {
+	isRetried := s.Kind == model.Assertion && (s.Polled || s.In(model.InRetry)) && s.Subject.HasSource((*model.Value).IsURL)
+	return s.Name == "waitForURL" || s.Check == model.HasURL || isRetried
+})

@@ -214,7 +214,7 @@ func tooFewChecks(test *model.Test, proofs []*model.Step) string {
 		return ""
 	}
 	count := countInTitle().FindStringSubmatch(test.Title)
-	namesSeveral := count != nil && !only.Words().Has(count[1]) || title.NamesSeveral()
+	namesSeveral := count != nil && !only.Words().Has(count[1])
 	if !namesSeveral || !title.PromisesSight() {
 		return ""
 	}

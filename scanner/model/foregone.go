@@ -97,8 +97,11 @@ func (s *Step) ChecksBrowser() bool {
 // DetectsFeature reports whether a condition only asks whether the browser has a feature, as `'share' in navigator` does.
 func (v *Value) DetectsFeature() bool {
 	asked := v.WithoutNot().Computed().WithoutNot()
-	holder := asked.Node.Field(syntax.FieldRight).Unwrap().Name()
-	return asked.IsOp(Binary, "in") && (holder == "navigator" || holder == "performance")
+	if !asked.IsOp(Binary, "in") {
+		return false
+	}
+	holder := asked.Operands[1]
+	return holder.Text == "navigator" || holder.Text == "performance"
 }
 
 // LateListener gives the listener that fills the list which an assertion requires to be empty, if it starts so late

@@ -32,7 +32,8 @@ func (s *Step) Asked() []*Value {
 // termsOf gives the values that must all hold for a condition to.
 func termsOf(condition *Value, written syntax.Node) []*Value {
 	if condition.Op == Either && written.Unwrap().Operator() == "&&" && condition.Guard != nil {
-		return append(condition.Guard.Conjuncts(), condition.Operands[len(condition.Operands)-1]) // `a && b` of objects is a choice
+		last := condition.Operands[len(condition.Operands)-1] // `a && b` of objects is a choice
+		return append(termsOf(condition.Guard, written.Unwrap().Field(syntax.FieldLeft)), last)
 	}
 	return condition.Conjuncts()
 }

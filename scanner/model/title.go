@@ -128,11 +128,6 @@ func (t *Title) Object() Words {
 	return last[max(0, len(last)-phrase):]
 }
 
-// NamesSeveral reports whether the title joins things to be seen with an "and". That a page loads is no such thing.
-func (t *Title) NamesSeveral() bool {
-	return len(t.Parts) > 1 && len(t.Outcomes) == 0 && !slices.ContainsFunc(t.Parts, func(part Words) bool { return part.HasAny(loading) })
-}
-
 // PromisesOnlyLoading reports whether the title asks no more than that a page opens.
 func (t *Title) PromisesOnlyLoading() bool {
 	return t.Words.HasAny(loading) && !t.Words.HasAny(showing[:len(showing)-1])
