@@ -74,7 +74,10 @@ func isAboutStatus(proof *model.Step) bool {
 
 // asksForField reports whether an assertion requires only that a field is there, as an empty list is.
 func asksForField(check *model.Step) bool {
-	return check.Check == model.HasProperty && len(check.Args) == 1 || check.Check == model.IsDefined && !check.Subject.IsCallOf("[]") && check.Subject.Op == model.Access
+	if check.Check == model.IsDefined {
+		return check.Subject != nil && check.Subject.Op == model.Access
+	}
+	return check.Check == model.HasProperty && len(check.Args) == 1
 }
 
 // judgeOtherChecks says whether the checks outside a loop make up for it, or else what they leave open.
@@ -116,13 +119,15 @@ func judgeOtherChecks(test *model.Test, step, read *model.Step, inside []*model.
 	return question, false
 }
 
-// followsCount reports whether the step just before a read requires several rows, of which it takes the parts.
+// followsCount reports whether the step just before a read requires several items in the same container.
 func followsCount(read *model.Step) bool {
 	count := assertions.Last(read.Preceding())
 	if count == nil || count.Check != model.HasLength || count.Negated || model.Moves.Any(between(count, read)) {
 		return false
 	}
-	return count.Arg(0).Is(model.Number) && count.Arg(0).Number > 1 && count.Element() != nil && read.Element() != nil
+	counted, taken := count.Element().Links(), read.Element().Links()
+	isSamePart := len(counted) > 1 && len(taken) > 1 && model.SameElement(counted[len(counted)-1], taken[len(taken)-1])
+	return isSamePart && count.Arg(0).Is(model.Number) && count.Arg(0).Number > 1
 }
 
 // sweepsPage reports whether a loop goes over every element of a sort, on a page that its test has only opened.

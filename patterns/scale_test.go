@@ -170,9 +170,9 @@ func TestLongPromiseChainIsAwaitedWhole(t *testing.T) {
 	}
 }
 
-func TestLongChoreIsFollowedOnceInATest(t *testing.T) {
-	chore := "import { listen } from 'server'; function startServers() {" + times(1100, "listen(@);") + "}"
-	checkOutcome(t, spec(chore, testOf(times(1000, "startServers();")+defect)).review(t), "#4f", "")
+func TestLongOpaqueHelperIsFollowedOnceInATest(t *testing.T) {
+	helper := "import { listen } from 'server'; function startServers() {" + times(1100, "listen(@);") + "}"
+	checkOutcome(t, spec(helper, testOf(times(1000, "startServers();")+defect)).review(t), "#4f", "")
 }
 
 func TestSpecPastALimitIsRefused(t *testing.T) {

@@ -16,8 +16,8 @@ type closure struct {
 	// made is the object that it gives for any page, if it does nothing else. A factory of hundreds of locators is
 	// called by nearly every helper of its suite.
 	made *value
-	// choreIn is the last run in which it took no arguments and was a long chore.
-	choreIn *model.Run
+	// opaqueIn is the last run in which it took no arguments and only called code that cannot be read.
+	opaqueIn *model.Run
 }
 
 func (m *machine) valueOf(function closure) *value {
@@ -37,7 +37,7 @@ func (m *machine) function(node syntax.Node, s *scope) *value {
 // follow runs a helper as a Call step.
 func (m *machine) follow(function *closure, c call) *value {
 	takesNothing := function.scope.top != nil && c.receiver == nil && len(c.args) == 0
-	if takesNothing && function.choreIn == m.run || !m.mayFollow(function.node, c) {
+	if takesNothing && function.opaqueIn == m.run || !m.mayFollow(function.node, c) {
 		return m.typed(m.opaque(c), function.node.Field(syntax.FieldReturnType), function.scope)
 	}
 	isFactoryCall := function.scope.top != nil && c.receiver == nil && len(c.args) == 1 && c.args[0].Is(model.Page)
@@ -50,17 +50,17 @@ func (m *machine) follow(function *closure, c call) *value {
 	if isFactoryCall && isPlainObject(result) && onlyLocates(m.run.Steps[block.Index:]) {
 		function.made = result
 	}
-	if takesNothing && isLongChore(m.run.Steps[block.Index:]) {
-		function.choreIn = m.run
+	if takesNothing && isLongAndOpaque(m.run.Steps[block.Index:]) {
+		function.opaqueIn = m.run
 	}
 	return result
 }
 
 func isPlainObject(v *value) bool { return v.Is(model.Object) && v.Members != nil && !v.FromApp() }
 
-// isLongChore reports whether many steps only call code that cannot be read, as the start of a server does. One Opaque
+// isLongAndOpaque reports whether many steps only call code that cannot be read, as the start of a server does. One Opaque
 // step says as much of a second such call.
-func isLongChore(steps []*step) bool {
+func isLongAndOpaque(steps []*step) bool {
 	const many = 100
 	saysMore := func(s *step) bool { return s.Kind < model.Opaque || s.Kind == model.Declare || s.Kind == model.Skip }
 	isOpaque := func(s *step) bool { return s.Kind == model.Opaque && s.InFlow() }
