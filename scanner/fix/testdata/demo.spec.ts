@@ -21,5 +21,5 @@ test('searches the tasks', async ({ page, tasksPage }) => {
   await tasksPage.summary.waitFor();
   check.soft((await tasksPage.summary.textContent())?.trim()).toContain('Showing 1 of 3');
   check(await tasksPage.titles.allTextContents()).toContain('Renew the passport');
-  check(page.url()).toMatch(/http/);
+  check(page.url()).toMatch(/tasks/);
 });
