@@ -43,7 +43,7 @@ func (r *reviewer) doubtAboutSkip(pair *attribute.Pair, skip *model.Step) string
 		if couldPassUnproven(pair.Before) {
 			return "The test could already pass without its checks. Is it skipped only where it proved nothing?"
 		}
-	case (restsOn(isDeviceOption) || restsOn(namesBrowserOrPlatform)) && !restsOn(isVariable) && isForOneDevice(pair.After, skip):
+	case (restsOn(isDeviceOption) || restsOn(namesBrowserOrPlatform)) && !restsOn(isVariable) && isForOneDevice(pair.After):
 		return "Does the test apply to the devices on which it is now skipped?"
 	case !restsOn(isVariable) && !restsOn(isDeviceOption) && !restsOn(namesBrowserOrPlatform), restsOn(isUnread):
 		return "Does the condition hold where the test used to run?"
@@ -55,9 +55,9 @@ func (r *reviewer) doubtAboutSkip(pair *attribute.Pair, skip *model.Step) string
 	return ""
 }
 
-// isForOneDevice reports whether a test's title says which device it is for, or the reason for its skip names the desktop.
-func isForOneDevice(test *attribute.Test, skip *model.Step) bool {
-	return model.StemsOf(fullTitle(test)).HasAny(devices) || model.StemsOf(skip.Arg(1).Constant()).Has("desktop")
+// isForOneDevice reports whether a test's title says which device it is for.
+func isForOneDevice(test *attribute.Test) bool {
+	return model.StemsOf(fullTitle(test)).HasAny(devices)
 }
 
 var devices = model.StemsOf("desktop mobile tablet phone")
