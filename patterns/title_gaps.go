@@ -165,10 +165,12 @@ func onlyBrowser(_ *model.Test, proofs []*model.Step) string {
 	return "The checks read only the browser's own `navigator`, which is the same whatever the app does."
 }
 
+var logWords = model.StemsOf("console warning exception")
+
 // onlyErrorLog finds a test that shows no more than that nothing was logged, under a title that promises something.
 func onlyErrorLog(test *model.Test, proofs []*model.Step) string {
 	title := test.Promise()
-	isAboutLog := title.Promises("error") || title.Words.HasAny(model.StemsOf("console warning exception"))
+	isAboutLog := title.Promises("error") || title.Words.HasAny(logWords)
 	if isAboutLog || title.Steady || title.PromisesOnlyLoading() || !every(proofs, (*model.Step).ExpectsNoErrors) {
 		return ""
 	}

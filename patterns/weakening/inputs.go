@@ -2,7 +2,6 @@ package weakening
 
 import (
 	"slices"
-	"strconv"
 
 	"e2e-review/scanner/attribute"
 	"e2e-review/scanner/model"
@@ -20,10 +19,8 @@ func inputsOf(test *attribute.Test) (inputs []string) {
 			return
 		}
 		seen[v] = true
-		if v.Known && v.Is(model.Number) {
-			inputs = append(inputs, strconv.FormatFloat(v.Number, 'f', -1, 64))
-		} else if v.Constant() != "" {
-			inputs = append(inputs, v.Constant())
+		if v.Known && v.Is(model.Number) || v.Constant() != "" {
+			inputs = append(inputs, v.Pattern())
 		}
 		for _, part := range slices.Concat(v.Operands, itemsOf(v)) {
 			read(part, depth+1)

@@ -101,8 +101,11 @@ func (v *Value) IsMethod() bool {
 	}
 	owner := v.Receiver()
 	isPlaywrights := owner.Is(Page) || owner.Is(Locator) || owner.Is(Response) && owner.madeBy(Request) && owner.Step.Subject.Is(Client)
+	if !isPlaywrights || owner.Nullable {
+		return false
+	}
 	_, known := PlaywrightMethod(owner.Kind, "", v.Text)
-	return isPlaywrights && known && !owner.Nullable
+	return known
 }
 
 // IsActiveElement reports whether v is `document.activeElement` or its tag. That is the body when nothing has the focus.
