@@ -15,7 +15,6 @@ typedef struct { void *payload; uint32_t current_byte_offset; bool has_error; } 
 typedef struct { void *payload; bool (*progress_callback)(TSParseState *); } TSParseOptions;
 void ts_set_allocator(void *, void *, void *, void *);
 void *ts_parser_new(void);
-void ts_parser_delete(void *);
 bool ts_parser_set_language(void *, const void *);
 void *ts_parser_parse_with_options(void *, const void *, TSInput, TSParseOptions);
 void ts_tree_delete(void *);
@@ -46,8 +45,15 @@ static int64_t cpu_time(void) {
 typedef struct {
   const char *text;
   uint32_t length, polls;
-  int64_t deadline;
+  int64_t budget, start;
 } Job;
+
+// The clock is a system call, so it starts when it is first read. Most texts are parsed before that.
+static int64_t time_spent(Job *job) {
+  int64_t now = cpu_time();
+  if (!job->start) job->start = now;
+  return now - job->start;
+}
 
 static const char *read_text(void *payload, uint32_t offset, TSPoint point, uint32_t *length) {
   const Job *job = payload;
@@ -57,18 +63,17 @@ static const char *read_text(void *payload, uint32_t offset, TSPoint point, uint
 
 static bool is_overdue(TSParseState *state) {
   Job *job = state->payload;
-  // Reading the time is a system call, and only the recovery from an error takes long.
-  return (state->has_error || ++job->polls % 8 == 0) && cpu_time() > job->deadline;
+  // Only the recovery from an error takes long.
+  return (state->has_error || ++job->polls % 8 == 0) && time_spent(job) > job->budget;
 }
 
 Flat flatten(Grammar grammar, const char *text, uint32_t length, int64_t budget) {
-  int64_t start = cpu_time();
-  Job job = {.text = text, .length = length, .deadline = start + budget};
-  void *parser = ts_parser_new();
+  static _Thread_local void *parser; // it keeps its buffers
+  if (!parser) parser = ts_parser_new();
+  Job job = {.text = text, .length = length, .budget = budget};
   ts_parser_set_language(parser, grammar.language);
   void *tree = ts_parser_parse_with_options(parser, NULL, (TSInput){&job, read_text}, (TSParseOptions){&job, is_overdue});
-  ts_parser_delete(parser);
-  if (!tree) return (Flat){.spent = cpu_time() - start};
+  if (!tree) return (Flat){.spent = time_spent(&job)};
   TSNode root = ts_tree_root_node(tree);
   bool damaged = ts_node_has_error(root);
   uint32_t capacity = ts_node_descendant_count(root);
@@ -110,6 +115,6 @@ Flat flatten(Grammar grammar, const char *text, uint32_t length, int64_t budget)
   memmove(records + flat.nodes, records + capacity - flat.comments, flat.comments * sizeof(Record));
   ts_tree_cursor_delete(&cursor);
   ts_tree_delete(tree);
-  flat.spent = cpu_time() - start;
+  if (job.start) flat.spent = time_spent(&job);
   return flat;
 }

@@ -27,29 +27,40 @@ const (
 func Tokens(text string) iter.Seq2[TokenKind, source.Span] {
 	return func(yield func(TokenKind, source.Span) bool) {
 		l := lexer{text: text}
-		for start := 0; start < len(text); {
-			if char := text[start]; char == ' ' || '\t' <= char && char <= '\r' {
-				start++
-				continue
-			} else if char == "\u2028"[0] && (strings.HasPrefix(text[start:], "\u2028") || strings.HasPrefix(text[start:], "\u2029")) {
-				start += len("\u2028")
-				continue
-			}
-			kind, end := l.tokenAt(start)
-			if !yield(kind, source.Span{Start: start, End: end}) {
-				return
-			} else if kind != CommentToken {
-				l.previous = source.Span{Start: start, End: end}
-			}
-			start = end
+		for kind, span := l.next(); span.Start < len(text) && yield(kind, span); {
+			kind, span = l.next()
 		}
 	}
 }
 
 type lexer struct {
 	text       string
+	at         int
 	previous   source.Span
 	inTemplate []bool // for each open brace, whether it began a substitution
+}
+
+// next gives an empty span at the end of the text.
+func (l *lexer) next() (kind TokenKind, span source.Span) {
+	start := spacesEnd(l.text, l.at)
+	if l.at = start; start < len(l.text) {
+		kind, l.at = l.tokenAt(start)
+	}
+	if span = (source.Span{Start: start, End: l.at}); kind != CommentToken {
+		l.previous = span
+	}
+	return kind, span
+}
+
+func spacesEnd(text string, at int) int {
+	for ; at < len(text); at++ {
+		if char := text[at]; char == "\u2028"[0] && (strings.HasPrefix(text[at:], "\u2028") || strings.HasPrefix(text[at:], "\u2029")) {
+			at += len("\u2028") - 1
+		} else if char != ' ' && (char < '\t' || char > '\r') {
+			break
+		}
+	}
+	return at
 }
 
 func (l *lexer) tokenAt(start int) (kind TokenKind, end int) {
@@ -65,7 +76,7 @@ func (l *lexer) tokenAt(start int) (kind TokenKind, end int) {
 	case char == '/':
 		if past := commentEnd(text, start); past > start {
 			return CommentToken, past
-		} else if startsRegex(text[l.previous.Start:l.previous.End]) {
+		} else if awaitsOperand(text[l.previous.Start:l.previous.End]) {
 			return RegexToken, literalEnd(text, start)
 		}
 	case char == '{':
@@ -119,8 +130,8 @@ func lineEnd(text string, start int) int {
 	return start + len(line)
 }
 
-// startsRegex reports whether a slash after this token is neither a division nor part of a JSX tag.
-func startsRegex(previous string) bool {
+// awaitsOperand reports whether a slash after this token starts a regular expression, and a < starts JSX.
+func awaitsOperand(previous string) bool {
 	switch previous {
 	case "", "return", "typeof", "case", "await", "yield", "else", "in", "of":
 		return true

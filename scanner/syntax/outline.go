@@ -8,22 +8,29 @@ import (
 )
 
 // outline is code without what cannot change the shape of its tree. Every name is a, every string is empty, and each
-// run of spaces and comments is one character. Most statements of a suite then equal one that was parsed before.
+// run of spaces and comments is at most one character. Most statements of a suite then equal one that was parsed before.
 type outline struct {
-	text     []byte
-	origins  []uint32 // where in the code each byte of text starts, and then where the last one ends
+	lexer
+	keywords map[string]bool
+	mayBeJSX bool
+
+	plain    []byte
+	origins  []origin // of each byte of plain
 	marks    []mark
 	comments []source.Span
 
 	brackets []bracket // those that are open
 }
 
-// mark is a pair of brackets that may hold a list of statements, members, properties or items, or else a cut in such a list.
+// origin is the part of the code that a byte of an outline stands for.
+type origin struct{ start, end uint32 }
+
+// mark is a pair of brackets or tags that may hold a list, such as one of statements or arguments, or else a cut in such a list.
 type mark struct {
-	open, closed int  // in text; closed is 0 for a cut
+	open, closed int  // in plain; closed is 0 for a cut
 	after        int  // the first mark that is not inside it
 	isPlain      bool // the brackets have turned out to hold no list
-	atComma      bool // the cut is one between properties or items
+	atComma      bool // the cut is one between items that commas separate
 }
 
 type bracket struct {
@@ -41,38 +48,58 @@ const (
 // anyRegex is an error wherever the grammar expects no regular expression.
 const anyRegex = `/\./`
 
-// read makes the outline of some code. It fails on JSX and on much that is broken.
-func (o *outline) read(code string, keywords map[string]bool) bool {
-	*o = outline{text: o.text[:0], origins: o.origins[:0], marks: o.marks[:0], brackets: append(o.brackets[:0], bracket{mark: wholeFile})}
-	var previous, earlier string // tokens, as the outline has them
-	end := 0
-	for kind, span := range Tokens(code) {
-		token := code[span.Start:span.End]
-		if kind == CommentToken {
+// read makes the outline of some code. It fails on much that is broken.
+func (o *outline) read(code string, g *grammar) bool {
+	*o = outline{
+		lexer: lexer{text: code}, keywords: g.keywords, mayBeJSX: g != typeScriptGrammar(),
+		plain: o.plain[:0], origins: o.origins[:0], marks: o.marks[:0], brackets: append(o.brackets[:0], bracket{mark: wholeFile}),
+	}
+	return o.readCode("") && len(o.brackets) == 1
+}
+
+// readCode goes on from a token to the end of the text, or else past the innermost open bracket.
+func (o *outline) readCode(previous string) bool {
+	var earlier string // like previous, a token as the outline has it
+	for depth, end := len(o.brackets), o.at; len(o.brackets) >= depth; {
+		kind, span := o.next()
+		token := o.text[span.Start:span.End]
+		if token == "" {
+			return depth == 1
+		} else if kind == CommentToken {
 			if o.comments = append(o.comments, span); token[1] == '*' && !strings.HasSuffix(token[2:], "*/") {
 				return false
 			}
 			continue
 		}
-		gap := code[end:span.Start]
+		gap := o.text[end:span.Start]
 		isRegexFlags := gap == "" && len(previous) > 1 && previous[0] == '/'
 		if kind == WordToken && !isRegexFlags {
-			token = placeholder(token, gap == "" && endsInMemberDot(earlier, previous), keywords)
+			token = placeholder(token, gap == "" && endsInMemberDot(earlier, previous), o.keywords)
 		}
-		if space := o.addGap(gap, end); o.startsItem(previous, space, token) {
-			o.marks = append(o.marks, mark{open: len(o.text), after: len(o.marks) + 1, atComma: previous == ","})
-			o.innermost().awaitsBody = o.innermost().awaitsBody && previous == ","
+		space := spaceOf(gap)
+		if space != 0 && !isSpaceNeedless(previous, token) {
+			o.putByte(space, end, span.Start)
 		}
-		if mayOpenList(previous, token, code[span.End:]) {
-			o.put(token, span.Start)
-			o.brackets, o.marks = append(o.brackets, bracket{mark: len(o.marks)}), append(o.marks, mark{open: len(o.text)})
-		} else if !o.add(kind, token, span, previous) {
+		if o.startsItem(previous, space, token) {
+			o.cut(previous == ",")
+		}
+		if !o.add(kind, token, span, previous) {
 			return false
+		} else if o.at > span.End { // it has read a JSX element, which ends an operand
+			token = ")"
 		}
-		earlier, previous, end = previous, token, span.End
+		earlier, previous, end = previous, token, o.at
 	}
-	o.origins = append(o.origins, uint32(end))
-	return len(o.brackets) == 1
+	return true
+}
+
+func (o *outline) cut(atComma bool) {
+	o.marks = append(o.marks, mark{open: len(o.plain), after: len(o.marks) + 1, atComma: atComma})
+	o.innermost().awaitsBody = o.innermost().awaitsBody && atComma
+}
+
+func (o *outline) openList() {
+	o.brackets, o.marks = append(o.brackets, bracket{mark: len(o.marks)}), append(o.marks, mark{open: len(o.plain)})
 }
 
 // endsInMemberDot reports whether a property follows two tokens, unlike in ...a, new.target and import.meta.
@@ -96,26 +123,36 @@ func placeholder(word string, isProperty bool, keywords map[string]bool) string 
 	return "a"
 }
 
-// addGap gives the character that it adds for some spaces and comments, or 0.
-func (o *outline) addGap(gap string, start int) byte {
+// spaceOf gives the character that stands for some spaces and comments, or 0.
+func spaceOf(gap string) byte {
 	if gap == "" {
 		return 0
+	} else if gap != " " && (strings.Contains(gap, "\n") || strings.ContainsAny(gap, "\r\u2028\u2029")) {
+		return '\n'
 	}
-	space := byte(' ')
-	if gap != " " && (strings.Contains(gap, "\n") || strings.ContainsAny(gap, "\r\u2028\u2029")) {
-		space = '\n'
+	return ' '
+}
+
+// isSpaceNeedless reports whether two tokens are read the same without the space or line end between them.
+func isSpaceNeedless(previous, token string) bool {
+	switch previous {
+	case "(", "[", "{", ",":
+		return true
 	}
-	o.text, o.origins = append(o.text, space), append(o.origins, uint32(start))
-	return space
+	switch token {
+	case ")", "]", "}", ",":
+		return true
+	}
+	return token == "." && (previous == "a" || previous == ")")
 }
 
 // startsItem reports whether a token surely starts a new item of a list. It is safe to miss one.
 func (o *outline) startsItem(previous string, space byte, token string) bool {
 	around := o.innermost()
 	switch {
-	case previous != ";" && space != '\n':
+	case previous != ";" && previous != "," && space != '\n':
 		return false
-	case previous == "", around.mark == notMarked, token == "}", token == "]":
+	case previous == "", around.mark == notMarked, token == "}", token == "]", token == ")":
 		return false
 	case previous == ",":
 		return !around.inAngles
@@ -135,7 +172,7 @@ func (o *outline) add(kind TokenKind, token string, span source.Span, previous s
 		if token == "if" || token == "for" || token == "while" || token == "with" {
 			o.innermost().awaitsBody = true
 		}
-		o.put(token, span.Start)
+		o.put(token, span.Start, span.End)
 	case StringToken:
 		return o.addQuoted(token, span, "''")
 	case RegexToken:
@@ -144,17 +181,23 @@ func (o *outline) add(kind TokenKind, token string, span source.Span, previous s
 	case TemplateToken:
 		return o.addTemplate(token, span)
 	default:
-		o.put(token, span.Start)
-		return o.trackPunctuation(token[0], previous)
+		return o.addPunctuation(token[0], span.Start, previous)
 	}
 	return true
 }
 
-// put adds text, and maps its bytes to those of the code from start on.
-func (o *outline) put(text string, start int) {
-	for i := range len(text) {
-		o.text, o.origins = append(o.text, text[i]), append(o.origins, uint32(start+i))
+// put adds the text that stands for a part of the code. Its last byte takes what is left of that.
+func (o *outline) put(text string, start, end int) {
+	for i := range len(text) - 1 {
+		o.putByte(text[i], start+i, start+i+1)
 	}
+	if last := len(text) - 1; last >= 0 {
+		o.putByte(text[last], start+last, end)
+	}
+}
+
+func (o *outline) putByte(char byte, start, end int) {
+	o.plain, o.origins = append(o.plain, char), append(o.origins, origin{uint32(start), uint32(end)})
 }
 
 func (o *outline) addQuoted(token string, span source.Span, plain string) bool {
@@ -164,7 +207,7 @@ func (o *outline) addQuoted(token string, span source.Span, plain string) bool {
 	if plain != anyRegex && strings.IndexByte(token, '\\') >= 0 { // the grammar must check the escapes
 		plain = token
 	}
-	o.put(plain, span.Start)
+	o.put(plain, span.Start, span.End)
 	return true
 }
 
@@ -182,51 +225,54 @@ func (o *outline) addTemplate(token string, span source.Span) bool {
 	if inside != "" && strings.IndexByte(inside, '\\') < 0 { // each escape is a node
 		inside = "a"
 	}
-	o.put(token[:1], span.Start)
-	o.put(inside, span.Start+1)
-	o.put(token[closer:], span.Start+closer)
+	o.put(token[:1], span.Start, span.Start+1)
+	o.put(inside, span.Start+1, span.Start+closer)
+	o.put(token[closer:], span.Start+closer, span.End)
 	return true
 }
 
-func (o *outline) trackPunctuation(char byte, previous string) bool {
+func (o *outline) addPunctuation(char byte, at int, previous string) bool {
+	if (char == ')' || char == ']' || char == '}') && !o.close() {
+		return false
+	}
+	o.putByte(char, at, at+1)
 	switch char {
 	case '(', '[', '{':
-		o.brackets = append(o.brackets, bracket{mark: notMarked})
-	case ')', ']', '}':
-		return o.close()
+		if mayOpenList(previous, char, o.text[o.at:]) {
+			o.openList()
+		} else {
+			o.brackets = append(o.brackets, bracket{mark: notMarked})
+		}
 	case '@':
 		o.innermost().awaitsBody = true
 	case '<':
+		if o.mayBeJSX && awaitsOperand(previous) {
+			return o.readElement()
+		}
 		o.innermost().inAngles = true
-	case '/':
-		return previous != "<"
+	case '/': // JSX that was taken for code
+		return previous != "<" && !strings.HasPrefix(o.text[o.at:], ">")
 	case '\\':
 		return false
 	}
 	return true
 }
 
-// mayOpenList reports whether the items in the brackets that a token opens should be parsed one by one.
-func mayOpenList(previous, token, rest string) bool {
-	switch token {
-	case "{":
-		return mayStartBlock(previous) || startsLines(rest)
-	case "[":
+// mayOpenList reports whether the items in the brackets after a token should be parsed one by one. confirmHoles checks
+// the guess.
+func mayOpenList(previous string, opener byte, rest string) bool {
+	switch opener {
+	case '(':
+		return previous == "a" && !strings.HasPrefix(rest, ")")
+	case '{':
+		return previous != "" // JSON would pass for a block
+	case '[':
 		return len(previous) == 1 && strings.ContainsAny(previous, "=(:,[") && startsLines(rest)
 	}
 	return false
 }
 
-// mayStartBlock guesses whether the braces after a token hold statements or members. confirmHoles checks the guess.
-func mayStartBlock(previous string) bool {
-	switch previous {
-	case "(", "[", ",", "=", ":", "?", "<", "|", "&", ".", "import", "export", "type", "const", "let", "var", "return", "as":
-		return false
-	}
-	return true
-}
-
-// startsLines reports whether a line ends here. An object of several lines seldom recurs, but its properties do.
+// startsLines reports whether a line ends here. An array of several lines seldom recurs, but its items do.
 func startsLines(rest string) bool {
 	return strings.HasPrefix(rest, "\n") || strings.HasPrefix(rest, "\r")
 }
@@ -239,7 +285,7 @@ func (o *outline) close() bool {
 		return false
 	}
 	if o.brackets = o.brackets[:len(o.brackets)-1]; closed.mark != notMarked {
-		o.marks[closed.mark].closed, o.marks[closed.mark].after = len(o.text)-1, len(o.marks)
+		o.marks[closed.mark].closed, o.marks[closed.mark].after = len(o.plain), len(o.marks)
 	}
 	return true
 }

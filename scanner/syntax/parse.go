@@ -97,14 +97,14 @@ func (p *parser) parse(text string) (draft, bool) {
 	if stitched, ok := p.stitch(text); ok {
 		return stitched, true
 	}
-	return p.parseWhole(text)
+	return p.parseWhole(text, p.grammar)
 }
 
-func (p *parser) parseWhole(text string) (draft, bool) {
+func (p *parser) parseWhole(text string, g *grammar) (draft, bool) {
 	if p.budget <= 0 {
 		return draft{}, false
 	}
-	flat := C.flatten(p.grammar.tables, (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(len(text)), C.int64_t(p.budget))
+	flat := C.flatten(g.tables, (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(len(text)), C.int64_t(p.budget))
 	p.budget -= time.Duration(flat.spent)
 	if flat.records == nil {
 		return draft{}, false

@@ -186,7 +186,7 @@ func TestLongRunOfComments(t *testing.T) {
 func TestLimits(t *testing.T) {
 	deep := strings.Repeat("[", MaxDepth+1) + strings.Repeat("]", MaxDepth+1)
 	_, tooDeep := Parse(&source.File{Path: "a.ts", Text: deep})
-	_, tooSlow := parseWithin(&source.File{Path: "a.ts", Text: "f(" + strings.Repeat("a, ", 20_000) + ")"}, time.Nanosecond)
+	_, tooSlow := parseWithin(&source.File{Path: "a.ts", Text: "[" + strings.Repeat("a, ", 20_000) + "]"}, time.Nanosecond)
 	for limit, err := range map[string]error{"nesting limit of 10000": tooDeep, "time limit": tooSlow} {
 		if refusal, ok := errors.AsType[*source.LimitError](err); !ok || refusal.Path != "a.ts" || !strings.Contains(err.Error(), limit) {
 			t.Errorf("%s: error = %v", limit, err)

@@ -18,14 +18,15 @@ type stitcher struct {
 
 	shape []byte // the text of the latest piece
 	// These are stacks, with a part for each piece that is being added.
-	offsets []uint32 // where in the file each byte of a shape starts
+	offsets []origin // of each byte of a shape
 	holes   []hole
 }
 
-// hole is a pair of brackets that was left empty in a shape.
+// hole is a pair of brackets or tags that was left empty in a shape.
 type hole struct {
 	mark   int
-	offset uint32
+	offset uint32 // of what closes it
+	list   uint32 // the record that it lies in
 }
 
 // section is a part of an outline, with the marks in it.
@@ -35,23 +36,32 @@ type section struct{ start, end, firstMark, pastMark int }
 type wrapper struct {
 	before, after string
 	holder        uint32
+	hasCommas     bool
 }
 
-func wrapperOf(list Kind) (around wrapper, isList bool) {
-	switch list {
-	case ClassBody:
-		return wrapper{before: "class a{", after: "}", holder: 3}, true
-	case Object:
-		return wrapper{before: "({", after: "})", holder: 3}, true
-	case Array:
-		return wrapper{before: "[", after: "]", holder: 2}, true
-	}
-	return wrapper{}, list == Block
+// wrappers has the kinds of list.
+var wrappers = [...]*wrapper{
+	Program:        {},
+	Block:          {},
+	ClassBody:      {"class a{", "}", 3, false},
+	Object:         {"({", "})", 3, true},
+	Array:          {"[", "]", 2, true},
+	ObjectPattern:  {"let{", "}=a", 3, true},
+	ObjectType:     {"type a={", "}", 3, false},
+	NamedImports:   {"import{", "}from''", 3, true},
+	ExportClause:   {"export{", "}", 2, true},
+	Arguments:      {"a(", ")", 4, true},
+	Parameters:     {"function a(", "){}", 3, true},
+	JSXElement:     {"<>", "</>", 2, false},
+	JSXOpening:     {"<a ", "/>", 2, false},
+	JSXSelfClosing: {"<a ", "/>", 2, false},
 }
+
+func (k Kind) isList() bool { return int(k) < len(wrappers) && wrappers[k] != nil }
 
 // holdsAll reports whether the piece has stayed inside the wrapper's brackets.
-func (s wrapper) holdsAll(records []record, length int) bool {
-	return len(records) > int(s.holder) && (s.holder == 0 || int(records[s.holder].end) == length-len(s.after)+1)
+func (s *wrapper) holdsAll(records []record, length int) bool {
+	return len(records) > int(s.holder) && (s.holder == 0 || int(records[s.holder].end) > length-len(s.after))
 }
 
 var stitchers = sync.Pool{New: func() any { return new(stitcher) }}
@@ -60,13 +70,13 @@ var stitchers = sync.Pool{New: func() any { return new(stitcher) }}
 func (p *parser) stitch(code string) (draft, bool) {
 	s, _ := stitchers.Get().(*stitcher)
 	defer stitchers.Put(s)
-	if !s.read(code, p.grammar.keywords) {
+	if !s.read(code, p.grammar) {
 		return draft{}, false
 	}
 	start := len(code) - len(strings.TrimLeftFunc(code, unicode.IsSpace))
 	s.parser, s.depth, s.offsets, s.holes = p, 0, s.offsets[:0], s.holes[:0]
 	s.records = append(s.records[:0], record{start: uint32(start), end: uint32(len(code)), kind: Program})
-	if !s.addList(section{0, len(s.text), 0, len(s.marks)}, 0, 0) {
+	if !s.addList(section{0, len(s.plain), 0, len(s.marks)}, 0, 0) {
 		return draft{}, false
 	}
 	s.records[0].after = uint32(len(s.records))
@@ -75,10 +85,9 @@ func (p *parser) stitch(code string) (draft, bool) {
 
 // addList adds the items of a list as the children of a record.
 func (s *stitcher) addList(list section, parent uint32, depth int) bool {
-	kind := s.records[parent].kind
-	around, _ := wrapperOf(kind)
+	around := wrappers[s.records[parent].kind]
 	for i := list.firstMark; i < list.pastMark; i = s.marks[i].after {
-		if cut := s.marks[i]; cut.closed == 0 && cut.atComma == (kind == Object || kind == Array) {
+		if cut := s.marks[i]; cut.closed == 0 && cut.atComma == around.hasCommas {
 			if !s.addPiece(section{list.start, cut.open, list.firstMark, i}, around, parent, depth) {
 				return false
 			}
@@ -91,7 +100,18 @@ func (s *stitcher) addList(list section, parent uint32, depth int) bool {
 // maxGuesses is how often a piece is tried with other holes, before it is parsed without any.
 const maxGuesses = 3
 
-func (s *stitcher) addPiece(part section, around wrapper, parent uint32, depth int) bool {
+func (s *stitcher) addPiece(part section, around *wrapper, parent uint32, depth int) bool {
+	for part.start < part.end && isSpace(s.plain[part.start]) {
+		part.start++
+	}
+	for part.start < part.end && isSpace(s.plain[part.end-1]) {
+		part.end--
+	}
+	if part.start == part.end {
+		return true
+	} else if s.plain[part.start] == ',' && around != wrappers[Array] { // the grammar allows that in some lists of one piece
+		return false
+	}
 	offsets, holes := len(s.offsets), len(s.holes)
 	defer func() { s.offsets, s.holes = s.offsets[:offsets], s.holes[:holes] }()
 	for guesses := 0; ; guesses++ {
@@ -100,79 +120,92 @@ func (s *stitcher) addPiece(part section, around wrapper, parent uint32, depth i
 		}
 		s.offsets, s.holes = s.offsets[:offsets], s.holes[:holes]
 		s.buildShape(part, around)
-		p := piece{records: s.grammar.shapes.treeOf(s.shape, s.parser), offsets: s.offsets[offsets:], holes: s.holes[holes:]}
+		p := piece{records: s.grammarOf(s.shape).treeOf(s.shape, s.parser), offsets: s.offsets[offsets:], holes: s.holes[holes:]}
 		if !around.holdsAll(p.records, len(s.shape)) {
 			return false
 		}
 		if s.confirmHoles(p) {
+			p.start, p.end = uint32(len(around.before)), uint32(len(s.shape)-len(around.after))
 			return s.addChildren(&p, around.holder, parent, depth)
 		}
 	}
 }
 
+func isSpace(char byte) bool { return char == ' ' || char == '\n' }
+
 // piece is the tree of a shape, with the offsets and holes of one occurrence in the file.
 type piece struct {
-	records []record
-	offsets []uint32
-	holes   []hole // those that are still to be filled
+	records    []record
+	offsets    []origin
+	holes      []hole // those that are still to be filled
+	start, end uint32 // without the wrapper
 }
 
 // buildShape sets the shape of a piece, and pushes its offsets and holes.
-func (s *stitcher) buildShape(part section, around wrapper) {
-	text := s.text[part.start:part.end]
-	from := part.end - len(bytes.TrimLeft(text, " \n"))
-	end := max(from, part.start+len(bytes.TrimRight(text, " \n")))
+func (s *stitcher) buildShape(part section, around *wrapper) {
+	from, end := part.start, part.end
 	s.shape = append(s.shape[:0], around.before...)
-	s.offsets = append(s.offsets, make([]uint32, len(around.before))...)
+	s.offsets = append(s.offsets, make([]origin, len(around.before))...)
 	for i := part.firstMark; i < part.pastMark; i++ {
 		if braces := s.marks[i]; braces.closed > braces.open && !braces.isPlain {
-			s.shape, s.offsets = append(s.shape, s.text[from:braces.open]...), append(s.offsets, s.origins[from:braces.open]...)
-			s.holes = append(s.holes, hole{i, uint32(len(s.shape) - 1)})
+			s.shape, s.offsets = append(s.shape, s.plain[from:braces.open]...), append(s.offsets, s.origins[from:braces.open]...)
+			s.holes = append(s.holes, hole{mark: i, offset: uint32(len(s.shape))})
 			from, i = braces.closed, braces.after-1
 		}
 	}
-	s.shape, s.offsets = append(append(s.shape, s.text[from:end]...), around.after...), append(s.offsets, s.origins[from:end+1]...)
+	s.shape, s.offsets = append(append(s.shape, s.plain[from:end]...), around.after...), append(s.offsets, s.origins[from:end]...)
 }
 
 // confirmHoles reports whether each hole is a list. The others will be parsed with their contents next time.
 func (s *stitcher) confirmHoles(p piece) bool {
-	confirmed, records := true, p.records
-	for _, each := range p.holes {
-		for len(records) > 0 && records[0].start <= each.offset && !each.isList(records[0]) {
-			records = records[1:]
+	confirmed, last := true, 0 // the last record that starts before the hole
+	for i := range p.holes {
+		each := &p.holes[i]
+		for last+1 < len(p.records) && p.records[last+1].start < each.offset {
+			last++
 		}
-		if len(records) == 0 || !each.isList(records[0]) {
+		for each.list = uint32(last); each.list > 0 && p.records[each.list].end <= each.offset; {
+			each.list = p.records[each.list].parent
+		}
+		if each.list == 0 || !p.records[each.list].kind.isList() {
 			confirmed, s.marks[each.mark].isPlain = false, true
 		}
 	}
 	return confirmed
 }
 
-func (h hole) isList(r record) bool {
-	_, isList := wrapperOf(r.kind)
-	return isList && r.start == h.offset
-}
-
 func (s *stitcher) addChildren(p *piece, of, parent uint32, depth int) bool {
-	for i := of + 1; i < p.records[of].after; i = p.records[i].after {
-		if s.depth = max(s.depth, depth+1); depth >= MaxDepth {
-			return false
-		}
-		child, index := p.records[i], uint32(len(s.records))
-		isHole := len(p.holes) > 0 && p.holes[0].isList(child)
-		child.start, child.end, child.parent = p.offsets[child.start], p.offsets[child.end], parent
-		if s.records = append(s.records, child); isHole {
+	for i, past := of+1, p.records[of].after; depth < MaxDepth; i = p.records[i].after {
+		if len(p.holes) > 0 && p.holes[0].list == of && (i == past || p.holes[0].offset <= p.records[i].start) {
 			at := p.holes[0].mark
 			braces := s.marks[at]
-			if p.holes = p.holes[1:]; !s.addList(section{braces.open, braces.closed, at + 1, braces.after}, index, depth+1) {
+			if p.holes = p.holes[1:]; !s.addList(section{braces.open, braces.closed, at + 1, braces.after}, parent, depth) {
 				return false
 			}
-		} else if child.after > i+1 && !s.addChildren(p, i, index, depth+1) {
+		}
+		if i == past {
+			return true
+		}
+		child, index := p.records[i], uint32(len(s.records))
+		if child.start < p.start || child.end > p.end {
+			continue
+		}
+		child.start, child.end, child.parent = p.offsets[child.start].start, p.offsets[child.end-1].end, parent
+		s.records, s.depth = append(s.records, child), max(s.depth, depth+1)
+		if (child.after > i+1 || child.kind.isList()) && !s.addChildren(p, i, index, depth+1) {
 			return false
 		}
 		s.records[index].after = uint32(len(s.records))
 	}
-	return true
+	return false
+}
+
+// grammarOf lets all files share the shapes without a <, which the two grammars read alike.
+func (p *parser) grammarOf(shape []byte) *grammar {
+	if bytes.IndexByte(shape, '<') < 0 {
+		return typeScriptGrammar()
+	}
+	return p.grammar
 }
 
 // shapeCache holds the records of the shapes that one grammar has parsed.
@@ -186,14 +219,15 @@ type shapeCache struct {
 const maxShape, maxCachedBytes = 400, 1 << 20
 
 // treeOf gives nil for a shape that has an error, or whose tokens were misread.
-func (t *shapeCache) treeOf(shape []byte, p *parser) []record {
+func (g *grammar) treeOf(shape []byte, p *parser) []record {
+	t := &g.shapes
 	t.mutex.RLock()
 	records := t.known[string(shape)]
 	t.mutex.RUnlock()
 	if records != nil {
 		return records
 	}
-	parsed, ok := p.parseWhole(string(shape))
+	parsed, ok := p.parseWhole(string(shape), g)
 	if !ok || len(parsed.errors) > 0 || parsed.contradictsTokens() {
 		return nil
 	}
@@ -208,10 +242,9 @@ func (t *shapeCache) treeOf(shape []byte, p *parser) []record {
 	return parsed.records
 }
 
-// contradictsTokens reports whether the grammar found in a shape what the lexer did not: a comment, JSX or a regular
-// expression.
+// contradictsTokens reports whether the grammar found in a shape what the lexer did not: a comment or a regular expression.
 func (d draft) contradictsTokens() bool {
 	return len(d.Comments) > 0 || slices.ContainsFunc(d.records, func(r record) bool {
-		return r.kind == JSXElement || r.kind == JSXSelfClosing || r.kind == Regex && !strings.HasPrefix(d.text[r.start:], anyRegex)
+		return r.kind == Regex && !strings.HasPrefix(d.text[r.start:], anyRegex)
 	})
 }

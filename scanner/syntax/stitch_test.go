@@ -26,7 +26,14 @@ var stitchable = []string{
 	"const a: [\n  B,\n  C,\n] = [\n  1, , 2,\n  [\n    d<E, F>(g),\n    ...h\n  ],\n];\n([\n  i,\n  j = 1,\n] = k[\n  l\n])",
 	"a.get(...get, new.target, 1.5, 1e+3, 0x1f, 10n, 1_000, b?.type, c ? .5 : 1, é, `\\n${d}\\``, tag``)",
 	"await a() // b\nconst c = () => d /* e */ // f\nif (g) h() // i\n",
+	"function a(b: C<D, E>, { f = 1 }: { f?: G; h(i): J }, ...k) {}\nnew l(m,\n  n ,)\n  .o( p , q < r, s > t )\nexport { a, l as u }",
 	"/* a */ b(/* c */ d, // e\r\n  f);\r\n/** g */\r\nh();\r\n",
+}
+
+// stitchableJSX is the same for JSX.
+var stitchableJSX = []string{
+	"f(<a>it's // no comment</a>, <b c='\\' data-d=\"e\nf\" {...g} h /* i */ j={<k.L />}/>) / 2",
+	"const a = (\n  <>\n    {b && <c:d>{/* e */}</c:d >} {`${f}`}\r\n    g&amp;h &#39;\n    {i.map((j) => { return <k>{j}</k> })}\n  </>\n)\nl = <m />\nn()",
 }
 
 func TestShebangIsAComment(t *testing.T) {
@@ -39,14 +46,14 @@ func TestShebangIsAComment(t *testing.T) {
 func bothParses(name, code string) (stitched, whole draft, ok bool) {
 	file := &source.File{Path: name, Text: code}
 	if stitched, ok = newParser(file, time.Minute).stitch(code); ok {
-		whole, _ = newParser(file, time.Second).parseWhole(code)
+		whole, _ = newParser(file, time.Second).parseWhole(code, newParser(file, 0).grammar)
 	}
 	return stitched, whole, ok
 }
 
 func TestStitchedTreeIsThatOfAWholeParse(t *testing.T) {
-	for _, name := range []string{"a.ts", "a.tsx"} {
-		for _, code := range append(slices.Clone(stitchable), strings.Join(stitchable, "\n;")) {
+	for name, codes := range map[string][]string{"a.ts": stitchable, "a.tsx": slices.Concat(stitchable, stitchableJSX)} {
+		for _, code := range append(slices.Clone(codes), strings.Join(codes, "\n;")) {
 			stitched, whole, ok := bothParses(name, code)
 			if !ok {
 				t.Errorf("%s was parsed whole:\n%s", name, code)
@@ -59,7 +66,8 @@ func TestStitchedTreeIsThatOfAWholeParse(t *testing.T) {
 
 func TestDoubtfulCodeIsParsedWhole(t *testing.T) {
 	for _, code := range []string{
-		"f(<a>it's</a>, <b>it's</b>)", "f(<a b='c' />)", "if (a) /'/.test(b) // '", "a++ / 2 / 3", "a()\n#!/bin/node",
+		"export default <a>it's</a>, <b>it's</b>", "export default <a b='c' />", "f(<a>></a>)", "f(<A<B> />)", "f(<T,>(a) => a)",
+		"if (a) /'/.test(b) // '", "a++ / 2 / 3", "a()\n#!/bin/node",
 		"f('a)", "f('a\\'", "f(`a)", "f(`a\\`", "a /* b", "a /*/", "f(() => { g( })", "f(() => { g() ])", "a)", "\\u0061()",
 		"class A { b() {} ] { c() }", "f(() => {" + strings.Repeat("{", MaxDepth) + strings.Repeat("}", MaxDepth) + "})",
 	} {
@@ -70,11 +78,12 @@ func TestDoubtfulCodeIsParsedWhole(t *testing.T) {
 }
 
 func TestShapeCacheIsBounded(t *testing.T) {
-	var shapes shapeCache
+	g := &grammar{tables: typeScriptGrammar().tables}
+	shapes := &g.shapes
 	p := newParser(&source.File{Path: "a.ts"}, time.Minute)
 	const count = 3 * maxCachedBytes / maxShape
 	for i := range count {
-		if shapes.treeOf(fmt.Appendf(nil, "%*d", maxShape, i), p) == nil {
+		if g.treeOf(fmt.Appendf(nil, "%*d", maxShape, i), p) == nil {
 			t.Fatal("a number does not parse")
 		}
 	}
@@ -90,6 +99,7 @@ var misreadWhole = regexp.MustCompile(strings.Join([]string{
 	`/\*([^*]|\*+[^*/])*\**\n`,                  // a line end inside a comment
 	`\n\s*in(stanceof)?[_$\d\x{80}-\x{10FFFF}]`, // a line that starts with a name like in_stock
 	`/[\s\v\pZ]+/[/*]`,                          // a regular expression of spaces, divided or multiplied
+	`(?s)<.*&([^&a#]|$)`,                        // a bare ampersand in JSX
 }, "|"))
 
 // takesBlockForObject reports whether a statement starts with an object, which only the grammar allows.
@@ -99,7 +109,7 @@ func takesBlockForObject(d draft) bool {
 
 // FuzzStitch checks that parsing by statement shape either declines or gives the tree of a whole parse.
 func FuzzStitch(f *testing.F) {
-	for _, seed := range append([]string{"import {\x10} from 'a'", "/a/$", "/[/", "/a\\\nb/"}, stitchable...) {
+	for _, seed := range slices.Concat([]string{"import {\x10} from 'a'", "/a/$", "/[/", "/a\\\nb/"}, stitchable, stitchableJSX) {
 		f.Add(seed, true)
 		f.Add(seed, false)
 	}
