@@ -177,10 +177,18 @@ func isHarmless(test *model.Test, weak *model.Step, skipped []*model.Step) bool 
 	switch {
 	case branch.Subject.DetectsFeature(), branch.IsNarrowing(), aimsGesture(branch), isPolling(branch), filtersItems(branch), inRecursion(branch):
 		return true
-	case every(skipped, holdsAnyway), branch.FindsWorkDone(weak.Subject):
+	case every(skipped, holdsAnyway), branch.FindsWorkDone(weak.Subject), takesShortcut(test, weak):
 		return true
 	}
 	return seesOutcome(test, weak) || takesAlternative(test, weak)
+}
+
+// takesShortcut reports whether a helper that acts has found something that saves it some of its gestures.
+func takesShortcut(test *model.Test, arm *model.Step) bool {
+	branch := arm.Parent
+	savesGesture := func(gesture *model.Step) bool { return !arm.Holds(gesture) && gesture.DependsOn(branch) }
+	isHelpers := !test.Body.Function.Contains(branch.Node) && !test.Body.Function.Contains(branch.Subject.Node)
+	return isHelpers && arm.Subject.NeedsSighting() && slices.ContainsFunc(model.Gestures.In(branch.Frame().Inner()), savesGesture)
 }
 
 // seesOutcome reports whether an arm is taken because the page shows what the title names, and asserts just that.
@@ -249,6 +257,8 @@ func hasWeakerFallback(test *model.Test, weak *model.Step, skipped, kept []*mode
 	inArm := !slices.ContainsFunc(remaining, func(s *model.Step) bool { return !weak.Holds(s) })
 	isSpecific := func(s *model.Step) bool { return !test.IsGeneric(s) }
 	switch {
+	case losesTopic && len(weak.Inner()) == 0 && !weak.Parent.HoldsAny(model.Action, model.Navigation, model.Return):
+		return true // the branch is there only to make those checks optional
 	case (inArm || losesTopic) && slices.ContainsFunc(weak.Inner(), func(s *model.Step) bool { return s.Kind == model.Assertion && s.Strength() == model.Trivial }):
 		return true // an arm that accepts the page's body passes on any page, whatever else it looks at
 	case slices.ContainsFunc(remaining, func(s *model.Step) bool { return !s.IsVague() }):
@@ -308,6 +318,9 @@ func conditionHit(test *model.Test, weak *model.Step, skipped []*model.Step) *sc
 		condition = branch.Node.First().Unwrap()
 	}
 	hit := &scanner.Hit{Step: branch, At: condition, Around: branch.Node, Notes: hits.Notes(sites, finding.NoteSkipped)}
+	if slices.ContainsFunc(weak.Inner(), (*model.Step).IsVacuous) {
+		hit.Also = []string{"#4a"}
+	}
 	// A wrapper that is handed both the condition and the checks is not at fault: the test's use of it is.
 	if own := branch.Run.Function; !own.Contains(condition) && own.Contains(skipped[0].Node) && own.Contains(branch.Subject.Node) {
 		hit.At = branch.Subject.Node
@@ -374,10 +387,26 @@ func questionOnCondition(test *model.Test, weak *model.Step, skipped []*model.St
 		return "Is the service that answers this part of the app under test?"
 	case !branch.Subject.HasSource(isFromFramework):
 		return "Does the app decide this, or only the browser?"
-	case model.SeenBy(weak.Subject) == nil && every(skipped, (*model.Step).RulesOut):
+	case weak.Subject.NeedsSighting() && !weak.HoldsAny(model.Return):
+		return "Is what the condition has found itself a right outcome?"
+	case model.SeenBy(weak.Subject) == nil && onlyRulesOut(test, skipped):
 		return "The skipped checks only rule something out. Is it also ruled out on that way?"
+	case guardsSweep(branch, skipped):
+		return ruleForAll
 	}
 	return ""
+}
+
+// onlyRulesOut reports whether some checks deny something, or lead up to a denial that the title promises.
+func onlyRulesOut(test *model.Test, checks []*model.Step) bool {
+	return every(checks, (*model.Step).RulesOut) || test.Promise().Steady && checks[len(checks)-1].RulesOut()
+}
+
+// guardsSweep reports whether a branch only asks if a loop over a page that has just been opened has anything to check.
+func guardsSweep(branch *model.Step, skipped []*model.Step) bool {
+	loop := skipped[len(skipped)-1].Enclosing(model.Loop)
+	isOverApp := loop != nil && loop.Index > branch.Index && (loop.Queued || loop.Subject.FromApp())
+	return isOverApp && branch.Subject.Tested().IsCount() && !model.Gestures.Any(loop.Preceding())
 }
 
 // dependsOnDeployment reports whether a condition compares with a setting, or is about an address that the test

@@ -1,6 +1,7 @@
 package patterns
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -154,7 +155,7 @@ func droppedCheck(step *model.Step, element *model.Value, fact string) scanner.H
 	} else if step.Node.Is(syntax.Variables) && len(test.Proofs()) > 0 {
 		hit.Question = "Was this value meant to be asserted?"
 	}
-	return hit
+	return hits.Doubted(hit, proofJustBefore(test, step), "Is this a part of the outcome?")
 }
 
 // replacesProof reports whether the statement is the only look at the result of the action before it.
@@ -166,22 +167,21 @@ func replacesProof(test *model.Test, step *model.Step, element *model.Value) boo
 		}
 	}
 	if checks.Any(later) {
-		return test.Promise().LosesTopic(model.StemsOf(element.Describe()), test.ProofWords())
+		sought := cmp.Or(strings.Join(element.Names(), " "), element.Describe())
+		return test.Promise().LosesTopic(model.StemsOf(sought), test.ProofWords())
 	}
-	return !followsProofOfSamePart(test, step, element)
+	links, proof := element.Links(), proofJustBefore(test, step)
+	isInSamePart := proof != nil && len(links) > 1 && slices.Contains(proof.Observed().Links(), links[1])
+	return !isInSamePart
 }
 
-// followsProofOfSamePart reports whether the statement only trails the proof of the outcome, in the same part of the page.
-func followsProofOfSamePart(test *model.Test, step *model.Step, element *model.Value) bool {
-	links := element.Links()
-	if len(links) < 2 {
-		return false
-	}
+// proofJustBefore gives the proof of the outcome that a step only trails, if it shows more than presence, or nil.
+func proofJustBefore(test *model.Test, step *model.Step) *model.Step {
 	proof := test.ProofWithout(step)
 	if proof == nil || proof.IsMerePresence() || proof.After(step) || model.Moves.Any(between(proof, step)) {
-		return false
+		return nil
 	}
-	return slices.Contains(proof.Observed().Links(), links[1])
+	return proof
 }
 
 // fixForDropped names the assertion that a dropped read stands for. It gives "" where the pattern's advice is the best.

@@ -86,7 +86,7 @@ func judgeOtherChecks(test *model.Test, step, read *model.Step, inside []*model.
 		isOwnQuery := s == read && isLeftToCallback(read)
 		return !isOwnQuery && !step.Holds(s) && s.Enclosing(model.Loop) == nil && isCheck(s)
 	})
-	if followsCount(read) {
+	if followsCount(read) || test.Promise().Steady && inside[len(inside)-1].RulesOut() || endsInSkip(step) {
 		return "", true
 	}
 	if title := test.Promise(); len(others) > 0 {
@@ -104,8 +104,8 @@ func judgeOtherChecks(test *model.Test, step, read *model.Step, inside []*model.
 	if question == "" && seesContainer(test, read) {
 		question = "Does what the test has seen before always hold such items?"
 	}
-	if question == "" && sweepsPage(step, read) {
-		question = "Is this a rule for all such elements, which a page without any meets too?"
+	if question == "" && sweepsPage(step, read, inside) {
+		question = ruleForAll
 	}
 	if test.Unit.DefinesSteps {
 		question = "Does an earlier step of the scenario show that there are items?"
@@ -130,9 +130,17 @@ func followsCount(read *model.Step) bool {
 	return isSamePart && count.Arg(0).Is(model.Number) && count.Arg(0).Number > 1
 }
 
-// sweepsPage reports whether a loop goes over every element of a sort, on a page that its test has only opened.
-func sweepsPage(loop, read *model.Step) bool {
-	return !model.Gestures.Any(loop.Preceding()) && read.Element().IsAnyOfSort()
+const ruleForAll = "Is this a rule for all such elements, which a page without any meets too?"
+
+// sweepsPage reports whether a loop only denies something of its items, or goes over every element of a sort on a page
+// that its test has only opened.
+func sweepsPage(loop, read *model.Step, inside []*model.Step) bool {
+	return every(inside, (*model.Step).RulesOut) || !model.Gestures.Any(loop.Preceding()) && read.Element().IsAnyOfSort()
+}
+
+// endsInSkip reports whether a test that gets through a loop without leaving it goes on to skip or fail.
+func endsInSkip(loop *model.Step) bool {
+	return loop.HoldsAny(model.Return) && slices.ContainsFunc(loop.Following(), func(s *model.Step) bool { return s.Parent == s.Run.Root() && s.EndsTest() })
 }
 
 // seesContainer reports whether a test or its set-up proves an element that a read's locator searches by or within.
@@ -203,7 +211,7 @@ func isShownNonEmpty(test *model.Test, loop *model.Step, collection *model.Value
 		if loop.Holds(step) || step == read || step.Is(model.Read, model.Locate, model.Script) {
 			continue
 		}
-		if readsLocator && step.ShowsElement() && strings.HasPrefix(step.Selector(), selector) && step.Strength() >= model.Presence {
+		if readsLocator && step.ShowsElement() && strings.HasPrefix(step.Selector(), strings.TrimSuffix(selector, ")")) && step.Strength() >= model.Presence {
 			return true
 		}
 		if step.Name == "waitForFunction" && len(names) > 0 && strings.Contains(step.Node.Text()+step.Key(), names[0]) {
@@ -219,7 +227,7 @@ func isShownNonEmpty(test *model.Test, loop *model.Step, collection *model.Value
 // mayStopTest reports whether a step can fail or skip the test, or keep it from reaching a loop.
 func mayStopTest(step, loop *model.Step) bool {
 	if step.Kind == model.Branch {
-		return step.Holds(loop) || slices.ContainsFunc(step.Inner(), (*model.Step).EndsTest)
+		return loop.DependsOn(step) || slices.ContainsFunc(step.Inner(), (*model.Step).EndsTest)
 	}
 	return step.Kind == model.Skip || step.Kind == model.Assertion && step.IsProof() && !isAboutStatus(step) && !asksForField(step)
 }

@@ -123,6 +123,8 @@ func explainInvariant(step *model.Step) (why, fix string) {
 		return "the test's own script returns this constant", "Have the script return what it finds in the page."
 	case subject.Tested().IsActiveElement():
 		return "when nothing has the focus, `document.activeElement` is the body", "Assert which element has the focus, as in `await expect(locator).toBeFocused()`."
+	case subject.Tested().IsComputedStyle():
+		return "a computed style always has a value, the browser's default if no other", "Assert the value that it should have, as in `await expect(locator).toHaveCSS(name, value)`."
 	case subject.Is(model.Response):
 		return "a request gives a response whatever its status", "Assert its status or its body."
 	case subject.Is(model.Element) && step.Check != model.Equals && step.Arg(0) == nil:

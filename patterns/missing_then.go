@@ -53,7 +53,7 @@ func missingThenOf(test *model.Test) *scanner.Hit {
 	}
 	if hit == nil || promisesNoCheck(test) || promisesOnlyGesture(test, action) {
 		return nil
-	} else if isProvenEarlier(test, actions) || endsOnOutcome(test, action) {
+	} else if isProvenEarlier(test, actions) || endsOnOutcome(test, action) || promisesOnlyControl(test, action) {
 		return nil
 	}
 	if hit.Step = action.Site(); hit.Step != action {
@@ -65,9 +65,22 @@ func missingThenOf(test *model.Test) *scanner.Hit {
 	return hit
 }
 
-// promisesOnlyGesture reports whether a title says no more of an action than that it can be done, as "clickable" does.
+// promisesOnlyGesture reports whether a title says no more of an action than that it can be done, as "clickable" and
+// "can click" do.
 func promisesOnlyGesture(test *model.Test, action *model.Step) bool {
-	return slices.Contains(test.Promise().Words, model.Stem(action.Name+"able"))
+	words := test.Promise().Words
+	isAbility := len(words) > 1 && words[0] == "can" && words[1] == model.Stem(action.Name)
+	return isAbility || slices.Contains(words, model.Stem(action.Name+"able"))
+}
+
+// promisesOnlyControl reports whether a title promises the sight of a control, which its test checks before it uses it.
+func promisesOnlyControl(test *model.Test, action *model.Step) bool {
+	title, seen := test.Promise(), provingAssertions.Last(action.Preceding())
+	if seen == nil || !model.SameElement(seen.Element(), action.Element()) {
+		return false
+	}
+	isMostOfTitle := 2*len(title.Met(action.TargetWords())) > len(title.Topics)
+	return isMostOfTitle && title.PromisesSight()
 }
 
 // endsOnOutcome reports whether an action, or one after it, needs what the test has brought about.
@@ -205,7 +218,7 @@ func hitForNoProof(test *model.Test, promised []*model.Step) *scanner.Hit {
 	switch {
 	case slices.ContainsFunc(later, needsNewElement):
 		return nil
-	case len(later) > 0:
+	case len(later) > 0, action.Enclosing(model.Loop) != nil:
 		hit.Question = "Does a later action need an element that only this action's success brings?"
 	case takesPicturesOnly(test, action.Following()):
 		hit.Question = "Is this test there only to take screenshots?"
@@ -214,7 +227,7 @@ func hitForNoProof(test *model.Test, promised []*model.Step) *scanner.Hit {
 	case len(afterEach) > 0:
 		hit.Question = "Does the check in the after hook or fixture show this action's effect?"
 	case title.Steady, title.PromisesSight() && len(test.Proofs()) > 0, wasJustSeen(test, action), acknowledges(action), followsOutcome(test, action),
-		slices.ContainsFunc(promised, func(earlier *model.Step) bool { return earlier.Site() != site && isSeparate(earlier, action) }):
+		slices.ContainsFunc(promised, func(earlier *model.Step) bool { return isSeparate(earlier, action) }):
 		hit.Question = "Is this action what the title is about, or only clean-up?"
 	}
 	return hit
@@ -342,7 +355,12 @@ var dialogWords = model.StemsOf("dialog modal confirm popup form drawer")
 
 // isSeparate reports whether two actions are a whole step apart, and not two clicks of one gesture.
 func isSeparate(earlier, last *model.Step) bool {
-	return !opensDialogFor(earlier, last) && (earlier.HasProofAfter() || earlier.Site() != earlier && last.Site() != last)
+	if earlier == last || opensDialogFor(earlier, last) {
+		return false
+	} else if earlier.Site() == last.Site() {
+		return provingAssertions.Any(between(earlier, last))
+	}
+	return earlier.HasProofAfter() || earlier.Site() != earlier && last.Site() != last
 }
 
 func between(earlier, later *model.Step) []*model.Step {

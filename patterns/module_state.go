@@ -54,7 +54,7 @@ func sharedState(step *model.Step) scanner.Hit {
 	// Counters, logs and caches carry over too, and harm nothing.
 	if step.Name != "inherit" || step.Run.Function.Tree() != step.Target.Tree() || writes(step.Run, step.Target) {
 		hit.Notes[0].Text, hit.Question = "a test relies on or changes it here", "Does a test's result depend on what an earlier test left in it?"
-	} else if runsInOrder(step.Run.Test()) {
+	} else if step.Run.Test().RunsInOrder() {
 		hit.Question = "These tests always run in order. Are they meant to be one scenario?"
 	}
 	return hit

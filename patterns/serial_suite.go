@@ -1,13 +1,9 @@
 package patterns
 
 import (
-	"slices"
-	"strings"
-
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/model"
-	"e2e-review/scanner/suite"
 )
 
 var serialSuite = &scanner.Pattern{
@@ -19,7 +15,7 @@ var serialSuite = &scanner.Pattern{
 	},
 	On: []model.StepKind{model.Declare},
 	Step: func(pass *scanner.Pass, step *model.Step) {
-		if makesSerial(step) {
+		if step.MakesSerial() {
 			pass.Report(scanner.Hit{
 				Step: step, At: step.Node.Callee(),
 				Message:  "In a serial suite one failure skips all the tests after it, and no test can run alone.",
@@ -27,20 +23,4 @@ var serialSuite = &scanner.Pattern{
 			})
 		}
 	},
-}
-
-func makesSerial(step *model.Step) bool {
-	return step != nil && (strings.Contains(step.Name, "serial") || step.Name == "describe.configure" && step.Arg(0).Get("mode").Constant() == "serial")
-}
-
-func runsInOrder(test *model.Test) bool {
-	if test.Unit.Framework == suite.Cypress {
-		return true
-	}
-	for group := range test.Groups() {
-		if makesSerial(group.Declaration) || slices.ContainsFunc(group.Settings, makesSerial) {
-			return true
-		}
-	}
-	return false
 }

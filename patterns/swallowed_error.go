@@ -108,7 +108,8 @@ func checkSwallowedAssertion(pass *scanner.Pass, hit scanner.Hit, handler *model
 		hit.Question = "Is this check meant to be optional?"
 	} else if isBlocking := hit.Severity == "" && hit.Question == ""; isBlocking && isHelpersWait(step, handler) {
 		hit.Question = "Is this only a wait for the page to settle, which the callers' own checks cover?"
-		if proof := step.ProofNext(); proof != nil && step.Frame().Holds(proof) { // the helper checks its work after all
+		checksItsWork := step.ProofNext() != nil && step.Frame().Holds(step.ProofNext())
+		if checksItsWork || step.IsAbsence() && !model.Gestures.Any(step.Run.Steps[step.Frame().Index:step.Index]) { // as of a spinner
 			hit.Severity = finding.P2
 		}
 	} else if proof := cmp.Or(step.ProofNext(), step.Run.Test().ProofWithout(step)); proof != nil && proof.After(handler) {
@@ -154,7 +155,8 @@ func mayBeLastProof(step, handler *model.Step) bool {
 	if step.Kind == model.Throw {
 		return test.Node.Contains(step.Node)
 	} else if step.Kind != model.Action { // a wait for a state that a gesture follows only gets the test ready
-		return waitsForEvent(step) || !model.Moves.Any(handler.Following())
+		isOwn := test.Node.Contains(step.Node) || model.Gestures.Any(step.Run.Steps[step.Site().Index:step.Index])
+		return waitsForEvent(step) || isOwn && !model.Moves.Any(handler.Following())
 	}
 	isOptional := step.HasCondition(isAppBranch) || !test.Node.Contains(handler.Node)
 	if isOptional && !slices.Contains(test.PromisedActions(), step) {

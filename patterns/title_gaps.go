@@ -15,7 +15,7 @@ import (
 // titleGaps each say which part of a title the proofs do not address, or give "".
 var titleGaps = []func(*model.Test, []*model.Step) string{
 	uncheckedOrder, alwaysTrueAlternative, extraStatus, anyStatus, unusedHistory, nothingAfterReload, onlyBrowser, onlyLoading,
-	onlyErrorLog, uncheckedRead, tooFewChecks,
+	onlyErrorLog, uncheckedRead, idleDecision, tooFewChecks,
 }
 
 // uncheckedOrder finds a title that promises an order, of things that the test only sees to be there.
@@ -48,13 +48,20 @@ func acceptedAnyway(test *model.Test, proof *model.Step) syntax.Node {
 		read := term.Tested().Sample()
 		switch {
 		case term.Op == model.Unary:
-		case read != nil && read.Element() != nil && asksIfPresent(read) && isUnrelatedToTitle(test, read):
+		case read != nil && read.Element() != nil && asksIfPresent(read) && (isUnrelatedToTitle(test, read) || isExtraAlternative(test, proof, read)):
 			return read.Node
 		case term.IsCallOf("includes", "match") && term.FromApp() && showsFailure(test, term.Argument(0).Pattern()):
 			return term.Node
 		}
 	}
 	return syntax.Node{}
+}
+
+// isExtraAlternative reports whether an assertion accepts a heading beside the things that the title names.
+func isExtraAlternative(test *model.Test, proof, read *model.Step) bool {
+	title := test.Promise()
+	isHeading := read.Element().Target().Role == "heading"
+	return isHeading && !title.IsMetBy(model.StemsOf(read.Key())) && title.IsMetBy(proof.Words())
 }
 
 // showsFailure reports whether a text speaks of an error or of signing in, where the title promises neither and the
@@ -205,6 +212,20 @@ func uncheckedRead(test *model.Test, proofs []*model.Step) string {
 		}
 	}
 	return ""
+}
+
+// idleDecision finds a test that sees some elements, and ends by judging what they hold without acting on the answer.
+func idleDecision(test *model.Test, proofs []*model.Step) string {
+	isIdle := func(branch *model.Step) bool {
+		hasEffect := branch.HoldsAny(model.Action, model.Navigation, model.Request, model.Script, model.Skip, model.Assertion, model.Return)
+		return isAppBranch(branch) && branch.Node.Is(syntax.If) && test.Node.Contains(branch.Node) && !hasEffect
+	}
+	branch := model.First(proofs[len(proofs)-1].Following(), isIdle)
+	if branch == nil || model.Moves.Any(branch.Following()) || !every(proofs, (*model.Step).IsMerePresence) {
+		return ""
+	}
+	return fmt.Sprintf("The test works out `%s`, and passes whatever the answer. Its checks show only that elements are there.",
+		hits.Snippet(branch.Node.Field(syntax.FieldCondition).Unwrap()))
 }
 
 var countInTitle = source.Regexp(`^(?:[A-Za-z]+ ){1,4}([2-9]|[1-9]\d) [a-z]+( [a-z]+)?s\b`)

@@ -62,10 +62,10 @@ func titleNotProvenIn(test *model.Test) *scanner.Hit {
 	if outcome := slices.Concat(test.OutcomeProofs(), afterEach); len(outcome) > 0 {
 		proofs = outcome
 	} else if !test.Promise().PromisesOnlyLoading() && !slices.ContainsFunc(proofs, showsAnything) && len(test.Actions()) > 0 {
-		return &scanner.Hit{
+		return new(hits.UnlessCarriedOn(scanner.Hit{
 			Test: test, Message: "Only the test's preparation is checked, and nothing after it.", Notes: hits.Notes(proofs, "preparation"),
 			Question: "Does one of these calls check the outcome in the title?",
-		}
+		}, test))
 	}
 	if !test.Promise().English || test.Skipped || slices.ContainsFunc(proofs, showsAnything) {
 		return nil
@@ -113,6 +113,8 @@ func hitWithoutProof(test *model.Test) *scanner.Hit {
 		}
 	} else if title.IsSmoke() && !has(looksForMore) || has(model.OfKind(model.Script)) && has(checksHelperFinished) {
 		return nil
+	} else if len(actions) == 0 && has(isCheckedBySkip) {
+		return nil // it is not green without the element, and #5d says what it is instead
 	}
 	hit := scanner.Hit{Test: test, Message: "Nothing in this test or its helpers checks an outcome, so it passes whatever the page shows."}
 	setUp := slices.Concat(setUpProofs.InAll(test.Before), setUpProofs.InAll(test.After))
@@ -140,7 +142,7 @@ func hitWithoutProof(test *model.Test) *scanner.Hit {
 	case len(actions) > 0:
 		hit.Message = "The test acts but checks nothing, so it passes as long as the elements that it acts on exist."
 		last := actions[len(actions)-1]
-		mayLook := last.ClicksText() || promisesOnlyGesture(test, last) || len(title.Met(model.WordsOf(actions))) == len(title.Topics)
+		mayLook := slices.ContainsFunc(actions[min(1, len(actions)-1):], (*model.Step).ClicksText) || promisesOnlyGesture(test, last) || len(title.Met(model.WordsOf(actions))) == len(title.Topics)
 		if mayLook || !title.PromisesSight() {
 			hit.Question = "Is being able to perform these actions all that the title promises?"
 		}
@@ -153,6 +155,8 @@ func hitWithoutProof(test *model.Test) *scanner.Hit {
 	}
 	return &hit
 }
+
+func isCheckedBySkip(s *model.Step) bool { return s.RepeatsCondition() && s.Cover().By.Is(model.Skip) }
 
 // looksForMore reports whether a step asks if some element is there, and accepts that it is not.
 func looksForMore(s *model.Step) bool {

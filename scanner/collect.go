@@ -65,6 +65,9 @@ func (c *collector) add(pattern *Pattern, hit Hit, proposed finish.Proposal) {
 		return // a doubt about a test that does not run is not worth reading
 	} else if hit.Question == "" && neverRuns(hit, tests) {
 		hit.Question = "This code does not run at present. Is it meant to run again?"
+		if pattern.MissingProof {
+			hit.Severity = finding.P2
+		}
 	}
 	verdict := finding.Confirmed
 	if hit.Question != "" {
@@ -92,7 +95,7 @@ func (c *collector) add(pattern *Pattern, hit Hit, proposed finish.Proposal) {
 			}
 		}
 	}
-	if severity == finding.P0 || pattern.Explains && areSkipped(tests) {
+	if severity == finding.P0 || (pattern.Explains || pattern.MissingProof) && areSkipped(tests) {
 		c.hits = append(c.hits, placedHit{hit, pattern, known})
 	}
 }

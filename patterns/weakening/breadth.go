@@ -27,7 +27,9 @@ type difference struct {
 	doubt string
 	// mayFollowApp means that a new wording or markup in the app would call for this very edit.
 	mayFollowApp bool
-	lostSight    bool
+	// ofWording means that it still asks for one text, and only less of it.
+	ofWording bool
+	lostSight bool
 }
 
 func broader(how string, lost ...string) difference {

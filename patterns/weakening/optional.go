@@ -44,11 +44,18 @@ func (r *reviewer) newCondition(old *tracedStep) *model.Step {
 			continue
 		}
 		sameCode := func(known *model.Step) bool { return known.Subject.Describe() == branch.Subject.Describe() }
-		if len(r.Writing(branch.Node.Path(), firstLine(branch.Node))) > 0 && !slices.ContainsFunc(old.Conditions(), sameCode) {
+		isWritten := len(r.Writing(branch.Node.Path(), firstLine(branch.Node))) > 0 && (!branch.Holds(old.twin.Step) || !hasCopy(old.Run, branch))
+		if isWritten && !slices.ContainsFunc(old.Conditions(), sameCode) {
 			return branch
 		}
 	}
 	return nil
+}
+
+// hasCopy reports whether a run of the base has a branch that is written the same, with all that it holds.
+func hasCopy(run *model.Run, branch *model.Step) bool {
+	code := branch.Node.Normalized()
+	return slices.ContainsFunc(run.Steps, func(old *model.Step) bool { return old.Kind == model.Branch && old.Node.Normalized() == code })
 }
 
 func firstLine(node syntax.Node) git.Lines { return attribute.OneLine(node.Line()) }

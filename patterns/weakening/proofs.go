@@ -110,8 +110,10 @@ func (r *reviewer) broadened(t *trace, old, current *tracedStep, s difference) {
 	switch {
 	case followsApp && s.doubt != "":
 		return
-	case followsApp, r.app.rewritesElement(old.requirement(), s.lost), r.app.editsLinesWith(old.requirement().names()):
+	case followsApp, s.ofWording && r.appMayExplain(t, old), r.app.rewritesElement(old.requirement(), s.lost), r.app.editsLinesWith(old.requirement().names()):
 		s = s.doubted(appCallsForIt)
+	case len(conditionsOf(old.Step, model.App)) > len(conditionsOf(current.Step, model.App)):
+		s = s.doubted("It ran only under a condition, and now always does. Did the other way accept as much?")
 	case t.typesOtherText(old):
 		s = s.doubted("The test types something else too. Does the new input call for this?")
 	case t.movesWithInput(old, current):

@@ -50,6 +50,7 @@ func compareWordings(old, current wording) difference {
 		return difference{direction: rewritten, lost: []string{old.text}}
 	}
 	s := broader(old.broadening(current))
+	s.ofWording = strings.Count(current.source, "|") <= strings.Count(old.source, "|")
 	switch {
 	case old.losesOnlyPunctuation(current):
 		return s.doubted("Does the punctuation matter?").mayBeExplained()

@@ -74,10 +74,16 @@ func proofsOf(test *Test, conditional bool) map[string]int {
 			actions++
 		case step.Kind == model.Listen: // its conditions decide which errors fail the test
 			proofs[step.Node.Normalized()] = actions
-		case step.IsProof() && (isSure || conditional):
+		case step.Strength() == model.Proves && (isSure || conditional) && !waitsForStart(step):
 			named[step.Name]++
 			proofs[fmt.Sprint(step.Name, named[step.Name])] = actions
 		}
 	}
 	return proofs
+}
+
+// waitsForStart reports whether a proof is a helper's, and comes before all that its test does itself.
+func waitsForStart(proof *model.Step) bool {
+	site := proof.Site()
+	return site != proof && !model.Gestures.Any(site.Preceding()) && (proof.Kind == model.Wait || model.Gestures.Any(site.Following()))
 }

@@ -118,3 +118,8 @@ func (v *Value) IsActiveElement() bool {
 	}
 	return v.IsOp(Access, "activeElement") && v.Receiver().Is(Window)
 }
+
+// IsComputedStyle reports whether v is a standard property of a computed style, which has a value whatever the style sheets say.
+func (v *Value) IsComputedStyle() bool {
+	return v.Op == Access && v.Text != "[]" && v.Receiver().Plain().IsCallOf("getComputedStyle")
+}

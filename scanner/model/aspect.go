@@ -95,6 +95,9 @@ func propertyRead(name string) property {
 
 // asksOnlyForExistence reports whether an assertion names no particular value that its subject should have.
 func (s *Step) asksOnlyForExistence() bool {
+	if s.Kind == Discard { // a matcher that is never called
+		return PlaywrightMatchers[s.Name].Check == IsDefined
+	}
 	switch s.Check {
 	case IsDefined, IsNull, Exists, HasType:
 		return true

@@ -162,12 +162,18 @@ func accepts(expected *Value, url string, isPart bool) bool {
 	return text != "" && (isPart && strings.Contains(url, text) || urlOf(text) == url)
 }
 
-// Repeats reports whether a wait for a state of the page had already passed.
+// Repeats reports whether a check of a state of the page is the last that had already passed on its element.
 func (b Before) Repeats(proof *Step) bool {
-	waitsForState := proof.Kind == Wait && (proof.Element() != nil || proof.Name == "waitForFunction")
-	return waitsForState && slices.ContainsFunc(b.steps, func(earlier *Step) bool {
-		return earlier.Kind == Wait && earlier.Key() == proof.Key() && (proof.Element() != nil || earlier.Node.Text() == proof.Node.Text())
+	if !proof.Is(Wait, Assertion) || proof.Element() == nil && proof.Name != "waitForFunction" {
+		return false
+	}
+	last := First(b.steps, func(earlier *Step) bool {
+		if proof.Element() == nil {
+			return earlier.Node.Text() == proof.Node.Text()
+		}
+		return earlier.Kind == Script || earlier.Is(Wait, Assertion) && SameElement(earlier.Observed(), proof.Element())
 	})
+	return last != nil && last.Key() == proof.Key() && last.runsWhenever(proof)
 }
 
 // WasTyped reports whether a check finds in a field what the test has typed there before the action.
@@ -208,12 +214,18 @@ func (b Before) Shows(element *Value) bool {
 	return false
 }
 
-// hasProven reports whether a working check has found an element since the page last changed.
-func (b Before) hasProven(element *Value) bool {
-	return element != nil && slices.ContainsFunc(b.steps, func(earlier *Step) bool {
+// hasProven reports whether a working check has found what a read looks for, since the page last changed.
+func (b Before) hasProven(read *Step) bool {
+	return read.Element() != nil && slices.ContainsFunc(b.steps, func(earlier *Step) bool {
 		isSure := earlier.Strength() == Proves && earlier.ShowsElement() && !earlier.IsConditional()
-		return isSure && element.isFoundBy(earlier.Element())
+		return isSure && (!SightReads[read.Name] || earlier.requiresSight()) && read.Element().isFoundBy(earlier.Element())
 	})
+}
+
+// requiresSight reports whether a step that shows its element also needs it to be visible, as a wait does by default.
+func (s *Step) requiresSight() bool {
+	state, _ := s.Option("state")
+	return s.Check == IsVisible || s.Kind == Wait && (state == nil || state.Value.Constant() == "visible")
 }
 
 // seenElement gives the element that a step looks at or works on, or that an Arm around a later step requires.

@@ -99,7 +99,8 @@ func (s *Step) coveringNeighbour(place *Step) *Step {
 		case other.Strength() < Presence, other.Kind == Read && !s.mayRelyOn(other), !asksLittle && !other.isAsStrictAs(s):
 			return false
 		}
-		return slices.ContainsFunc(wanted, other.isAbout) || other.checks(value) || asksLittle && other.needs(value.withoutLength())
+		needsValue := asksLittle && (other.needs(value.withoutLength()) || other.dereferences(s))
+		return needsValue || slices.ContainsFunc(wanted, other.isAbout) || other.checks(value)
 	}
 	for _, other := range s.neighbours() {
 		isInTime := place == s || other.Index >= place.End // only what follows a branch shows the result of each way
@@ -196,6 +197,18 @@ func (s *Step) needs(value *Value) bool {
 	return s.Subject.HasSource(isUse) || slices.ContainsFunc(s.Args, func(arg *Value) bool { return arg.HasSource(isUse) })
 }
 
+// dereferences reports whether a later statement takes a member of what a check was to find defined, and so throws without it.
+func (s *Step) dereferences(check *Step) bool {
+	written := check.Node.Find(func(n syntax.Node) bool { return n.Is(syntax.Call) && n.Name() == "expect" }).Argument(0).Unwrap()
+	if !written.Exists() || check.checkedValue().isObject() || s.Index < check.Index {
+		return false
+	}
+	statement := s.Site().Node.Statement()
+	return statement.Parent() == written.Statement().Parent() && statement.Find(func(n syntax.Node) bool {
+		return n.Is(syntax.Member) && n.Receiver().Unwrap().Text() == written.Text() && !n.ChildOfKind(syntax.OptionalChain).Exists()
+	}).Exists()
+}
+
 // withoutLength gives the list whose length v is, or else v, which may be nil.
 func (v *Value) withoutLength() *Value {
 	if v.IsOp(Access, "length") && !v.Receiver().isElement() {
@@ -209,15 +222,19 @@ func (s *Step) rejects(value *Value) bool {
 	return value.FromApp() && throws.Any(s.Inner()) && s.Subject.HasSource(func(v *Value) bool { return v == value })
 }
 
-// ChecksBesideRepeat gives the working checks in the branch whose condition an assertion only repeats.
-func (s *Step) ChecksBesideRepeat() []*Step {
+// repeatedBranch gives the branch whose condition an assertion only repeats, or nil.
+func (s *Step) repeatedBranch() *Step {
 	if s.Kind != Assertion || s.SubjectNode().Unwrap().Is(syntax.Binary) { // `shown || condition` asks for something more
 		return nil
+	} else if branch := s.RepeatedCondition(); branch != nil || s.GivenConditions() == Maybe {
+		return branch
 	}
-	branch := s.RepeatedCondition()
-	if branch == nil && s.GivenConditions() != Maybe {
-		branch = s.Enclosing(Branch)
-	}
+	return s.Enclosing(Branch)
+}
+
+// ChecksBesideRepeat gives the working checks in the branch whose condition an assertion only repeats.
+func (s *Step) ChecksBesideRepeat() []*Step {
+	branch := s.repeatedBranch()
 	if branch == nil {
 		return nil
 	}
@@ -229,13 +246,17 @@ func (s *Step) ChecksBesideRepeat() []*Step {
 	return workingProofs.In(s.Run.Steps[branch.Index:end])
 }
 
-// checkBesideRepeat gives one of the ChecksBesideRepeat that is on the same way or about the same element, or nil.
+// checkBesideRepeat gives one of the ChecksBesideRepeat that is on the same way or about the same element, or else the
+// step that ends the test on the other way. It may be nil.
 func (s *Step) checkBesideRepeat() *Step {
 	for _, check := range s.ChecksBesideRepeat() {
 		isOnSameElement := func(own aspect) bool { return check.isAbout(aspect{own.element, presence}) }
 		if check.runsWhenever(s) || slices.ContainsFunc(s.aspects(), isOnSameElement) {
 			return check
 		}
+	}
+	if branch := s.repeatedBranch(); branch != nil {
+		return First(branch.Inner(), func(other *Step) bool { return other.Parent.Parent == branch && !other.Parent.Holds(s) && other.EndsTest() })
 	}
 	return nil
 }
@@ -311,6 +332,9 @@ func (s *Step) proofBesideOwnData() *Step {
 	if isFiller && s.endsUncheckedLook(test) {
 		return nil
 	}
+	if by := s.proofInPlaceOf(); isFiller && by != nil {
+		return by
+	}
 	if isFiller && len(test.PromisedActions()) == 0 { // with no one action in the title, the result of any will do
 		if first := Gestures.First(s.Preceding()); first != nil {
 			return cmp.Or(test.ProofWithout(s), s.firstSureProof(first.Following()))
@@ -320,6 +344,19 @@ func (s *Step) proofBesideOwnData() *Step {
 		return test.ProofWithout(s)
 	}
 	return nil
+}
+
+// proofInPlaceOf gives a working assertion that a filler only trails, or that runs on the other way of its branch. It
+// may be nil. Whether a condition can skip that assertion is a question of its own.
+func (s *Step) proofInPlaceOf() *Step {
+	since := s.Preceding()
+	if arm := s.Enclosing(Arm); arm != nil && !Moves.Any(arm.Inner()) {
+		since = s.Run.Steps[:arm.Parent.End]
+	}
+	if move := Moves.Last(since); move != nil {
+		since = since[move.Index:]
+	}
+	return First(workingProofs.In(since), func(proof *Step) bool { return proof.Kind == Assertion && !proof.Observed().IsLayout() })
 }
 
 // endsUncheckedLook reports whether, since its last proof, the test has read something of the title's that none checks.

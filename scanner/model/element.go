@@ -206,9 +206,6 @@ func (v *Value) SeeksText() bool {
 	})
 }
 
-// appName finds, in a selector, a name that the app has chosen: a class, an id, a custom tag or a data attribute.
-var appName = source.Regexp(`[.#]|data-|text|class|(^|[ ,>])\w+-`)
-
 // IsAnyOfSort reports whether a locator, which may be nil, goes by standard tags, roles and attributes alone, and
 // searches the whole page.
 func (v *Value) IsAnyOfSort() bool {
@@ -217,5 +214,5 @@ func (v *Value) IsAnyOfSort() bool {
 		return false
 	}
 	selector := links[0].Argument(0).Constant()
-	return selector != "" && !appName().MatchString(selector)
+	return selector != "" && !slices.ContainsFunc(ParseSelector(selector), SelectorPart.isAppsName)
 }

@@ -14,8 +14,11 @@ func (s *Step) WaitsForPromise() bool {
 	if s.Kind != Wait || s.Name != "waitForFunction" || !s.Arg(0).Is(Function) {
 		return false
 	}
-	return s.Arg(0).Node.Has(syntax.Async) && s.Result.Use == 0 && !s.HoldsAny(Throw, Loop)
+	waitsItself := s.HoldsAny(Throw, Loop) || s.Arg(0).Node.Find(isNewPromise).Exists()
+	return s.Arg(0).Node.Has(syntax.Async) && s.Result.Use == 0 && !waitsItself
 }
+
+func isNewPromise(n syntax.Node) bool { return n.Is(syntax.New) && n.First().Text() == "Promise" }
 
 // ComparesNewObjects reports whether an assertion asks if two separately made objects are the very same one.
 func (s *Step) ComparesNewObjects() bool {

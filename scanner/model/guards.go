@@ -8,8 +8,8 @@ func SeenBy(condition *Value) *Step {
 		return nil
 	}
 	for _, known := range condition.Conjuncts() {
-		if read := known.Sample(); read != nil && read.Name == "isVisible" {
-			return read
+		if known.isSighting() {
+			return known.Sample()
 		}
 	}
 	return nil

@@ -43,7 +43,7 @@ func (v *Value) truthy(depth int) Truth {
 		return -v.Operands[0].truthy(depth - 1)
 	case v.Op == Binary:
 		return v.binaryTruth(depth - 1)
-	case v.IsActiveElement(), v.bounds(boundsDepth).low > 0:
+	case v.IsActiveElement(), v.IsComputedStyle(), v.bounds(boundsDepth).low > 0:
 		return Yes
 	case v.Nullable:
 		return Maybe
@@ -135,7 +135,7 @@ func equal(left, right *Value, loosely bool, depth int) Truth {
 		return TruthOf(left.Text == right.Text && left.Number == right.Number)
 	case left.Known && !right.Known:
 		return equal(right, left, loosely, depth)
-	case above(left, right, false) == Yes, left.IsURL() && right.isEmptyString():
+	case above(left, right, false) == Yes, (left.IsURL() || left.IsComputedStyle()) && right.isEmptyString():
 		return No
 	case right.Is(Bool) && right.Known && left.Is(Bool) && !left.Nullable:
 		return left.truthy(depth) * TruthOf(right.IsTrue())

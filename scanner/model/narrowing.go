@@ -40,7 +40,8 @@ func termsOf(condition *Value, written syntax.Node) []*Value {
 
 // isRequiredBefore reports whether the test would have failed or been skipped before a branch, were a value missing.
 func (s *Step) isRequiredBefore(value *Value) bool {
-	if value.isSelectingAttribute() || s.asksForAny(value) && (value.isCountOfRequired() || s.followsSightOf(value)) {
+	asksIfThere := s.asksForAny(value) || value.isSighting()
+	if value.isSelectingAttribute() || asksIfThere && (value.isCountOfRequired() || s.followsSightOf(value)) {
 		return true
 	}
 	return slices.ContainsFunc(s.Preceding(), func(earlier *Step) bool { return requires(earlier, value, s) })
@@ -66,10 +67,10 @@ func (v *Value) isCountOfRequired() bool {
 	return !query.Step.Next.Is(Assertion) && query.Step.Next != nil && query.Step.Next.Name != "should"
 }
 
-// followsSightOf reports whether the test or its set-up has seen a counted element, and has done nothing since.
-func (s *Step) followsSightOf(count *Value) bool {
-	read, test := count.Sample(), s.Run.Test()
-	return read != nil && test != nil && test.PageBefore(read).hasProven(read.Element())
+// followsSightOf reports whether the test or its set-up has seen the element of a read, and has done nothing since.
+func (s *Step) followsSightOf(result *Value) bool {
+	read, test := result.Sample(), s.Run.Test()
+	return read != nil && test != nil && test.PageBefore(read).hasProven(read)
 }
 
 // asksForDownloadedFile reports whether a branch asks only for the path of a download, which is given or else throws.

@@ -104,7 +104,8 @@ func comparesObjectWithPrimitive(subject, expected *Value) bool {
 }
 
 func (v *Value) isNeverNull() bool {
-	return v.HasFixedType() && !v.Nullable && !v.IsNullish() || v.isObject() || v.IsActiveElement() || v.IsCallOf("location") && v.madeBy(Read)
+	isAlwaysGiven := v.IsActiveElement() || v.IsComputedStyle() || v.IsCallOf("location") && v.madeBy(Read)
+	return isAlwaysGiven || v.isObject() || v.HasFixedType() && !v.Nullable && !v.IsNullish()
 }
 
 func (v *Value) isNeverUndefined() bool {

@@ -27,7 +27,7 @@ func (s *Step) ChecksOwnData() bool {
 }
 
 func (s *Step) isForeign(v *Value) bool {
-	comesFromElsewhere := v.Node.Tree() != s.Node.Tree() || v.Origin != 0 || v.Op == Literal && v.Kind == Unknown
+	comesFromElsewhere := v.Node.Tree() != s.Node.Tree() || v.Origin != 0 || v.IsCallOf("fixture") || v.Op == Literal && v.Kind == Unknown
 	mayChange := v.Op == Either || v.Members != nil && (v.Members.Open || v.Members.Class != nil)
 	return comesFromElsewhere || mayChange || v.Kind > Object
 }

@@ -121,7 +121,8 @@ func (s *Step) IsAbsence() bool {
 // RulesOut reports whether an assertion only says that something is not so.
 func (s *Step) RulesOut() bool {
 	countsNone := s.Check == Equals && s.Arg(0).IsNumber(0) && s.Subject.isNeverNegative()
-	return s.Negated || s.IsAbsence() || s.Arg(0).IsFalse() || countsNone
+	deniesLack := s.Check == IsEmpty || s.Check == IsNull || s.Arg(0).isEmptyString()
+	return s.Negated && !deniesLack || s.IsAbsence() || s.Arg(0).IsFalse() || countsNone
 }
 
 // IsMerePresence reports whether a proof shows only that an element is there.
@@ -233,6 +234,14 @@ func Select(steps []*Step, matches func(*Step) bool) []*Step {
 		}
 	}
 	return found
+}
+
+// First gives the first step that matches, or nil.
+func First(steps []*Step, matches func(*Step) bool) *Step {
+	if i := slices.IndexFunc(steps, matches); i >= 0 {
+		return steps[i]
+	}
+	return nil
 }
 
 // OfKind matches the steps of the test's own flow that have one of the kinds.

@@ -91,6 +91,17 @@ func SelectorTarget(selector string) (best Target) {
 	return best
 }
 
+// isAppsName reports whether a part is a name that the app has chosen: a class, an id, a text, a custom tag or a data attribute.
+func (part SelectorPart) isAppsName() bool {
+	switch part.Kind {
+	case TagPart:
+		return strings.Contains(part.Value, "-")
+	case AttributePart:
+		return part.Name == "class" || strings.HasPrefix(part.Name, "data-")
+	}
+	return part.Kind < PseudoPart
+}
+
 // target gives what a part finds an element by, or the zero Target.
 func (part SelectorPart) target() Target {
 	switch {
