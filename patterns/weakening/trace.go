@@ -42,11 +42,20 @@ func stepsOf(test *attribute.Test) (steps []*tracedStep) {
 		for _, step := range run.Steps {
 			isMove := step.Kind >= model.Action && step.Kind <= model.Read || step.Kind == model.Opaque || step.Kind == model.Throw
 			if isMove && !step.In(model.Dead|model.InBrowser) && (step.Kind == model.Assertion || step.InFlow()) {
-				steps = append(steps, &tracedStep{Step: step, order: len(steps), edited: true, key: step.Key() + awaitedBy(step)})
+				steps = append(steps, &tracedStep{Step: step, order: len(steps), edited: true, key: keyOf(step)})
 			}
 		}
 	}
 	return steps
+}
+
+// keyOf leaves out the indentation of a text of several lines, which a formatter changes.
+func keyOf(step *model.Step) string {
+	key := step.Key() + awaitedBy(step)
+	if strings.Contains(key, "\n") {
+		return strings.Join(strings.Fields(key), " ")
+	}
+	return key
 }
 
 // Key is the same for two steps that do or check the same thing.

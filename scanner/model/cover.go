@@ -256,7 +256,9 @@ func (s *Step) checkBesideRepeat() *Step {
 		}
 	}
 	if branch := s.repeatedBranch(); branch != nil {
-		return First(branch.Inner(), func(other *Step) bool { return other.Parent.Parent == branch && !other.Parent.Holds(s) && other.EndsTest() })
+		return First(branch.Inner(), func(other *Step) bool {
+			return other.Parent.Parent == branch && !other.Parent.Holds(s) && other.EndsTest()
+		})
 	}
 	return nil
 }
