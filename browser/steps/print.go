@@ -189,8 +189,12 @@ func (p Printer) Check(c Check) string {
 	return p.Statement("await " + p.Expect + "(" + subject + ")." + matcher)
 }
 
-func pathPattern(path string) string {
-	return "/" + strings.ReplaceAll(EscapePattern(path), `\*`, "[^/]+") + `(\?|$)/`
+func pathPattern(path string) string { return "/" + endsInPath(EscapePattern(path)) + "/" }
+
+// endsInPath gives the pattern for an address that ends in an escaped path. One in its query, as in
+// /login?next=/tasks, does not count.
+func endsInPath(escaped string) string {
+	return `^[^?]*` + strings.ReplaceAll(escaped, `\*`, "[^/?]+") + `(\?|$)`
 }
 
 // Response gives the statement that starts waiting for a request's answer, and the one that checks it after the
@@ -203,7 +207,6 @@ func (p Printer) Response(r Request, variable string) (before, after string) {
 
 // Matches reports whether a request is the one that the code from Response waits for.
 func (r Request) Matches(method, address string) bool {
-	pattern := strings.ReplaceAll(regexp.QuoteMeta(r.Path), `\*`, "[^/]+") + `(\?|$)`
-	matches, _ := regexp.MatchString(pattern, address) // only a path that is not UTF-8 fails, and it matches nothing
+	matches, _ := regexp.MatchString(endsInPath(regexp.QuoteMeta(r.Path)), address) // only a path that is not UTF-8 fails, and it matches nothing
 	return matches && method == r.Method
 }

@@ -48,13 +48,27 @@ func TestPrintsSteps(t *testing.T) {
 func TestPrintsChecks(t *testing.T) {
 	printer, row := PrinterFor(parse(t, "a('b');")), &Locator{CSS: "tr"}
 	for want, check := range map[string]Check{
-		`await expect(page).toHaveURL(/\/tasks\/[^/]+(\?|$)/);`:                {Kind: URL, Value: "/tasks/*"},
+		`await expect(page).toHaveURL(/^[^?]*\/tasks\/[^/?]+(\?|$)/);`:                {Kind: URL, Value: "/tasks/*"},
 		`await expect(page.locator('tr')).toHaveCount(2);`:                     {Kind: Count, Locator: row, Value: "2"},
 		`await expect(page.locator('tr')).toHaveClass(/(^|\s)done(\s|$)/);`:    {Kind: Class, Locator: row, Value: "done"},
 		`await expect(page.locator('tr')).toHaveAttribute('aria-busy', 'no');`: {Kind: Attribute, Locator: row, Attribute: "aria-busy", Value: "no"},
 	} {
 		if got := printer.Check(check); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+}
+
+func TestAPathInTheQueryIsNotTheAddress(t *testing.T) {
+	request := Request{Method: "GET", Path: "/tasks/*"}
+	for address, want := range map[string]bool{
+		"http://localhost/tasks/7":             true,
+		"http://localhost/#/tasks/7?tab=notes": true,
+		"http://localhost/login?next=/tasks/7": false,
+		"http://localhost/tasks/?id=7":         false,
+	} {
+		if got := request.Matches("GET", address); got != want {
+			t.Errorf("%s: matches is %t, want %t", address, got, want)
 		}
 	}
 }

@@ -90,10 +90,10 @@ test.describe('it\'s gone', () => {
  })
 
  test('it\'s gone', async ({ page }) => {
-  const answered2 = page.waitForResponse((response) => response.request().method() === 'GET' && /\/items(\?|$)/.test(response.url()))
+  const answered2 = page.waitForResponse((response) => response.request().method() === 'GET' && /^[^?]*\/items(\?|$)/.test(response.url()))
   await page.getByText('Load').click()
   await expect(page.getByText('Milk')).toBeVisible()
-  const answered = page.waitForResponse((response) => response.request().method() === 'DELETE' && /\/items\/[^/]+(\?|$)/.test(response.url()))
+  const answered = page.waitForResponse((response) => response.request().method() === 'DELETE' && /^[^?]*\/items\/[^/?]+(\?|$)/.test(response.url()))
   await page.getByText('Delete').click()
   expect((await answered).status()).toBeLessThan(400)
   expect((await answered2).status()).toBeLessThan(400)
