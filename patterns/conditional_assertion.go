@@ -391,6 +391,8 @@ func questionOnCondition(test *model.Test, weak *model.Step, skipped []*model.St
 		return "Is what the condition has found itself a right outcome?"
 	case model.SeenBy(weak.Subject) == nil && onlyRulesOut(test, skipped):
 		return "The skipped checks only rule something out. Is it also ruled out on that way?"
+	case asksForAnyOfSort(test, branch):
+		return "Does the page ever lack such an element?"
 	case guardsSweep(branch, skipped):
 		return ruleForAll
 	}
@@ -400,6 +402,16 @@ func questionOnCondition(test *model.Test, weak *model.Step, skipped []*model.St
 // onlyRulesOut reports whether some checks deny something, or lead up to a denial that the title promises.
 func onlyRulesOut(test *model.Test, checks []*model.Step) bool {
 	return every(checks, (*model.Step).RulesOut) || test.Promise().Steady && checks[len(checks)-1].RulesOut()
+}
+
+// asksForAnyOfSort reports whether a branch only counts the elements of a sort that the title does not name, such as
+// buttons, on a page that has just been opened.
+func asksForAnyOfSort(test *model.Test, branch *model.Step) bool {
+	count := branch.Subject.Tested().Sample()
+	if count == nil || count.Name != "count" || model.Gestures.Any(branch.Preceding()) {
+		return false
+	}
+	return count.Element().IsAnyOfSort() && !test.Promise().IsMetBy(count.Words())
 }
 
 // guardsSweep reports whether a branch only asks if a loop over a page that has just been opened has anything to check.

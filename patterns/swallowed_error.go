@@ -106,10 +106,9 @@ func checkSwallowedAssertion(pass *scanner.Pass, hit scanner.Hit, handler *model
 	}
 	if hit.Severity == finding.P2 {
 		hit.Question = "Is this check meant to be optional?"
-	} else if isBlocking := hit.Severity == "" && hit.Question == ""; isBlocking && isHelpersWait(step, handler) {
+	} else if isBlocking := hit.Severity == "" && hit.Question == ""; isBlocking && (isHelpersWait(step, handler) || waitsOutLoading(step)) {
 		hit.Question = "Is this only a wait for the page to settle, which the callers' own checks cover?"
-		checksItsWork := step.ProofNext() != nil && step.Frame().Holds(step.ProofNext())
-		if checksItsWork || step.IsAbsence() && !model.Gestures.Any(step.Run.Steps[step.Frame().Index:step.Index]) { // as of a spinner
+		if proof := step.ProofNext(); waitsOutLoading(step) || proof != nil && step.Frame().Holds(proof) { // the helper checks its work after all
 			hit.Severity = finding.P2
 		}
 	} else if proof := cmp.Or(step.ProofNext(), step.Run.Test().ProofWithout(step)); proof != nil && proof.After(handler) {
@@ -121,6 +120,16 @@ func checkSwallowedAssertion(pass *scanner.Pass, hit scanner.Hit, handler *model
 // isHelpersWait reports whether a swallowed assertion is a helper's, and its caller goes on to check something.
 func isHelpersWait(step, handler *model.Step) bool {
 	return !step.Run.Function.Contains(step.Node) && (handler.HasProofAfter() || assertions.Any(handler.Site().Following()))
+}
+
+// waitsOutLoading reports whether a helper that does not act has seen the page, and then waits for something to go.
+func waitsOutLoading(step *model.Step) bool {
+	helper := step.Enclosing(model.Call)
+	if helper == nil || !step.IsAbsence() || step.Run.Function.Contains(step.Node) {
+		return false
+	}
+	earlier := step.Run.Steps[helper.Index:step.Index]
+	return !model.Gestures.Any(earlier) && provingAssertions.Any(earlier)
 }
 
 // leadsToLaterAssertion reports whether a helper's assertion is on the way to a gesture and a further assertion that the

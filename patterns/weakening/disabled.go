@@ -87,10 +87,12 @@ func (r *reviewer) disabled(pair *attribute.Pair) {
 	r.report(pair, weak)
 }
 
-// provedNoOutcome reports whether nothing that can fail follows the action that a test is about.
+// provedNoOutcome reports whether a test only waits, or nothing that can fail follows the action that it is about.
 func provedNoOutcome(test *attribute.Test) bool {
 	if test.Body == nil {
 		return false
+	} else if !slices.ContainsFunc(test.Proofs(), func(proof *model.Step) bool { return !proof.IsMerePresence() || proof.Kind != model.Wait }) {
+		return true
 	}
 	action := test.TitleAction()
 	return action != nil && !action.HasProofAfter()

@@ -44,6 +44,8 @@ func (r *reviewer) doubtAbout(t *trace, old *tracedStep, gone removal, severity 
 		return appCallsForIt, false
 	case gone.comment == 0 && gone.Step == old.Step && t.pacesHelper(old):
 		return onlyAWait, false
+	case gone.comment == 0 && gone.Step != old.Step && !isNamedCheck(gone.Name) && t.After.Sequel() != nil:
+		return "The next test goes on with the same page. Do its checks show this one's outcome?", false
 	case gone.comment == 0 && t.retargetsNeighbour(gone):
 		return "Do the checks that replace it show the same outcome?", false
 	case gone.comment == 0 && t.keepsCheckOfText(old):

@@ -3,6 +3,7 @@ package weakening
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"e2e-review/scanner/attribute"
 	"e2e-review/scanner/model"
@@ -62,10 +63,15 @@ func isForOneDevice(test *attribute.Test) bool {
 
 var devices = model.StemsOf("desktop mobile tablet phone")
 
-// needsVariable reports whether a test of the base, or a file that its spec imports, names an environment variable.
+// needsVariable reports whether a test of the base, a file that its spec imports or a command that it calls names an
+// environment variable.
 func (r *reviewer) needsVariable(test *attribute.Test, variable string) bool {
+	if variable == "" {
+		return false
+	}
 	files := append([]string{test.Spec}, r.Base.Suite.Imports(test.Spec)...)
-	return variable != "" && slices.ContainsFunc(files, func(file string) bool { return r.Base.Mentions(file, variable) })
+	return slices.ContainsFunc(files, func(file string) bool { return r.Base.Mentions(file, variable) }) ||
+		test.HasStep(func(step *model.Step) bool { return step.Kind == model.Call && strings.Contains(step.Target.Text(), variable) })
 }
 
 func (r *reviewer) gainsProjects(pair *attribute.Pair) bool {
