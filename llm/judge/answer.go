@@ -36,7 +36,7 @@ const (
 )
 
 // sureEnough is the least chance at which an answer is reported. Below it, wrong answers soon outnumber right ones.
-const sureEnough = 60
+const sureEnough = 50
 
 func (a answer) isFalseGreen() bool { return a.Survives != nil && *a.Survives >= sureEnough }
 
