@@ -7,6 +7,7 @@ import (
 	"os/signal"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 	"strings"
 
 	"e2e-review/cmd/internal/cli"
@@ -19,7 +20,7 @@ var version string
 
 func main() {
 	if os.Getenv("GOGC") == "" {
-		delayFirstCollection()
+		collectLate(0)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
@@ -29,11 +30,14 @@ func main() {
 	os.Exit(app.Run(ctx, os.Args[1:]))
 }
 
-// delayFirstCollection lets most scans end before any garbage is collected, at 128 MB, which saves a sixth of their time.
-func delayFirstCollection() {
-	debug.SetGCPercent(3200) // of the runtime's least heap, 4 MB
-	// The cleanup runs after the first collection, and keeps a large scan's heap small.
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 125)
+// collectLate lets the heap grow to 128 MB before garbage is collected, which most scans never reach, and which saves a
+// sixth of their time. A larger heap is kept small.
+func collectLate(int) {
+	const least, floor, leastGrowth = 4 << 20, 128 << 20, 125 // the runtime scales its least heap by the percentage too
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetGCPercent(max(100*floor/max(int(live[0].Value.Uint64()), least)-100, leastGrowth))
+	runtime.AddCleanup(new([64]byte), collectLate, 0) // it runs after the next collection
 }
 
 func currentVersion() string {

@@ -17,9 +17,12 @@ import (
 type document struct {
 	module   func() *resolve.Module // its script; empty if that cannot be parsed
 	elements func() []*element
+	guards   func() []syntax.Node // the nodes that mayGuard
 }
 
-var unreadable = &document{func() *resolve.Module { return &resolve.Module{} }, func() []*element { return nil }}
+var unreadable = &document{
+	func() *resolve.Module { return &resolve.Module{} }, func() []*element { return nil }, func() []syntax.Node { return nil },
+}
 
 // maxParsed is the size in bytes past which a file is taken to be generated.
 const maxParsed = 300 << 10
@@ -62,6 +65,7 @@ func (a *App) newDocument(file, script string) *document {
 		}
 		return append(page.elements, scriptElements(d.root())...)
 	})
+	d.guards = sync.OnceValue(func() []syntax.Node { return d.root().FindAll(mayGuard) })
 	return d
 }
 

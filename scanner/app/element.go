@@ -31,7 +31,7 @@ func (e *element) set(attribute string, values ...string) {
 		e.attributes = map[string][]string{}
 	}
 	switch lower := strings.ToLower(attribute); {
-	case model.IsTestIDAttribute(lower) || lower == "testid" || lower == "datatestid" || lower == "datacy":
+	case namesTestID(lower):
 		attribute = model.ByTestID
 	case lower == "classname" || lower == "class":
 		attribute, values = "class", strings.Fields(strings.Join(values, " "))
@@ -41,6 +41,10 @@ func (e *element) set(attribute string, values ...string) {
 		attribute = model.ByName
 	}
 	e.attributes[attribute] = append(e.attributes[attribute], values...)
+}
+
+func namesTestID(lower string) bool {
+	return model.IsTestIDAttribute(lower) || lower == "testid" || lower == "datatestid" || lower == "datacy"
 }
 
 var nameAttributes = set("aria-label arialabel title placeholder label alt text tooltip")

@@ -15,8 +15,11 @@ var (
 
 // addFeatures adds the components that a text uses as tags, and whether it sets and computes test ids.
 func addFeatures(usages map[string]usage, text []byte) {
-	for rest, found := text, true; found; {
-		if _, rest, found = bytes.Cut(rest, []byte("<")); len(rest) > 0 && isUpper(rest[0]) {
+	for rest := text; len(rest) > 0; {
+		at := bytes.IndexByte(rest, '<')
+		if at < 0 {
+			break
+		} else if rest = rest[at+1:]; len(rest) > 0 && isUpper(rest[0]) {
 			end := 1
 			for end < len(rest) && isWordByte(rest[end]) {
 				end++

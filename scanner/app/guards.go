@@ -70,16 +70,16 @@ func inHandler(n syntax.Node) bool {
 
 // guardIn gives the guard in a file that hides the item, and whether the file also has a list that takes it in.
 func (s *seedCheck) guardIn(file string) (guard Guard, isShown bool) {
-	s.open(file).root().Walk(func(n syntax.Node) bool {
+	for _, n := range s.open(file).guards() {
 		condition, keeps, guarded := s.guardAt(n)
 		// Evaluating a condition may parse other files, so what the syntax shows is asked first.
 		if !condition.Exists() || !s.mayBeAboutItem(n, guarded) {
-			return true
+			continue
 		}
 		s.reader, s.owners, s.usesState, s.ignoresField = s.newReader(), nil, false, false
 		truth := s.holds(condition, nil)
 		if truth == model.Maybe || len(s.owners) == 0 || !n.Is(syntax.Call) && !s.hidesSought(n, guarded) {
-			return true
+			continue
 		}
 		s.ignoresField = true
 		if truth == keeps {
@@ -88,22 +88,32 @@ func (s *seedCheck) guardIn(file string) (guard Guard, isShown bool) {
 			guard = Guard{placeOf(condition), condition.Text(), !s.usesState}
 			isShown = isShown || isAlsoShownWhole(n)
 		}
-		return true
-	})
+	}
 	return guard, isShown
 }
 
-// guardAt reads a node as a guard: its condition, the outcome on which the item stays, and the code that shows it.
+// mayGuard reports whether a node is a branch that may hide something, or a filter on a list that is shown.
+func mayGuard(n syntax.Node) bool {
+	condition, _, _ := branchGuardAt(n)
+	return condition.Exists() || n.Is(syntax.Call) && n.Name() == "filter" && isRendered(n, maxHops) && !inHandler(n)
+}
+
+// guardAt reads a node that may guard: its condition, the outcome on which the item stays, and the code that shows it.
 func (s *seedCheck) guardAt(n syntax.Node) (condition syntax.Node, keeps model.Truth, guarded syntax.Node) {
+	if !n.Is(syntax.Call) {
+		return branchGuardAt(n)
+	} else if test := s.eval(n.Argument(0), nil); test.isFunction() && len(returns(test.node)) == 1 {
+		return returns(test.node)[0], model.Yes, n
+	}
+	return condition, keeps, guarded
+}
+
+func branchGuardAt(n syntax.Node) (condition syntax.Node, keeps model.Truth, guarded syntax.Node) {
 	var yes, no syntax.Node
 	if n.Is(syntax.Ternary) || n.Is(syntax.If) {
 		yes, no = n.Field(syntax.FieldConsequence).Unwrap(), n.Field(syntax.FieldAlternative).Unwrap()
 	}
 	switch {
-	case n.Is(syntax.Call) && n.Name() == "filter" && isRendered(n, maxHops) && !inHandler(n):
-		if test := s.eval(n.Argument(0), nil); test.isFunction() && len(returns(test.node)) == 1 {
-			return returns(test.node)[0], model.Yes, n
-		}
 	case n.Is(syntax.Binary) && n.Operator() == "&&" && isJSX(n.Field(syntax.FieldRight).Unwrap()):
 		return n.First().Unwrap(), model.Yes, n.Field(syntax.FieldRight)
 	case n.Is(syntax.Ternary) && isJSX(yes) && isNothing(no):
@@ -220,7 +230,7 @@ func (s *seedCheck) showsSought(code syntax.Node, item string) bool {
 			isField := slices.Contains(s.seed.Shown, n.Name()) && (item == "" || !n.Is(syntax.Member) || n.Receiver().Name() == item)
 			isProp := item != "" && n.Text() == item && n.Parent().Parent().Is(syntax.JSXAttribute)
 			return isField || isProp && code.Contains(n.Enclosing(isRow))
-		case isJSX(n) && len(s.seed.Shown) == 0:
+		case isJSX(n) && len(s.seed.Shown) == 0 && hasTestID(n):
 			e := jsxElement(n)
 			return slices.ContainsFunc(s.seed.TestIDs, func(id string) bool { return e.matchLevel(model.Target{By: model.ByTestID, Text: id}) >= templateMatch })
 		}

@@ -12,14 +12,17 @@ import (
 // matcher finds many lower-case terms at once, in any letter case, by a hash of their first four bytes.
 type matcher struct {
 	mayStart [1 << 16]bool
-	groups   map[uint32][]string
+	groupOf  [1 << 16]uint16
+	groups   [][]string
 }
 
 const shortestTerm = 3
 
-func keyOf(text []byte) uint32 {
+func keyOf(text []byte) uint16 { return hashOf(binary.LittleEndian.Uint32(text)) }
+
+func hashOf(fourBytes uint32) uint16 {
 	const lowerCase, scatter = 0x20202020, 0x9E3779B1
-	return (binary.LittleEndian.Uint32(text) | lowerCase) * scatter >> 16
+	return uint16((fourBytes | lowerCase) * scatter >> 16)
 }
 
 // next gives the first place from an offset on at which a term may start, or -1. Nearly all of a search's time goes
@@ -27,19 +30,30 @@ func keyOf(text []byte) uint32 {
 //
 //go:noinline
 func (m *matcher) next(text []byte, from int) int {
-	for i := from; i+4 <= len(text); i++ {
-		if m.mayStart[keyOf(text[i:i+4])] {
-			return i
+	rest, may := text[from:], &m.mayStart
+	for ; len(rest) >= 8; rest = rest[4:] {
+		if eight := binary.LittleEndian.Uint64(rest); may[hashOf(uint32(eight))] || may[hashOf(uint32(eight>>8))] {
+			break
+		} else if may[hashOf(uint32(eight>>16))] || may[hashOf(uint32(eight>>24))] {
+			break
+		}
+	}
+	for ; len(rest) >= 4; rest = rest[1:] {
+		if may[keyOf(rest)] {
+			return len(text) - len(rest)
 		}
 	}
 	return -1
 }
 
 func newMatcher(terms iter.Seq[string]) *matcher {
-	m := &matcher{groups: map[uint32][]string{}}
-	add := func(key uint32, text string) {
-		if m.mayStart[key] = true; !slices.Contains(m.groups[key], text) {
-			m.groups[key] = append(m.groups[key], text)
+	m := &matcher{}
+	add := func(key uint16, text string) {
+		if !m.mayStart[key] {
+			m.mayStart[key], m.groupOf[key], m.groups = true, uint16(len(m.groups)), append(m.groups, nil)
+		}
+		if group := &m.groups[m.groupOf[key]]; !slices.Contains(*group, text) {
+			*group = append(*group, text)
 		}
 	}
 	for text := range terms {
@@ -60,7 +74,7 @@ func (m *matcher) match(text []byte) map[string]usage {
 		if i > 0 && isWordByte(text[i-1]) && isWordByte(text[i]) {
 			continue
 		}
-		for _, sought := range m.groups[keyOf(text[i:])] {
+		for _, sought := range m.groups[m.groupOf[keyOf(text[i:])]] {
 			if !hasFoldedPrefix(text[i:], sought) {
 				continue
 			}

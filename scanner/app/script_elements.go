@@ -57,6 +57,15 @@ func attributeOf(n syntax.Node, name string) syntax.Node {
 	return syntax.Node{}
 }
 
+func hasTestID(n syntax.Node) bool {
+	for each := range opening(n).Children() {
+		if each.Is(syntax.JSXAttribute) && namesTestID(strings.ToLower(each.First().Text())) {
+			return true
+		}
+	}
+	return false
+}
+
 func attributeValue(attribute syntax.Node) syntax.Node {
 	value := attribute.Child(1)
 	if value.Is(syntax.JSXExpression) {

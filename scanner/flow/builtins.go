@@ -35,11 +35,11 @@ func (m *machine) global(node syntax.Node) *value {
 	case m.unit.Framework == suite.Cypress && name == "cy":
 		return m.newValue(model.Chain, node)
 	case m.unit.Framework == suite.Cypress && cypressGlobals[name] != "":
-		return builtin(cypressGlobals[name])
+		return m.builtin(cypressGlobals[name])
 	case ofBrowser && (inBrowser || name != "performance"):
 		return &value{Kind: kind, Op: model.Invoke, Text: name, Operands: []*value{nil}, Origin: model.App, Node: node}
 	case model.Globals[name]:
-		return builtin(name)
+		return m.builtin(name)
 	case inBrowser:
 		return &value{Origin: model.App}
 	}
@@ -51,15 +51,15 @@ func (m *machine) builtinProperty(owner *value, name string, node syntax.Node) *
 	case owner.Text == "test" && (name == "test" || name == "default"):
 		return owner
 	case owner.Text == "test" && testExports[name], owner.Text == "chai" && name == "assert":
-		return builtin(name)
+		return m.builtin(name)
 	case owner.Text == "test" && model.PlaywrightNames[name] != model.Unknown:
 		return &value{Kind: model.PlaywrightNames[name]}
 	case owner.Text == "assert" && name == "strict":
 		return owner
 	case owner.Text == "process" && name != "exit" || owner.Text == "Cypress" && model.CypressSettings[name]:
-		return m.derive(model.Unknown, model.Access, name, node, &value{Kind: model.Builtin, Text: owner.Text, Origin: model.Environment})
+		return m.derive(model.Unknown, model.Access, name, node, m.hold(value{Kind: model.Builtin, Text: owner.Text, Origin: model.Environment}))
 	}
-	return &value{Kind: model.Builtin, Text: owner.Text + "." + name, Impl: owner.Impl}
+	return m.hold(value{Kind: model.Builtin, Text: owner.Text + "." + name, Impl: owner.Impl})
 }
 
 // builtinResults gives the kind of each global function's result.
@@ -81,7 +81,7 @@ func (m *machine) callBuiltin(callee *value, c call) *value {
 		fixtures, _ := callee.Impl.(*fixtureSet)
 		return m.defineStep(rest, c, fixtures)
 	case "createRequire":
-		return builtin("require")
+		return m.builtin("require")
 	case "mergeTests":
 		return mergeTests(c)
 	case "expect", "mergeExpects", "chai":

@@ -97,9 +97,7 @@ func (m *machine) withArguments(c call, s *scope) call {
 		c.args, c.unseen = []*value{m.eval(list, s)}, true
 		return c
 	}
-	if list.First().Exists() {
-		c.args = m.arguments.take()[:0]
-	}
+	c.args = m.arguments.room(list.Count())
 	for argument := range list.Children() {
 		if !argument.Is(syntax.Spread) {
 			c.args = append(c.args, m.eval(argument, s))

@@ -71,7 +71,7 @@ func (m *machine) builtinCommand(chain *value, c call) *value {
 		s.Check = model.LooksSame
 	}
 	m.enter(s)
-	m.runCallbacks(c, model.InEvent, &value{Origin: model.App})
+	m.runCallbacks(c, model.InEvent, m.hold(value{Origin: model.App}))
 	m.keep(s)
 	if command.Step == model.Action {
 		return m.yield(s, chain.Elem)

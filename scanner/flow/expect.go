@@ -29,8 +29,8 @@ type expectation struct {
 	chain    *value // for Cypress's should
 }
 
-func (e expectation) value(node syntax.Node) *value {
-	return &value{Kind: model.Expectation, Text: e.word, Node: node, Elem: e.subject, Impl: e}
+func (m *machine) expecting(e expectation, node syntax.Node) *value {
+	return m.hold(value{Kind: model.Expectation, Text: e.word, Node: node, Elem: e.subject, Impl: e})
 }
 
 // expectCall handles expect(), Chai's too, and the functions on it.
@@ -66,7 +66,7 @@ func (m *machine) expectCall(callee *value, c call) *value {
 		return m.resultOf(model.Unknown, c)
 	}
 	e.subject.MarkUsed(model.Asserted)
-	return e.value(c.node)
+	return m.expecting(e, c.node)
 }
 
 // expectationWord reads the next word of an assertion. Some of Chai's assert as soon as they are read.
@@ -80,7 +80,7 @@ func (m *machine) expectationWord(v *value, word string, node syntax.Node) *valu
 		m.assert(e, matcher, call{node: node, name: word})
 		e.word, e.finished = "", true
 	}
-	return e.value(node)
+	return m.expecting(e, node)
 }
 
 func (m *machine) afterWord(e expectation, word string, node syntax.Node) expectation {
@@ -113,7 +113,7 @@ func (m *machine) callMatcher(c call) *value {
 			e.subject = m.derive(model.Unknown, model.Access, c.arg(0).Pattern(), c.node, e.subject)
 		}
 		e.word, e.finished = "", true
-		return e.value(c.node)
+		return m.expecting(e, c.node)
 	}
 	matcher := model.PlaywrightMatchers[c.name]
 	for _, custom := range e.custom {
@@ -170,7 +170,7 @@ func (m *machine) assertChai(e expectation, c call) *step {
 
 func (m *machine) assert(e expectation, matcher model.Matcher, c call) *step {
 	if c.receiver = e.subject; matcher.Implies != "" {
-		c.args = []*value{boolean(matcher.Implies == "true", c.node)}
+		c.args = []*value{m.boolean(matcher.Implies == "true", c.node)}
 	}
 	s := m.emitCall(model.Assertion, c)
 	s.Check, s.Negated, s.Soft = matcher.Check, e.negated != matcher.Negated, e.soft

@@ -1,6 +1,10 @@
 package flow
 
-import "testing"
+import (
+	"testing"
+
+	"e2e-review/scanner/model"
+)
 
 // PoisonReusedMemory fills each unit's steps and values with nonsense once it is done, in place of their reuse.
 func PoisonReusedMemory(t *testing.T) {
@@ -14,7 +18,9 @@ func PoisonReusedMemory(t *testing.T) {
 		used.steps.fill(step{Kind: 255, Name: "POISON", Index: -1, End: -1})
 		used.variables.fill(variable{value: &bad})
 		used.scopes.fill(scope{})
-		used.arguments.fill([2]*value{&bad, &bad})
+		used.arguments.fill(&bad)
+		used.members.fill(model.Members{Class: &bad})
+		used.fields.fill(model.Field{Name: "POISON", Value: &bad})
 		*used = heap{}
 		used.reset()
 	}

@@ -52,7 +52,7 @@ func (m *machine) starExport(top *scope, name string) (fallback *value) {
 	}
 	for _, specifier := range splitList(m.reader.ask(Question{starsWithName, top.module.Path(), name})) {
 		target, ok := m.reader.Resolve(top.module.Path(), specifier)
-		if !ok || packageValue(specifier) != nil {
+		if !ok || knownPackage(specifier) != "" {
 			if _, isAPI := model.PlaywrightNames[name]; isAPI || testExports[name] {
 				fallback = m.importValue(top, resolve.Link{Specifier: specifier, Name: name})
 			}
@@ -81,7 +81,7 @@ func (p *Project) starsWith(barrel, name string) string {
 		}
 		return strings.Join(slices.DeleteFunc(slices.Clone(module.Stars), func(specifier string) bool {
 			target, ok := p.Resolver.Resolve(barrel, specifier)
-			return ok && packageValue(specifier) == nil && !p.Suite.Shows(target, suite.MayPassOnAll) && !p.HoldsWord(target, name)
+			return ok && knownPackage(specifier) == "" && !p.Suite.Shows(target, suite.MayPassOnAll) && !p.HoldsWord(target, name)
 		}), "\x00")
 	})
 }
@@ -144,7 +144,7 @@ func (p *Project) passedOnFrom(export exportedName) (from exportedName, isPassed
 		}
 		link = resolve.Link{Specifier: stars[0], Name: export.Name}
 	}
-	if link.Specifier == "" || link.Name == resolve.Whole || packageValue(link.Specifier) != nil {
+	if link.Specifier == "" || link.Name == resolve.Whole || knownPackage(link.Specifier) != "" {
 		return from, false, exported
 	}
 	target, _ := p.Resolver.Resolve(export.File, link.Specifier)

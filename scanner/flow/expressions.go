@@ -74,11 +74,11 @@ func (m *machine) literal(node syntax.Node) *value {
 		}
 		return &value{Kind: model.Number, Node: node}
 	case syntax.True, syntax.False:
-		return boolean(node.Is(syntax.True), node)
+		return m.boolean(node.Is(syntax.True), node)
 	case syntax.Null:
-		return &value{Kind: model.Null, Node: node}
+		return m.hold(value{Kind: model.Null, Node: node})
 	case syntax.Regex:
-		return &value{Kind: model.Regexp, Known: true, Text: node.Text(), Node: node}
+		return m.hold(value{Kind: model.Regexp, Known: true, Text: node.Text(), Node: node})
 	}
 	return m.unknown()
 }

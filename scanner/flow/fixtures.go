@@ -111,19 +111,19 @@ func (m *machine) fixtureValue(fixtures *value, name string) *value {
 			return found.value
 		}
 	}
-	return builtinFixture(name)
+	return m.builtinFixture(name)
 }
 
-func builtinFixture(name string) *value {
+func (m *machine) builtinFixture(name string) *value {
 	switch kind := model.PlaywrightNames[name]; {
 	case kind != model.Unknown:
 		return &value{Kind: kind}
 	case model.OptionFixtures[name]:
 		return &value{Origin: model.Environment, Text: name}
 	case name == "mount":
-		return builtin("mount")
+		return m.builtin("mount")
 	case name == "playwright":
-		return builtin("test")
+		return m.builtin("test")
 	}
 	return outside()
 }
@@ -148,7 +148,7 @@ func (m *machine) setUp(f *fixture, set *fixtureSet) {
 	if f.value.Kind == model.Unknown {
 		f.value = conform(f.value, f.declared(), false)
 	}
-	if standard := builtinFixture(f.name); standard.Kind.IsPlaywright() {
+	if standard := m.builtinFixture(f.name); standard.Kind.IsPlaywright() {
 		f.value = conform(f.value, standard, false)
 	}
 	f.runs = distinct(request.runs)

@@ -16,13 +16,13 @@ import (
 func (m *machine) frameworkExport(name string) *value {
 	switch {
 	case name == "createRequire":
-		return builtin(name)
+		return m.builtin(name)
 	case m.unit.Framework == suite.Cypress && name == "cy":
 		return m.newValue(model.Chain, syntax.Node{})
 	case m.unit.Framework == suite.Cypress && cypressGlobals[name] != "":
-		return builtin(cypressGlobals[name])
+		return m.builtin(cypressGlobals[name])
 	case m.unit.Framework == suite.Playwright && slices.Contains(wrappedExports, name):
-		return builtin(name)
+		return m.builtin(name)
 	}
 	return nil
 }
@@ -35,7 +35,7 @@ func (m *machine) orTestAPI(identifier syntax.Node, held *value) *value {
 		return held
 	}
 	if name := identifier.Text(); m.unit.Framework == suite.Playwright && (name == "test" || name == "expect") && !isChoice(held) {
-		return builtin(name)
+		return m.builtin(name)
 	}
 	return held
 }
@@ -54,7 +54,7 @@ func (m *machine) unknownDeclaration(c call) *value {
 	case path == "" && slices.Contains(stepKeywords, keyword) && len(c.args) > 1:
 		return m.defineStep(keyword, c, nil)
 	case isHook(path), path != "" && len(c.args) > 1, len(c.args) > 1 && m.isTestCall(keyword, c, function):
-		return m.testCall(builtin("test"), path, c)
+		return m.testCall(m.builtin("test"), path, c)
 	}
 	return nil
 }

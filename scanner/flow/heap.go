@@ -1,5 +1,7 @@
 package flow
 
+import "e2e-review/scanner/model"
+
 // heap is the memory of a unit's most numerous objects. Handing it from one unit to the next spares the garbage
 // collector most of a scan's work.
 type heap struct {
@@ -9,7 +11,9 @@ type heap struct {
 	steps     slab[step]
 	variables slab[variable]
 	scopes    slab[scope]
-	arguments slab[[2]*value]
+	arguments slab[*value]
+	members   slab[model.Members]
+	fields    slab[model.Field]
 }
 
 // derivedValue has room for the operands of most values.
@@ -61,6 +65,8 @@ func (h *heap) reset() {
 	h.variables.reset()
 	h.scopes.reset()
 	h.arguments.reset()
+	h.members.reset()
+	h.fields.reset()
 }
 
 // A slab is bounded, because it keeps alive even the objects that its unit no longer needs.
@@ -72,15 +78,25 @@ type slab[T any] struct {
 }
 
 // take gives a zero T.
-func (s *slab[T]) take() *T {
-	if s.used == chunkSize*maxChunks {
-		return new(T)
-	} else if s.used == len(s.chunks)*chunkSize {
-		s.chunks = append(s.chunks, new([chunkSize]T))
-		clear(s.chunks[len(s.chunks)-1][:]) // a fresh page that is read before it is written faults twice
+func (s *slab[T]) take() *T { return &s.room(1)[:1][0] }
+
+// room gives an empty slice with a capacity.
+func (s *slab[T]) room(count int) []T {
+	if count == 0 {
+		return nil
+	} else if count > chunkSize || s.used+count > chunkSize*maxChunks {
+		return make([]T, 0, count)
 	}
-	s.used++
-	return &s.chunks[(s.used-1)/chunkSize][(s.used-1)%chunkSize]
+	chunk, at := s.used/chunkSize, s.used%chunkSize
+	if at+count > chunkSize {
+		chunk, at = chunk+1, 0
+	}
+	if chunk == len(s.chunks) {
+		s.chunks = append(s.chunks, new([chunkSize]T))
+		clear(s.chunks[chunk][:]) // a fresh page that is read before it is written faults twice
+	}
+	s.used = chunk*chunkSize + at + count
+	return s.chunks[chunk][at : at : at+count]
 }
 
 func (s *slab[T]) reset() {

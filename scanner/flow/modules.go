@@ -60,8 +60,8 @@ func (m *machine) importValue(from *scope, link resolve.Link) *value {
 
 // require gives a whole module.
 func (m *machine) require(from *scope, specifier string, node syntax.Node) *value {
-	if known := packageValue(specifier); known != nil {
-		return known
+	if known := knownPackage(specifier); known != "" {
+		return m.builtin(known)
 	}
 	importer := from.module.Path()
 	target, ok := m.reader.Resolve(importer, specifier)
@@ -99,20 +99,20 @@ func (m *machine) gap(node syntax.Node, message string) {
 // mountAdapter matches the parts of Cypress's package. Under a tsconfig's baseUrl, the rest of cypress/ is the project's.
 var mountAdapter = source.Regexp(`^cypress/(react|vue|angular|svelte|mount-utils)[\w-]*$`)
 
-// packageValue gives the packages whose behaviour is known.
-func packageValue(specifier string) *value {
+// knownPackage gives the builtin that a package is, or "" if its behaviour is not known.
+func knownPackage(specifier string) string {
 	name := strings.TrimPrefix(specifier, "node:")
 	switch {
 	case suite.PackageFramework(specifier) == suite.Playwright:
-		return builtin("test") // the package is the test function, with the other exports as its properties
+		return "test" // the package is the test function, with the other exports as its properties
 	case name == "assert" || name == "assert/strict":
-		return builtin("assert")
+		return "assert"
 	case name == "cypress" || name == "chai" || name == "timers/promises" || model.QuietPackages[name]:
-		return builtin(name)
+		return name
 	case mountAdapter().MatchString(specifier):
-		return builtin("component")
+		return "component"
 	}
-	return nil
+	return ""
 }
 
 // namespaceMember gives an export of an imported module.
@@ -156,7 +156,7 @@ func (m *machine) isApplication(from *scope, specifier string) bool {
 	is, asked := known[specifier]
 	if !asked {
 		target, ok := m.reader.Resolve(from.module.Path(), specifier)
-		is = ok && packageValue(specifier) == nil && m.reader.framework(target) == suite.None
+		is = ok && knownPackage(specifier) == "" && m.reader.framework(target) == suite.None
 		known[specifier] = is
 	}
 	return is

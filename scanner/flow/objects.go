@@ -9,7 +9,8 @@ import (
 
 func (m *machine) object(node syntax.Node, s *scope) *value {
 	object := m.newValue(model.Object, node)
-	object.Members = &model.Members{Fields: make([]model.Field, 0, node.Count())}
+	object.Members = m.members.take()
+	object.Members.Fields = m.fields.room(node.Count())
 	for part := range node.Children() {
 		switch part.Kind() {
 		case syntax.Spread:

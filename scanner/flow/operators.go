@@ -87,7 +87,7 @@ func (m *machine) logical(node syntax.Node, left *value, s *scope) *value {
 	case "??":
 		goesOn = m.derive(model.Bool, model.Binary, "==", node, left, &value{Kind: model.Null})
 		if left.Known || left.Kind > model.Regexp && !left.Nullable {
-			goesOn = boolean(false, node)
+			goesOn = m.boolean(false, node)
 		}
 	}
 	var right *value

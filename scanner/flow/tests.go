@@ -192,7 +192,7 @@ func testInfo() *value { return &value{Kind: model.TestInfo, Origin: model.Envir
 // mochaContext gives `this` in a Cypress test, or nil.
 func (m *machine) mochaContext() *value {
 	if m.unit.Framework == suite.Cypress {
-		return &value{Kind: model.TestInfo}
+		return m.hold(value{Kind: model.TestInfo})
 	}
 	return nil
 }

@@ -19,13 +19,20 @@ func (m *machine) newValue(kind model.Kind, node syntax.Node) *value {
 	return v
 }
 
+// hold puts a value in the unit's memory.
+func (m *machine) hold(v value) *value {
+	held := m.values.take()
+	*held = v
+	return held
+}
+
 func (m *machine) unknown() *value { return m.values.take() }
 
 func outside() *value { return &value{Origin: model.Outside} }
 
 func (m *machine) undefined() *value { return m.newValue(model.Undefined, syntax.Node{}) }
 
-func builtin(path string) *value { return &value{Kind: model.Builtin, Text: path} }
+func (m *machine) builtin(path string) *value { return m.hold(value{Kind: model.Builtin, Text: path}) }
 
 func (m *machine) text(content string, node syntax.Node) *value {
 	v := m.newValue(model.String, node)
@@ -39,8 +46,8 @@ func (m *machine) number(n float64, node syntax.Node) *value {
 	return v
 }
 
-func boolean(yes bool, node syntax.Node) *value {
-	v := &value{Kind: model.Bool, Known: true, Node: node}
+func (m *machine) boolean(yes bool, node syntax.Node) *value {
+	v := m.hold(value{Kind: model.Bool, Known: true, Node: node})
 	if yes {
 		v.Number = 1
 	}

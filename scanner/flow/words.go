@@ -1,10 +1,8 @@
 package flow
 
 import (
-	"maps"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -27,8 +25,6 @@ func (p *Project) HoldsWord(path, name string) bool {
 	return found
 }
 
-var wordSets = sync.Pool{New: func() any { return map[uint64]struct{}{} }}
-
 // Words gives the Hashes of a file's text, sorted and each once. A later scan need not read the file for them.
 func (p *Project) Words(path string) []uint64 {
 	return p.words.Get(path, func() []uint64 {
@@ -36,15 +32,15 @@ func (p *Project) Words(path string) []uint64 {
 		if err != nil {
 			return nil
 		}
-		seen, _ := wordSets.Get().(map[uint64]struct{})
-		defer wordSets.Put(seen)
-		clear(seen)
+		var recent [1024]uint64 // it spares the sort most repeats
+		words := make([]uint64, 0, len(recent))
 		for hash := range Hashes(file.Text) {
-			seen[hash] = struct{}{}
+			if slot := &recent[hash%uint64(len(recent))]; *slot != hash {
+				*slot, words = hash, append(words, hash)
+			}
 		}
-		words := slices.AppendSeq(make([]uint64, 0, len(seen)), maps.Keys(seen))
 		slices.Sort(words)
-		return words
+		return slices.Clone(slices.Compact(words))
 	})
 }
 
@@ -54,7 +50,7 @@ func Hashes(text string) func(yield func(uint64) bool) {
 	return func(yield func(uint64) bool) {
 		hash := uint64(empty)
 		for _, r := range text {
-			if isInName(r) {
+			if r < utf8.RuneSelf && syntax.IsWordByte(byte(r)) || isRarelyInName(r) {
 				hash = (hash ^ uint64(r)) * prime
 			} else if hash != empty {
 				if !yield(hash) {
@@ -69,9 +65,6 @@ func Hashes(text string) func(yield func(uint64) bool) {
 	}
 }
 
-func isInName(r rune) bool {
-	if r < utf8.RuneSelf {
-		return syntax.IsWordByte(byte(r)) || r == '#'
-	}
-	return unicode.IsLetter(r) || unicode.IsDigit(r)
-}
+func isRarelyInName(r rune) bool { return r == '#' || r >= utf8.RuneSelf && isLetterOrDigit(r) }
+
+func isLetterOrDigit(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

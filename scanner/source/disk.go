@@ -65,7 +65,7 @@ func (d *disk) read(buffer []byte, file string) ([]byte, error) {
 		return nil, err
 	}
 	// Without O_NONBLOCK, os makes four system calls to set and clear it.
-	opened, err := os.OpenFile(filepath.Join(d.root, file), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	opened, err := os.OpenFile(d.root+"/"+file, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +85,7 @@ func (d *disk) stat(file string) (fs.FileInfo, error) {
 	if err := d.enter(FolderOf(file)); err != nil {
 		return nil, err
 	}
-	absolute := filepath.Join(d.root, file)
+	absolute := d.root + "/" + file
 	info, err := os.Lstat(absolute)
 	if err != nil || info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) == 0 {
 		return info, err

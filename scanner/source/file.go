@@ -46,6 +46,7 @@ func EndsLinesWithCR(text string) bool {
 func (f *File) lines() []int {
 	f.indexLines.Do(func() {
 		start := 0
+		f.lineStarts = make([]int, 0, strings.Count(f.Text, "\n")+1)
 		for line := range strings.SplitAfterSeq(f.Text, "\n") {
 			f.lineStarts = append(f.lineStarts, start)
 			start += len(line)

@@ -19,6 +19,15 @@ func HoldsAnyFold(text string, words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(lower, word) })
 }
 
+// Emptied gives a buffer for reuse, or a new one if that lacks a capacity. Unlike append and slices.Grow, it touches
+// no memory that is never used.
+func Emptied[T any](buffer []T, capacity int) []T {
+	if cap(buffer) < capacity {
+		return make([]T, 0, 2*capacity)
+	}
+	return buffer[:0]
+}
+
 // SplitLines gives a text's lines without their ends.
 func SplitLines(text string) []string {
 	var lines []string

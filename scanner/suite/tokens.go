@@ -3,6 +3,7 @@ package suite
 import (
 	"sync"
 
+	"e2e-review/scanner/source"
 	"e2e-review/scanner/syntax"
 )
 
@@ -36,7 +37,8 @@ var tokenBuffers = sync.Pool{New: func() any { return new(tokens) }}
 func withTokens(text string, onComment func(string), use func(tokens)) {
 	buffer, _ := tokenBuffers.Get().(*tokens)
 	defer tokenBuffers.Put(buffer)
-	cut := (*buffer)[:0]
+	const usualLength = 4 // of a token, with the space after it
+	cut := source.Emptied(*buffer, len(text)/usualLength)
 	for kind, span := range syntax.Tokens(text) {
 		if kind == syntax.CommentToken {
 			onComment(text[span.Start:span.End])

@@ -52,7 +52,8 @@ const anyRegex = `/\./`
 func (o *outline) read(code string, g *grammar) bool {
 	*o = outline{
 		lexer: lexer{text: code}, keywords: g.keywords, mayBeJSX: g != typeScriptGrammar(),
-		plain: o.plain[:0], origins: o.origins[:0], marks: o.marks[:0], brackets: append(o.brackets[:0], bracket{mark: wholeFile}),
+		plain: source.Emptied(o.plain, len(code)/2), origins: source.Emptied(o.origins, len(code)/2),
+		marks: o.marks[:0], brackets: append(o.brackets[:0], bracket{mark: wholeFile}),
 	}
 	return o.readCode("") && len(o.brackets) == 1
 }

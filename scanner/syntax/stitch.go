@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"e2e-review/scanner/source"
 )
 
 // stitcher builds a file's tree from the trees of the pieces of its outline, so that tree-sitter reads each shape of
@@ -75,7 +77,7 @@ func (p *parser) stitch(code string) (draft, bool) {
 	}
 	start := len(code) - len(strings.TrimLeftFunc(code, unicode.IsSpace))
 	s.parser, s.depth, s.offsets, s.holes = p, 0, s.offsets[:0], s.holes[:0]
-	s.records = append(s.records[:0], record{start: uint32(start), end: uint32(len(code)), kind: Program})
+	s.records = append(source.Emptied(s.records, len(s.plain)/2), record{start: uint32(start), end: uint32(len(code)), kind: Program})
 	if !s.addList(section{0, len(s.plain), 0, len(s.marks)}, 0, 0) {
 		return draft{}, false
 	}
