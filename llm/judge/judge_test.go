@@ -13,15 +13,15 @@ import (
 
 func TestParseAnswers(t *testing.T) {
 	batch, ids := []entry{{isTest: true, steps: 2}, {isTest: true, steps: 2, suspicions: 1}}, []string{"a", "b"}
-	const sound, ruled = `{"test":"a","survives":0}`, `{"test":"b","survives":59,"suspicions":[{"number":1,"ruling":"upheld"}]}`
-	flagged := func(rest string) string { return `{"test":"a","survives":60,` + rest + `}` }
+	const sound, ruled = `{"test":"a","survives":0}`, `{"test":"b","survives":49,"suspicions":[{"number":1,"ruling":"upheld"}]}`
+	flagged := func(rest string) string { return `{"test":"a","survives":50,` + rest + `}` }
 	for text, want := range map[string][]int{
 		sound + "\n" + ruled:                            {0, 1},
 		"Here {you} go:\n```json\n[" + ruled + "]\n```": {1},
 		`{"answers":[` + sound + `]}`:                   {0},
 		sound + ruled[:30]:                              {0},
 		sound + sound:                                   {0},
-		sound + `{"test":"a","survives":59}` + sound:    nil,
+		sound + `{"test":"a","survives":49}` + sound:    nil,
 		`{"test":"c","survives":0}`:                     nil,
 		`{"test":"a","survives":"no"}`:                  nil,
 		`{"test":"a","survives":101}`:                   nil,
