@@ -4,6 +4,7 @@ package scanner
 import (
 	"context"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"e2e-review/scanner/cache"
@@ -143,7 +144,8 @@ func (s *Session) Secrets() (secrets []finding.Secret) {
 }
 
 func (s *Session) analyzeAll(ctx context.Context, paths []string, progress func(done, total int)) error {
-	s.parseHelpers(ctx, paths)
+	paths, unsaved := s.longestFirst(paths)
+	s.parseHelpers(ctx, paths[:unsaved])
 	var done atomic.Int64
 	work.Each(len(paths), func(i int) {
 		if ctx.Err() != nil {
@@ -157,15 +159,28 @@ func (s *Session) analyzeAll(ctx context.Context, paths []string, progress func(
 	return ctx.Err()
 }
 
+// longestFirst orders files so that no core is left with a long one at the end. The last ones, past a count, have saved
+// results.
+func (s *Session) longestFirst(paths []string) (_ []string, unsaved int) {
+	sizes := make(map[string]int, len(paths))
+	var mutex sync.Mutex
+	work.Each(len(paths), func(i int) {
+		if s.request.Saved.result(paths[i]) != nil {
+			return
+		} else if file, err := s.Files.Open(paths[i]); err == nil {
+			mutex.Lock()
+			defer mutex.Unlock()
+			sizes[paths[i]] = 1 + len(file.Text)
+		}
+	})
+	return slices.SortedStableFunc(slices.Values(paths), func(a, b string) int { return sizes[b] - sizes[a] }), len(sizes)
+}
+
 // parseHelpers parses the helpers among some files, and those that they import. Were each parsed only when an
 // analysis first needs it, the cores would queue for the same ones.
 func (s *Session) parseHelpers(ctx context.Context, paths []string) {
 	needed := make([][]string, len(paths))
-	work.Each(len(paths), func(i int) {
-		if s.request.Saved.result(paths[i]) == nil {
-			needed[i] = append(slices.Clip(s.Suite.Imports(paths[i])), paths[i])
-		}
-	})
+	work.Each(len(paths), func(i int) { needed[i] = append(slices.Clip(s.Suite.Imports(paths[i])), paths[i]) })
 	helpers := source.SortedSet(slices.Concat(needed...))
 	work.Each(len(helpers), func(i int) {
 		if ctx.Err() == nil && s.Suite.Framework(helpers[i]) != suite.None && !s.StandsAlone(helpers[i]) {

@@ -17,6 +17,8 @@ type group struct {
 	mustFail      bool
 	setUp         []*model.Run
 	setUpHooks    int // how many runs and hooks setUp was made from
+	ownTearDown   []*model.Run
+	tearDown      []*model.Run // with that of the suites around it
 }
 
 // routine is a test's or a hook's function. A hook runs once, and all its tests share the steps.
@@ -243,19 +245,14 @@ func (m *machine) runTest(test *declaredTest) {
 	if fixtures := runs[:len(runs)-1]; len(fixtures) > 0 {
 		test.Before = distinct(slices.Concat(setUp, fixtures))
 	}
-	for each := test.group; each != nil; each = each.parent {
-		for _, hook := range each.after {
-			runs := m.runRoutine(hook, model.Teardown)
-			test.After = append(test.After, runs[len(runs)-1])
+	test.After = m.runTearDown(test.group)
+	for _, runs := range [][]*model.Run{test.Before, {test.Body}, test.After} {
+		for _, run := range runs {
+			run.Tests = append(run.Tests, test.Test)
 		}
 	}
-	for _, run := range test.Runs() {
-		if run.Tests = append(run.Tests, test.Test); run.Kind == model.Teardown {
-			continue
-		}
-		for _, s := range sureSkips.In(run.Steps) {
-			test.Skipped, test.MustFail = test.Skipped || s.Name != "fail", test.MustFail || s.Name == "fail"
-		}
+	for _, s := range append(sureSkips.InAll(test.Before), sureSkips.In(test.Body.Steps)...) {
+		test.Skipped, test.MustFail = test.Skipped || s.Name != "fail", test.MustFail || s.Name == "fail"
 	}
 }
 
@@ -276,6 +273,21 @@ func (m *machine) runSetUp(g *group) []*model.Run {
 		g.setUp = slices.Clip(distinct(g.setUp))
 	}
 	return g.setUp
+}
+
+// runTearDown gives the runs of the hooks that come after each test of a suite.
+func (m *machine) runTearDown(g *group) []*model.Run {
+	if g == nil {
+		return nil
+	}
+	for _, hook := range g.after[len(g.ownTearDown):] {
+		runs := m.runRoutine(hook, model.Teardown)
+		g.ownTearDown = append(g.ownTearDown, runs[len(runs)-1])
+	}
+	if outer := m.runTearDown(g.parent); len(g.tearDown) != len(g.ownTearDown)+len(outer) {
+		g.tearDown = slices.Clip(slices.Concat(g.ownTearDown, outer))
+	}
+	return g.tearDown
 }
 
 // distinct drops repeats, and keeps the order.

@@ -31,8 +31,10 @@ const maxRounds = 6
 
 // mend rewrites valid code that the grammar gets wrong into code that it gets right, and cuts out what is broken.
 func (p *parser) mend(d draft) draft {
-	if len(d.errors) > 0 { // an ampersand in JSX is the usual cause, and far quicker to find than the others
-		if mended, _ := p.apply(d, ampersands(d)); len(mended.errors) == 0 {
+	for _, find := range []func(draft) []edit{importTypes, ampersands} { // the usual causes, and far quicker to find than the others
+		if len(d.errors) == 0 {
+			break
+		} else if mended, _ := p.apply(d, find(d)); len(mended.errors) == 0 {
 			d = mended
 		}
 	}
