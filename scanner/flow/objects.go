@@ -57,7 +57,7 @@ func (m *machine) spread(object, from *value) {
 	if from.IsNullish() {
 		return
 	}
-	if from.Is(model.Namespace) && object.Elem == nil {
+	if isModule(from) && object.Elem == nil {
 		object.Elem = from // searched for what the object itself lacks
 	}
 	if !from.Is(model.Object) || from.Members == nil || from.Members.Open || from.Members.Class != nil {
@@ -74,6 +74,9 @@ func (m *machine) spread(object, from *value) {
 		}
 	}
 }
+
+// isModule reports whether v, which may be nil, is what a module exports. That of Playwright's package is its `test`.
+func isModule(v *value) bool { return v.Is(model.Namespace) || v.Is(model.Builtin) && v.Text == "test" }
 
 func (m *machine) enum(node syntax.Node, s *scope) *value {
 	enum := &value{Kind: model.Object, Node: node, Members: &model.Members{}}
@@ -231,8 +234,8 @@ func (m *machine) objectProperty(owner *value, name string, node syntax.Node, s 
 		return field.Value
 	case owner.Members.Class != nil:
 		return m.classMember(owner, name, node, s)
-	case owner.Elem.Is(model.Namespace):
-		return m.namespaceMember(owner.Elem, name, node)
+	case isModule(owner.Elem):
+		return m.property(owner.Elem, name, node, s)
 	case mayChange || slices.Contains([]string{"toString", "hasOwnProperty"}, name):
 		return nil
 	}
