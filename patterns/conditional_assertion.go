@@ -377,7 +377,7 @@ func questionOnCondition(test *model.Test, weak *model.Step, skipped []*model.St
 		return "Does the call that follows, which could not be read, check the outcome?"
 	case !test.Body.Function.Contains(branch.Node) && weak.HoldsAny(model.Return) && every(skipped, model.OfKind(model.Wait)):
 		return "Does the helper only find its work already done?"
-	case optionalInTitle().MatchString(test.Title):
+	case optionalInTitle().MatchString(test.Title), test.Promise().Steady && slices.Contains(test.Promise().Words, "or"):
 		return "The title allows for this. Is the thing ever there when the test runs?"
 	case branch.Subject.Conjuncts()[0].WithoutNot().IsCallOf("textContent", "boundingBox"), every(branch.Asked(), isBox):
 		return "Is this only a guard for the type, or can the element be hidden or empty?"

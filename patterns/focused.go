@@ -1,9 +1,6 @@
 package patterns
 
 import (
-	"slices"
-	"strings"
-
 	"e2e-review/patterns/repair"
 	"e2e-review/scanner"
 	"e2e-review/scanner/finding"
@@ -20,7 +17,7 @@ var focusedTest = &scanner.Pattern{
 	Repair: repair.Focus,
 	On:     []model.StepKind{model.Declare},
 	Step: func(pass *scanner.Pass, step *model.Step) {
-		if slices.Contains(strings.Split(step.Name, "."), "only") && !step.DeclaresForCaller() {
+		if step.Focuses() && !step.DeclaresForCaller() {
 			pass.Report(scanner.Hit{
 				Step: step, At: step.Node.Callee(),
 				Message: "`.only` keeps the other tests from running, and the run is green without them.",

@@ -34,14 +34,16 @@ var forcedAction = &scanner.Pattern{
 }
 
 // mayBeHiddenByDesign reports whether forcing may be the only way. Styled inputs, menus and icons are often out of
-// reach on purpose, but a button is there to be clicked, unless it shows on hover or only at times.
+// reach on purpose, but a button is there to be clicked, unless it is disabled, or shows on hover or only at times.
 func mayBeHiddenByDesign(action *model.Step) bool {
 	if action.Queued || action.Name != "click" || !action.TargetWords().Has("button") { // Cypress cannot hover
 		return true
 	}
 	earlier := action.LastMove()
 	followsHover := earlier != nil && strings.EqualFold(strings.TrimPrefix(earlier.Name, "real"), "hover")
-	return followsHover || action.In(model.InHandler) || action.HasCondition(func(branch *model.Step) bool { return branch.Subject.FromApp() })
+	seen := assertions.Last(action.Preceding())
+	isDisabled := seen != nil && seen.Name == "toBeDisabled" && model.SameElement(seen.Element(), action.Element())
+	return followsHover || isDisabled || action.In(model.InHandler) || action.HasCondition(isAppBranch)
 }
 
 // leadsToProof reports whether a test's own check rests on an action, which is then no mere set-up or clean-up.

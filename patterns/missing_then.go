@@ -226,7 +226,7 @@ func hitForNoProof(test *model.Test, promised []*model.Step) *scanner.Hit {
 		hit.Question = "Is this test there only to write a file?"
 	case len(afterEach) > 0:
 		hit.Question = "Does the check in the after hook or fixture show this action's effect?"
-	case title.Steady, title.PromisesSight() && len(test.Proofs()) > 0, wasJustSeen(test, action), acknowledges(action), followsOutcome(test, action),
+	case title.Steady, (title.PromisesSight() || title.PromisesOnlyLoading()) && len(test.Proofs()) > 0, wasJustSeen(test, action), acknowledges(action), followsOutcome(test, action),
 		slices.ContainsFunc(promised, func(earlier *model.Step) bool { return isSeparate(earlier, action) }):
 		hit.Question = "Is this action what the title is about, or only clean-up?"
 	}

@@ -32,6 +32,9 @@ var softPrerequisite = &scanner.Pattern{
 				hit := hits.AtAssertion(step)
 				hit.Message = fmt.Sprintf("When this soft check fails the test goes on, and times out %s with an error that hides the cause.", hits.Where(later.Node, step.Node))
 				hit.Notes = []scanner.Note{{At: later.Node, Text: "depends on it"}}
+				if model.SameElement(later.Element(), step.Element()) {
+					hit.Question = "The action's own error names the same element. Is the wait for it worth saving?"
+				}
 				pass.Report(hit)
 				return
 			}

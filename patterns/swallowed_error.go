@@ -101,7 +101,7 @@ func checkSwallowedAssertion(pass *scanner.Pass, hit scanner.Hit, handler *model
 	if recovers {
 		hit.Question = cmp.Or(hit.Question, "Does the handler's fallback make up for the failed check?")
 	}
-	if hit = hits.Graded(hit); hit.Severity == "" && onlyWaitsForStart(step, handler) {
+	if hit = hits.Graded(hit); hit.Severity == "" && (onlyWaitsForStart(step, handler) || onlyWaitsForExit(step, handler)) {
 		hit = hits.CoveredBy(hit, model.Cover{Reason: model.Preparation})
 	}
 	if hit.Severity == finding.P2 {
@@ -153,6 +153,15 @@ func onlyWaitsForStart(step, handler *model.Step) bool {
 	}
 	first := model.Gestures.First(handler.Following())
 	return first != nil && first.HasProofAfter() && !test.Promise().LosesTopic(step.Words(), test.ProofWords())
+}
+
+// onlyWaitsForExit reports whether a test waits for something to go that its title does not name, on the way to other checks.
+func onlyWaitsForExit(step, handler *model.Step) bool {
+	test, later := step.Run.Test(), assertions.In(handler.Following())
+	if test == nil || !step.IsAbsence() || len(later) == 0 || handler.Subject.Step.Is(model.Try) {
+		return false
+	}
+	return !test.Promise().IsMetBy(model.StemsOf(strings.Join(step.Element().Names(), " "))) && !slices.Contains(test.PromisedActions(), step.LastMove())
 }
 
 // mayBeLastProof reports whether a swallowed wait or action is one that nothing later makes up for.

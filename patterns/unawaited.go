@@ -53,6 +53,8 @@ var unawaitedAction = &scanner.Pattern{
 			hit := scanner.Hit{Step: floating, Message: fmt.Sprintf("Nothing waits for `%s`, so the next step can run before it.", nameOf(floating))}
 			if floating.Handler != nil || floating.Run.Kind == model.TopLevel {
 				hit.Question = inBackground
+			} else if floating.Kind != model.Wait && floating.HasWaitAround() {
+				hit.Question = "Does the wait that was started before it cover all that it does?"
 			}
 			pass.Report(hit)
 		}

@@ -29,7 +29,7 @@ func CoveredBy(hit scanner.Hit, cover model.Cover) scanner.Hit {
 	}
 	hit.Excused = hit.Question == "" && cover.Reason != model.NeverRuns
 	hit.Severity, hit.Question = finding.P2, ""
-	if cover.By != nil && hit.Step.RepeatsCondition() && hit.Step.Parent.Holds(cover.By) {
+	if cover.By != nil && leavesItToCondition(hit.Step, cover) {
 		hit.Message += " Beside the check " + Where(cover.By.Node, hit.Step.Node) + " it adds nothing: what can hide a failure is the condition."
 		return hit
 	}
@@ -41,6 +41,11 @@ func CoveredBy(hit scanner.Hit, cover model.Cover) scanner.Hit {
 		hit.Fix = "Remove this check, or make it ask for more than the step " + Where(cover.By.Node, hit.Step.Node) + " does."
 	}
 	return hit
+}
+
+// leavesItToCondition reports whether the check that covers for a step may itself be skipped.
+func leavesItToCondition(step *model.Step, cover model.Cover) bool {
+	return step.RepeatsCondition() && step.Parent.Holds(cover.By) || cover.Reason == model.NotAboutApp && cover.By.IsConditional()
 }
 
 // UnlessCarriedOn makes the hit of a test without a proof a doubtful leftover, if the next test may hold that proof.

@@ -193,7 +193,7 @@ func comparePresence(before, after *requirement) difference {
 		return broader("it now holds when there is no such element")
 	case !after.showsElement():
 		return difference{}
-	case before.seen && (after.aspect == presence && !after.seen || after.countsOne()):
+	case before.seen && !after.seen && (after.aspect == presence || after.countsOne()):
 		s := broader("the element need only be attached, where it had to be visible")
 		s.lostSight = true
 		return s

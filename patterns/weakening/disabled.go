@@ -79,12 +79,19 @@ func (r *reviewer) disabled(pair *attribute.Pair) {
 		return
 	case pair.Guessed && weak.at != titleOf(pair.After.Node):
 		weak.question = testRewritten
+	case wasOutOfFocus(pair.Before):
+		weak.question = "An `.only` in its spec kept it from running already. Is it meant to stay off?"
 	case !pair.Before.HasStep((*model.Step).IsProof), !always && provedNoOutcome(pair.Before):
 		weak.question = "The test checked nothing. Is anything lost with it?"
 	case weak.step != nil:
 		weak.question = r.doubtAboutSkip(pair, weak.step)
 	}
 	r.report(pair, weak)
+}
+
+// wasOutOfFocus reports whether some tests of a spec are focused, and a given one is not.
+func wasOutOfFocus(test *attribute.Test) bool {
+	return !test.IsFocused() && slices.ContainsFunc(test.Unit.Tests, (*model.Test).IsFocused)
 }
 
 // provedNoOutcome reports whether a test only waits, or nothing that can fail follows the action that it is about.

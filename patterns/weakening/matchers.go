@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/source"
 )
 
 func (d *requirement) readMatcher(s spelling) {
@@ -130,4 +131,7 @@ func (d *requirement) readCount() {
 	case none, d.shape == between && d.low == 1 && math.IsInf(d.high, 1) && !d.negated:
 		d.aspect, d.shape, d.expected, d.negated = presence, anything, nil, false
 	}
+	d.seen = d.seen || d.element && findsOnlyVisible().MatchString(d.subject.Describe())
 }
+
+var findsOnlyVisible = source.Regexp(`(:visible|visible(=|: )true)[^(]*$`)

@@ -193,7 +193,7 @@ func (s *Step) needs(value *Value) bool {
 	if !value.FromApp() || value.Is(Page) || !s.Is(Assertion, Action) {
 		return false
 	}
-	isUse := func(v *Value) bool { return v.Receiver().Plain() == value || v == value && s.Kind == Assertion }
+	isUse := func(v *Value) bool { return Same(v.Receiver().Plain(), value) || s.Kind == Assertion && Same(v, value) }
 	return s.Subject.HasSource(isUse) || slices.ContainsFunc(s.Args, func(arg *Value) bool { return arg.HasSource(isUse) })
 }
 
@@ -319,7 +319,7 @@ func (s *Step) proofBesideOwnData() *Step {
 		if next := Moves.First(s.Following()); next != nil {
 			return s.firstSureProof(next.Following())
 		} else if s.Kind == Discard {
-			return s.Run.Test().ProofWithout(s)
+			return s.Run.Test().OtherProof(s)
 		}
 		return s.firstSureProof(s.Following())
 	}

@@ -305,13 +305,17 @@ func (s *Step) restsOnCallerData() bool {
 		home = s.Frame().Target
 	}
 	foreign := func(v *Value) bool {
-		isData := v.Op == Literal && v.Kind != Unknown && v.Kind < Function
+		isData := v.Op == Literal && v.Kind != Unknown && v.Kind <= Class
 		return isData && !home.Contains(v.Node) && (v.Node.Exists() || home != s.Node.Tree().Root())
 	}
 	if slices.ContainsFunc(s.Args, func(arg *Value) bool { return arg == s.Subject && home != s.Node.Tree().Root() && !s.HasSameOperands() }) {
 		return true
 	}
-	for _, operand := range append([]*Value{s.Subject}, s.Args...) {
+	operands := append([]*Value{s.Subject}, s.Args...)
+	if s.Subject.isComparison() && home != s.Node.Tree().Root() {
+		operands = s.Subject.Operands
+	}
+	for _, operand := range operands {
 		if operand.FromApp() || !operand.HasSource(foreign) {
 			continue
 		}

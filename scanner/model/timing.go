@@ -29,6 +29,12 @@ func (s *Step) FollowsWait() bool {
 	return waits.Any(s.Run.Steps[move.Index:s.Index]) || startedFirst != nil && startedFirst.After(move)
 }
 
+// HasWaitAround reports whether a wait starts just before a step, and is awaited before the test does anything else.
+func (s *Step) HasWaitAround() bool {
+	wait, next := waits.Last(s.Preceding()), s.NextContact()
+	return wait.Is(Wait) && wait.After(s) && (next == nil || wait.AwaitedAt <= next.Index)
+}
+
 var contacts = NewFilter(func(s *Step) bool {
 	isPicture := s.Kind == Command && s.Name == "screenshot"
 	return s.InFlow() && (isPicture || s.Is(Action, Navigation, Assertion, Wait, Query, Request, Read, Script, Opaque))

@@ -3,6 +3,7 @@ package model
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"e2e-review/scanner/resolve"
 	"e2e-review/scanner/suite"
@@ -99,6 +100,19 @@ type Test struct {
 // of the unit calls. What it declares counts where the wrapper is called.
 func (s *Step) DeclaresForCaller() bool {
 	return s.Run.Kind == Standalone && len(s.Args) > 1 && !s.Arg(0).Plain().Known && s.Arg(0).Op != Concat
+}
+
+// Focuses reports whether a Declare step, which may be nil, has `.only`.
+func (s *Step) Focuses() bool { return s != nil && slices.Contains(strings.Split(s.Name, "."), "only") }
+
+// IsFocused reports whether a test or one of its suites has `.only`.
+func (t *Test) IsFocused() bool {
+	for group := range t.Groups() {
+		if group.Declaration.Focuses() {
+			return true
+		}
+	}
+	return t.Declaration.Focuses()
 }
 
 // Groups yields the suites around a test, innermost first.
