@@ -168,3 +168,12 @@ func (p *Page) Locate(elements, scope []*Element, withWording bool) *steps.Locat
 	}
 	return nil
 }
+
+// Traits gives the locators without wording that tell an element from some others, down to its tag and its classes.
+func (p *Page) Traits(e *Element, among []*Element) []*steps.Locator {
+	ways := append(p.waysToFind(e, false), &steps.Locator{CSS: e.Tag})
+	for _, class := range filter(e.Classes(), PlainName().MatchString) {
+		ways = append(ways, &steps.Locator{CSS: "." + class})
+	}
+	return filter(ways, func(way *steps.Locator) bool { return slices.Equal(p.Find(way, among), []*Element{e}) })
+}

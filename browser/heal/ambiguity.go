@@ -15,20 +15,22 @@ import (
 // mendAmbiguity narrows a locator to the one of its matches that the app had before. It never picks by position.
 func (x *examiner) mendAmbiguity(s *step) {
 	index := len(s.Links) - 1
-	l, found := s.Links[index], s.found()
-	q := &search{x, s, l, true, termsOf(l, s.page.TestIDAttribute), s.scopeOf(index)}
+	q, found := x.searchAt(s, index), s.found()
 	marks := q.distinctMarks(found)
 	if !slices.ContainsFunc(marks, func(own []string) bool { return len(own) > 0 }) {
 		x.blame(finding.Regression, fmt.Sprintf("`%s`%s finds the same thing %d times.", s.Locator, x.run.where(), len(found)))
 		return
 	}
-	changes := x.changesSince(l.site().File, l.site().Line)
+	changes := x.changesSince(q.link.site().File, q.link.site().Line)
 	without := func(isNew func(mark string) bool) []*capture.Element {
 		return filter(found, func(e *capture.Element) bool { return !slices.ContainsFunc(marks[slices.Index(found, e)], isNew) })
 	}
 	old := without(changes.Adds)
 	if len(old) == 0 { // the older one has been renamed too, or shares a common tag with something new
 		old = without(func(mark string) bool { return changes.Introduces(mark) && !strings.HasPrefix(mark, "<") })
+	}
+	if was, comparison := q.formerMatches(); len(was) == 1 && slices.Contains(found, comparison.Counterpart(was[0])) {
+		old = []*capture.Element{comparison.Counterpart(was[0])}
 	}
 	isGuessed := len(old) == len(found) && s.Kind == "action"
 	if isGuessed {
@@ -41,14 +43,19 @@ func (x *examiner) mendAmbiguity(s *step) {
 	if slices.Equal(filter(found, q.isWholeMatch), old) {
 		x.propose(mend{change: change, edits: q.madeExact(), isGuessed: isGuessed})
 	}
-	if way := q.surroundingsOf(old[0], found, changes); way != nil && index == 0 {
-		x.propose(mend{change: change, edits: q.scopedTo(way), isGuessed: isGuessed})
+	if way := q.surroundingsOf(old[0], found, changes); way != nil {
+		x.propose(mend{change: change, edits: x.searchAt(s, 0).scopedTo(way), isGuessed: isGuessed})
 	}
 	if way := s.page.Locate(old, q.scope, s.Kind == "action"); way != nil && (s.Kind == "action" || !slices.ContainsFunc(q.terms, isWording)) {
 		x.propose(mend{change: change, edits: q.relocated(way, old), isGuessed: isGuessed, rewordsControl: q.isControl(old)})
 	}
-	if newer := filter(found, func(e *capture.Element) bool { return e != old[0] }); len(newer) == 1 && changes.Adds(newer[0].Text) {
+	newer := filter(found, func(e *capture.Element) bool { return e != old[0] })
+	x.propose(mend{change: change, edits: q.withoutClassOf(newer, old[0], changes)})
+	if len(newer) == 1 && changes.Adds(newer[0].Text) {
 		x.propose(mend{change: change, edits: q.withoutText(newer[0].Text)})
+	}
+	if ways := s.page.Traits(old[0], found); len(ways) > 0 {
+		x.propose(mend{change: change, edits: q.alsoBeing(ways[0]), isGuessed: isGuessed})
 	}
 }
 
@@ -106,30 +113,46 @@ func (q *search) withoutText(text string) Edits {
 	return revision.finish()
 }
 
-// surroundingsOf gives a locator for the nearest part of the page that holds one match and none of the others.
-func (q *search) surroundingsOf(e *capture.Element, found []*capture.Element, changes history.Changes) *steps.Locator {
-	p := q.step.page
-	for _, around := range p.Ancestors(e) {
-		if slices.ContainsFunc(p.Inside(around), func(inner *capture.Element) bool { return inner != e && slices.Contains(found, inner) }) {
-			break
-		} else if way := p.Locate([]*capture.Element{around}, p.Elements, false); way != nil {
-			return way
-		}
-		for _, selector := range append([]string{around.Tag}, prefixed(".", around.Classes())...) {
-			way := &steps.Locator{CSS: selector}
-			if capture.PlainName().MatchString(strings.TrimPrefix(selector, ".")) && !changes.Adds(selector) && len(p.Find(way, p.Elements)) == 1 {
-				return way
-			}
+// withoutClassOf tells the older match of a selector by a new class that all the others have.
+func (q *search) withoutClassOf(newer []*capture.Element, old *capture.Element, changes history.Changes) Edits {
+	for _, class := range filter(newer[0].Classes(), capture.PlainName().MatchString) {
+		isOfNewer := slices.Equal(q.step.page.Find(&steps.Locator{CSS: "." + class}, append([]*capture.Element{old}, newer...)), newer)
+		if isOfNewer && changes.Adds(class) && !slices.ContainsFunc(q.terms, isWording) {
+			return q.rewriteSelector(q.link.First.Text + ":not(." + class + ")")
 		}
 	}
 	return nil
 }
 
-func prefixed(prefix string, texts []string) (all []string) {
-	for _, text := range texts {
-		all = append(all, prefix+text)
+// alsoBeing tells the older match by something that it has and the others lack.
+func (q *search) alsoBeing(way *steps.Locator) Edits {
+	call, revision := q.callAt(q.link.site(), q.link.Method), q.revise()
+	if call.Exists() && q.link.Method != "filter" {
+		revision.at(call).Insert(call.Span().End, ".and("+call.Receiver().Text()+"."+q.printer().Calls(way)+")")
 	}
-	return all
+	return revision.finish()
+}
+
+// surroundingsOf gives a locator for the nearest part of the page that holds one match and none of the others.
+func (q *search) surroundingsOf(e *capture.Element, found []*capture.Element, changes history.Changes) *steps.Locator {
+	p := q.step.page
+	outside := p.Ancestors(e)
+	if first := slices.IndexFunc(outside, func(around *capture.Element) bool { return slices.Contains(p.At(p.Matches[0]), around) }); first >= 0 {
+		outside = outside[first+1:] // it goes before the locator's first link
+	}
+	for _, around := range outside {
+		if slices.ContainsFunc(p.Inside(around), func(inner *capture.Element) bool { return inner != e && slices.Contains(found, inner) }) {
+			break
+		} else if way := p.Locate([]*capture.Element{around}, p.Elements, false); way != nil {
+			return way
+		}
+		for _, way := range p.Traits(around, p.Elements) {
+			if !changes.Adds(way.CSS) {
+				return way
+			}
+		}
+	}
+	return nil
 }
 
 func (q *search) scopedTo(way *steps.Locator) Edits {

@@ -126,6 +126,8 @@ func testRed(p *project) {
 	tests, _ := p.heal(1)
 	p.want(tests["applies the coupon to the total"], finding.Healed, "moved `/store` to `/shop`", "`Coupon code` to `Discount code`", "`total` to `cart-total`")
 	p.want(tests["wraps, shares and sends the gift"], finding.Healed, "is now a link")
+	p.want(tests["marks all as read"], finding.Healed, "Before the app's change")
+	p.want(tests["has a bell"], finding.Regression)
 	p.want(tests["saves the note"], finding.Regression, "finds nothing")
 	p.want(tests["closes the tip"], finding.Regression, "notes.spec.js:14", "drift that comes before")
 	p.want(tests["pins the note"], finding.Regression, "`Pinned` to `Stuck`", "toHaveText('Stuck')")
@@ -166,7 +168,10 @@ func (p *project) noteFailureOf(title string) {
 }
 
 func testGreen(p *project) {
+	p.Git("commit", "--all", "--message=Weaken a test")
 	tests, healing := p.heal(1, "--dry-run")
+	p.want(tests["lists what is bought"], finding.Healed, "Bring back")
+	p.want(tests["starts over with an empty list"], finding.Healed)
 	p.want(tests["adds milk"], finding.Healed, `"verified":"passed"`)
 	p.want(tests["empties the list"], finding.Healed, "Remove the `catch`")
 	p.want(tests["exports the list"], finding.Regression, "hiding a bug", "`POST /api/broken` was answered with 500")

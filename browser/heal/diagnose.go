@@ -18,8 +18,8 @@ import (
 type mend struct {
 	by, change string
 	edits      Edits
-	// isGuessed and rewordsControl are as in subject.
-	isGuessed, rewordsControl bool
+	// These are as in subject.
+	isGuessed, rewordsControl, followsCounterpart bool
 	// isAside means that it is not about the failing step, which may therefore still fail.
 	isAside bool
 	// actsOn are the renames that it follows for an action.
@@ -36,6 +36,8 @@ type diagnosis struct {
 	suggestions []finding.Suggestion
 	// isCertain means that the app's history explains the failure, so that waiting longer would not have helped.
 	isCertain bool
+	// wantsFormer means that the former app should be asked before a mend is tried.
+	wantsFormer bool
 }
 
 // examiner diagnoses one run.
@@ -45,18 +47,19 @@ type examiner struct {
 	diagnosis
 	ctx     context.Context
 	run     *run
+	former  *run     // as in subject
 	actedOn []string // the renames that earlier mends have followed for an action
 	// readsLatest means that only the app's latest change counts, and not all since the test's line was written.
 	readsLatest bool
 }
 
 func (h *healer) diagnose(ctx context.Context, s *subject, c *code, r *run) diagnosis {
-	whole := (&examiner{healer: h, code: c, ctx: ctx, run: r, actedOn: s.actedOn}).diagnose()
+	whole := (&examiner{healer: h, code: c, ctx: ctx, run: r, former: s.former, actedOn: s.actedOn}).diagnose()
 	if len(whole.mends)+len(whole.suggestions) > 0 {
 		return whole
 	}
 	// Over a long time, a small change is lost among those that the test has survived.
-	latest := (&examiner{healer: h, code: c, ctx: ctx, run: r, actedOn: s.actedOn, readsLatest: true}).diagnose()
+	latest := (&examiner{healer: h, code: c, ctx: ctx, run: r, former: s.former, actedOn: s.actedOn, readsLatest: true}).diagnose()
 	if len(latest.mends)+len(latest.suggestions) > 0 {
 		return latest
 	}
@@ -71,6 +74,9 @@ func (x *examiner) diagnose() diagnosis {
 		x.examine(failing)
 	} else if check := x.failedCheck(); check != nil {
 		x.wrongValue(check)
+	}
+	if len(x.mends) == 0 && r.hasLostElement() {
+		x.mendRoot()
 	}
 	if len(x.mends) == 0 && !x.readsLatest { // its check may be newer than that change, and be about it
 		x.mendStale()
@@ -105,7 +111,7 @@ func (x *examiner) examine(s *step) {
 			x.blame(finding.Regression, subject+" finds only what is hidden.")
 		}
 		x.mendLink(s, broken)
-	case len(found) > 1 && strings.Contains(x.run.errorText(), "strict mode violation"):
+	case len(found) > 1 && x.run.isAmbiguous():
 		x.blame(finding.Unhealed, fmt.Sprintf("%s finds %d elements, and nothing shows which of them it meant.", subject, len(found)))
 		x.mendAmbiguity(s)
 	case s.Kind == "action" && len(found) == 1 && found[0].IsDisabled:
@@ -116,6 +122,8 @@ func (x *examiner) examine(s *step) {
 		x.wrongValue(x.failedCheck())
 	}
 }
+
+func (r *run) isAmbiguous() bool { return strings.Contains(r.errorText(), "strict mode violation") }
 
 func (r *run) errorText() string {
 	var text strings.Builder

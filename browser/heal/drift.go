@@ -19,16 +19,21 @@ import (
 type search struct {
 	*examiner
 	step    *step
+	index   int // of the link
 	link    link
 	isFinal bool
 	terms   []term
 	scope   []*capture.Element
 }
 
-func (x *examiner) mendLink(s *step, index int) {
+func (x *examiner) searchAt(s *step, index int) *search {
 	l := s.Links[index]
-	q := &search{x, s, l, s.isFinal(index), termsOf(l, s.page.TestIDAttribute), s.scopeOf(index)}
-	for _, way := range []func(){q.followRenames, q.followTemplate, q.followAttribute, q.followRole, q.followBareRole, q.followElement, q.followSpelling, q.followMeaning} {
+	return &search{x, s, index, l, s.isFinal(index), termsOf(l, s.page.TestIDAttribute), s.scopeOf(index)}
+}
+
+func (x *examiner) mendLink(s *step, index int) {
+	q := x.searchAt(s, index)
+	for _, way := range []func(){q.followCounterpart, q.followRenames, q.followTemplate, q.followAttribute, q.followRole, q.followBareRole, q.followElement, q.followSpelling, q.followMeaning} {
 		before := len(x.mends) + len(x.suggestions)
 		if way(); len(x.mends)+len(x.suggestions) > before {
 			return
@@ -59,7 +64,7 @@ func (q *search) followRenames() {
 			chosen = append(chosen, candidates[0])
 		}
 	}
-	if len(chosen) == 0 {
+	if len(chosen) == 0 || slices.ContainsFunc(chosen, q.isLookAlike) {
 		return
 	}
 	var swaps []swap
@@ -73,13 +78,13 @@ func (q *search) followRenames() {
 		if role := c.elements[0].Role; q.link.Method == "getByRole" && c.isWording && role != q.link.First.Text {
 			swaps = append(swaps, q.roleSwap(role))
 		}
-		rewordsControl = rewordsControl || c.isWording && q.isControl(c.elements)
+		rewordsControl = rewordsControl || c.isWording && (q.isControl(c.elements) || q.isLandmark(c))
 	}
 	edits := q.swapInLink(swaps...)
 	isExpected := func(c candidate) bool {
 		// An action has shown this rename to be that of a control, such as the same button in another row.
 		isKnownControl := q.isFinal && q.isControl(c.elements) && slices.Contains(q.actedOn, renaming(c.fate)) && !q.checksText()
-		return !isKnownControl && !q.mayFollow(c.swap, c.elements)
+		return !isKnownControl && !q.isLandmark(c) && !q.mayFollow(c.swap, c.elements)
 	}
 	if index := slices.IndexFunc(chosen, isExpected); index >= 0 {
 		q.suggestValue(chosen[index].fate, edits)

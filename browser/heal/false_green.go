@@ -1,6 +1,7 @@
 package heal
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -31,9 +32,29 @@ func (c *code) isInBody(f finding.Finding) bool {
 	return spansLine(c.test.Body.Function, playwright.Frame{File: f.File, Line: f.Line})
 }
 
-// mayBeFalseGreen reports whether a test that verify leaves unproven is worth a repair: a check may do nothing or be
-// missing, or it passes without its action or its write although its title promises a change.
+// uncheckedEnd gives what a test does after its last check, if that is no clean-up: an action that its title names or
+// that it sleeps after, or else the sleep itself.
+func (c *code) uncheckedEnd() *model.Step {
+	isUnchecked := func(s *model.Step) bool { return !s.IsCleanUp() && !s.HasProofAfter() }
+	actions := filter(c.test.Actions(), isUnchecked)
+	sleeps := filter(model.Select(c.test.Body.Steps, model.OfKind(model.Sleep)), isUnchecked)
+	if len(actions) == 0 {
+		return cmp.Or(sleeps...)
+	}
+	last := actions[len(actions)-1]
+	isNamed := slices.Contains(c.test.PromisedActions(), last) || c.test.Promise().IsMetBy(last.OwnWords())
+	if isNamed || len(sleeps) > 0 && !last.IsClosing() {
+		return last
+	}
+	return nil
+}
+
+// mayBeFalseGreen reports whether a test that verify has not failed is worth a repair: it has an unchecked end, or it is
+// unproven, and a check may do nothing or it passes without its action or its write although its title promises a change.
 func (c *code) mayBeFalseGreen(v finding.Verification) bool {
+	if v.Status != finding.Blocked && c.uncheckedEnd() != nil {
+		return true
+	}
 	missesFault := slices.ContainsFunc(v.Checks, func(check finding.Check) bool {
 		return (check.ID == "V3" || check.ID == "V4") && check.Outcome != finding.Noticed && len(check.Runs) > 0 && check.Runs[0].Result == "passed"
 	})
@@ -128,6 +149,11 @@ func (h *healer) strengthen(ctx context.Context, s *subject) error {
 	c, err := h.codeOf(ctx, s, s.edits)
 	if err != nil {
 		return err
+	}
+	if r, err := h.restoreChecks(ctx, s, c); err != nil {
+		return err
+	} else if r != nil {
+		return h.treat(ctx, s, r)
 	}
 	m, err := h.removeEscapes(ctx, s, c)
 	if err == nil && m.edits == nil && !s.hasNewChecks {

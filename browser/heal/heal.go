@@ -72,16 +72,21 @@ type subject struct {
 	folder string
 	turn   *turn // nil outside together
 
-	edits        Edits // its own repairs so far
-	wasGreen     bool  // before any of them
-	isFalseGreen bool
-	isSuspect    bool // it is only not shown to be sound, and is healthy if nothing proves more
-	hasNewChecks bool // a run has already shown what to assert
-	modelCalls   int
-	actedOn      []string // as in examiner
+	edits         Edits // its own repairs so far
+	wasGreen      bool  // before any of them
+	isFalseGreen  bool
+	isSuspect     bool // it is only not shown to be sound, and is healthy if nothing proves more
+	hasNewChecks  bool // a run has already shown what to assert
+	hasRestored   bool // the checks of an earlier version have been tried
+	hasLookedBack bool
+	former        *run // on the app before its latest change, if it has passed there
+	failedMends   []Edits
+	modelCalls    int
+	actedOn       []string // as in examiner
 	// isGuessed means that a repair has no support in the app's history, and rewordsControl that one which has
 	// changes the wording by which a control is found.
 	isGuessed, rewordsControl bool
+	followsCounterpart        bool                 // a repair rests on the former run
 	verification              finding.Verification // the latest
 }
 

@@ -1,6 +1,7 @@
 package heal
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -83,9 +84,9 @@ func (s *subject) missesOnlyWrites() bool {
 	return len(missed) > 0 && !slices.ContainsFunc(missed, func(check finding.Check) bool { return check.ID != "V4" })
 }
 
-// mainAction gives the action that the title is about, or else the last navigation, if code can be put around it.
+// mainAction gives the test's unchecked end, its title's action or else its last navigation, if code can be put around it.
 func (c *code) mainAction() *model.Step {
-	action := c.test.TitleAction()
+	action := cmp.Or(c.uncheckedEnd(), c.test.TitleAction())
 	if opened := model.Select(c.test.Body.Steps, model.OfKind(model.Navigation)); action == nil && len(opened) > 0 {
 		action = opened[len(opened)-1]
 	}

@@ -22,15 +22,17 @@ var plugin embed.FS
 type pace int
 
 const (
-	hurried    pace = iota // it gives up on one after a few quiet seconds, in a copy that earlier runs may have used
-	inUsedCopy             // it waits as the test says, in such a copy
-	patient                // it waits as the test says, in a copy whose app no run has written to
+	hurried     pace = iota // it gives up on one after a few quiet seconds, in a copy that earlier runs may have used
+	inUsedCopy              // it waits as the test says, in such a copy
+	patient                 // it waits as the test says, in a copy whose app no run has written to
+	onFormerApp             // it captures the page at each step, in a copy whose app is as before its latest change
 )
 
 // runner runs tests in a disposable copy, which it opens when it is needed.
 type runner struct {
 	options playwright.Options
 	configs map[string]string // by spec
+	former  map[string][]byte // the files in which the former app differs
 
 	session    *playwright.Session // nil while none is open
 	listings   map[string]playwright.Listing
@@ -92,8 +94,15 @@ func (r *runner) clean(text string) string {
 }
 
 // runAll runs the tests of each config together, and gives a run for each.
-func (r *runner) runAll(ctx context.Context, subjects []*subject, edits Edits, pace pace) ([]*run, error) {
-	if pace == patient {
+func (r *runner) runAll(ctx context.Context, subjects []*subject, edits Edits, pace pace) (_ []*run, err error) {
+	if pace == onFormerApp {
+		if err := r.close(); err != nil { // its app holds the port
+			return nil, err
+		}
+		current := r.options.Edits
+		r.options.Edits = r.former
+		defer func() { r.options.Edits, err = current, errors.Join(err, r.close()) }()
+	} else if pace == patient {
 		if err := r.refresh(); err != nil {
 			return nil, err
 		}
@@ -128,8 +137,9 @@ func (r *runner) caseOf(ctx context.Context, s *subject, pace pace) (playwright.
 		return playwright.Case{}, cmp.Or(err, errors.New("the test's title differs from one run to the next"))
 	}
 	r.runs++
+	hurries := pace == hurried || pace == onFormerApp
 	return playwright.Case{
-		Test: listed[index], Plugin: map[string]bool{"hurries": pace == hurried, "keepsWorker": pace == hurried && listed[index].Serial == ""},
+		Test: listed[index], Plugin: map[string]bool{"hurries": hurries, "keepsWorker": hurries && listed[index].Serial == "", "capturesAll": pace == onFormerApp},
 		Folder: filepath.Join(s.folder, fmt.Sprintf("run-%d", r.runs)), Heading: "Test: " + s.Title + "\n",
 	}, r.session.Admits(listed[index])
 }

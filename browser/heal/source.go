@@ -184,10 +184,14 @@ func (c *code) literalsOf(l link, withTwins bool) []syntax.Node {
 	return literals
 }
 
+func isExpectation(step *model.Step) bool {
+	return step.Kind == model.Assertion || step.Name == "waitForURL"
+}
+
 // expectations gives what a test's checks require, without the elements that they require it of.
 func expectations(test *model.Test) (all []string) {
 	for step := range test.Steps() {
-		if step.Kind != model.Assertion && step.Name != "waitForURL" {
+		if !isExpectation(step) {
 			continue
 		}
 		expected := fmt.Sprint(step.Name, step.Negated)

@@ -4,13 +4,8 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strings"
 
-	"e2e-review/browser/capture"
 	"e2e-review/browser/heal/history"
-	"e2e-review/scanner/model"
-	"e2e-review/scanner/source"
-	"e2e-review/scanner/syntax"
 )
 
 // mendStale mends a locator that found nothing without failing, since the app has renamed what it looks for. A check
@@ -60,92 +55,4 @@ func (x *examiner) mayStillFind(t term) bool {
 	}
 	given := regexp.MustCompile(`(?i)` + regexp.QuoteMeta(cmp.Or(t.property, "test")) + `[\w.-]*\W{1,4}[^"'<>]*` + regexp.QuoteMeta(t.Text))
 	return slices.ContainsFunc(x.history.Mentions(x.ctx, t.Text), given.MatchString)
-}
-
-var (
-	pathInCode = source.Regexp(`#?(/[\w.~-]+)+`)
-	pageFile   = source.Regexp(`^[\w-]+\.(html?|php)\b`)
-	// leadsToNoPage matches a line that is a comment, or whose path is that of a module or a write.
-	leadsToNoPage = source.Regexp(`(?i)^\s*(//|/?\*|#\s|<!--|import\b)|\b(post|put|patch)\b`)
-)
-
-// pathsIn also reads a relative link to a page's file as a path.
-func pathsIn(text string) []string {
-	if pageFile().MatchString(text) {
-		text = "/" + text
-	}
-	return pathInCode().FindAllString(text, -1)
-}
-
-// mendRoutes follows a page or an endpoint that the app has moved, where the test opens, awaits or mocks it.
-func (x *examiner) mendRoutes() {
-	for step := range x.test.Steps() {
-		opens := step.Kind == model.Navigation
-		if !opens && step.Kind != model.Intercept && step.Name != "waitForResponse" && step.Name != "waitForRequest" {
-			continue
-		}
-		for _, literal := range addressesIn(step) {
-			address := strings.Trim(literal.Text(), "'\"`")
-			if _, rest, hasOrigin := strings.Cut(address, "://"); hasOrigin {
-				address = rest
-			}
-			if path := pathInCode().FindString(address); path != "" && x.mendRoute(literal, path, opens) {
-				return
-			}
-		}
-	}
-}
-
-func addressesIn(step *model.Step) []syntax.Node {
-	literals := literalsIn(step.Arg(0))
-	if predicate := step.Node.Argument(0); predicate.IsFunction() {
-		predicate.Walk(func(n syntax.Node) bool {
-			if n.Is(syntax.String) {
-				literals = append(literals, n)
-			}
-			return true
-		})
-	}
-	return filter(literals, func(n syntax.Node) bool { return !n.Is(syntax.Regex) })
-}
-
-func (x *examiner) mendRoute(literal syntax.Node, path string, opens bool) bool {
-	moves := map[string]history.Fate{}
-	for _, fate := range x.changesSince(literal.Path(), literal.Line()).FatesOf(func(text string) bool { return len(pathsIn(text)) > 0 }) {
-		before, after := pathsIn(fate.From), pathsIn(fate.To)
-		for i, old := range before {
-			rest, isUnder := strings.CutPrefix(strings.TrimPrefix(path, "#"), strings.TrimPrefix(old, "#"))
-			if isUnder && (rest == "" || rest[0] == '/') && len(before) == len(after) && after[i] != old {
-				fate.From, fate.To = strings.TrimPrefix(old, "#"), strings.TrimPrefix(after[i], "#")
-				moves[fate.To] = fate
-			}
-		}
-	}
-	if len(moves) != 1 {
-		return false
-	}
-	for _, move := range moves {
-		if !x.hasMoved(path, move, opens) {
-			return false
-		}
-		moved := swap{term{pattern: pattern{Text: move.From}}, move.From, move.To}
-		x.propose(mend{change: "The app moved " + renaming(move) + ".", edits: x.swapIn([]syntax.Node{literal}, moved), isAside: true})
-	}
-	return len(x.mends) > 0
-}
-
-// hasMoved reports whether the run bears out that a path has moved. A link or a call that has gone astray is no move.
-func (x *examiner) hasMoved(path string, move history.Fate, opens bool) bool {
-	sent := func(part string, matches func(capture.Request) bool) bool {
-		return slices.ContainsFunc(x.run.requests, func(q capture.Request) bool { return history.HoldsWord(q.Path(), part) && matches(q) })
-	}
-	if !opens {
-		return sent(move.To, capture.Request.Succeeded) && !sent(path, func(capture.Request) bool { return true })
-	}
-	wasOpened := slices.ContainsFunc(x.run.steps, func(s *step) bool { return history.HoldsWord(s.URL, path) })
-	// If the app still links to the old path, its users are lost too.
-	inUse := regexp.MustCompile(`(^|[^\w./~@-])` + regexp.QuoteMeta(move.From) + `($|[^\w.-])`)
-	return wasOpened && !slices.ContainsFunc(x.history.Mentions(x.ctx, move.From), func(line string) bool {
-		return inUse.MatchString(line) && !leadsToNoPage().MatchString(line)
-	})
 }

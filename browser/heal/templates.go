@@ -51,17 +51,26 @@ func (q *search) rewordLink(change history.Rewording, inTerm func(string) string
 // reworded puts the values of a text that the old template makes into the new one. It leaves any other text alone.
 // Escape gives the template's words as the text spells them.
 func reworded(text string, change history.Rewording, escape func(string) string) string {
-	var parts []string
-	for _, part := range change.From {
-		parts = append(parts, regexp.QuoteMeta(escape(part)))
-	}
-	old, err := regexp.Compile(fmt.Sprintf("^%s$", strings.Join(parts, "(.+)")))
-	if err != nil || !old.MatchString(text) || strings.TrimSpace(strings.Join(change.From, "")) == "" {
+	values := valuesIn(text, change.From, escape)
+	if len(values) == 0 {
 		return text
 	}
 	now := escape(change.To[0])
-	for i, value := range old.FindStringSubmatch(text)[1:] {
+	for i, value := range values {
 		now += value + escape(change.To[i+1])
 	}
 	return now
+}
+
+// valuesIn gives what a text has between the parts of a template, or nil if that does not make it.
+func valuesIn(text string, template []string, escape func(string) string) []string {
+	var parts []string
+	for _, part := range template {
+		parts = append(parts, regexp.QuoteMeta(escape(part)))
+	}
+	old, err := regexp.Compile(fmt.Sprintf("^%s$", strings.Join(parts, "(.+)")))
+	if err != nil || !old.MatchString(text) || strings.TrimSpace(strings.Join(template, "")) == "" {
+		return nil
+	}
+	return old.FindStringSubmatch(text)[1:]
 }

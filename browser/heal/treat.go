@@ -3,6 +3,7 @@ package heal
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"e2e-review/scanner/finding"
@@ -47,6 +48,9 @@ func (h *healer) treatGreen(ctx context.Context, s *subject, c *code, r *run) (*
 	if x.mendStale(); len(x.mends) > 0 {
 		return h.adopt(ctx, s, x.mends[0])
 	}
+	if next, err := h.restoreChecks(ctx, s, c); next != nil || err != nil {
+		return next, err
+	}
 	if s.isFalseGreen {
 		if m, err := h.removeEscapes(ctx, s, c); err != nil {
 			return nil, err
@@ -57,12 +61,19 @@ func (h *healer) treatGreen(ctx context.Context, s *subject, c *code, r *run) (*
 	if !r.passed() {
 		return nil, errSkips
 	}
+	if s.followsCounterpart && s.objectionToWrites(r) != "" {
+		s.conclude(finding.Regression, s.objectionToWrites(r))
+	}
 	return nil, nil
 }
 
 // treatRed gives the run to go on from, or nil once the test is concluded.
 func (h *healer) treatRed(ctx context.Context, s *subject, c *code, r *run) (*run, error) {
 	d := h.diagnose(ctx, s, c, r)
+	isUnexplained := len(d.mends)+len(d.suggestions) == 0
+	if (isUnexplained || d.wantsFormer) && r.hasLostElement() && h.lookBack(ctx, s) {
+		return r, nil
+	}
 	isInDoubt := r.wasCutShort() && !d.isCertain || r.mayMeetLeftovers && len(d.mends) == 0
 	if isInDoubt {
 		again, err := h.run(ctx, s, s.edits, patient)
@@ -70,9 +81,15 @@ func (h *healer) treatRed(ctx context.Context, s *subject, c *code, r *run) (*ru
 		return again, err
 	}
 	for _, m := range d.mends {
-		if next, err := h.try(ctx, s, r, m, hurried); next != nil || err != nil {
+		if slices.ContainsFunc(s.failedMends, func(failed Edits) bool { return maps.Equal(failed, m.edits) }) {
+			continue
+		} else if next, err := h.try(ctx, s, r, m, hurried); next != nil || err != nil {
 			return next, err
 		}
+		s.failedMends = append(s.failedMends, m.edits)
+	}
+	if len(d.suggestions) == 0 && (r.hasLostElement() || r.isAmbiguous()) && h.lookBack(ctx, s) {
+		return r, nil
 	}
 	if next, err := h.askModel(ctx, s, c, r, d); next != nil || err != nil {
 		return next, err
@@ -139,5 +156,6 @@ func (h *healer) adopt(ctx context.Context, s *subject, m mend) (*run, error) {
 
 func (s *subject) keep(m mend) {
 	s.actedOn = append(s.actedOn, m.actsOn...)
+	s.followsCounterpart = s.followsCounterpart || m.followsCounterpart
 	s.edits, s.isGuessed, s.rewordsControl = m.edits, s.isGuessed || m.isGuessed, s.rewordsControl || m.rewordsControl
 }

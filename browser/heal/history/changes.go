@@ -3,6 +3,7 @@ package history
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Changes are the hunks of an application's diff.
@@ -48,10 +49,14 @@ type Fate struct {
 
 	// Kept are the element's texts and attribute values that are still there, and that nothing near it shares.
 	Kept []string
+	// IsFixed means that the text is plain markup, and so the same in every state of the app.
+	IsFixed bool
 	// IsMoved means that the text is now the value of another attribute.
 	IsMoved bool
 	// IsRetagged means that the element has another tag or role, and IsRewired that it does or shows something else.
 	IsRetagged, IsRewired bool
+	// HasChangedMore means that another of the element's names or texts is now one with no word of the old.
+	HasChangedMore bool
 	// IsReplaced means that too little of the element is left to call it the same one.
 	IsReplaced bool
 }
@@ -81,6 +86,33 @@ func (c Changes) Adds(text string) bool {
 		balance += countWord(h.added, text) - countWord(h.removed, text)
 	}
 	return balance > 0
+}
+
+// AddedStrings gives the quoted texts of the lines that the changes add.
+func (c Changes) AddedStrings() (texts []string) {
+	for _, h := range c {
+		tokens := tokenize(h.added, 0)
+		for i, t := range tokens {
+			if t.kind == textToken && i > 0 && strings.ContainsAny(tokens[i-1].text, "\"'`") {
+				texts = append(texts, t.text)
+			}
+		}
+	}
+	return texts
+}
+
+// Rewords reports whether the changes take out the words that only one text has, and bring in those that only the next has.
+// Numbers are left aside, as they are data.
+func (c Changes) Rewords(from, to string) bool {
+	var removed, added []string
+	for _, h := range c {
+		removed, added = append(removed, Words(h.removed)...), append(added, Words(h.added)...)
+	}
+	covers := func(text, other string, changed []string) bool {
+		known := slices.Concat(Words(other), changed)
+		return !slices.ContainsFunc(Words(text), func(word string) bool { return !slices.Contains(known, word) && !unicode.IsDigit(rune(word[0])) })
+	}
+	return covers(from, to, removed) && covers(to, from, added)
 }
 
 // Introduces reports whether a text is added, and not in the place of another.
@@ -161,7 +193,7 @@ func (h *Hunk) align() {
 
 func (h *Hunk) fateOf(index int) (fate Fate, isTouched bool) {
 	h.align()
-	fate = Fate{File: h.file, From: h.before[index].text}
+	fate = Fate{File: h.file, From: h.before[index].text, IsFixed: h.before[index].isShown}
 	if len(h.after) > 0 {
 		fate.Line = h.after[0].line
 	}
@@ -188,12 +220,15 @@ func (h *Hunk) fateOf(index int) (fate Fate, isTouched bool) {
 			fate.IsRewired = fate.IsRewired || !isSameCode(t.text, now)
 		default:
 			othersChanged, resembles = true, resembles || Likeness(t.text, now) > 0
+			fate.HasChangedMore = fate.HasChangedMore || t.isShown && isTelling(t) && Likeness(t.text, now) == 0
 		}
 	}
 	fate.IsRetagged = fate.IsRetagged || h.gainsRole(index)
 	fate.IsReplaced = fate.IsRewired && !fate.IsRetagged || (othersChanged || fate.IsRewired) && !resembles
 	return fate, fate.To != fate.From || fate.IsRetagged || fate.IsMoved
 }
+
+func isTelling(t token) bool { return !strings.HasPrefix(t.slot, "class") && t.slot != "style=" }
 
 // isSameCode reports whether code has lost none of its names, as when it has only gained an argument.
 func isSameCode(before, after string) bool {

@@ -16,14 +16,15 @@ import (
 
 // Repository is the git history of a project. Outside git, it knows of no change.
 type Repository struct {
-	root   string
-	isTest func(file string) bool
-	diffs  map[string]Changes // by their base
+	root    string
+	isTest  func(file string) bool
+	diffs   map[string]Changes // by their base
+	answers map[string]string  // git's, by their arguments
 }
 
 // Open takes a project's folder, and a way to tell its tests from its application.
 func Open(root string, isTest func(file string) bool) *Repository {
-	return &Repository{root: root, isTest: isTest, diffs: map[string]Changes{}}
+	return &Repository{root: root, isTest: isTest, diffs: map[string]Changes{}, answers: map[string]string{}}
 }
 
 // git gives nothing where git fails: there is no repository, no such line or no match.
@@ -37,12 +38,9 @@ func (r *Repository) Since(ctx context.Context, file string, line int) Changes {
 	return r.from(ctx, cmp.Or(r.CommitOf(ctx, file, line), "HEAD"))
 }
 
-// Latest gives the application's uncommitted changes or, if it has none, those of the last commit.
+// Latest gives the application's uncommitted changes or, if it has none, those since the last commit that changed it.
 func (r *Repository) Latest(ctx context.Context) Changes {
-	if changes := r.from(ctx, "HEAD"); len(changes) > 0 {
-		return changes
-	}
-	return r.from(ctx, "HEAD^")
+	return r.from(ctx, r.latestBase(ctx))
 }
 
 // CommitOf gives the commit that last changed a line, or "" if the line is not committed.

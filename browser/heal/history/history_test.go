@@ -98,3 +98,10 @@ func TestReadsCommittedAndUncommittedChanges(t *testing.T) {
 		t.Error("only the application's files count, untracked ones too")
 	}
 }
+
+func TestRewordsOnlyByTheChangedLines(t *testing.T) {
+	changes := Changes{NewHunk("a.js", 1, "-label = `Delete ${title}`\n+label = 'Remove task: ' + title\n")}
+	if !changes.Rewords("Delete Milk", "Remove task: Milk") || changes.Rewords("Delete Milk", "Remove task: Tea") {
+		t.Error("the source's words may change, and the data's may not")
+	}
+}

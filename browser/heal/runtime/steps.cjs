@@ -30,6 +30,7 @@ const readsThatNeverWait = /^(all\w*|count|isHidden|isVisible|\$\$?|\$\$eval)$/;
 // An element that has not come after this long, on a page that loads nothing, is unlikely to come at all.
 const stall = 2500;
 const mostCaptures = 12;
+const mostStepsCaptured = 80;
 
 /** @type {WeakMap<TestInfo, { steps: Step[], captures: number }>} */
 const records = new WeakMap();
@@ -50,9 +51,15 @@ const findsNothing = (locator) => untraced.run(true, () => locator.count()).then
 /** @param {TestInfo} test */
 const isRed = ({ status }) => status === 'failed' || status === 'timedOut';
 
+/**
+ * @param {TestInfo} test
+ * @returns {{ hurries?: boolean, capturesAll?: boolean }}
+ */
+const settingsOf = (test) => /** @type {any} */ (caseOf(test)?.plugin) ?? {};
+
 /** @param {Step} step */
 async function captureAt({ number, page, locator, test }) {
-  if (recordOf(test).captures++ >= mostCaptures && !isRed(test)) return;
+  if (recordOf(test).captures++ >= (settingsOf(test).capturesAll ? mostStepsCaptured : mostCaptures) && !isRed(test)) return;
   const captured = await capture(page, locator ? linksOf(locator) : []);
   if (captured) emit('page', { data: { step: number, ...captured } }, test);
 }
@@ -77,7 +84,7 @@ async function captureSuspect(test, page) {
 async function watch(step, locator, signal) {
   await sleep(stall, undefined, { signal });
   while (!isQuietFor(stall / 2)) await sleep(100, undefined, { signal });
-  if (/** @type {any} */ (caseOf(step.test)?.plugin)?.hurries && (await findsNothing(locator)) && !signal.aborted) {
+  if (settingsOf(step.test).hurries && (await findsNothing(locator)) && !signal.aborted) {
     emit('hurried', {}, step.test);
     return;
   }
@@ -123,6 +130,23 @@ async function follow(step, method, args, result) {
 }
 
 /**
+ * Captures the page while a step's element is on it: before an action, and after anything else.
+ * @param {Step} step
+ * @param {Locator} locator
+ * @param {() => Promise<any>} call
+ */
+async function callAndCapture(step, locator, call) {
+  if (step.kind === 'action') {
+    await untraced.run(true, () => locator.first().waitFor({ timeout: stall / 2 })).catch(() => {}); // the action says what is wrong
+    await captureAt(step);
+    return call();
+  }
+  const value = await call();
+  await captureAt(step);
+  return value;
+}
+
+/**
  * @param {string} kind
  * @param {any} receiver a page or a locator
  * @param {string} method
@@ -141,7 +165,8 @@ function trace(kind, receiver, method, args, call) {
   const links = locator && linksOf(locator).map(describeLink);
   const data = { number: step.number, kind, method, links, stack: callers(), wantsAbsence: step.wantsAbsence, locator: locator?.toString() };
   emit('step', { data: { ...data, ...(method === '_expect' && { method: args[0] }), ...(kind === 'goto' && { url: args[0] }) } }, test);
-  return follow(step, method, args, call());
+  const isWatched = locator && !step.wantsAbsence && settingsOf(test).capturesAll;
+  return follow(step, method, args, isWatched ? callAndCapture(step, locator, call) : call());
 }
 
 let isTracing = false;
