@@ -123,7 +123,11 @@ func (e Effect) Wording() string {
 func (e Effect) RelevanceTo(test *model.Test) (relevance int) {
 	text := e.Wording()
 	relevance = len(filter(test.Promise().Topics, model.StemsOf(text+" "+e.place).Has))
-	if action := test.TitleAction(); action != nil && slices.ContainsFunc(action.Following(), e.isLookedAtBy) {
+	later := test.Body.Steps
+	if action := test.TitleAction(); action != nil {
+		later = action.Following()
+	}
+	if slices.ContainsFunc(later, e.isLookedAtBy) {
 		relevance += 3
 	}
 	for _, step := range test.Body.Steps {

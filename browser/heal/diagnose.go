@@ -19,7 +19,7 @@ type mend struct {
 	by, change string
 	edits      Edits
 	// These are as in subject.
-	isGuessed, rewordsControl, followsCounterpart bool
+	isGuessed, rewordsControl, followsCounterpart, guessesCheck bool
 	// isAside means that it is not about the failing step, which may therefore still fail.
 	isAside bool
 	// actsOn are the renames that it follows for an action.

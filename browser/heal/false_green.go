@@ -67,6 +67,7 @@ func (c *code) mayBeFalseGreen(v finding.Verification) bool {
 func (h *healer) removeEscapes(ctx context.Context, s *subject, c *code) (m mend, err error) {
 	const mostRepairs = 30
 	var titles []string
+	original := c.test
 	for range mostRepairs {
 		edits, title, err := h.nextRepair(c)
 		if err != nil {
@@ -82,6 +83,10 @@ func (h *healer) removeEscapes(ctx context.Context, s *subject, c *code) (m mend
 		}
 	}
 	m.change = strings.Join(titles, " ")
+	m.guessesCheck = slices.ContainsFunc(newChecks(original, c.test), func(check *model.Step) bool {
+		wasWritten := original.HasStep(func(old *model.Step) bool { return old.Key() == check.Key() })
+		return !wasWritten && (check.IsVague() || check.Check == model.AtLeast) && !c.preparesAction(check)
+	})
 	return m, nil
 }
 
@@ -150,13 +155,13 @@ func (h *healer) strengthen(ctx context.Context, s *subject) error {
 	if err != nil {
 		return err
 	}
-	if r, err := h.restoreChecks(ctx, s, c); err != nil {
+	if r, err := h.enableChecks(ctx, s, c); err != nil {
 		return err
 	} else if r != nil {
 		return h.treat(ctx, s, r)
 	}
-	m, err := h.removeEscapes(ctx, s, c)
-	if err == nil && m.edits == nil && !s.hasNewChecks {
+	var m mend
+	if !s.hasNewChecks {
 		s.hasNewChecks = true
 		m, err = h.addChecks(ctx, s, c)
 	}
@@ -168,12 +173,12 @@ func (h *healer) strengthen(ctx context.Context, s *subject) error {
 		return nil
 	}
 	r, err := h.adopt(ctx, s, m)
-	if err == nil && r.Failed() && s.hasNewChecks && r.mayMeetLeftovers {
+	if err == nil && r.Failed() && r.mayMeetLeftovers {
 		r, err = h.run(ctx, s, s.edits, patient)
 	}
 	if err != nil {
 		return err
-	} else if r.Failed() && s.hasNewChecks { // what we wrote ourselves says nothing against the app
+	} else if r.Failed() { // what we wrote ourselves says nothing against the app
 		h.reject(s, "what the page showed once does not hold. "+r.outcome())
 		return nil
 	}

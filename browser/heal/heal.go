@@ -77,6 +77,7 @@ type subject struct {
 	isFalseGreen  bool
 	isSuspect     bool // it is only not shown to be sound, and is healthy if nothing proves more
 	hasNewChecks  bool // a run has already shown what to assert
+	guessesCheck  bool // a repair asks only that something is there, since the source does not say what it shows
 	hasRestored   bool // the checks of an earlier version have been tried
 	hasLookedBack bool
 	former        *run // on the app before its latest change, if it has passed there

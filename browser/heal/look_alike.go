@@ -13,9 +13,9 @@ import (
 // check that one is there, so such a check is led to another only on better evidence.
 
 // preparesAction reports whether a check comes before what its test is about.
-func (q *search) preparesAction(check *model.Step) bool {
-	action := q.test.TitleAction()
-	return action != nil && check != nil && (check.Run != q.test.Body || action.After(check))
+func (c *code) preparesAction(check *model.Step) bool {
+	action := c.test.TitleAction()
+	return action != nil && check != nil && (check.Run != c.test.Body || action.After(check))
 }
 
 // takesAnyElement reports whether the failing step is an outcome that would hold of a look-alike too.

@@ -10,6 +10,7 @@ import (
 
 	"e2e-review/browser/capture"
 	"e2e-review/browser/playwright"
+	"e2e-review/scanner/source"
 )
 
 // run is one execution of a test, with what the plugin has recorded of it.
@@ -147,6 +148,13 @@ func (r *run) passed() bool { return r.Status == "passed" }
 
 // wasCutShort reports whether a step was given less time than the test gives it.
 func (r *run) wasCutShort() bool { return r.Has("hurried") }
+
+// wasOutlived reports whether a test is red only because a call that it does not await went on after its end.
+func (r *run) wasOutlived() bool {
+	return r.Status == "failed" && afterTheEnd().MatchString(r.FirstError())
+}
+
+var afterTheEnd = source.Regexp(`Test ended|has been closed`)
 
 // failing gives the step that made the test red, or nil. A test may have caught the failures of others.
 func (r *run) failing() *step {

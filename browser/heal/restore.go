@@ -9,7 +9,6 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"e2e-review/scanner/finding"
 	"e2e-review/scanner/fix"
 	"e2e-review/scanner/model"
 	"e2e-review/scanner/source"
@@ -29,19 +28,13 @@ func (h *healer) restoreChecks(ctx context.Context, s *subject, c *code) (*run, 
 		return nil, err
 	}
 	s.hasRestored = true
-	next, err := h.run(ctx, s, m.edits, hurried)
-	if err == nil && !next.passed() && next.mayMeetLeftovers {
-		next, err = h.run(ctx, s, m.edits, patient)
-	}
+	next, err := h.keepIfGreen(ctx, s, m)
 	if err != nil {
 		return nil, err
-	}
-	s.Attempts = append(s.Attempts, finding.Attempt{By: byRules, Change: m.change, Outcome: next.outcome(), Evidence: next.Evidence})
-	if !next.passed() {
-		s.note("A check that the test once had is out of date, or has found a bug. " + next.outcome())
+	} else if next == nil {
+		s.note("A check that the test once had is out of date, or has found a bug. " + s.Attempts[len(s.Attempts)-1].Outcome)
 		return nil, nil
 	}
-	s.keep(m)
 	s.isSuspect, s.isFalseGreen = s.isSuspect || !s.isFalseGreen, true
 	return next, nil
 }

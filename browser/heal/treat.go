@@ -48,27 +48,45 @@ func (h *healer) treatGreen(ctx context.Context, s *subject, c *code, r *run) (*
 	if x.mendStale(); len(x.mends) > 0 {
 		return h.adopt(ctx, s, x.mends[0])
 	}
-	if next, err := h.restoreChecks(ctx, s, c); next != nil || err != nil {
+	if next, err := h.enableChecks(ctx, s, c); next != nil || err != nil {
 		return next, err
-	}
-	if s.isFalseGreen {
-		if m, err := h.removeEscapes(ctx, s, c); err != nil {
-			return nil, err
-		} else if m.edits != nil {
-			return h.adopt(ctx, s, m)
-		}
 	}
 	if !r.passed() {
 		return nil, errSkips
 	}
 	if s.followsCounterpart && s.objectionToWrites(r) != "" {
 		s.conclude(finding.Regression, s.objectionToWrites(r))
+	} else if s.guessesCheck && !s.hasNewChecks {
+		s.hasNewChecks = true
+		m, err := h.addChecks(ctx, s, c)
+		if m.edits == nil {
+			return nil, err
+		}
+		return h.keepIfGreen(ctx, s, m)
 	}
 	return nil, nil
 }
 
+// enableChecks gives the run after a repair that the test's history or its source shows, or nil if there is none.
+func (h *healer) enableChecks(ctx context.Context, s *subject, c *code) (*run, error) {
+	if next, err := h.restoreChecks(ctx, s, c); next != nil || err != nil || !s.isFalseGreen {
+		return next, err
+	}
+	m, err := h.removeEscapes(ctx, s, c)
+	if m.edits == nil || err != nil {
+		return nil, err
+	}
+	return h.adopt(ctx, s, m)
+}
+
 // treatRed gives the run to go on from, or nil once the test is concluded.
 func (h *healer) treatRed(ctx context.Context, s *subject, c *code, r *run) (*run, error) {
+	if r.wasOutlived() && c.isFalseGreen() {
+		s.isFalseGreen = true
+		if next, err := h.enableChecks(ctx, s, c); next != nil || err != nil {
+			return next, err
+		}
+	}
 	d := h.diagnose(ctx, s, c, r)
 	isUnexplained := len(d.mends)+len(d.suggestions) == 0
 	if (isUnexplained || d.wantsFormer) && r.hasLostElement() && h.lookBack(ctx, s) {
@@ -154,8 +172,26 @@ func (h *healer) adopt(ctx context.Context, s *subject, m mend) (*run, error) {
 	return next, nil
 }
 
+// keepIfGreen runs a mend that a green test can do without, and gives nil if it does not hold.
+func (h *healer) keepIfGreen(ctx context.Context, s *subject, m mend) (*run, error) {
+	next, err := h.run(ctx, s, m.edits, hurried)
+	if err == nil && !next.passed() && next.mayMeetLeftovers {
+		next, err = h.run(ctx, s, m.edits, patient)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s.Attempts = append(s.Attempts, finding.Attempt{By: byRules, Change: m.change, Outcome: next.outcome(), Evidence: next.Evidence})
+	if !next.passed() {
+		return nil, nil
+	}
+	s.keep(m)
+	return next, nil
+}
+
 func (s *subject) keep(m mend) {
 	s.actedOn = append(s.actedOn, m.actsOn...)
 	s.followsCounterpart = s.followsCounterpart || m.followsCounterpart
+	s.guessesCheck = s.guessesCheck || m.guessesCheck
 	s.edits, s.isGuessed, s.rewordsControl = m.edits, s.isGuessed || m.isGuessed, s.rewordsControl || m.rewordsControl
 }
