@@ -109,14 +109,20 @@ func subscriptsIn(file syntax.Node) map[string]bool {
 	return keys
 }
 
-// mayBeUsed asks whether a name stands in another E2E file of any package. Imports are not followed: those between
-// packages may go through a build.
+// mayBeUsed asks whether a name stands in another E2E file of any package, or in a script beside them. Imports are not
+// followed: those between packages may go through a build.
 type mayBeUsed struct{ File, Name string }
 
 func (q mayBeUsed) Holds(session *scanner.Session) bool {
+	if q.countFilesWithName(session, session.Suite.Around(q.File)) > 1 { // these usually answer, without a search of the whole project
+		return true
+	}
 	type key struct{}
-	return q.countFilesWithName(session, session.Suite.Around(q.File)) > 1 || // these usually answer, without a search of the whole project
-		q.countFilesWithName(session, scanner.Shared(session, key{}, session.Suite.All)) > 1
+	users := scanner.Shared(session, key{}, func() []string {
+		all := session.Suite.All()
+		return append(all, session.Suite.Scripts(all)...)
+	})
+	return q.countFilesWithName(session, users) > 1
 }
 
 // countFilesWithName counts those of some files that hold the name.

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"e2e-review/scanner/source"
 )
 
 // Dependents gives the E2E files that import any of the files, directly or not, and the specs that a config or a
@@ -24,6 +26,16 @@ func (s *Suite) Dependents(paths []string) []string {
 		delete(reached, changed)
 	}
 	return filter(slices.Sorted(maps.Keys(reached)), func(file string) bool { return s.Framework(file) != None })
+}
+
+// Scripts gives the other files that use a sorted list of E2E files from the same folders or one above, as a global
+// set-up does.
+func (s *Suite) Scripts(files []string) []string {
+	isListed := func(file string) bool { return source.Listed(files, file) }
+	return filter(s.listed, func(other string) bool {
+		isNear := IsSource(other) && len(source.Below(files, path.Dir(other))) > 0
+		return isNear && !isListed(other) && slices.ContainsFunc(s.Imports(other), isListed)
+	})
 }
 
 // importers turns round the imports that start at E2E files. It enters the application only if a target lies there.
