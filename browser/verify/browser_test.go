@@ -85,6 +85,13 @@ func TestAVerdictRestsOnWhatTheTitlePromises(t *testing.T) {
 	s.expectAsMarked(s.verify("cases/titles.spec.ts", "cases/data.spec.ts"), 16, 1)
 }
 
+// These run apart from tests that write, after which a page that differs is put down to their data.
+func TestMarkupThatDiffersInEachRunIsNoEffect(t *testing.T) {
+	t.Parallel()
+	s := openShop(t, newest)
+	s.expectAsMarked(s.verify("cases/changing.spec.ts"), 2, 1)
+}
+
 func TestShardsCoverEachShapeOfTestOnce(t *testing.T) {
 	t.Parallel()
 	s := openShop(t, newest)

@@ -104,7 +104,7 @@ func (t *trial) omit(a *action) (hadEffect bool, err error) {
 		return false, err
 	}
 	control := t.first
-	if check.Outcome == finding.Unnoticed && a.isPromised && !a.hasRival && looksSame(r, control) {
+	if check.Outcome == finding.Unnoticed && t.doubtOmission(a, r) == "" && r.Status != "skipped" {
 		// A test that does not wait for the effect may have ended before it showed.
 		lingering := t.noFault("no-fault")
 		lingering.Linger = linger.Milliseconds()
@@ -113,21 +113,21 @@ func (t *trial) omit(a *action) (hadEffect bool, err error) {
 		}
 		check.Runs = append(check.Runs, control.reported())
 	}
-	hadEffect = check.Outcome != finding.Unnoticed || !looksSame(r, control)
-	doubt := func(r *run) string { return t.doubtOmission(a, r, control) }
-	return hadEffect, t.conclude(check, r, a.proofs, doubt, "#5a", "#5c", "#3", "#15", "#4a", "#4f", "#4i", "#4j", "#23", "#2")
-}
-
-// looksSame reports whether two runs were not seen to end on different pages.
-func looksSame(faulted, control *run) bool {
-	a, b := faulted.page("after"), control.page("after")
-	return faulted.Status != "skipped" && (a == b || a == "" || b == "")
+	hadEffect = true
+	doubt := func(latest *run) string {
+		if hadEffect = differsFromBoth(control, r, latest); hadEffect {
+			return t.doubtOmission(a, latest)
+		}
+		return cmp.Or(t.doubtOmission(a, latest), "The page ends up the same either way, so the action may have nothing to do here.")
+	}
+	err = t.conclude(check, r, a.proofs, doubt, "#5a", "#5c", "#3", "#15", "#4a", "#4f", "#4i", "#4j", "#23", "#2")
+	return hadEffect, err
 }
 
 const leftoverDoubt = "That may be due to data that an earlier run left in the app."
 
 // doubtOmission says why a test may be sound although it passes without an action, or "".
-func (t *trial) doubtOmission(a *action, r, control *run) string {
+func (t *trial) doubtOmission(a *action, r *run) string {
 	passedOver := r.observed("passed-over")
 	missedWait := slices.ContainsFunc(t.code.targets(sitesOf(a.incidental)...), func(wait target) bool {
 		return slices.ContainsFunc(passedOver, func(step observation) bool { return step.Site == wait.Site })
@@ -141,8 +141,6 @@ func (t *trial) doubtOmission(a *action, r, control *run) string {
 		return "The title may not be about that action."
 	case a.hasRival:
 		return "The title may mean an earlier action of the same kind."
-	case looksSame(r, control):
-		return "The page ends up the same either way, so the action may have nothing to do here."
 	case t.hasWritten && r.Status != "skipped" && (a.looksElsewhere || r.page("after") != t.first.page("before")):
 		return leftoverDoubt
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"e2e-review/scanner/model"
+	"e2e-review/scanner/syntax"
 )
 
 // locateActions finds the title's action, and an earlier one that may do the same job: a rival, or the typing before Enter.
@@ -71,6 +72,7 @@ func (p *planner) titleAction() *model.Step {
 func (p *planner) newAction(step *model.Step) *action {
 	a := &action{site: siteOf(step), isOutcome: slices.Contains(p.test.PromisedActions(), step)}
 	a.isPromised, a.hasRival = p.promise.namesChange(step, a.isOutcome), p.rivalOf(step) != nil
+	a.isPromised = a.isPromised && (a.isOutcome || !slices.ContainsFunc(step.Following(), p.actsForTitle))
 	a.looksElsewhere = slices.ContainsFunc(step.Following(), func(later *model.Step) bool {
 		return !later.IsCleanUp() && (later.Kind == model.Request || later.OpensAddress() || later.Kind == model.Opaque && later.MayBeCheck())
 	})
@@ -99,6 +101,12 @@ func (p *planner) newAction(step *model.Step) *action {
 		p.locateLaterActions(a, step, later[0])
 	}
 	return a
+}
+
+// actsForTitle reports whether a step is a script that may bring about what the title promises, in place of a gesture.
+func (p *planner) actsForTitle(step *model.Step) bool {
+	isForEffect := step.Node.Parent().Parent().Is(syntax.ExpressionStatement)
+	return step.Kind == model.Script && isForEffect && step.HasProofAfter() && p.promise.IsMetBy(model.StemsOf(step.Node.Text()))
 }
 
 // echoes reports whether an assertion finds only what an action has just put into the same control.

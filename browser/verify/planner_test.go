@@ -105,6 +105,19 @@ func TestWhichTitlesPromiseAnAction(t *testing.T) {
 	}
 }
 
+func TestAScriptMayBeWhatTheTitleIsAbout(t *testing.T) {
+	for script, want := range map[string]bool{
+		"await page.evaluate(() => { dateFilter.set('2026-06-07') })": false,
+		"await page.evaluate(() => scrollTo(0, 0))":                   true,
+		"const rows = await page.evaluate(() => table.rows.length)":   true,
+	} {
+		plan := planOf(t, "a date filter shortens the table", "await press(page, 'Table');"+script+"; await expect(page.getByRole('row')).toHaveCount(1);")
+		if got := plan.actions[0].isPromised; got != want {
+			t.Errorf("%s: got %t", script, got)
+		}
+	}
+}
+
 func TestWhatIsAnEcho(t *testing.T) {
 	const field = "const field = page.getByLabel('Name'); "
 	for body, want := range map[string]int{

@@ -24,7 +24,8 @@ type observation struct {
 	Held         bool // step-ended
 	Milliseconds int
 
-	Page string // before, after: a digest of the open pages
+	Page  string         // before, after: a digest of the open pages
+	Words map[string]int // the same, in a run that lingers: how often each of their words occurs, by its digest
 
 	Name     string // write, answered, read
 	ByAction bool
@@ -48,14 +49,6 @@ func (r *run) observed(kind string) (all []observation) {
 		}
 	}
 	return all
-}
-
-// page gives a digest of the pages "before" the title's action or "after" the test, or "" if it is unknown.
-func (r *run) page(when string) string {
-	if all := r.observed(when); len(all) > 0 {
-		return all[0].Page
-	}
-	return ""
 }
 
 // isAt reports whether a step is that of a target.

@@ -41,10 +41,31 @@ function describePage() {
   return location.href + document.title + markup;
 }
 
-/** @returns {Promise<string>} the same for pages that have the same address and markup; empty if that is unknown */
-async function digestPages() {
+/** @param {string} text */
+function digest(text) {
+  return createHash('sha256').update(text).digest('base64url').slice(0, 12);
+}
+
+/**
+ * Counts each word, and under the empty name all of them. Those with digits count only there, as two can agree by chance.
+ * @param {string} text
+ */
+function countWords(text) {
+  const words = text.match(/[\p{L}\p{N}_-]+/gu) ?? [];
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  for (const word of words) if (!/\d/.test(word)) counts.set(word, (counts.get(word) ?? 0) + 1);
+  return { '': words.length, ...Object.fromEntries([...counts].map(([word, count]) => [digest(word), count])) };
+}
+
+/**
+ * @param {Trial} trial
+ * @returns {Promise<{ page?: string, words?: object }>} the same for pages that have the same address and markup; empty if that is unknown
+ */
+async function digestPages(trial) {
   const pages = await askPages((page) => page.evaluate(describePage));
-  return pages.length > 0 && pages.every(Boolean) ? createHash('sha256').update(pages.join()).digest('hex') : '';
+  if (pages.length === 0 || !pages.every(Boolean)) return {};
+  return { page: digest(pages.join()), words: trial.fault.linger ? countWords(pages.join()) : undefined };
 }
 
 /**

@@ -37,7 +37,7 @@ function interceptMethod(receiver, around) {
 function act(trial, receiver) {
   return interceptMethod(receiver, async (call, method, args) => {
     await awaitElement(receiver, method, args);
-    trial.emit('before', { page: await digestPages() });
+    trial.emit('before', await digestPages(trial));
     if (trial.fault.kind === 'omit') return trial.trigger();
     trial.isActing = true;
     return await call();
@@ -186,7 +186,7 @@ module.exports = {
     await awaitWrites(trial);
     if (trial.fault.linger) await sleep(trial.fault.linger);
     trial.isActing = false;
-    trial.emit('after', { page: await digestPages() });
+    trial.emit('after', await digestPages(trial));
     if (sharesPage(trial)) trial.emit('shares-page');
   },
 };
