@@ -248,6 +248,12 @@ func skippedBy(test *model.Test, branch, taken *model.Step) []*model.Step {
 	if !slices.ContainsFunc(skipped, model.OfKind(model.Assertion)) && slices.ContainsFunc(test.Body.Steps, model.OfKind(model.Assertion)) {
 		return nil
 	}
+	wasMadeBefore := func(s *model.Step) bool {
+		return s.Kind == model.Wait && slices.ContainsFunc(branch.Preceding(), func(earlier *model.Step) bool { return earlier.Node == s.Node })
+	}
+	if every(skipped, wasMadeBefore) { // a helper that lets the page settle after any move
+		return nil
+	}
 	return skipped
 }
 

@@ -220,8 +220,6 @@ func hitForNoProof(test *model.Test, promised []*model.Step) *scanner.Hit {
 		return nil
 	case len(later) > 0, action.Enclosing(model.Loop) != nil:
 		hit.Question = "Does a later action need an element that only this action's success brings?"
-	case takesPicturesOnly(test, action.Following()):
-		hit.Question = "Is this test there only to take screenshots?"
 	case slices.ContainsFunc(action.Following(), (*model.Step).WritesFile):
 		hit.Question = "Is this test there only to write a file?"
 	case len(afterEach) > 0:
@@ -241,25 +239,6 @@ func followsOutcome(test *model.Test, action *model.Step) bool {
 		return !isOnWay && !check.IsMerePresence() && check.Check != model.HasValue && test.Promise().IsMetBy(check.Words())
 	})
 }
-
-// takesPicturesOnly reports whether some steps take a screenshot, in a spec whose tests mostly do no more than that.
-func takesPicturesOnly(test *model.Test, steps []*model.Step) bool {
-	if !screenshots.Any(steps) {
-		return false
-	}
-	tours := 0
-	for _, other := range test.Unit.Tests {
-		if other.Body != nil && screenshots.Any(other.Body.Steps) && !provingAssertions.Any(other.Body.Steps) {
-			tours++
-		}
-	}
-	const several = 3
-	return tours >= min(several, len(test.Unit.Tests)) && 2*tours >= len(test.Unit.Tests)
-}
-
-var screenshots = model.NewFilter(isScreenshot)
-
-func isScreenshot(s *model.Step) bool { return s.Name == "screenshot" }
 
 // needsNewElement reports whether a step goes on with something that the action before it may have brought.
 func needsNewElement(step *model.Step) bool {
@@ -325,7 +304,10 @@ func closesAfterProof(test *model.Test, action *model.Step) bool {
 func isProvenEarlier(test *model.Test, actions []*model.Step) bool {
 	last := actions[len(actions)-1]
 	for _, earlier := range actions[:len(actions)-1] {
-		if earlier.Site() != last.Site() && !opensDialogFor(earlier, last) && slices.ContainsFunc(provingAssertions.In(between(earlier, last)), func(s *model.Step) bool {
+		if earlier.Site() == last.Site() || opensDialogFor(earlier, last) || test.PromisesApart(earlier, last) {
+			continue
+		}
+		if slices.ContainsFunc(provingAssertions.In(between(earlier, last)), func(s *model.Step) bool {
 			showsOutcome := !s.IsMerePresence() || test.Promise().IsMetBy(s.Words()) || model.SameElement(earlier.Element(), last.Element())
 			return showsOutcome && !findsTargetOf(s, last)
 		}) {

@@ -140,16 +140,18 @@ var oneShotURL = &scanner.Pattern{
 			hit := hits.AtAssertion(step)
 			hit.Message, hit.Question = "`page.url()` is read once, so the assertion can run before the navigation has happened.", unlessRacing(step, read)
 			if hit.Question == "" && expectsSameURL(step, read.LastMove()) {
-				hit.Question = "The address from before passes too. Is the page meant to stay where it is?"
+				hit.Question = "Is the page meant to stay where it is?"
 			}
 			pass.Report(hit)
 		}
 	},
 }
 
+// expectsSameURL reports whether the address from before a move may pass a check, or the move only types.
 func expectsSameURL(check, move *model.Step) bool {
 	test := check.Run.Test()
-	return test != nil && test.PageBefore(move).MatchesURL(check)
+	opened := navigations.Last(move.Preceding())
+	return move.Typed() != nil || opened != nil && check.ChecksAddressOf(opened) || test != nil && test.PageBefore(move).MatchesURL(check)
 }
 
 func followsURLWait(read *model.Step) bool {

@@ -34,7 +34,7 @@ func checkOptimisticProof(pass *scanner.Pass, test *model.Test) {
 	if title := test.Promise().Words; !ok || title.HasAny(pendingStateWords) || gestures.OnlyBrowses(title) {
 		return
 	}
-	if anyNavigation.FirstOf(test) == nil || looksBeyondScreen(test, action) {
+	if navigations.FirstOf(test) == nil || looksBeyondScreen(test, action) {
 		return
 	}
 	proofs := model.Select(action.ProofsAfter(), func(s *model.Step) bool { return !s.Element().IsLayout() })
@@ -42,6 +42,7 @@ func checkOptimisticProof(pass *scanner.Pass, test *model.Test) {
 		return
 	}
 	question := optimisticWrite{Gesture: gesture, Stubs: test.Stubs()}
+	question.TitleNamesChange = test.Promise().Words.HasAny(changeWords) && !test.Promise().PromisesSight()
 	question.NamesChange = slices.Concat(test.Promise().Words, model.StemsOf(gesture.Target.Text)).HasAny(changeWords)
 	for _, proof := range proofs {
 		question.Sought = append(question.Sought, proof.SoughtTexts()...)
@@ -58,8 +59,6 @@ var pendingStateWords = model.StemsOf("optimistic optimistically immediately ins
 
 var changeWords = slices.Concat(gestures.WritingWords, model.StemsOf("toggle check uncheck enable disable edit change move reorder pin favorite favourite "+
 	"bookmark subscribe unsubscribe unlike unstar unfollow upvote react rate read dismiss resolve accept approve assign comment reply increase decrease quantity"))
-
-var anyNavigation = model.NewFilter(model.OfKind(model.Navigation))
 
 // checksAside finds the stubs and listeners that assert, and the assertions of a clean-up outside the test's body.
 var checksAside = model.NewFilter(func(s *model.Step) bool {
@@ -100,6 +99,8 @@ type optimisticWrite struct {
 	Given   []string    // the test's actions, with what they type
 	// NamesChange means that the title or the control speaks of changing data, which makes a large app worth a search.
 	NamesChange bool
+	// TitleNamesChange means that the title promises the change itself, and not that something is shown.
+	TitleNamesChange bool
 }
 
 func (q optimisticWrite) SearchTerms() []string { return []string{q.Gesture.Target.Text} }
@@ -128,6 +129,8 @@ func (q optimisticWrite) Answer(session *scanner.Session) scanner.Answer {
 		answer.Question = "Several elements fit this locator. Is this the one that the test acts on?"
 	} else if len(effect.Late) > 0 {
 		answer.Question = "The handler changes more once the answer has come. Does the test see any of that?"
+	} else if !q.TitleNamesChange {
+		answer.Question = "Is the title about what is saved, or only about what is shown?"
 	}
 	return answer
 }

@@ -2,6 +2,7 @@ package patterns
 
 import (
 	"cmp"
+	"slices"
 
 	"e2e-review/patterns/repair"
 	"e2e-review/scanner"
@@ -33,6 +34,9 @@ var selfSkippingTest = &scanner.Pattern{
 			return
 		case step.In(model.InHandler):
 			hit.Message = "A failure becomes a skip here, so a broken feature reads as a skipped test."
+			if !triesPage(step.Enclosing(model.Handler)) {
+				hit.Question = aboutServer
+			}
 		case step.Subject.FromApp() || step.HasCondition(func(branch *model.Step) bool { return branch.Holds(step) && branch.Subject.FromApp() }):
 			hit.Message = "The test skips itself on what the app shows, so a broken feature reads as a skipped test."
 			deciding := cmp.Or(step.Subject, step.Parent.Subject)
@@ -40,13 +44,24 @@ var selfSkippingTest = &scanner.Pattern{
 				return // the run has already failed, or has already passed
 			}
 			if !readsPage(step.Subject) && !step.HasCondition(func(branch *model.Step) bool { return readsPage(branch.Subject) }) {
-				hit.Question = "Does this tell how the server is set up, or whether the feature works?"
+				hit.Question = aboutServer
 			}
 		default:
 			return
 		}
 		pass.Report(hit)
 	},
+}
+
+const aboutServer = "Does this tell how the server is set up, or whether the feature works?"
+
+// triesPage reports whether a handler takes the failure of a step on one of the page's elements.
+func triesPage(handler *model.Step) bool {
+	if handler == nil || handler.Subject == nil || handler.Subject.Step == nil {
+		return true
+	}
+	tried := handler.Subject.Step
+	return slices.ContainsFunc(tried.Run.Steps[tried.Index:tried.End], func(s *model.Step) bool { return s.Element() != nil })
 }
 
 // readsPage reports whether a value is made from the page's elements or address, and not only from a server's answer.

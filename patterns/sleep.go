@@ -51,11 +51,17 @@ func checkSleep(queued bool) func(*scanner.Pass, *model.Step) {
 			duration = fmt.Sprintf("A fixed wait of %s ms", step.Arg(0).Pattern())
 		}
 		hit := hits.AtCall(step, duration+" is too short on a slow run and wasted on a fast one.")
-		if step.Arg(0).IsNumber(0) || mayNeedTimeToPass(step) {
+		if step.Arg(0).IsNumber(0) || pacesLoop(step) || mayNeedTimeToPass(step) {
 			hit.Question = "Is there anything to wait for here but the passing of time?"
 		}
 		pass.Report(hit)
 	}
+}
+
+// pacesLoop reports whether a sleep stands in a loop that counts or waits, and not in one over a list of cases.
+func pacesLoop(pause *model.Step) bool {
+	loop := pause.Enclosing(model.Loop)
+	return loop != nil && (loop.Name == "while" || loop.Name == "for")
 }
 
 // mayNeedTimeToPass reports whether the step after a pause has no event to wait for: it shows that nothing happens,

@@ -88,6 +88,9 @@ func checkSwallowed(pass *scanner.Pass, step, handler *model.Step) {
 		checkSwallowedAssertion(pass, hit, handler)
 	} else if mayBeLastProof(step, handler) {
 		hit.Question = cmp.Or(hit.Question, "No later check covers it. Is this step optional?")
+		if step.Kind == model.Wait && step.HasCondition(isAppBranch) {
+			hit.Also = []string{"#5a"}
+		}
 		pass.Report(hit)
 	}
 }

@@ -35,7 +35,7 @@ func checkStep(pass *scanner.Pass, step *model.Test) {
 	if step.Skipped || slices.ContainsFunc(step.Body.Steps, stepsThatAct) || len(step.Proofs()) > 0 {
 		return
 	}
-	hit := scanner.Hit{Test: step, Message: "This `Then` step checks nothing, so its scenarios pass whatever the page shows."}
+	hit := scanner.Hit{Test: step, Message: "This `Then` step checks nothing, so it passes whatever the page shows."}
 	if slices.ContainsFunc(step.Body.Steps, model.OfKind(model.Read, model.Query, model.Command, model.Script)) {
 		hit.Question = "Does it only gather something that a later step checks?"
 	}
@@ -130,12 +130,10 @@ func hitWithoutProof(test *model.Test) *scanner.Hit {
 		if test.Declaration.IsConditional() {
 			hit.Question = "Does it only stand in for tests that cannot run under this condition?"
 		}
-	case namesNoCheck && has(isScreenshot):
+	case namesNoCheck && has((*model.Step).IsScreenshot):
 		if !has(looksForMore) {
 			return nil // a tour that takes pictures
 		}
-		hit.Question = "Is this test there only to take screenshots?"
-	case len(test.Unit.Tests) > 1 && takesPicturesOnly(test, test.Body.Steps):
 		hit.Question = "Is this test there only to take screenshots?"
 	case test.HasStep((*model.Step).WritesFile):
 		hit.Question = "Is this test there only to write a file?"

@@ -68,6 +68,8 @@ func (c *collector) add(pattern *Pattern, hit Hit, proposed finish.Proposal) {
 		if pattern.MissingProof {
 			hit.Severity = finding.P2
 		}
+	} else if hit.Question == "" && pattern.takesProof(hit) && mayOnlyRecord(tests) {
+		hit.Question = "Is this spec there only to take screenshots or write a report?"
 	}
 	verdict := finding.Confirmed
 	if hit.Question != "" {
@@ -135,6 +137,15 @@ func propose(pass *Pass, hit Hit) finish.Proposal {
 // neverRuns reports whether a hit lies in dead code, or in tests that are all skipped.
 func neverRuns(hit Hit, tests []*model.Test) bool {
 	return hit.Step != nil && hit.Step.In(model.Dead) || areSkipped(tests)
+}
+
+// takesProof reports whether a hit is a P0 of a test's own, which a `.only` is not.
+func (p *Pattern) takesProof(hit Hit) bool {
+	return cmp.Or(hit.Severity, p.Severity) == finding.P0 && !p.Mandatory && !hit.SwallowsAll
+}
+
+func mayOnlyRecord(tests []*model.Test) bool {
+	return len(tests) > 0 && !slices.ContainsFunc(tests, func(test *model.Test) bool { return !test.MayOnlyRecord() })
 }
 
 func areSkipped(tests []*model.Test) bool {

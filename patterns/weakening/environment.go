@@ -71,7 +71,9 @@ func (r *reviewer) needsVariable(test *attribute.Test, variable string) bool {
 	}
 	files := append([]string{test.Spec}, r.Base.Suite.Imports(test.Spec)...)
 	return slices.ContainsFunc(files, func(file string) bool { return r.Base.Mentions(file, variable) }) ||
-		test.HasStep(func(step *model.Step) bool { return step.Kind == model.Call && strings.Contains(step.Target.Text(), variable) })
+		test.HasStep(func(step *model.Step) bool {
+			return step.Kind == model.Call && strings.Contains(step.Target.Text(), variable)
+		})
 }
 
 func (r *reviewer) gainsProjects(pair *attribute.Pair) bool {

@@ -78,15 +78,27 @@ func (t *Test) PromisedActions() []*Step {
 		return t.promised
 	}
 	t.promised = append([]*Step{}, Select(t.Actions(), func(action *Step) bool {
-		words := action.OwnWords()
-		return slices.ContainsFunc(title.Outcomes, func(outcome *Outcome) bool {
-			if !words.HasAny(outcome.Controls) || typing[action.Name] && outcome.Name != "search" {
-				return false
-			}
-			return !words.HasAny(undoing) || outcome.Controls.HasAny(undoing)
-		})
+		return slices.ContainsFunc(title.Outcomes, action.bringsAbout)
 	})...)
 	return t.promised
+}
+
+func (s *Step) bringsAbout(outcome *Outcome) bool {
+	words := s.OwnWords()
+	if !words.HasAny(outcome.Controls) || typing[s.Name] && outcome.Name != "search" {
+		return false
+	}
+	undoes := func(word string) bool { return slices.Contains(undoing, word) && !slices.Contains(outcome.Controls, word) }
+	return outcome.IsUndoing || !slices.ContainsFunc(words, undoes)
+}
+
+// PromisesApart reports whether a title of the form "X and Y" promises an outcome of a later action that an earlier one
+// does not bring about.
+func (t *Test) PromisesApart(earlier, later *Step) bool {
+	title := t.Promise()
+	return len(title.Parts) > 1 && slices.ContainsFunc(title.Outcomes, func(outcome *Outcome) bool {
+		return title.Parts[len(title.Parts)-1].HasAny(outcome.Promises) && later.bringsAbout(outcome) && !earlier.bringsAbout(outcome)
+	})
 }
 
 var typing = set("fill type pressSequentially clear insertText")

@@ -13,6 +13,8 @@ type Outcome struct {
 	Name     string
 	Promises Words // the words of a title that promise it
 	Controls Words // the words of an action that brings it about; none if no one action does
+	// IsUndoing means that it puts something away or back, so any word for that will do beside one of its Controls.
+	IsUndoing bool
 }
 
 // Outcomes is all that the analysis knows of English titles.
@@ -23,11 +25,11 @@ var Outcomes = []*Outcome{
 		Promises: StemsOf("save submit create add update edit rename change send post publish upload invite register purchase buy book import duplicate"),
 		Controls: StemsOf("save submit create add update rename apply send post publish upload invite register confirm purchase buy book pay checkout import duplicate"),
 	},
-	{Name: "cancel", Promises: StemsOf("cancel"), Controls: StemsOf("cancel discard escape")},
-	{Name: "close", Promises: StemsOf("close dismiss hide collapse"), Controls: StemsOf("close dismiss hide collapse escape")},
+	{Name: "cancel", Promises: StemsOf("cancel"), Controls: StemsOf("cancel discard escape"), IsUndoing: true},
+	{Name: "close", Promises: StemsOf("close dismiss hide collapse"), Controls: StemsOf("close dismiss hide collapse escape"), IsUndoing: true},
 	{Name: "toggle", Promises: StemsOf("toggle switch enable disable expand"), Controls: StemsOf("toggle switch enable disable expand checkbox")},
 	{Name: "search", Promises: StemsOf("search filter"), Controls: StemsOf("search filter query")},
-	{Name: "clear", Promises: StemsOf("clear reset undo redo"), Controls: StemsOf("clear reset undo redo")},
+	{Name: "clear", Promises: StemsOf("clear reset undo redo"), Controls: StemsOf("clear reset undo redo"), IsUndoing: true},
 	{Name: "move", Promises: StemsOf("drag move resize reorder"), Controls: StemsOf("drag drop move resize up")},
 	{Name: "page", Promises: StemsOf("paginate pagination"), Controls: StemsOf("next previous pagination")},
 	{Name: "sign out", Promises: StemsOf("logout signout"), Controls: StemsOf("logout signout out")},
