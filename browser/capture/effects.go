@@ -3,6 +3,7 @@ package capture
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"e2e-review/browser/steps"
@@ -157,8 +158,24 @@ func (p *Page) placeOf(e *Element) string {
 	return strings.Join(names, " ")
 }
 
+const longestText = 120
+
+// CheckOf gives the check, without a locator, of the count, text or value of some elements, if that is worth one.
+func CheckOf(kind steps.Kind, found []*Element) (check steps.Check, isFit bool) {
+	switch {
+	case kind == steps.Count:
+		return steps.Check{Kind: kind, Value: strconv.Itoa(len(found))}, slices.ContainsFunc(found, isVisible)
+	case len(found) != 1 || !found[0].IsVisible:
+		return check, false
+	case kind == steps.Value:
+		check, isFit = steps.Check{Kind: kind, Value: found[0].Value}, found[0].Attributes["type"] != "password"
+	default:
+		check, isFit = steps.Check{Kind: kind, Value: found[0].Text}, found[0].Text != ""
+	}
+	return check, isFit && len(check.Value) <= longestText && !generated().MatchString(check.Value)
+}
+
 func showsText(e *Element) bool {
-	const longestText = 120
 	return e.IsVisible && e.HasOwnText && len(e.Text) <= longestText
 }
 

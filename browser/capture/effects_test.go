@@ -25,6 +25,19 @@ func TestEffectsOfAnAction(t *testing.T) {
 	}
 }
 
+func TestWhatChangesInAnItemWithoutARole(t *testing.T) {
+	showing := func(state string) *Page {
+		return &Page{Elements: []*Element{
+			{Parent: -1, Text: "Milk" + state, Attributes: map[string]string{"class": "big task-card"}},
+			{Parent: 0, Text: state, HasOwnText: true, IsVisible: true},
+		}}
+	}
+	effects := textsInItems(showing("Open"), showing("Done"), []string{"Milk"})
+	if want := "await (.locator('.task-card').filter({ hasText: 'Milk' }).getByText('Done', { exact: true })).toBeVisible()"; len(effects) != 1 || effects[0].code() != want {
+		t.Errorf("got %v", effects)
+	}
+}
+
 func TestTextsThatThePageAlreadyShowedElsewhere(t *testing.T) {
 	showing := func(total, priority string) *Page {
 		text := func(parent int, text string) *Element {

@@ -23,6 +23,7 @@ type Page struct {
 type Element struct {
 	Parent                                       int
 	Tag, Role, Name, Label, Text                 string
+	Value                                        string // a field's, unless that is a password
 	TagRole                                      string // the one that it would have without a role attribute
 	Attributes                                   map[string]string
 	HasOwnText, IsVisible, IsDisabled, IsChecked bool

@@ -5,9 +5,14 @@ import (
 	"strings"
 
 	"e2e-review/browser/steps"
+	"e2e-review/scanner/source"
 )
 
-var itemRoles = []string{"listitem", "row", "article"}
+var (
+	itemRoles = []string{"listitem", "row", "article"}
+	// itemName matches the class or the test id of an item that has no role.
+	itemName = source.Regexp(`(?i)^[a-z]+[_-]*(item|row|card|entry|tile)$|^card$`)
+)
 
 // rewrittenTexts gives the new texts of elements that keep their id. Unlike appeared, it finds one that the page already
 // showed elsewhere, as a calculator's key does its result.
@@ -53,8 +58,19 @@ func textsInItems(before, after *Page, entered []string) (effects []Effect) {
 
 // itemNamed gives the one row or item that shows a text, and its locator.
 func (p *Page) itemNamed(name string) (*Element, *steps.Locator) {
+	var ways []*steps.Locator
 	for _, role := range itemRoles {
-		way := &steps.Locator{Role: role, HasText: name}
+		ways = append(ways, &steps.Locator{Role: role, HasText: name})
+	}
+	for _, e := range filter(p.Elements, func(e *Element) bool { return containsFold(e.Text, name) }) {
+		if id := e.Attributes[p.TestIDAttribute]; itemName().MatchString(id) {
+			ways = append(ways, &steps.Locator{TestID: id, HasText: name})
+		}
+		for _, class := range filter(e.Classes(), itemName().MatchString) {
+			ways = append(ways, &steps.Locator{CSS: "." + class, HasText: name})
+		}
+	}
+	for _, way := range ways {
 		if found := p.Find(way, p.Elements); len(found) == 1 {
 			return found[0], way
 		}

@@ -172,6 +172,7 @@ func testGreen(p *project) {
 	tests, healing := p.heal(1, "--dry-run")
 	p.want(tests["lists what is bought"], finding.Healed, "Bring back")
 	p.want(tests["starts over with an empty list"], finding.Healed)
+	p.want(tests["shows the tools"], finding.Healed, "Assert what `page.getByRole('button')` shows")
 	p.want(tests["adds milk"], finding.Healed, `"verified":"passed"`)
 	p.want(tests["empties the list"], finding.Healed, "Remove the `catch`")
 	p.want(tests["exports the list"], finding.Regression, "hiding a bug", "`POST /api/broken` was answered with 500")

@@ -56,6 +56,8 @@ func (u *succession) isSameElement(old, now *capture.Element) bool {
 	switch {
 	case old.IsVisible != now.IsVisible:
 		return false
+	case old.Name != now.Name && history.Likeness(old.Name, now.Name) == 0 && u.hasNewHandler(now, u.changes):
+		return false
 	case u.isAction() && old.IsControl():
 		return isNamed || u.KeepsText(old, now)
 	case old.IsControl() != now.IsControl() && !u.isAction(), old.IsDisabled != now.IsDisabled:
@@ -139,7 +141,7 @@ func (u *succession) successorOf(t term, old, now *capture.Element) string {
 			return ""
 		}
 	case "tag":
-		if own := u.ownClassOf(now); own != "" && (now.Tag == "div" || now.Tag == "span") {
+		if own := u.ownClassOf(now); own != "" && isPlainTag(now.Tag) {
 			return "." + own
 		}
 	case "class":

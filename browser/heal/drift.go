@@ -122,7 +122,7 @@ func (q *search) candidatesFor(t term) (candidates []candidate) {
 			if t.isWording || fate.From != t.Text || slices.ContainsFunc(elements, isVisible) {
 				elements = filter(elements, isVisible)
 			}
-			if len(elements) > 0 && !isKnown {
+			if isTooCommon := !isNoTag(t) && isPlainTag(s.to) && q.isFinal && len(filter(q.terms, isNoTag)) == 0; len(elements) > 0 && !isKnown && !isTooCommon {
 				candidates = append(candidates, candidate{s, fate, elements})
 			}
 		}
@@ -133,6 +133,8 @@ func (q *search) candidatesFor(t term) (candidates []candidate) {
 	}
 	return candidates
 }
+
+func isPlainTag(tag string) bool { return tag == "div" || tag == "span" }
 
 func (q *search) fitsRole(e *capture.Element, t term, isRetagged bool) bool {
 	return q.link.Method != "getByRole" || !t.isWording || e.Role == q.link.First.Text || isRetagged && e.IsControl()
@@ -318,7 +320,7 @@ func (q *search) followElement() {
 	for _, t := range q.terms {
 		for _, fate := range q.fatesOf(q.link, t) {
 			elements := q.keeping(fate)
-			if len(elements) == 0 || t.isWording && (elements[0].Name == "" || !elements[0].IsControl()) {
+			if len(elements) == 0 || t.isWording && (elements[0].Name == "" || !elements[0].IsControl() || q.hasNewHandler(elements[0], q.changesFor(q.link, t))) {
 				continue
 			}
 			// A class that is dropped may be a state that is lost.

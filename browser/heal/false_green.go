@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"e2e-review/browser/capture"
 	"e2e-review/browser/playwright"
 	"e2e-review/browser/verify"
 	"e2e-review/scanner/finding"
@@ -50,7 +51,7 @@ func (c *code) uncheckedEnd() *model.Step {
 }
 
 // mayBeFalseGreen reports whether a test that verify has not failed is worth a repair: it has an unchecked end, or it is
-// unproven, and a check may do nothing or it passes without its action or its write although its title promises a change.
+// unproven, and a check is loose or may do nothing or it passes without its action or its write although its title promises a change.
 func (c *code) mayBeFalseGreen(v finding.Verification) bool {
 	if v.Status != finding.Blocked && c.uncheckedEnd() != nil {
 		return true
@@ -59,7 +60,12 @@ func (c *code) mayBeFalseGreen(v finding.Verification) bool {
 		return (check.ID == "V3" || check.ID == "V4") && check.Outcome != finding.Noticed && len(check.Runs) > 0 && check.Runs[0].Result == "passed"
 	})
 	isInDoubt := func(f finding.Finding) bool { return c.isIdleCheck(f) || f.ID == "#1" || f.ID == "#2" }
-	return v.Status == finding.Unproven && (slices.ContainsFunc(c.findings(), isInDoubt) || missesFault && verify.PromisesChange(c.test))
+	return v.Status == finding.Unproven && (len(c.looseLooks()) > 0 || slices.ContainsFunc(c.findings(), isInDoubt) || missesFault && c.promisesChange())
+}
+
+// promisesChange reports whether the title needs its action to do something, as "keeps the added item" does too.
+func (c *code) promisesChange() bool {
+	return verify.PromisesChange(c.test) || c.test.Promise().Steady && len(c.test.PromisedActions()) > 0 && !capture.IsBadNews(c.test.Title)
 }
 
 // removeEscapes makes the repairs that the patterns know: those of what keeps the test from failing, and then those
@@ -85,7 +91,8 @@ func (h *healer) removeEscapes(ctx context.Context, s *subject, c *code) (m mend
 	m.change = strings.Join(titles, " ")
 	m.guessesCheck = slices.ContainsFunc(newChecks(original, c.test), func(check *model.Step) bool {
 		wasWritten := original.HasStep(func(old *model.Step) bool { return old.Key() == check.Key() })
-		return !wasWritten && (check.IsVague() || check.Check == model.AtLeast) && !c.preparesAction(check)
+		isGuard := slices.ContainsFunc(workingChecks(c.test), func(later *model.Step) bool { return later.After(check) && !isLoose(later) })
+		return !wasWritten && isLoose(check) && !isGuard && !c.preparesAction(check)
 	})
 	return m, nil
 }

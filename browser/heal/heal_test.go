@@ -104,3 +104,10 @@ func TestFollowsARewordedTemplate(t *testing.T) {
 		}
 	}
 }
+
+func TestPrintsVariablesInThePlaceOfTheirValues(t *testing.T) {
+	code := "f('" + markOf("title") + "', \"`" + markOf("title") + "` is done\", 'plain')"
+	if got, want := withVariables(code), "f(title, `\\`${title}\\` is done`, 'plain')"; got != want {
+		t.Errorf("got %s", got)
+	}
+}

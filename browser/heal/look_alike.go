@@ -25,9 +25,13 @@ func (q *search) takesAnyElement() bool {
 	return q.isFinal && asksNoContent && !q.preparesAction(q.failedCheck())
 }
 
-// isLookAlike reports whether more has changed of an element than the name that such a step finds it by.
+// isLookAlike reports whether a control says and does something else, or more has changed of an element than the name
+// that such a step finds it by.
 func (q *search) isLookAlike(c candidate) bool {
-	if !q.takesAnyElement() {
+	saysOtherwise := c.fate.HasChangedMore || c.isWording && history.Likeness(c.from, c.to) == 0
+	if saysOtherwise && q.hasNewHandler(c.elements[0], q.changesFor(q.link, c.term)) {
+		return true
+	} else if !q.takesAnyElement() {
 		return false
 	}
 	was, _ := q.formerMatches()
@@ -36,6 +40,10 @@ func (q *search) isLookAlike(c candidate) bool {
 		return c.fate.HasChangedMore
 	}
 	return !slices.ContainsFunc(c.elements, func(now *capture.Element) bool { return saysTheSame(was[0], now) })
+}
+
+func (q *search) hasNewHandler(e *capture.Element, changes history.Changes) bool {
+	return e.IsControl() && changes.GivesNewHandler(append(q.step.page.Names(e), e.Text))
 }
 
 func saysTheSame(old, now *capture.Element) bool {

@@ -15,6 +15,14 @@ import (
 	"e2e-review/scanner/syntax"
 )
 
+// observation is what two runs of a test agree on.
+type observation struct {
+	trouble     string
+	effects     []capture.Effect
+	write       *steps.Request
+	sharpenings []sharpening
+}
+
 // addChecks watches the title's action in two runs, and asserts what it did in both. It concludes a test whose
 // action goes wrong, since a check of that would enshrine the bug.
 func (h *healer) addChecks(ctx context.Context, s *subject, c *code) (mend, error) {
@@ -22,50 +30,69 @@ func (h *healer) addChecks(ctx context.Context, s *subject, c *code) (mend, erro
 	if action == nil {
 		return mend{}, nil
 	}
-	statement, watched := action.Site().Node.Statement(), c.revise()
-	variables := variablesBefore(statement)
-	watched.at(statement).Insert(statement.Span().Start, "await e2eReviewObserve('before', { "+strings.Join(variables, ", ")+" }); ")
-	watched.at(statement).Insert(lastOf(action).Span().End, "; await e2eReviewObserve('after');")
-	var runs []capture.Watched
-	var trouble string
-	var effects []capture.Effect
-	var write *steps.Request
-	// The second run meets the first one's data, so that a total which depends on other tests is not asserted. If that
-	// leaves nothing, as where the test adds what is then there already, it is made again in a fresh copy.
-	for i, pace := range []pace{patient, inUsedCopy, patient} {
-		r, err := h.run(ctx, s, watched.finish(), pace)
-		if err != nil {
-			return mend{}, err
-		} else if r.before == nil || r.after == nil {
-			if pace == inUsedCopy {
-				continue
-			}
-			return mend{}, nil
-		}
-		r.markVariables(variables)
-		if runs = append(runs[:min(len(runs), 1)], r.watched()); i == 0 {
-			s.Evidence = r.Evidence
-			continue
-		}
-		trouble, effects, write = runs[0].Changes(c.test, h.runner.clean, runs[1])
-		if trouble != "" || len(effects) > 0 || !r.mayMeetLeftovers {
-			break
-		}
-	}
-	if trouble != "" && s.isSuspect {
-		return mend{}, nil
-	} else if trouble != "" {
-		s.conclude(finding.Regression, "The test was hiding a bug: it passes though its action goes wrong. "+trouble)
+	seen, err := h.observe(ctx, s, c, action)
+	if err != nil || seen.trouble != "" && s.isSuspect {
+		return mend{}, err
+	} else if seen.trouble != "" {
+		s.conclude(finding.Regression, "The test was hiding a bug: it passes though its action goes wrong. "+seen.trouble)
 		return mend{}, nil
 	}
 	if action.Kind == model.Navigation {
-		effects = filter(effects, func(e capture.Effect) bool { return e.RelevanceTo(c.test) > 0 && e.After.Kind != steps.URL })
+		seen.effects = filter(seen.effects, func(e capture.Effect) bool {
+			return e.RelevanceTo(c.test) > 0 && e.After.Kind != steps.URL && len(seen.sharpenings) == 0
+		})
 	}
-	effects = append(filter(effects, usesVariable), slices.DeleteFunc(effects, usesVariable)...)
-	if s.missesOnlyWrites() && write != nil {
-		effects = nil
+	seen.effects = append(filter(seen.effects, usesVariable), slices.DeleteFunc(seen.effects, usesVariable)...)
+	if s.missesOnlyWrites() && seen.write != nil {
+		seen.effects = nil
 	}
-	return c.asserting(action, effects, write), nil
+	return c.asserting(action, seen), nil
+}
+
+func (h *healer) observe(ctx context.Context, s *subject, c *code, action *model.Step) (seen observation, err error) {
+	statement, watched := action.Site().Node.Statement(), c.revise()
+	variables := variablesBefore(statement)
+	before, after := "await e2eReviewObserve('before', { "+strings.Join(variables, ", ")+" }); ", "await e2eReviewObserve('after');"
+	if action.Is(model.Read, model.Assertion) {
+		watched.at(statement).Insert(statement.Span().Start, before+after)
+	} else {
+		watched.at(statement).Insert(statement.Span().Start, before)
+		watched.at(statement).Insert(lastOf(action).Span().End, "; "+after)
+	}
+	var first *run
+	// The second run meets the first one's data, so that a total which depends on other tests is not asserted. If that
+	// leaves nothing, as where the test adds what is then there already, it is made again in a fresh copy.
+	for _, pace := range []pace{patient, inUsedCopy, patient} {
+		r, err := h.run(ctx, s, watched.finish(), pace)
+		if isUnseen := err != nil || r.before == nil || r.after == nil; isUnseen && (err != nil || pace == patient) {
+			return observation{}, err
+		} else if isUnseen {
+			continue
+		}
+		if r.markVariables(variables); first == nil {
+			first, s.Evidence = r, r.Evidence
+			continue
+		}
+		w := first.watched()
+		w.Entered = namedBy(c.test, variables)
+		seen.trouble, seen.effects, seen.write = w.Changes(c.test, h.runner.clean, r.watched())
+		seen.sharpenings = c.sharpenings(first, r, h.runner.clean)
+		if seen.trouble != "" || len(seen.effects)+len(seen.sharpenings) > 0 || !r.mayMeetLeftovers {
+			break
+		}
+	}
+	return seen, nil
+}
+
+// namedBy gives the texts by which a test knows its data: its variables, what it types, and what it acts on.
+func namedBy(test *model.Test, variables []string) (texts []string) {
+	for _, name := range variables {
+		texts = append(texts, markOf(name))
+	}
+	for _, action := range test.Actions() {
+		texts = append(append(texts, action.Typed().Constant()), action.SoughtTexts()...)
+	}
+	return filter(texts, func(text string) bool { return text != "" })
 }
 
 func (r *run) watched() capture.Watched {
@@ -84,14 +111,17 @@ func (s *subject) missesOnlyWrites() bool {
 	return len(missed) > 0 && !slices.ContainsFunc(missed, func(check finding.Check) bool { return check.ID != "V4" })
 }
 
-// mainAction gives the test's unchecked end, its title's action or else its last navigation, if code can be put around it.
+// mainAction gives the test's unchecked end, its title's action, its last navigation or else its first loose look, if
+// code can be put around it.
 func (c *code) mainAction() *model.Step {
 	action := cmp.Or(c.uncheckedEnd(), c.test.TitleAction())
 	if opened := model.Select(c.test.Body.Steps, model.OfKind(model.Navigation)); action == nil && len(opened) > 0 {
 		action = opened[len(opened)-1]
 	}
 	if action == nil || action.Run != c.test.Body {
-		return nil
+		if action = cmp.Or(c.looseLooks()...); action == nil {
+			return nil
+		}
 	}
 	statement := action.Site().Node.Statement()
 	if !statement.Parent().Is(syntax.Block) || !statement.Enclosing(syntax.Node.IsFunction).Has(syntax.Async) {
@@ -113,11 +143,12 @@ func lastOf(action *model.Step) syntax.Node {
 }
 
 // asserting puts the checks around an action. They take the place of a sleep after it, and of checks that cannot fail.
-func (c *code) asserting(action *model.Step, effects []capture.Effect, write *steps.Request) mend {
+func (c *code) asserting(action *model.Step, seen observation) mend {
 	const mostEffects = 3
 	statement, revision := action.Site().Node.Statement(), c.revise()
+	effects, write := seen.effects, seen.write
 	printer, hasPage := revision.printerAt(statement)
-	if !hasPage || len(effects) == 0 && write == nil || !revision.importExpect(statement) {
+	if !hasPage || len(effects)+len(seen.sharpenings) == 0 && write == nil || !revision.importExpect(statement) {
 		return mend{}
 	}
 	var before, after, changes []string
@@ -125,7 +156,9 @@ func (c *code) asserting(action *model.Step, effects []capture.Effect, write *st
 		if e.Before != nil {
 			before = append(before, withVariables(printer.Check(*e.Before)))
 		}
-		after, changes = append(after, withVariables(printer.Check(e.After))), []string{"Assert what the action changes on the page."}
+		if isSaid := func(s sharpening) bool { return s.check.Kind == e.After.Kind && s.check.Value == e.After.Value }; !slices.ContainsFunc(seen.sharpenings, isSaid) {
+			after, changes = append(after, withVariables(printer.Check(e.After))), []string{"Assert what the action changes on the page."}
+		}
 	}
 	if write != nil {
 		variable := "answered"
@@ -139,8 +172,19 @@ func (c *code) asserting(action *model.Step, effects []capture.Effect, write *st
 	}
 	revision.insertBefore(statement, before...)
 	revision.insertAfter(lastOf(action), after...)
-	for _, idle := range idleStatements(action, len(effects) > 0 && lastOf(action) == statement) {
-		revision.at(idle).Remove(idle)
+	idle := idleStatements(action, len(effects)+len(seen.sharpenings) > 0 && lastOf(action) == statement)
+	for _, each := range seen.sharpenings {
+		look := each.look.Node.Statement()
+		if index := slices.Index(idle, look); index >= 0 {
+			revision.at(look).ReplaceNode(look, each.code(printer))
+			idle = slices.Delete(idle, index, index+1)
+		} else {
+			revision.insertAfter(look, each.code(printer))
+		}
+		changes = append(changes, "Assert what `"+locatorCode(each.look)+"` shows.")
+	}
+	for _, each := range idle {
+		revision.at(each).Remove(each)
 	}
 	return mend{change: strings.Join(changes, " "), edits: revision.finish()}
 }

@@ -42,7 +42,7 @@ type step struct {
 	Held         bool
 	IsEmpty      bool // it held though its locator found nothing
 
-	page *capture.Page // nil unless it failed, stalled or ran on the former app
+	page *capture.Page // nil unless it failed, stalled, followed an observed action or ran on the former app
 }
 
 // link is one call in a locator's chain.

@@ -41,7 +41,11 @@ func (h *healer) restoreChecks(ctx context.Context, s *subject, c *code) (*run, 
 
 // restoration looks back for as long as the test did the same, for the newest version that checked more.
 func (h *healer) restoration(ctx context.Context, s *subject, c *code) (mend, error) {
-	functions := functionsOf(c.test)
+	saved, err := h.saved.test(s.target)
+	if err != nil {
+		return mend{}, err
+	}
+	functions := functionsOf(saved)
 	var files []string
 	for _, function := range functions {
 		files = append(files, function.Path())
@@ -63,7 +67,8 @@ func (h *healer) restoration(ctx context.Context, s *subject, c *code) (mend, er
 		if old == nil || !slices.Equal(movesOf(old), movesOf(c.test)) {
 			break
 		}
-		if lost := lostChecks(old, c.test, s.isFalseGreen); len(lost) > 0 {
+		// One that only a repair has replaced is not lost.
+		if lost := unmatched(lostChecks(old, c.test, s.isFalseGreen), workingChecks(saved), isSameCheck); len(lost) > 0 {
 			change := fmt.Sprintf("Bring back `%s`, as of `%s`.", strings.Join(strings.Fields(lost[0].Site().Node.Text()), " "), revision)
 			return h.ifHarmless(ctx, s, c, mend{change: change, edits: c.revertedTo(old, lost)})
 		}

@@ -107,8 +107,8 @@ func (t term) accepts(text string) bool {
 
 func (t term) isMetBy(e *capture.Element) bool { return slices.ContainsFunc(t.valuesIn(e), t.accepts) }
 
-// fixedPart gives a text of the source without the mark that starts a substitution.
-func fixedPart(text string) string { return strings.TrimSpace(strings.TrimRight(text, "$#")) }
+// fixedPart gives a text of the source without the marks that start a substitution.
+func fixedPart(text string) string { return strings.TrimSpace(strings.TrimRight(text, "$#(")) }
 
 // comesFrom reports whether a text of the app's source holds the term, or is the fixed part of it.
 func (t term) comesFrom(text string) bool {

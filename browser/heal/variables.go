@@ -14,7 +14,12 @@ import (
 // mark with the name of its variable, and in a printed check the mark becomes that variable.
 const variableMark = "e2eReviewVariable:"
 
-var quotedMark = source.Regexp(`['"]` + variableMark + `([\w$]+)['"]`)
+var (
+	markInCode = source.Regexp(variableMark + `([\w$]+):`)
+	quotedText = source.Regexp(`'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"`)
+)
+
+func markOf(name string) string { return variableMark + name + ":" }
 
 // variablesBefore gives the names that a statement's block has declared before it.
 func variablesBefore(statement syntax.Node) (names []string) {
@@ -31,19 +36,21 @@ func variablesBefore(statement syntax.Node) (names []string) {
 	return names
 }
 
-// markVariables puts marks where the observed pages show just the value of a variable. A short one may match by chance.
+// markVariables puts marks where the observed pages show the value of a variable. A short one may match by chance.
 func (r *run) markVariables(names []string) {
 	const shortest = 4
-	for _, name := range names {
-		value := r.variables[name]
-		for _, e := range slices.Concat(r.before.Elements, r.after.Elements) {
-			if len(value) >= shortest && e.Text == value {
-				e.Text = variableMark + name
-			}
-			if len(value) >= shortest && e.Name == value {
-				e.Name = variableMark + name
-			}
+	var pairs []string
+	for _, name := range slices.SortedFunc(slices.Values(names), func(a, b string) int { return len(r.variables[b]) - len(r.variables[a]) }) {
+		if len(r.variables[name]) >= shortest {
+			pairs = append(pairs, r.variables[name], markOf(name))
 		}
+	}
+	marker, elements := strings.NewReplacer(pairs...), slices.Concat(r.before.Elements, r.after.Elements)
+	for _, s := range r.steps {
+		elements = append(elements, s.found()...)
+	}
+	for _, e := range elements {
+		e.Text, e.Name, e.Value = marker.Replace(e.Text), marker.Replace(e.Name), marker.Replace(e.Value)
 	}
 }
 
@@ -51,4 +58,16 @@ func usesVariable(e capture.Effect) bool {
 	return strings.Contains(steps.Printer{Quote: '\''}.Check(e.After), variableMark)
 }
 
-func withVariables(code string) string { return quotedMark().ReplaceAllString(code, "$1") }
+// withVariables makes a variable of a text that is just its mark, and a template of one that holds more.
+func withVariables(code string) string {
+	return quotedText().ReplaceAllStringFunc(code, func(quoted string) string {
+		text := quoted[1 : len(quoted)-1]
+		mark := markInCode().FindStringSubmatch(text)
+		if mark == nil {
+			return quoted
+		} else if mark[0] == text {
+			return mark[1]
+		}
+		return "`" + markInCode().ReplaceAllString(strings.NewReplacer("`", "\\`", "${", "\\${").Replace(text), "$${$1}") + "`"
+	})
+}

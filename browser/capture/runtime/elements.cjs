@@ -70,6 +70,7 @@ function describeElements(elements) {
       label,
       name: label || tidy(caption || content || ['alt', 'title', 'placeholder'].map((name) => element.getAttribute(name)).find(Boolean)),
       text: tidy(caption || element.textContent),
+      value: element.matches('input:not([type=password]), textarea, select') ? element.value : '',
       hasOwnText: Boolean(caption) || [...element.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.textContent.trim()),
       attributes: Object.fromEntries(attributes.map(({ name, value }) => [name, tidy(value)])),
       isVisible: width > 0 && height > 0 && getComputedStyle(element).visibility === 'visible',

@@ -105,3 +105,17 @@ func TestRewordsOnlyByTheChangedLines(t *testing.T) {
 		t.Error("the source's words may change, and the data's may not")
 	}
 }
+
+func TestGivesNewHandler(t *testing.T) {
+	for body, want := range map[string]bool{
+		"-get('cancel').addEventListener('click', hide);\n+get('draft').addEventListener('click', save);\n": true,
+		"-get('cancel').addEventListener('click', hide);\n+get('draft').addEventListener('click', hide);\n": false,
+		"-<a onclick=\"edit()\">Edit</a>\n+<a id=\"draft\" onclick=\"edit(); copy()\">Copy</a>\n":           true,
+		"-<a onclick=\"edit()\">Edit</a>\n+<a id=\"draft\" onclick=\"edit()\">Change</a>\n":                 false,
+		"+get('other').onclick = save;\n": false,
+	} {
+		if got := (Changes{NewHunk("a.js", 1, body)}).GivesNewHandler([]string{"draft"}); got != want {
+			t.Errorf("got %t for:\n%s", got, body)
+		}
+	}
+}

@@ -3,7 +3,7 @@ const { tryToShoot } = require('../../playwright/runtime/screenshot.cjs');
 const { caseOf, currentTest, emit, keepWorker } = require('../../playwright/runtime/session.cjs');
 const { watchNetwork } = require('../../capture/runtime/network.cjs');
 const { capture, settle } = require('../../capture/runtime/page.cjs');
-const { captureSuspect, isRed, traceSteps } = require('./steps.cjs');
+const { captureFromNow, captureSuspect, isRed, traceSteps } = require('./steps.cjs');
 
 /** @import { BrowserContext } from 'playwright-core' */
 
@@ -22,6 +22,7 @@ async function observe(moment, variables) {
   const page = lastPage();
   if (page) await settle(page);
   emit(moment, { data: page && (await capture(page, [])) });
+  if (moment === 'after') captureFromNow();
 }
 
 Object.assign(globalThis, { e2eReviewObserve: observe });

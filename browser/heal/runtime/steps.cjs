@@ -32,7 +32,7 @@ const stall = 2500;
 const mostCaptures = 12;
 const mostStepsCaptured = 80;
 
-/** @type {WeakMap<TestInfo, { steps: Step[], captures: number }>} */
+/** @type {WeakMap<TestInfo, { steps: Step[], captures: number, isObserved?: boolean }>} */
 const records = new WeakMap();
 
 /** @param {TestInfo} test */
@@ -57,9 +57,18 @@ const isRed = ({ status }) => status === 'failed' || status === 'timedOut';
  */
 const settingsOf = (test) => /** @type {any} */ (caseOf(test)?.plugin) ?? {};
 
+/** @param {TestInfo} test */
+const capturesAll = (test) => settingsOf(test).capturesAll || recordOf(test).isObserved;
+
+/** Has the page captured at each further step of the running test. */
+function captureFromNow() {
+  const test = currentTest();
+  if (test) recordOf(test).isObserved = true;
+}
+
 /** @param {Step} step */
 async function captureAt({ number, page, locator, test }) {
-  if (recordOf(test).captures++ >= (settingsOf(test).capturesAll ? mostStepsCaptured : mostCaptures) && !isRed(test)) return;
+  if (recordOf(test).captures++ >= (capturesAll(test) ? mostStepsCaptured : mostCaptures) && !isRed(test)) return;
   const captured = await capture(page, locator ? linksOf(locator) : []);
   if (captured) emit('page', { data: { step: number, ...captured } }, test);
 }
@@ -165,7 +174,7 @@ function trace(kind, receiver, method, args, call) {
   const links = locator && linksOf(locator).map(describeLink);
   const data = { number: step.number, kind, method, links, stack: callers(), wantsAbsence: step.wantsAbsence, locator: locator?.toString() };
   emit('step', { data: { ...data, ...(method === '_expect' && { method: args[0] }), ...(kind === 'goto' && { url: args[0] }) } }, test);
-  const isWatched = locator && !step.wantsAbsence && settingsOf(test).capturesAll;
+  const isWatched = locator && !step.wantsAbsence && capturesAll(test);
   return follow(step, method, args, isWatched ? callAndCapture(step, locator, call) : call());
 }
 
@@ -182,4 +191,4 @@ function traceSteps(page) {
   traceLocators(page);
 }
 
-module.exports = { captureSuspect, isRed, traceSteps };
+module.exports = { captureFromNow, captureSuspect, isRed, traceSteps };
