@@ -45,12 +45,15 @@ func (w Watched) Changes(test *model.Test, clean func(string) string, others ...
 	if trouble := w.trouble(); trouble != "" && !IsBadNews(test.Title) {
 		return trouble, nil, nil
 	}
-	effects = w.lastingEffects(others, clean)
-	slices.SortStableFunc(effects, func(a, b Effect) int { return b.RelevanceTo(test) - a.RelevanceTo(test) })
 	if !awaitsResponse(test) {
 		write = w.write(others)
 	}
-	return "", effects, write
+	return "", byRelevance(w.lasting(Watched.effects, others, clean), test), write
+}
+
+func byRelevance(effects []Effect, test *model.Test) []Effect {
+	slices.SortStableFunc(effects, func(a, b Effect) int { return b.RelevanceTo(test) - a.RelevanceTo(test) })
+	return effects
 }
 
 // awaitsResponse reports whether a test waits for a response around the title's action, and not only for an earlier one.
@@ -91,11 +94,16 @@ func (w Watched) write(others []Watched) *steps.Request {
 	return nil
 }
 
-// lastingEffects gives those that every run has, each once.
-func (w Watched) lastingEffects(others []Watched, clean func(string) string) (lasting []Effect) {
-	effects := append(textsInItems(w.Before, w.After, w.Entered), effectsBetween(w.Before, w.After)...)
+func (w Watched) effects() []Effect {
+	return append(textsInItems(w.Before, w.After, w.Entered), effectsBetween(w.Before, w.After)...)
+}
+
+// lasting gives the effects that every run has, each once.
+func (w Watched) lasting(effectsOf func(Watched) []Effect, others []Watched, clean func(string) string) (lasting []Effect) {
+	effects := effectsOf(w)
 	for _, other := range others {
-		again := append(textsInItems(other.Before, other.After, w.Entered), effectsBetween(other.Before, other.After)...)
+		other.Entered = w.Entered
+		again := effectsOf(other)
 		effects = filter(effects, func(e Effect) bool { return slices.ContainsFunc(again, e.sameAs) })
 	}
 	for _, e := range effects {

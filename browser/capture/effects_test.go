@@ -52,7 +52,7 @@ func TestTextsThatThePageAlreadyShowedElsewhere(t *testing.T) {
 	}
 	var got []string
 	w := Watched{Before: showing("1", "low"), After: showing("2", "high"), Entered: []string{"Milk"}}
-	for _, e := range w.lastingEffects(nil, func(code string) string { return code }) {
+	for _, e := range w.lasting(Watched.effects, nil, func(code string) string { return code }) {
 		got = append(got, e.code())
 	}
 	want := []string{

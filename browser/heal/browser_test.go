@@ -173,6 +173,9 @@ func testGreen(p *project) {
 	p.want(tests["lists what is bought"], finding.Healed, "Bring back")
 	p.want(tests["starts over with an empty list"], finding.Healed)
 	p.want(tests["shows the tools"], finding.Healed, "Assert what `page.getByRole('button')` shows")
+	for _, title := range []string{"deletes rice", "saves beans", "shows the stock in order"} {
+		p.want(tests[title], finding.Healed)
+	}
 	p.want(tests["adds milk"], finding.Healed, `"verified":"passed"`)
 	p.want(tests["empties the list"], finding.Healed, "Remove the `catch`")
 	p.want(tests["exports the list"], finding.Regression, "hiding a bug", "`POST /api/broken` was answered with 500")

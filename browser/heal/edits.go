@@ -98,7 +98,7 @@ func (r *revision) printerAt(statement syntax.Node) (printer steps.Printer, foun
 		printer.Page = "this.page"
 		return printer, true
 	}
-	fixtures := r.test.Body.Function.Field(syntax.FieldParameters).Find(func(n syntax.Node) bool { return n.Is(syntax.ObjectPattern) }).First()
+	fixtures := r.test.Body.Root().Target.Field(syntax.FieldParameters).Find(func(n syntax.Node) bool { return n.Is(syntax.ObjectPattern) }).First()
 	if !r.test.Body.Function.Contains(statement) || !fixtures.Exists() {
 		return printer, false
 	} else if !fixtures.Parent().Find(isPage).Exists() {

@@ -1,15 +1,12 @@
 package heal
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
-	"e2e-review/browser/capture"
 	"e2e-review/browser/playwright"
-	"e2e-review/browser/verify"
 	"e2e-review/scanner/finding"
 	"e2e-review/scanner/fix"
 	"e2e-review/scanner/model"
@@ -31,41 +28,6 @@ func (c *code) isIdleCheck(f finding.Finding) bool {
 
 func (c *code) isInBody(f finding.Finding) bool {
 	return spansLine(c.test.Body.Function, playwright.Frame{File: f.File, Line: f.Line})
-}
-
-// uncheckedEnd gives what a test does after its last check, if that is no clean-up: an action that its title names or
-// that it sleeps after, or else the sleep itself.
-func (c *code) uncheckedEnd() *model.Step {
-	isUnchecked := func(s *model.Step) bool { return !s.IsCleanUp() && !s.HasProofAfter() }
-	actions := filter(c.test.Actions(), isUnchecked)
-	sleeps := filter(model.Select(c.test.Body.Steps, model.OfKind(model.Sleep)), isUnchecked)
-	if len(actions) == 0 {
-		return cmp.Or(sleeps...)
-	}
-	last := actions[len(actions)-1]
-	isNamed := slices.Contains(c.test.PromisedActions(), last) || c.test.Promise().IsMetBy(last.OwnWords())
-	if isNamed || len(sleeps) > 0 && !last.IsClosing() {
-		return last
-	}
-	return nil
-}
-
-// mayBeFalseGreen reports whether a test that verify has not failed is worth a repair: it has an unchecked end, or it is
-// unproven, and a check is loose or may do nothing or it passes without its action or its write although its title promises a change.
-func (c *code) mayBeFalseGreen(v finding.Verification) bool {
-	if v.Status != finding.Blocked && c.uncheckedEnd() != nil {
-		return true
-	}
-	missesFault := slices.ContainsFunc(v.Checks, func(check finding.Check) bool {
-		return (check.ID == "V3" || check.ID == "V4") && check.Outcome != finding.Noticed && len(check.Runs) > 0 && check.Runs[0].Result == "passed"
-	})
-	isInDoubt := func(f finding.Finding) bool { return c.isIdleCheck(f) || f.ID == "#1" || f.ID == "#2" }
-	return v.Status == finding.Unproven && (len(c.looseLooks()) > 0 || slices.ContainsFunc(c.findings(), isInDoubt) || missesFault && c.promisesChange())
-}
-
-// promisesChange reports whether the title needs its action to do something, as "keeps the added item" does too.
-func (c *code) promisesChange() bool {
-	return verify.PromisesChange(c.test) || c.test.Promise().Steady && len(c.test.PromisedActions()) > 0 && !capture.IsBadNews(c.test.Title)
 }
 
 // removeEscapes makes the repairs that the patterns know: those of what keeps the test from failing, and then those
@@ -190,15 +152,6 @@ func (h *healer) strengthen(ctx context.Context, s *subject) error {
 		return nil
 	}
 	return h.treat(ctx, s, r)
-}
-
-// clearOfSuspicion leaves a suspect as it was, if no repair has shown it to be false-green.
-func (s *subject) clearOfSuspicion() {
-	if s.isSuspect && (s.Health == finding.Unhealed || s.Health == finding.Regression) {
-		s.edits = nil
-		s.note("`verify` could not show that the test notices a fault, and no repair of it held. " + s.Reason)
-		s.conclude(finding.Healthy, "")
-	}
 }
 
 func (h *healer) giveUpOnProof(s *subject) {

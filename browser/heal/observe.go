@@ -19,6 +19,8 @@ import (
 type observation struct {
 	trouble     string
 	effects     []capture.Effect
+	values      []capture.Effect
+	survivors   []capture.Effect
 	write       *steps.Request
 	sharpenings []sharpening
 }
@@ -37,14 +39,14 @@ func (h *healer) addChecks(ctx context.Context, s *subject, c *code) (mend, erro
 		s.conclude(finding.Regression, "The test was hiding a bug: it passes though its action goes wrong. "+seen.trouble)
 		return mend{}, nil
 	}
-	if action.Kind == model.Navigation {
-		seen.effects = filter(seen.effects, func(e capture.Effect) bool {
-			return e.RelevanceTo(c.test) > 0 && e.After.Kind != steps.URL && len(seen.sharpenings) == 0
-		})
-	}
-	seen.effects = append(filter(seen.effects, usesVariable), slices.DeleteFunc(seen.effects, usesVariable)...)
-	if s.missesOnlyWrites() && seen.write != nil {
+	switch {
+	case s.missesOnlyWrites() && seen.write != nil:
 		seen.effects = nil
+	case s.verification.Status == finding.Passed && c.uncheckedEnd() == nil: // it lacks no more than a check of its data
+		seen.effects, seen.write = filter(seen.effects, c.isAboutOwnData), nil
+		seen.effects = c.chosen(action, seen)
+	default:
+		seen.effects = c.chosen(action, seen)
 	}
 	return c.asserting(action, seen), nil
 }
@@ -53,7 +55,8 @@ func (h *healer) observe(ctx context.Context, s *subject, c *code, action *model
 	statement, watched := action.Site().Node.Statement(), c.revise()
 	variables := variablesBefore(statement)
 	before, after := "await e2eReviewObserve('before', { "+strings.Join(variables, ", ")+" }); ", "await e2eReviewObserve('after');"
-	if action.Is(model.Read, model.Assertion) {
+	isLook := action.Is(model.Read, model.Assertion)
+	if isLook {
 		watched.at(statement).Insert(statement.Span().Start, before+after)
 	} else {
 		watched.at(statement).Insert(statement.Span().Start, before)
@@ -69,6 +72,9 @@ func (h *healer) observe(ctx context.Context, s *subject, c *code, action *model
 		} else if isUnseen {
 			continue
 		}
+		if isLook { // all that the page shows is news, as after a navigation
+			r.before = &capture.Page{URL: r.after.URL}
+		}
 		if r.markVariables(variables); first == nil {
 			first, s.Evidence = r, r.Evidence
 			continue
@@ -76,7 +82,10 @@ func (h *healer) observe(ctx context.Context, s *subject, c *code, action *model
 		w := first.watched()
 		w.Entered = namedBy(c.test, variables)
 		seen.trouble, seen.effects, seen.write = w.Changes(c.test, h.runner.clean, r.watched())
-		seen.sharpenings = c.sharpenings(first, r, h.runner.clean)
+		seen.values, seen.survivors = w.Values(c.test, h.runner.clean, r.watched()), w.Survivors(h.runner.clean, r.watched())
+		if seen.sharpenings = c.sharpenings(first, r, h.runner.clean); isLook {
+			seen.trouble = "" // no action has caused it
+		}
 		if seen.trouble != "" || len(seen.effects)+len(seen.sharpenings) > 0 || !r.mayMeetLeftovers {
 			break
 		}
@@ -111,7 +120,7 @@ func (s *subject) missesOnlyWrites() bool {
 	return len(missed) > 0 && !slices.ContainsFunc(missed, func(check finding.Check) bool { return check.ID != "V4" })
 }
 
-// mainAction gives the test's unchecked end, its title's action, its last navigation or else its first loose look, if
+// mainAction gives the test's unchecked end, its title's action, its last navigation or else its first look, if
 // code can be put around it.
 func (c *code) mainAction() *model.Step {
 	action := cmp.Or(c.uncheckedEnd(), c.test.TitleAction())
@@ -119,7 +128,7 @@ func (c *code) mainAction() *model.Step {
 		action = opened[len(opened)-1]
 	}
 	if action == nil || action.Run != c.test.Body {
-		if action = cmp.Or(c.looseLooks()...); action == nil {
+		if action = cmp.Or(append(c.looseLooks(), model.Select(c.test.Body.Steps, model.OfKind(model.Assertion))...)...); action == nil || !c.opensPage() {
 			return nil
 		}
 	}
@@ -144,7 +153,6 @@ func lastOf(action *model.Step) syntax.Node {
 
 // asserting puts the checks around an action. They take the place of a sleep after it, and of checks that cannot fail.
 func (c *code) asserting(action *model.Step, seen observation) mend {
-	const mostEffects = 3
 	statement, revision := action.Site().Node.Statement(), c.revise()
 	effects, write := seen.effects, seen.write
 	printer, hasPage := revision.printerAt(statement)
@@ -152,7 +160,7 @@ func (c *code) asserting(action *model.Step, seen observation) mend {
 		return mend{}
 	}
 	var before, after, changes []string
-	for _, e := range effects[:min(len(effects), mostEffects)] {
+	for _, e := range effects {
 		if e.Before != nil {
 			before = append(before, withVariables(printer.Check(*e.Before)))
 		}

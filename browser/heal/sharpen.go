@@ -2,6 +2,7 @@ package heal
 
 import (
 	"slices"
+	"strings"
 
 	"e2e-review/browser/capture"
 	"e2e-review/browser/playwright"
@@ -16,6 +17,7 @@ import (
 type sharpening struct {
 	look  *model.Step
 	check steps.Check
+	texts []string // of a list, in their order; they take the place of its count
 }
 
 // kindsOfLook gives what a read or a matcher is about.
@@ -36,7 +38,7 @@ func (c *code) looseLooks() (looks []*model.Step) {
 		case step.Is(model.Action, model.Navigation) && !step.IsCleanUp():
 			looks = nil
 		case kindsOfLook[step.Name] == "" || step.Element() == nil || step.Site() != step || locatorCode(step) == "":
-		case step.Node.Statement().Parent() != c.test.Body.Function.Field(syntax.FieldBody):
+		case step.Node.Statement().Parent() != c.test.Body.Root().Target.Field(syntax.FieldBody):
 		case !slices.ContainsFunc(exact, isAboutIt):
 			looks = append(slices.DeleteFunc(looks, isAboutIt), step)
 		}
@@ -49,7 +51,7 @@ func isLoose(check *model.Step) bool {
 	wantsSome := check.Negated && (check.Name == "toBeEmpty" || check.Name == "toBeNull" || check.Arg(0).IsNumber(0) || check.Arg(0).Describe() == `""`)
 	acceptsAny := check.Arg(0) != nil && check.Arg(0).Is(model.Regexp) && check.Arg(0).MatchesAnything()
 	isOfType := check.SubjectNode().Unwrap().Is(syntax.Unary)
-	return check.IsVague() || check.Check == model.AtLeast || wantsSome || acceptsAny || isOfType || check.Name == "toBeDefined" || check.Name == "toBeTruthy"
+	return check.IsVague() || check.Check == model.AtLeast || check.Check == model.Above && check.Arg(0).IsNumber(0) || wantsSome || acceptsAny || isOfType || check.Name == "toBeDefined" || check.Name == "toBeTruthy"
 }
 
 // locatorCode gives the expression for the element of a read or an assertion, or "".
@@ -72,10 +74,30 @@ func (c *code) sharpenings(first, second *run, clean func(string) string) (all [
 		again, isFitAgain := capture.CheckOf(kindsOfLook[look.Name], second.foundBy(look))
 		isBadNews := capture.NamesTrouble(check.Value) && !capture.IsBadNews(c.test.Title)
 		if isFit && isFitAgain && check == again && clean(check.Value) == check.Value && !isBadNews {
-			all = append(all, sharpening{look, check})
+			all = append(all, sharpening{look, check, steadyTexts(look, first, second, clean)})
 		}
 	}
 	return all
+}
+
+func listsTexts(look *model.Step) bool {
+	return look.Name == "allTextContents" || look.Name == "allInnerTexts"
+}
+
+// steadyTexts gives those that a look has listed in both of two runs, if they are few and each is fit for a check.
+func steadyTexts(look *model.Step, first, second *run, clean func(string) string) (texts []string) {
+	const most = 10
+	found, again := first.foundBy(look), second.foundBy(look)
+	if !listsTexts(look) || len(found) > most {
+		return nil
+	}
+	for i, e := range found {
+		if _, isFit := capture.CheckOf(steps.Text, found[i:i+1]); !isFit || e.Text != again[i].Text || clean(e.Text) != e.Text {
+			return nil
+		}
+		texts = append(texts, e.Text)
+	}
+	return texts
 }
 
 // foundBy gives what a look found the last time that it was made.
@@ -90,6 +112,13 @@ func (r *run) foundBy(look *model.Step) []*capture.Element {
 }
 
 func (s sharpening) code(printer steps.Printer) string {
+	if len(s.texts) > 0 {
+		var quoted []string
+		for _, text := range s.texts {
+			quoted = append(quoted, withVariables(printer.Text(text)))
+		}
+		return printer.Statement("await " + printer.Expect + "(" + locatorCode(s.look) + ").toHaveText([" + strings.Join(quoted, ", ") + "])")
+	}
 	s.check.Locator = &steps.Locator{CSS: "own"}
 	printer.Named = map[string]string{steps.Printer{Quote: '\''}.Calls(s.check.Locator): locatorCode(s.look)}
 	return withVariables(printer.Check(s.check))
