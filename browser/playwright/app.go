@@ -3,7 +3,6 @@ package playwright
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -74,7 +73,7 @@ func (p *process) awaitHolding(ctx context.Context) (output, error) {
 			return output{}, context.Cause(ctx)
 		case <-p.exited:
 			out := p.wait()
-			return out, cmp.Or(context.Cause(ctx), out.setupError(), fmt.Errorf("the app or its setup failed: %s", out.firstError()))
+			return out, cmp.Or(context.Cause(ctx), out.setupError(), out.startError())
 		case <-poll.C:
 			if readEvents(p.folder).Has("holding") {
 				return p.read(), nil

@@ -13,6 +13,7 @@ var (
 	lacksFFmpeg  = source.Regexp(`(?i)executable doesn't exist at .*ffmpeg|requires ffmpeg`)
 	lacksBrowser = source.Regexp(`(?i)executable doesn't exist|distribution .* is not found`)
 	busyPort     = source.Regexp(`(\S+) is already used, make sure|EADDRINUSE: address already in use (\S+)`)
+	serverError  = source.Regexp(`(?im)^\[WebServer\] (.*(?:error\b.*:|not found).*)`)
 )
 
 // setupError says so if no test had a chance to pass, for a reason that the user can remove.
@@ -51,6 +52,15 @@ func (s *Session) notes(events Events) (notes []string) {
 		notes = append(notes, fmt.Sprintf("The project's browser is not installed, so `%s` ran the test.", spareChromium()))
 	}
 	return slices.Compact(notes)
+}
+
+// startError says why the app did not come up. Playwright's own message gives only the server's exit code.
+func (out output) startError() error {
+	why := out.firstError()
+	if said := serverError().FindStringSubmatch(out.log); said != nil && strings.Contains(why, "config.webServer") {
+		why += ". The server said: " + firstLine(said[1])
+	}
+	return fmt.Errorf("the app or its setup failed: %s", why)
 }
 
 // firstError gives the first line of the first thing that went wrong.

@@ -19,6 +19,9 @@ type workspace struct {
 	original string // the project's real path
 	scratch  string // holds the copy and everything else that is thrown away
 	root     string // the copy of original
+
+	trees     []string // what is copied: the project, and each node_modules above it
+	installed []string // the folders in them that are shared with the copy
 }
 
 // Folders that tools fill by themselves, and which may be large.
@@ -37,8 +40,13 @@ func newWorkspace(project string) (*workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &workspace{original: original, scratch: scratch}
+	w := &workspace{original: original, scratch: scratch, trees: []string{original}}
 	w.root = w.mirror(original)
+	for _, folder := range ancestors(original)[1:] {
+		if packages := filepath.Join(folder, "node_modules"); exists(packages) {
+			w.trees = append(w.trees, packages)
+		}
+	}
 	return w, nil
 }
 
@@ -50,17 +58,12 @@ func (w *workspace) mirror(path string) string {
 func (w *workspace) fill(ctx context.Context) error {
 	// Configs and builds ask git for the revision. Where there is no repository, they fail in the original too.
 	_ = exec.CommandContext(ctx, "git", "clone", "--quiet", "--shared", "--no-checkout", w.original, w.root).Run()
-	if err := w.copyTree(ctx, w.original); err != nil {
-		return err
-	}
-	for _, folder := range ancestors(w.original)[1:] {
-		if packages := filepath.Join(folder, "node_modules"); exists(packages) {
-			if err := w.copyTree(ctx, packages); err != nil {
-				return err
-			}
+	for _, top := range w.trees {
+		if err := w.copyTree(ctx, top); err != nil {
+			return err
 		}
 	}
-	return nil
+	return w.shareInstalled(ctx)
 }
 
 // edit changes files of the copy. It refuses a path through a link, which may lead to the user's own files.
@@ -86,9 +89,13 @@ func (w *workspace) copyTree(ctx context.Context, top string) error {
 	if err := os.MkdirAll(filepath.Dir(w.mirror(top)), 0o700); err != nil {
 		return err
 	}
+	return walk(ctx, top, w.copyEntry)
+}
+
+func walk(ctx context.Context, top string, visit func(path string, entry fs.DirEntry) error) error {
 	return filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil {
-			err = w.copyEntry(path, entry)
+			err = visit(path, entry)
 		}
 		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
 			err = nil // a file that has just gone, or that the tests could not read either
@@ -107,9 +114,7 @@ func (w *workspace) copyEntry(path string, entry fs.DirEntry) error {
 	case entry.Type() == fs.ModeSymlink:
 		return w.copyLink(path)
 	case entry.IsDir() && isInstalled(path):
-		if err := os.Symlink(path, w.mirror(path)); err != nil {
-			return err
-		}
+		w.installed = append(w.installed, path)
 		return fs.SkipDir
 	case entry.IsDir():
 		return os.MkdirAll(w.mirror(path), 0o700)
@@ -130,7 +135,7 @@ func (w *workspace) copyLink(path string) error {
 	if err != nil {
 		return nil //nolint:nilerr // it leads nowhere in the original either
 	}
-	if within(w.original, target) {
+	if slices.ContainsFunc(w.trees, func(top string) bool { return within(top, target) }) {
 		return os.Symlink(w.mirror(target), w.mirror(path))
 	}
 	info, err := os.Stat(target)
@@ -141,18 +146,6 @@ func (w *workspace) copyLink(path string) error {
 		return copyFile(target, w.mirror(path))
 	}
 	return os.Symlink(target, w.mirror(path))
-}
-
-// isInstalled reports whether a folder is an npm package, a store of them, or a Python environment.
-func isInstalled(folder string) bool {
-	parent, name := filepath.Dir(folder), filepath.Base(folder)
-	if strings.HasPrefix(filepath.Base(parent), "@") {
-		parent = filepath.Dir(parent)
-	}
-	if filepath.Base(parent) == "node_modules" {
-		return name == ".pnpm" || name == ".store" || name == ".bun" || !strings.ContainsAny(name[:1], "@.")
-	}
-	return exists(filepath.Join(folder, "pyvenv.cfg"))
 }
 
 func copyFile(from, to string) error {

@@ -55,6 +55,36 @@ func TestWritesToTheCopyNeverReachTheProject(t *testing.T) {
 	}
 }
 
+func TestPackagesLieInsideTheCopyOfANextProject(t *testing.T) {
+	const library, program = "node_modules/@scope/library/cli.js", "node_modules/.bin/library"
+	for installed, want := range map[string]bool{
+		"next": true, ".pnpm/next@16.0.0/node_modules/next": true, "vite": false, "@sentry/next": false,
+	} {
+		above := t.TempDir()
+		put(t, filepath.Join(above, "web/node_modules", installed, "package.json"), "{}")
+		put(t, filepath.Join(above, library), "original")
+		put(t, filepath.Join(above, "node_modules/.bin/other"), "")
+		if err := os.Symlink("../@scope/library/cli.js", filepath.Join(above, program)); err != nil {
+			t.Skip("links cannot be made here:", err)
+		}
+		w, err := newWorkspace(filepath.Join(above, "web"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := w.fill(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		for _, name := range []string{library, program} {
+			if found, err := filepath.EvalSymlinks(filepath.Join(w.root, "..", name)); err != nil || within(w.scratch, found) != want {
+				t.Errorf("with %s, %s is at %s: %v", installed, name, found, err)
+			}
+		}
+		if err := w.remove(); err != nil || !exists(filepath.Join(above, library)) {
+			t.Errorf("with %s, the project lost its package: %v", installed, err)
+		}
+	}
+}
+
 func TestOldEvidenceIsPruned(t *testing.T) {
 	for _, name := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
 		t.Setenv(name, t.TempDir())
