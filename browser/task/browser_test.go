@@ -145,7 +145,7 @@ func TestInABrowser(t *testing.T) {
 	if output, err := exec.Command("go", "build", "-o", binary, "e2e-review/cmd/e2e-review").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
-	for name, test := range map[string]func(demo){"run": testRun, "goal": testGoal, "MCP": testMCP, "doctor": testDoctor} {
+	for name, test := range map[string]func(demo){"run": testRun, "goal": testGoal, "kept": testKept, "MCP": testMCP, "doctor": testDoctor} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			test(openDemo(t, binary))
@@ -240,6 +240,18 @@ func testGoal(d demo) {
 	if output, _ := d.command(arguments...).CombinedOutput(); !strings.Contains(string(output), "never written over") || d.read("tests/goal.spec.ts") != spec {
 		d.Errorf("an existing file should be refused: %s", output)
 	}
+}
+
+// testKept has a check before its action, which must not pass for a check of the outcome.
+func testKept(d demo) {
+	d.replace("app/public/login.html", "</form>", `</form><label>Nickname <input id="nick"></label>
+		<button onclick="localStorage.nick = nick.value">Keep</button><script>nick.value = localStorage.nick ?? ''</script>`)
+	d.write("kept.json", `{"name": "saves the nickname", "url": "/login", "stepTimeout": 60, "steps": [
+		{"expect": {"kind": "visible", "selector": "h1"}}, {"fill": {"label": "Nickname", "exact": true}, "value": "Ida"},
+		{"click": {"role": "button", "name": "Keep", "exact": true}}, {"goto": "/login"}]}`)
+	var report task.Report
+	d.run(0, &report, "generate", "kept.json", "--output=tests/kept.spec.ts")
+	d.requireParts(report.Spec, "toHaveValue('Ida')")
 }
 
 func (d demo) requireParts(text string, parts ...string) {

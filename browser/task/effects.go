@@ -32,11 +32,10 @@ func (p *performance) noteTyped(step Step) {
 	}
 }
 
-func (p *performance) noteStored(page *capture.Page) {
+func (p *performance) noteStored(isShown func(text string) bool) {
 	for i, t := range p.newTexts {
 		isWritten := slices.ContainsFunc(p.requests, func(r sentRequest) bool { return r.by >= t.step && r.Write != "" && r.Succeeded() })
-		isShown := slices.ContainsFunc(page.Elements, func(e *capture.Element) bool { return e.IsVisible && e.HasOwnText && e.Text == t.text })
-		p.newTexts[i].isStored = t.isStored || isWritten && isShown
+		p.newTexts[i].isStored = t.isStored || isWritten && isShown(t.text)
 	}
 }
 
@@ -53,9 +52,14 @@ func containsFold(text, part string) bool {
 	return strings.Contains(strings.ToLower(text), strings.ToLower(part))
 }
 
+// checksOutcome reports whether a check follows the last gesture. An earlier one, as of a sign-in, says nothing of that.
+func (p *performance) checksOutcome() bool {
+	return slices.ContainsFunc(p.done[p.gesture+1:], func(step doneStep) bool { return step.Expect != nil })
+}
+
 // drafts gives the ways to make a test of a task, the most promising first.
 func (p *performance) drafts(test *model.Test) ([]draft, error) {
-	if p.gesture < 0 && !p.hasChecks() {
+	if p.gesture < 0 && !p.checksOutcome() {
 		return nil, fmt.Errorf("`%s` has neither an action nor a check, so there is nothing to assert", p.result.Name)
 	} else if p.gesture < 0 {
 		return []draft{{performance: p}}, nil
@@ -64,14 +68,15 @@ func (p *performance) drafts(test *model.Test) ([]draft, error) {
 	var drafts []draft
 	switch {
 	case trouble != "":
-		return nil, failure{fmt.Errorf("the feature of `%s` is broken, and a test would enshrine the bug. %s", p.result.Name, trouble)}
-	case p.hasChecks():
+		return nil, failure{fmt.Errorf("the feature of `%s` is broken, and a test would enshrine the bug. %s "+
+			"If that is the outcome to test, say so in the name, with a word such as `rejects` or `error`", p.result.Name, trouble)}
+	case p.checksOutcome():
 		drafts = []draft{{performance: p, write: write}, {performance: p}}
 	case len(effects) == 0:
 		return nil, failure{fmt.Errorf("the last action of `%s` %w: the feature is broken, or the task needs a check", p.result.Name, errNoEffect)}
 	default:
-		for _, chosen := range choicesOf(effects, p.watched.Entered) {
-			drafts = append(drafts, draft{performance: p, effects: chosen, write: write})
+		for i, chosen := range choicesOf(effects, p.watched.Entered) {
+			drafts = append(drafts, draft{performance: p, effects: p.withSurvivor(chosen, p.watched.Entered, i == 0), write: write})
 		}
 	}
 	stored := p.storedTexts()
@@ -81,7 +86,7 @@ func (p *performance) drafts(test *model.Test) ([]draft, error) {
 	// What earlier runs have stored may change all that is not about this run's own data, such as a total.
 	stamped := draft{performance: p, effects: drafts[0].effects, write: write, stamped: stored}
 	if own := mentioning(effects, stored); len(own) > 0 {
-		stamped.effects = variety(own, stored)
+		stamped.effects = p.withSurvivor(variety(own, stored), stored, false)
 	}
 	if mayStartAfresh := len(p.Fixtures) > 0; mayStartAfresh {
 		return slices.Insert(drafts, 1, stamped), nil
@@ -92,12 +97,15 @@ func (p *performance) drafts(test *model.Test) ([]draft, error) {
 // changes leaves out what was gone at a second look, such as a countdown's reading, unless nothing else is left.
 func (p *performance) changes(test *model.Test) (trouble string, effects []capture.Effect, write *steps.Request) {
 	first, later := p.watched, p.watched
-	if later.After = p.finalPage; p.hasChecks() {
+	if later.After = p.finalPage; p.checksOutcome() {
 		first.After, later.After = first.Before, first.Before // the task itself says what the page is to show, which may be an error
 	}
 	clean := func(code string) string { return strings.ReplaceAll(p.Mask(code), "***", "") }
 	if trouble, effects, write = first.Changes(test, clean, later); len(effects) == 0 {
 		trouble, effects, write = first.Changes(test, clean)
+	}
+	if !p.checksOutcome() {
+		effects = slices.Concat(p.keptValues, effects)
 	}
 	if write != nil && slices.ContainsFunc(p.requests, func(r sentRequest) bool { return r.isChecked && write.Matches(r.Method, r.URL) }) {
 		write = nil

@@ -166,7 +166,7 @@ func (g *generator) prove(ctx context.Context, edits heal.Edits) (evidence strin
 	}
 	for _, f := range review.Added {
 		if f.Severity == finding.P0 || f.Severity == finding.P1 {
-			return "", failure{fmt.Errorf("the spec would have %s %s at `%s:%d`. %s", f.Severity, f.ID, f.File, f.Line, f.Message)}
+			return "", failure{fmt.Errorf("the spec would have %s %s at `%s:%d`. %s %s", f.Severity, f.ID, f.File, f.Line, f.Message, f.Fix)}
 		}
 	}
 	options := g.Options.Options

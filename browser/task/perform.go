@@ -41,6 +41,7 @@ type performance struct {
 	lastPage     *capture.Page   // nil if an action has followed
 	finalPage    *capture.Page   // before the clean-up
 	newTexts     []newText
+	keptValues   []capture.Effect
 	dismissed    []string // the dialogs of a model's last step
 }
 
@@ -121,6 +122,7 @@ func (p *performance) act(ctx context.Context) error {
 		return err
 	}
 	p.finalPage = p.lastPage
+	p.noteKeptValues(ctx)
 	return p.extract(ctx)
 }
 
@@ -197,7 +199,9 @@ func (p *performance) look(ctx context.Context) error {
 		return err
 	}
 	p.lastPage, p.lastSnapshot, p.watched.After = r.Page, r.Page.Snapshot, cmp.Or(p.watched.After, r.Page)
-	p.noteStored(r.Page)
+	p.noteStored(func(text string) bool {
+		return slices.ContainsFunc(r.Page.Elements, func(e *capture.Element) bool { return e.IsVisible && e.HasOwnText && e.Text == text })
+	})
 	return nil
 }
 

@@ -140,6 +140,37 @@ func TestAssertionsVaryAndNeverRestOnAbsencesIfSomethingAppears(t *testing.T) {
 	}
 }
 
+func TestWhatIsLeftOfAListIsAssertedAfterWhatGoes(t *testing.T) {
+	list := func(items ...string) *capture.Page {
+		page := &capture.Page{Elements: []*capture.Element{{Parent: -1, Tag: "h1", Text: "Shopping", HasOwnText: true, IsVisible: true}}}
+		for _, item := range items {
+			page.Elements = append(page.Elements, &capture.Element{Parent: -1, Tag: "li", Role: "listitem", Text: item, HasOwnText: true, IsVisible: true})
+		}
+		return page
+	}
+	gone := []capture.Effect{{After: steps.Check{Kind: steps.Hidden, Locator: &steps.Locator{Text: "Milk", Exact: true}}}}
+	for _, c := range []struct {
+		left          *capture.Page
+		entered, want string
+		mayBeOther    bool
+	}{
+		{list("Tea", "Jam"), "jam", "Milk Jam", true},
+		{list("Tea", "Jam"), "milk", "Milk Tea", true},
+		{list("Tea", "Jam"), "milk", "Milk", false},
+		{list("Nothing to buy"), "milk", "Milk", true},
+	} {
+		p := &performance{runner: &runner{}, gesture: -1, watched: capture.Watched{Before: list("Milk", "Tea", "Jam")}, finalPage: c.left}
+		p.Mask = strings.Clone
+		var got []string
+		for _, e := range p.withSurvivor(gone, []string{c.entered}, c.mayBeOther) {
+			got = append(got, e.After.Locator.Text)
+		}
+		if strings.Join(got, " ") != c.want {
+			t.Errorf("got %q, want %s", got, c.want)
+		}
+	}
+}
+
 func TestAFieldIsTheSameByItsRoleAndItsLabel(t *testing.T) {
 	want := spelledAlike("page.getByLabel('Name', {exact: true})")
 	for locator, isSame := range map[string]bool{
