@@ -48,14 +48,22 @@ func TestOnlyAFailureAtAProofIsNoticed(t *testing.T) {
 	}
 }
 
-func TestWritesThatCount(t *testing.T) {
-	observed := func(kind string, o observation) event {
-		data, err := json.Marshal(o)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return event{Kind: kind, Data: data}
+func observed(kind string, o observation) event {
+	data, _ := json.Marshal(o) // it holds only strings and numbers
+	return event{Kind: kind, Data: data}
+}
+
+func TestAFrameworksOwnFilesAreNoData(t *testing.T) {
+	read := func(name string) event { return observed("read", observation{Name: name, Answer: &answer{}}) }
+	r := &run{Result: playwright.ResultOf(events{
+		read("GET /_next/static/development/_devPagesManifest.json"), read("GET /manifest.json"), read("GET /_next/data/*/books.json"),
+	})}
+	if got := r.reads(promise{model.ReadTitle("shows the page")}); len(got) != 1 || got["GET /_next/data/*/books.json"] == nil {
+		t.Errorf("got %v", got)
 	}
+}
+
+func TestWritesThatCount(t *testing.T) {
 	sent := func(name, kind string) event {
 		return observed("write", observation{Name: name, Type: kind, Host: "a.test", ByAction: true})
 	}

@@ -10,6 +10,9 @@ import (
 // locateActions finds the title's action, and an earlier one that may do the same job: a rival, or the typing before Enter.
 func (p *planner) locateActions() {
 	step := p.titleAction()
+	if step != nil && p.onlySignsIn(step) {
+		step = p.actionAfter(step)
+	}
 	if step == nil || !hasSubject(step) {
 		return
 	}
@@ -23,12 +26,34 @@ func (p *planner) locateActions() {
 	if index := slices.Index(actions, step); earlier == nil && index > 0 {
 		earlier = actions[index-1]
 	}
-	if earlier == nil || !hasSubject(earlier) {
+	if earlier == nil || !hasSubject(earlier) || p.onlySignsIn(earlier) {
 		return
 	}
 	if second := p.newAction(earlier); first.hasRival || second.isPromised || earlier.Typed() != nil {
 		p.actions = append(p.actions, second)
 	}
+}
+
+// onlySignsIn reports whether an action signs in on the way to another address, under a title about something else.
+// Every test fails without that, whatever it makes of its own feature.
+func (p *planner) onlySignsIn(step *model.Step) bool {
+	actions := p.test.Actions()
+	index := slices.Index(actions, step)
+	sendsPassword := index > 0 && actions[index-1].Typed() != nil && actions[index-1].TargetWords().HasAny(passwords)
+	goesOn := slices.ContainsFunc(step.Following(), func(later *model.Step) bool { return later.OpensAddress() && later.HasProofAfter() })
+	return sendsPassword && goesOn && !p.promise.Words.HasAny(signingIn)
+}
+
+// actionAfter gives the last action after a sign-in that may be the title's, or nil.
+func (p *planner) actionAfter(signIn *model.Step) *model.Step {
+	for _, step := range slices.Backward(p.test.Actions()) {
+		if step.Index <= signIn.Index || p.onlySignsIn(step) {
+			break
+		} else if step.HasProofAfter() {
+			return step
+		}
+	}
+	return nil
 }
 
 // rivalOf gives the last earlier action that the title could mean just as well, or nil: it does the same to the same

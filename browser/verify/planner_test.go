@@ -87,6 +87,25 @@ func TestAHelperThatOnlyPreparesIsNotTheTitlesAction(t *testing.T) {
 	}
 }
 
+func TestSigningInOnTheWayIsNotTheTitlesAction(t *testing.T) {
+	const signIn = "await page.fill('#password', 'x'); await page.click('#submit'); await expect(page).toHaveURL('/home');"
+	const goOn, look = "await page.goto('/orders');", "await expect(page.getByRole('list')).toBeVisible();"
+	for _, c := range []struct{ title, rest, want string }{
+		{"lists the orders", goOn + look, ""},
+		{"validates the order form", goOn + "await page.click('#next');" + look, "page.click('#next')"},
+		{"stays logged in", goOn + look, "page.click('#submit')"},
+		{"greets a member", look, "page.click('#submit')"},
+	} {
+		got := ""
+		for _, a := range planOf(t, c.title, signIn+c.rest).actions {
+			got += a.text()
+		}
+		if !strings.HasPrefix(got, c.want) || c.want == "" && got != "" {
+			t.Errorf("%s: got %q, want %q", c.title, got, c.want)
+		}
+	}
+}
+
 func TestWhichTitlesPromiseAnAction(t *testing.T) {
 	for title, want := range map[string]bool{
 		"opens the menu":                       true,

@@ -17,6 +17,8 @@ var (
 	occasions  = model.StemsOf("when after upon on once")
 	gestures   = model.StemsOf("click press tap type select choose enter")
 	movements  = model.StemsOf("open navigate go select choose mark set increase decrease increment decrement")
+	passwords  = model.StemsOf("password")
+	signingIn  = model.StemsOf("login log sign signin signup register registration credential password session")
 )
 
 // mayLeaveAsItIs reports whether the title could hold if an action did nothing.

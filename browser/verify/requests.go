@@ -42,12 +42,15 @@ func (r *run) writes(title promise, ignored []string) (writes []write) {
 	return writes
 }
 
+// buildFile matches what a framework reads for itself, without which no page works.
+var buildFile = source.Regexp(`(?i)/(_next/static|_nuxt)/|manifest\.json$`)
+
 // reads gives the page's reads of data, each with its lists emptied. One without lists has no answer, and counts only
 // if the title speaks of it: a session or a setting that fails would take the whole page down.
 func (r *run) reads(title promise) map[string]*answer {
 	reads := map[string]*answer{}
 	for _, o := range r.observed("read") {
-		if reads[o.Name] == nil && (o.Answer != nil || title.names(o.Name)) {
+		if reads[o.Name] == nil && !buildFile().MatchString(o.Name) && (o.Answer != nil || title.names(o.Name)) {
 			reads[o.Name] = o.Answer
 		}
 	}
