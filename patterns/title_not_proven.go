@@ -103,6 +103,8 @@ func showsAnything(proof *model.Step) bool {
 
 var setUpProofs = model.NewFilter(func(s *model.Step) bool { return !s.IsCleanUp() && s.IsProof() })
 
+const onlyOpens = "Does the title promise no more than that the page opens?"
+
 func hitWithoutProof(test *model.Test) *scanner.Hit {
 	title, actions := test.Promise(), test.Actions()
 	has := func(matches func(*model.Step) bool) bool { return slices.ContainsFunc(test.Body.Steps, matches) }
@@ -147,9 +149,12 @@ func hitWithoutProof(test *model.Test) *scanner.Hit {
 	case has(func(s *model.Step) bool { return s.Strength() == model.Presence }):
 		hit.Question = "Is the presence of the elements that it reads all that the title promises?"
 	case title.PromisesOnlyLoading():
-		hit.Question = "Does the title promise no more than that the page opens?"
+		hit.Question = onlyOpens
 	case has(func(s *model.Step) bool { return s.Strength() == model.Trivial }):
 		hit.Message = "The only check holds on any page, an error page included."
+		if !title.English {
+			hit.Question = onlyOpens
+		}
 	}
 	return &hit
 }

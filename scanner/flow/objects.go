@@ -248,6 +248,10 @@ func (m *machine) setProperty(owner *value, target syntax.Node, held *value, how
 		if owner.Kind != model.Builtin {
 			held.MarkUsed(model.Escaped)
 		}
+		if how == "set" && m.context&model.InBrowser == 0 && (owner.Is(model.Window) || owner.FromApp()) {
+			write := m.emit(model.Assign, target.Parent(), target.Name())
+			write.Subject, write.Args = owner, []*value{held}
+		}
 		return
 	}
 	name := target.Name()

@@ -116,7 +116,7 @@ func (v *Value) IsSemantic() bool {
 func (v *Value) IsPageWide() bool { return v.Receiver().Is(Page) }
 
 var layoutSelector = source.Regexp(`(?i)^(body|html|main|nav|navigation|header|banner|footer|contentinfo|aside|section|div|table|form|h[1-3]|heading|button|a|link|p|span|iframe|canvas|` +
-	`[#.]_*(root|app|next|main|content|container|layout|wrapper)|\[role=.?(main|navigation|banner).?\]|\[class\*=.*\])$`)
+	`([#.]_*|\[class\*=.?)(root|app|next|main|content|container|layout|wrapper)(.?\])?|\[role=.?(main|navigation|banner).?\])$`)
 
 // IsLayout reports whether a locator finds only part of a page's frame, which is there in nearly any state.
 func (v *Value) IsLayout() bool {

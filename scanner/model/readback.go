@@ -89,7 +89,7 @@ func (s *Step) ChecksOwnWrite() *Step {
 	}
 	actual := s.checked()
 	if actual.element == nil {
-		return nil
+		return s.checksOwnAssignment()
 	}
 	for _, earlier := range slices.Backward(actual.step.Preceding()) {
 		if !disturbs(earlier) {
@@ -99,6 +99,18 @@ func (s *Step) ChecksOwnWrite() *Step {
 			return earlier
 		}
 		break
+	}
+	return nil
+}
+
+// checksOwnAssignment gives the statement just before an assertion, if that sets the very property which it compares.
+// An element's property is left alone, since a component's own setter may stand behind it.
+func (s *Step) checksOwnAssignment() *Step {
+	last := s.Run.Steps[s.Index-1]
+	if last.Kind != Assign || !last.Subject.Is(Window) || last.Parent != s.Parent || s.Check != Equals || s.Negated {
+		return nil
+	} else if s.Subject.IsOp(Access, last.Name) && Same(s.Subject.Receiver(), last.Subject) && Same(s.Arg(0), last.Arg(0)) {
+		return last
 	}
 	return nil
 }

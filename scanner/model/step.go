@@ -34,6 +34,7 @@ const (
 	Discard             // Subject is computed and dropped
 	Store               // a Cypress chain is put in a variable
 	Mutation            // Name changes module-level state, which Target declares
+	Assign              // the test sets the property Name of Subject, one of the page's objects, to Args[0]
 	Throw
 	Return
 	Jump // break or continue

@@ -105,8 +105,10 @@ func ReadTitle(text string) *Title {
 }
 
 func isEnglish(word, stem string) bool {
-	isGrammar := grammar[word] && word != "test" || circumstances[word]
-	return isGrammar || slices.Contains(showing, stem) || slices.Contains(loading, stem)
+	if stem == "test" || stem == Stem("page") { // other languages have these too
+		return false
+	}
+	return grammar[word] || circumstances[word] || slices.Contains(showing, stem) || slices.Contains(loading, stem)
 }
 
 // joinParticles makes one word of "log in", "signs out" and the like.

@@ -208,6 +208,8 @@ func (p *printer) code(step *model.Step) string {
 		return "return"
 	case model.Jump, model.Throw, model.Discard:
 		return p.quote(step.Node, longestString)
+	case model.Assign:
+		return p.quote(step.Node.Field(syntax.FieldLeft), longestString) + " = " + p.value(step.Arg(0))
 	case model.Skip:
 		if step.Subject == nil {
 			return "skip the test"

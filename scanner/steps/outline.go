@@ -27,8 +27,10 @@ func outlineOf(runs []*model.Run, teardown bool) (items []item) {
 	for _, run := range runs {
 		o := outliner{wanted: func(step *model.Step) bool { return isTeardown(step) == teardown }, exits: map[*model.Step]bool{}}
 		for _, step := range model.Select(run.Steps, hasEffect) {
-			for exit := step.SkippedBy; exit != nil && !o.exits[exit]; exit = exit.SkippedBy {
-				o.exits[exit] = true
+			for ; step != nil; step = step.Parent { // an exit before a call or a callback skips all that is inside
+				for exit := step.SkippedBy; exit != nil && !o.exits[exit]; exit = exit.SkippedBy {
+					o.exits[exit] = true
+				}
 			}
 		}
 		items = append(items, o.inside(run.Root())...)
@@ -87,7 +89,7 @@ func hasEffect(step *model.Step) bool {
 	case model.Command:
 		return commandHasEffect(step)
 	case model.Action, model.Navigation, model.Assertion, model.Wait, model.Request, model.Intercept, model.Listen, model.Script,
-		model.Opaque, model.Skip, model.Throw, model.Discard:
+		model.Opaque, model.Skip, model.Throw, model.Discard, model.Assign:
 		return true
 	}
 	return false
