@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"slices"
 
 	"e2e-review/browser/steps"
@@ -13,12 +14,13 @@ func (w Watched) Values(test *model.Test, clean func(string) string, others ...W
 }
 
 func (w Watched) values() (effects []Effect) {
+	before := cmp.Or(w.AtGesture, w.Before)
 	for _, e := range filter(w.After.Elements, func(e *Element) bool { return slices.Contains(FieldRoles, e.Role) }) {
 		check, isFit := CheckOf(steps.Value, []*Element{e})
 		if check.Locator = w.After.Locate([]*Element{e}, w.After.Elements, false); !isFit || check.Locator == nil {
 			continue
 		}
-		old := w.Before.Find(check.Locator, w.Before.Elements)
+		old := before.Find(check.Locator, before.Elements)
 		if len(old) == 0 && e.Value != "" || len(old) == 1 && old[0].Value != e.Value {
 			effects = append(effects, Effect{After: check, place: w.After.placeOf(e)})
 		}

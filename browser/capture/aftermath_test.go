@@ -24,4 +24,7 @@ func TestWhatStaysInAListAndChangesInAField(t *testing.T) {
 	if w.Before = showing("", "Eggs"); len(w.survivors()) > 0 {
 		t.Error("nothing has gone, so nothing survives")
 	}
+	if w.AtGesture = showing("Tea", "Eggs"); len(w.values()) != 1 {
+		t.Error("a helper that types and submits has cleared the field too")
+	}
 }

@@ -14,6 +14,7 @@ import (
 // Watched is what was seen around one action.
 type Watched struct {
 	Before, After *Page
+	AtGesture     *Page // just before the last of its gestures, if that was seen
 	Sent          []Request
 	Thrown        []string // the page's uncaught errors
 	Entered       []string // the values that the test has filled in or selected, if they are known
@@ -31,6 +32,10 @@ var (
 	troubles = append(model.StemsOf("danger warning disabled undefined null"), model.Failures...)
 	// negation matches whole words, since "notes" has the stem of "not".
 	negation = source.Regexp(`(?i)\b(not|never|no|cannot|unable)\b`)
+	// emptiness matches the words for a list without items, of which a title and a page seldom choose the same.
+	emptiness = source.Regexp(`(?i)\b(empty|no|nothing|none)\b`)
+	// looksOnly matches a class that tells no state of the app: one for the pointer or the focus, or a shade or a size.
+	looksOnly = source.Regexp(`(?i)focus|hover|-\d+$`)
 )
 
 // NamesTrouble reports whether a text, or a name such as a class, tells of a failure.
@@ -132,6 +137,9 @@ func (e Effect) Wording() string {
 func (e Effect) RelevanceTo(test *model.Test) (relevance int) {
 	text := e.Wording()
 	relevance = len(filter(test.Promise().Topics, model.StemsOf(text+" "+e.place).Has))
+	if emptiness().MatchString(test.Title) && emptiness().MatchString(text) {
+		relevance++
+	}
 	later := test.Body.Steps
 	if action := test.TitleAction(); action != nil {
 		later = action.Following()
@@ -261,7 +269,7 @@ func stateChecks(old, e *Element) (checks []steps.Check) {
 		}
 	}
 	for _, class := range e.Classes() {
-		if !slices.Contains(old.Classes(), class) && !containsFold(class, "focus") && !containsFold(class, "hover") {
+		if !slices.Contains(old.Classes(), class) && !looksOnly().MatchString(class) {
 			checks = append(checks, steps.Check{Kind: steps.Class, Value: class})
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"e2e-review/browser/steps"
+	"e2e-review/scanner/model"
 )
 
 func TestEffectsOfAnAction(t *testing.T) {
@@ -22,6 +23,21 @@ func TestEffectsOfAnAction(t *testing.T) {
 	}
 	if want := []string{"url /tasks/*", "visible Milk", "hidden Empty", "attribute true"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAShadeIsNoState(t *testing.T) {
+	checks := stateChecks(&Element{}, &Element{Attributes: map[string]string{"class": "text-gray-500 done"}})
+	if len(checks) != 1 || checks[0].Value != "done" {
+		t.Errorf("got %v", checks)
+	}
+}
+
+func TestAnEmptyListInOtherWords(t *testing.T) {
+	test := &model.Test{Title: "shows the empty state", Body: &model.Run{}}
+	saying := func(text string) Effect { return Effect{After: steps.Check{Value: text}} }
+	if saying("No todos yet").RelevanceTo(test) <= saying("Notes").RelevanceTo(test) {
+		t.Error("the message is no more relevant than a heading")
 	}
 }
 

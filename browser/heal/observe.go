@@ -105,7 +105,7 @@ func namedBy(test *model.Test, variables []string) (texts []string) {
 }
 
 func (r *run) watched() capture.Watched {
-	w := capture.Watched{Before: r.before, After: r.after, Sent: r.between}
+	w := capture.Watched{Before: r.before, AtGesture: r.atGesture, After: r.after, Sent: r.between}
 	for _, m := range r.console {
 		if m.Type == "uncaught" {
 			w.Thrown = append(w.Thrown, m.Text)

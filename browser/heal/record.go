@@ -26,6 +26,7 @@ type run struct {
 	// before and after are the page around an observed action, and between is what was sent meanwhile.
 	before, after *capture.Page
 	between       []capture.Request
+	atGesture     *capture.Page     // just before that action's last gesture, which in a helper comes after the typing
 	variables     map[string]string // the texts that the test holds before that action
 }
 
@@ -42,7 +43,7 @@ type step struct {
 	Held         bool
 	IsEmpty      bool // it held though its locator found nothing
 
-	page *capture.Page // nil unless it failed, stalled, followed an observed action or ran on the former app
+	page *capture.Page // nil unless it failed, stalled, belongs to or follows an observed action or ran on the former app
 }
 
 // link is one call in a locator's chain.
@@ -91,7 +92,9 @@ func readRun(result *playwright.Result, session *playwright.Session) *run {
 		case "page":
 			captured := decode[capture.Page](e)
 			if s := r.step(captured.Step); s != nil {
-				s.page = &captured
+				if s.page = &captured; s.Kind == "action" && r.before != nil && r.after == nil {
+					r.atGesture = s.page
+				}
 			}
 		case "request":
 			if r.requests = append(r.requests, decode[capture.Request](e)); r.before != nil && r.after == nil {

@@ -47,7 +47,9 @@ func (r *run) markVariables(names []string) {
 	}
 	marker, elements := strings.NewReplacer(pairs...), slices.Concat(r.before.Elements, r.after.Elements)
 	for _, s := range r.steps {
-		elements = append(elements, s.found()...)
+		if s.page != nil {
+			elements = append(elements, s.page.Elements...)
+		}
 	}
 	for _, e := range elements {
 		e.Text, e.Name, e.Value = marker.Replace(e.Text), marker.Replace(e.Name), marker.Replace(e.Value)

@@ -22,7 +22,7 @@ async function observe(moment, variables) {
   const page = lastPage();
   if (page) await settle(page);
   emit(moment, { data: page && (await capture(page, [])) });
-  if (moment === 'after') captureFromNow();
+  captureFromNow();
 }
 
 Object.assign(globalThis, { e2eReviewObserve: observe });
