@@ -95,14 +95,15 @@ func (r *runner) clean(text string) string {
 
 // runAll runs the tests of each config together, and gives a run for each.
 func (r *runner) runAll(ctx context.Context, subjects []*subject, edits Edits, pace pace) (_ []*run, err error) {
-	if pace == onFormerApp {
+	switch pace {
+	case onFormerApp:
 		if err := r.close(); err != nil { // its app holds the port
 			return nil, err
 		}
 		current := r.options.Edits
 		r.options.Edits = r.former
 		defer func() { r.options.Edits, err = current, errors.Join(err, r.close()) }()
-	} else if pace == patient {
+	case patient:
 		if err := r.refresh(); err != nil {
 			return nil, err
 		}
