@@ -48,7 +48,7 @@ func TestPrintsSteps(t *testing.T) {
 func TestPrintsChecks(t *testing.T) {
 	printer, row := PrinterFor(parse(t, "a('b');")), &Locator{CSS: "tr"}
 	for want, check := range map[string]Check{
-		`await expect(page).toHaveURL(/^[^?]*\/tasks\/[^/?]+(\?|$)/);`:                {Kind: URL, Value: "/tasks/*"},
+		`await expect(page).toHaveURL(/^[^?]*\/tasks\/[^/?]+(\?|$)/);`:         {Kind: URL, Value: "/tasks/*"},
 		`await expect(page.locator('tr')).toHaveCount(2);`:                     {Kind: Count, Locator: row, Value: "2"},
 		`await expect(page.locator('tr')).toHaveClass(/(^|\s)done(\s|$)/);`:    {Kind: Class, Locator: row, Value: "done"},
 		`await expect(page.locator('tr')).toHaveAttribute('aria-busy', 'no');`: {Kind: Attribute, Locator: row, Attribute: "aria-busy", Value: "no"},

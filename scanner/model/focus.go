@@ -88,7 +88,9 @@ func (s *Step) bringsAbout(outcome *Outcome) bool {
 	if !words.HasAny(outcome.Controls) || typing[s.Name] && outcome.Name != "search" {
 		return false
 	}
-	undoes := func(word string) bool { return slices.Contains(undoing, word) && !slices.Contains(outcome.Controls, word) }
+	undoes := func(word string) bool {
+		return slices.Contains(undoing, word) && !slices.Contains(outcome.Controls, word)
+	}
 	return outcome.IsUndoing || !slices.ContainsFunc(words, undoes)
 }
 
