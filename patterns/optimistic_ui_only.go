@@ -125,11 +125,12 @@ func (q optimisticWrite) Answer(session *scanner.Session) scanner.Answer {
 		Evidence: slices.Concat(session.Cite(effect.Element, "the element"), session.Cite(early[0].At, "changes the screen without the answer"),
 			session.Cite(effect.Write.At, "sends the write")),
 	}
-	if !effect.Unique {
+	switch {
+	case !effect.Unique:
 		answer.Question = "Several elements fit this locator. Is this the one that the test acts on?"
-	} else if len(effect.Late) > 0 {
+	case len(effect.Late) > 0:
 		answer.Question = "The handler changes more once the answer has come. Does the test see any of that?"
-	} else if !q.TitleNamesChange {
+	case !q.TitleNamesChange:
 		answer.Question = "Is the title about what is saved, or only about what is shown?"
 	}
 	return answer

@@ -109,13 +109,14 @@ func hitWithoutProof(test *model.Test) *scanner.Hit {
 	title, actions := test.Promise(), test.Actions()
 	has := func(matches func(*model.Step) bool) bool { return slices.ContainsFunc(test.Body.Steps, matches) }
 	isEmpty := every(test.Body.Steps[1:], func(s *model.Step) bool { return s.Kind == model.Skip && s.AlwaysSkips() })
-	if isEmpty {
+	switch {
+	case isEmpty:
 		if test.Skipped || onlyCarriesHook(test) {
 			return nil
 		}
-	} else if title.IsSmoke() && !has(looksForMore) || has(model.OfKind(model.Script)) && has(checksHelperFinished) {
+	case title.IsSmoke() && !has(looksForMore), has(model.OfKind(model.Script)) && has(checksHelperFinished):
 		return nil
-	} else if len(actions) == 0 && has(isCheckedBySkip) {
+	case len(actions) == 0 && has(isCheckedBySkip):
 		return nil // it is not green without the element, and #5d says what it is instead
 	}
 	hit := scanner.Hit{Test: test, Message: "Nothing in this test or its helpers checks an outcome, so it passes whatever the page shows."}

@@ -61,14 +61,17 @@ func (c *collector) add(pattern *Pattern, hit Hit, proposed finish.Proposal) {
 		hit.At = hit.Test.Node
 	}
 	tests := hit.tests()
-	if hit.Question != "" && pattern.MissingProof && areSkipped(tests) {
-		return // a doubt about a test that does not run is not worth reading
-	} else if hit.Question == "" && neverRuns(hit, tests) {
+	switch {
+	case hit.Question != "":
+		if pattern.MissingProof && areSkipped(tests) {
+			return // a doubt about a test that does not run is not worth reading
+		}
+	case neverRuns(hit, tests):
 		hit.Question = "This code does not run at present. Is it meant to run again?"
 		if pattern.MissingProof {
 			hit.Severity = finding.P2
 		}
-	} else if hit.Question == "" && pattern.takesProof(hit) && mayOnlyRecord(tests) {
+	case pattern.takesProof(hit) && mayOnlyRecord(tests):
 		hit.Question = "Is this spec there only to take screenshots or write a report?"
 	}
 	verdict := finding.Confirmed
