@@ -75,6 +75,14 @@ var endings = [256][]string{'s': {"ations", "ions", "ings", "ies", "es", "s"}, '
 
 // Stem cuts the ending off an English word, so that "deletes", "deleted" and "deletion" meet.
 func Stem(word string) string {
+	stem := withoutEnding(word)
+	if stem != word && (stem == "not" || stem == "don") { // "note" and "done" are no negations
+		return stem + "e"
+	}
+	return stem
+}
+
+func withoutEnding(word string) string {
 	if word == "" {
 		return ""
 	}
