@@ -22,7 +22,7 @@ func (s *Session) assemble(callers []string) *finding.Review {
 		batch.Secrets = append(batch.Secrets, result.Secrets...)
 		for _, r := range result.Reports {
 			if s.inScope(r.File) || s.inScope(path) && r.belongsToCaller() {
-				reports = append(reports, r.complete(s.request.Patterns, result.Tests))
+				reports = append(reports, s.doubtIfNeverRun(r.complete(s.request.Patterns, result.Tests), path))
 			}
 		}
 		if s.inScope(path) {
@@ -58,6 +58,15 @@ func (s *Session) assemble(callers []string) *finding.Review {
 	}
 	finish.Add(review, batch)
 	return review
+}
+
+// doubtIfNeverRun makes a candidate of a P0 in tests that the runner leaves out, such as a template's.
+func (s *Session) doubtIfNeverRun(r *report, path string) *report {
+	blocks := r.Severity == finding.P0 && r.Verdict == finding.Confirmed && len(r.Affects) > 0
+	if blocks && !s.result(path).DefinesSteps && s.Suite.IsNeverRun(path) {
+		r.Verdict, r.Question = finding.Candidate, "The runner's config does not select this file. Is it run in some other way?"
+	}
+	return r
 }
 
 // testsLoading gives the tests in scope of a Cypress spec, or of the specs that a support file is loaded for.

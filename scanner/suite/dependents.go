@@ -28,6 +28,14 @@ func (s *Suite) Dependents(paths []string) []string {
 	return filter(slices.Sorted(maps.Keys(reached)), func(file string) bool { return s.Framework(file) != None })
 }
 
+// IsNeverRun reports whether a file is neither named as a spec, nor selected by its runner's config, nor imported.
+func (s *Suite) IsNeverRun(file string) bool {
+	if isSpecName(file) || s.isSelected(file) || s.Config(file) == "" || s.maySelect(s.Framework(file), file) {
+		return false
+	}
+	return len(s.importers(nil)[file]) == 0
+}
+
 // Scripts gives the other files that use a sorted list of E2E files from the same folders or one above, as a global
 // set-up does.
 func (s *Suite) Scripts(files []string) []string {
