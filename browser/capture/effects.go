@@ -29,7 +29,7 @@ type Effect struct {
 }
 
 var (
-	troubles = append(model.StemsOf("danger warning disabled undefined null"), model.Failures...)
+	troubles = append(model.StemsOf("danger warning disabled undefined null refuse deny wrong incorrect"), model.Failures...)
 	// negation matches whole words, since "notes" has the stem of "not".
 	negation = source.Regexp(`(?i)\b(not|never|no|cannot|unable)\b`)
 	// emptiness matches the words for a list without items, of which a title and a page seldom choose the same.

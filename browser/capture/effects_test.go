@@ -79,3 +79,11 @@ func TestTextsThatThePageAlreadyShowedElsewhere(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestARefusalIsBadNews(t *testing.T) {
+	for text, want := range map[string]bool{"a wrong password is refused": true, "Access denied": true, "saves a note": false} {
+		if got := IsBadNews(text); got != want {
+			t.Errorf("%q: got %t", text, got)
+		}
+	}
+}
