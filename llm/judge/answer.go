@@ -81,7 +81,7 @@ func (a answer) fits(e entry) bool {
 		}
 	}
 	switch {
-	case !e.isTest:
+	case !e.isTest, e.steps == 0 && e.suspicions > 0 && a.Survives == nil: // the prompt asks no more of an entry without steps
 		return true
 	case a.Survives == nil || *a.Survives < 0 || *a.Survives > 100:
 		return false

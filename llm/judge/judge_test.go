@@ -40,6 +40,16 @@ func TestParseAnswers(t *testing.T) {
 	}
 }
 
+func TestAnEmptyTestNeedsOnlyItsRulings(t *testing.T) {
+	ruled := answer{Suspicions: []ruling{{Number: 1, Ruling: finding.Upheld}}}
+	if !ruled.fits(entry{isTest: true, suspicions: 1}) {
+		t.Error("a ruling does not settle a test without steps")
+	}
+	if ruled.fits(entry{isTest: true, suspicions: 1, steps: 1}) {
+		t.Error("a ruling settles a test with steps")
+	}
+}
+
 func TestFoldKeepsTheEndAndCountsTheRest(t *testing.T) {
 	var list []steps.Step
 	for i := range 3 {
